@@ -1,0 +1,19 @@
+/* files.h: whole files and folders. Each function that fails returns false with errno set. */
+#pragma once
+
+#include "parsers/base/buffer.h"
+
+#include <sys/stat.h>
+
+/* These add to `into`. More than `limit` bytes is EFBIG. */
+bool read_all(int fd, size_t limit, struct buffer *into);
+bool read_file(const char *path, size_t limit, struct buffer *into);
+
+bool write_all(int fd, struct span bytes);
+
+/* Creates the folder and any above it that are missing. */
+bool make_folders(const char *path);
+bool is_folder(const char *path);
+
+/* In ns since 1970. */
+int64_t modified_at(const struct stat *status);

@@ -1,0 +1,20 @@
+/* names.h: function names for people. Does no I/O. Each result is the argument itself or lives in
+ * the arena. */
+#pragma once
+
+#include "parsers/base/arena.h"
+
+/* Demangles C++ and Rust, and spells out Free Pascal and gfortran names. Any other name, and any
+ * that is readable already, stays as it is. */
+const char *name_readable(struct arena *arena, const char *raw);
+
+/* A readable name in about `width` columns, with template arguments and parameters elided first. */
+const char *name_shortened(struct arena *arena, const char *readable, size_t width);
+
+/* What the spellings of one function by different tools and builds have in common: a readable name
+ * without return type, parameters, symbol version, or a suffix such as ".isra.0" or
+ * " [clone .cold]". Overloads share a stem. */
+const char *name_stem(struct arena *arena, const char *readable);
+
+/* A readable name without a suffix such as ".isra.0" or " [clone .cold]". Overloads stay apart. */
+const char *name_without_clone(struct arena *arena, const char *readable);

@@ -1,0 +1,12 @@
+#include "parsers/formats/readers.h"
+
+enum bid folded_probe(struct span start)
+{
+    (void)start;
+    return BID_NONE;
+}
+
+bool folded_read(struct reading *reading)
+{
+    return reading_error(reading, "this format has no reader yet");
+}

@@ -1,0 +1,7 @@
+/* near_miss.h: files that people take for profiles. */
+#pragma once
+
+#include "parsers/base/span.h"
+
+/* What the file is and which one to bring instead, or NULL if it is none of the known mistakes. */
+const char *near_miss_advice(struct span start);

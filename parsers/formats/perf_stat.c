@@ -1,0 +1,12 @@
+#include "parsers/formats/readers.h"
+
+enum bid perf_stat_probe(struct span start)
+{
+    (void)start;
+    return BID_NONE;
+}
+
+bool perf_stat_read(struct reading *reading)
+{
+    return reading_error(reading, "this format has no reader yet");
+}

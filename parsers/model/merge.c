@@ -1,0 +1,302 @@
+#include "parsers/model/merge.h"
+
+#include "parsers/base/buffer.h"
+#include "parsers/model/builder.h"
+
+/* Each array maps the ids of `part` to those of `sum`. */
+struct merge {
+    struct profile *sum;
+    const struct profile *part;
+    uint32_t events[LIMIT_EVENTS];
+    uint32_t *objects, *files, *functions, *locations;
+    int64_t row[LIMIT_EVENTS];
+    struct arena arena;
+};
+
+static const char *copy_text(struct merge *merge, const char *text)
+{
+    return build_text(merge->sum, span_of(text));
+}
+
+static uint32_t find_like(const struct profile *profile, const struct event *event)
+{
+    for (uint32_t i = 0; i < profile->events.count; i++) {
+        const struct event *other = &profile->events.at[i];
+        if (other->hidden == event->hidden && strcmp(other->name, event->name) == 0 &&
+            strcmp(other->unit, event->unit) == 0)
+            return i;
+    }
+    return NO_ID;
+}
+
+static bool has_all_events(const struct profile *profile, const struct profile *other)
+{
+    ARRAY_EACH (event, other->events)
+        if (find_like(profile, event) == NO_ID)
+            return false;
+    return true;
+}
+
+static const char *event_names(struct merge *merge, const struct profile *profile)
+{
+    struct buffer names = {0};
+    ARRAY_EACH (event, profile->events)
+        if (!event->hidden)
+            buffer_printf(&names, "%s%s", names.size ? " " : "", event->name);
+    const char *text = arena_copy(&merge->arena, buffer_span(&names));
+    buffer_free(&names);
+    return text;
+}
+
+static bool match_events(struct merge *merge)
+{
+    for (uint32_t i = 0; i < merge->part->events.count; i++) {
+        const struct event *event = &merge->part->events.at[i];
+        merge->events[i] = find_like(merge->sum, event);
+        struct event *joined = &merge->sum->events.at[merge->events[i]];
+        /* The longer period understates the number of samples, which is the safe side. */
+        joined->period = MAX(joined->period, event->period);
+        if (!build_scale(merge->sum, merge->events[i], event->scale))
+            return false;
+    }
+    return true;
+}
+
+/* Puts a row of `part` into `merge->row`, in the order and scale of `sum`. */
+static bool convert_row(struct merge *merge, const struct costs *table, uint32_t id)
+{
+    const int64_t *costs = costs_read(table, id);
+    for (uint32_t i = 0; i < table->width; i++) {
+        struct decimal cost = {costs[i], merge->part->events.at[i].scale};
+        if (!build_count(merge->sum, merge->events[i], cost, &merge->row[merge->events[i]]))
+            return false;
+    }
+    return true;
+}
+
+static void map_objects(struct merge *merge)
+{
+    for (uint32_t i = 0; i < merge->part->objects.count; i++) {
+        const struct object *object = &merge->part->objects.at[i];
+        merge->objects[i] = build_object(merge->sum, span_of(object->path));
+        struct object *joined = &merge->sum->objects.at[merge->objects[i]];
+        if (!*joined->build_id)
+            joined->build_id = copy_text(merge, object->build_id);
+    }
+}
+
+/* Two different texts under one path are two files: their line numbers do not correspond. */
+static uint32_t file_for(struct merge *merge, const struct source_file *file)
+{
+    const char *path = file->path;
+    for (unsigned version = 2;; version++) {
+        uint32_t id = build_file(merge->sum, span_of(path));
+        const struct source_file *known = &merge->sum->files.at[id];
+        if (file->state != SOURCE_FOUND || known->state != SOURCE_FOUND ||
+            (span_equal(known->text, file->text) && known->lines_above == file->lines_above))
+            return id;
+        path = arena_printf(&merge->arena, "%s (%u)", file->path, version);
+    }
+}
+
+static void map_files(struct merge *merge)
+{
+    for (uint32_t i = 0; i < merge->part->files.count; i++) {
+        const struct source_file *file = &merge->part->files.at[i];
+        merge->files[i] = file_for(merge, file);
+        struct source_file *joined = &merge->sum->files.at[merge->files[i]];
+        if (joined->state == SOURCE_FOUND || file->state == SOURCE_NOT_SOUGHT)
+            continue;
+        if (file->state == SOURCE_FOUND)
+            build_source_text(merge->sum, merge->files[i], file->text);
+        joined->state = file->state;
+        joined->lines_above = file->lines_above;
+        joined->found_as = copy_text(merge, file->found_as);
+        joined->problem = copy_text(merge, file->problem);
+    }
+}
+
+static void map_functions(struct merge *merge)
+{
+    for (uint32_t i = 0; i < merge->part->functions.count; i++) {
+        struct function function = merge->part->functions.at[i];
+        function.name = copy_text(merge, function.name);
+        function.file = merge->files[function.file];
+        function.object = merge->objects[function.object];
+        merge->functions[i] = build_function_from(merge->sum, function);
+    }
+}
+
+/* A rewritten location may be inlined at a later one, so each chain is mapped from its far end. */
+static void map_locations(struct merge *merge)
+{
+    const struct location *locations = merge->part->locations.at;
+    for (uint32_t i = 1; i < merge->part->locations.count; i++)
+        merge->locations[i] = NO_ID;
+    struct id_list chain = {0};
+    for (uint32_t i = 1; i < merge->part->locations.count; i++) {
+        for (uint32_t id = i; merge->locations[id] == NO_ID; id = locations[id].inlined_at)
+            ARRAY_PUSH(chain, id);
+        while (chain.count) {
+            uint32_t id = chain.at[--chain.count];
+            struct location location = locations[id];
+            location.function = merge->functions[location.function];
+            location.file = merge->files[location.file];
+            location.inlined_at = merge->locations[location.inlined_at];
+            merge->locations[id] = build_location(merge->sum, location);
+        }
+    }
+    free(chain.at);
+}
+
+static void map_records(struct merge *merge)
+{
+    const struct profile *part = merge->part;
+    merge->objects = arena_alloc(&merge->arena, part->objects.count, sizeof(uint32_t));
+    merge->files = arena_alloc(&merge->arena, part->files.count, sizeof(uint32_t));
+    merge->functions = arena_alloc(&merge->arena, part->functions.count, sizeof(uint32_t));
+    merge->locations = arena_alloc(&merge->arena, part->locations.count, sizeof(uint32_t));
+    map_objects(merge);
+    map_files(merge);
+    map_functions(merge);
+    map_locations(merge);
+}
+
+static bool add_self_costs(struct merge *merge)
+{
+    const struct profile *part = merge->part;
+    for (uint32_t i = 0; i < part->self.rows; i++)
+        if (!convert_row(merge, &part->self, i) ||
+            !build_self(merge->sum, merge->locations[i], merge->row))
+            return false;
+    return true;
+}
+
+static bool add_calls(struct merge *merge)
+{
+    const struct profile *part = merge->part;
+    for (uint32_t i = 0; i < part->arcs.count; i++) {
+        struct arc arc = part->arcs.at[i];
+        arc.site = merge->locations[arc.site];
+        arc.callee = merge->functions[arc.callee];
+        if (!convert_row(merge, &part->arc_costs, i) ||
+            !build_arc(merge->sum, arc, part->arc_costs.rows ? merge->row : NULL))
+            return false;
+    }
+    for (uint32_t i = 0; i < part->stated_inclusive.rows; i++)
+        if (!convert_row(merge, &part->stated_inclusive, i) ||
+            !build_stated_inclusive(merge->sum, merge->functions[i], merge->row))
+            return false;
+    return true;
+}
+
+static bool add_stacks(struct merge *merge)
+{
+    const struct profile *part = merge->part;
+    struct id_list frames = {0};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < part->stacks.count; i++) {
+        struct stack stack = part->stacks.at[i];
+        frames.count = 0;
+        for (uint32_t depth = 0; depth < stack.depth; depth++)
+            ARRAY_PUSH(frames, merge->locations[part->frames.at[stack.first + depth]]);
+        ok = convert_row(merge, &part->stack_costs, i) &&
+             build_stack_only(merge->sum, frames.at, frames.count, merge->row);
+    }
+    free(frames.at);
+    return ok;
+}
+
+static bool add_code(struct merge *merge)
+{
+    ARRAY_EACH (instruction, merge->part->instructions)
+        build_instruction(merge->sum, merge->objects[instruction->object], instruction->address,
+                          span_of(instruction->text));
+    ARRAY_EACH (original, merge->part->jumps) {
+        struct jump jump = *original;
+        jump.site = merge->locations[jump.site];
+        if (!build_jump(merge->sum, jump))
+            return false;
+    }
+    return true;
+}
+
+static struct counter *counter_like(const struct profile *profile, const struct counter *wanted)
+{
+    ARRAY_EACH (counter, profile->counters)
+        if (strcmp(counter->name, wanted->name) == 0 && strcmp(counter->unit, wanted->unit) == 0 &&
+            counter->state == wanted->state)
+            return counter;
+    return NULL;
+}
+
+/* Also false if a name occurs twice, as its two counters could not be told apart. */
+static bool counters_pair_off(const struct profile *profile, const struct profile *other)
+{
+    ARRAY_EACH (counter, profile->counters)
+        if (!counter_like(other, counter) || counter_like(profile, counter) != counter)
+            return false;
+    return profile_run_count(profile) == 1;
+}
+
+static bool add_counters_and_facts(struct merge *merge)
+{
+    struct profile *sum = merge->sum;
+    const struct profile *part = merge->part;
+    bool same_run = counters_pair_off(sum, part) && counters_pair_off(part, sum);
+    uint32_t runs_before = same_run || !sum->counters.count ? 0 : profile_run_count(sum);
+    ARRAY_EACH (counter, part->counters) {
+        struct counter *joined = same_run ? counter_like(sum, counter) : NULL;
+        if (!joined)
+            joined = build_counter(sum, runs_before + counter->run, span_of(counter->name),
+                                   span_of(counter->unit));
+        joined->state = counter->state;
+        joined->running_percent = MIN(joined->running_percent, counter->running_percent);
+        if (!decimal_add(&joined->value, counter->value))
+            return false;
+    }
+    ARRAY_EACH (fact, part->facts)
+        build_fact(sum, fact->run ? runs_before + fact->run : 0, span_of(fact->key),
+                   span_of(fact->value));
+    return true;
+}
+
+static void add_marks(struct merge *merge)
+{
+    struct profile *sum = merge->sum;
+    const struct profile *part = merge->part;
+    sum->detail = MIN(sum->detail, part->detail);
+    if (part->recorded_at && (!sum->recorded_at || part->recorded_at < sum->recorded_at))
+        sum->recorded_at = part->recorded_at;
+    if (part->partial && !sum->partial)
+        sum->partial = copy_text(merge, part->partial);
+    sum->skipped_lines += part->skipped_lines;
+    sum->saved = sum->saved && part->saved;
+    sum->inclusive_is_estimated = sum->inclusive_is_estimated || part->inclusive_is_estimated;
+}
+
+static bool events_agree(struct merge *merge, struct diag *diag)
+{
+    const struct profile *sum = merge->sum, *part = merge->part;
+    if (has_all_events(sum, part) && has_all_events(part, sum))
+        return true;
+    return diag_error(diag, part->origin, 0,
+                      "its events (%s) differ from those of %s (%s), so the two cannot be added "
+                      "up; give them one at a time, or compare them with 'linelight diff'",
+                      event_names(merge, part), sum->origin, event_names(merge, sum));
+}
+
+bool profile_merge(struct profile *sum, const struct profile *part, struct diag *diag)
+{
+    struct merge merge = {.sum = sum, .part = part};
+    bool ok = events_agree(&merge, diag);
+    if (ok) {
+        map_records(&merge);
+        add_marks(&merge);
+        ok = (match_events(&merge) && add_self_costs(&merge) && add_calls(&merge) &&
+              add_stacks(&merge) && add_code(&merge) && add_counters_and_facts(&merge)) ||
+             diag_error(diag, part->origin, 0, "added to %s, " OVERFLOW_CAUSE, sum->origin);
+    }
+    arena_free(&merge.arena);
+    return ok;
+}

@@ -1,0 +1,99 @@
+#include "parsers/model/profile.h"
+
+#include "parsers/model/builder.h"
+
+static const char *const tool_names[TOOL_COUNT] = {
+    [TOOL_CALLGRIND] = "callgrind",   [TOOL_CACHEGRIND] = "cachegrind",
+    [TOOL_GPROF] = "gprof",           [TOOL_PERF] = "perf",
+    [TOOL_PERF_STAT] = "perf-stat",   [TOOL_FOLDED] = "folded",
+    [TOOL_LINE_TABLE] = "line-table",
+};
+
+const char *tool_name(enum tool tool)
+{
+    return tool_names[tool];
+}
+
+bool tool_from_name(struct span name, enum tool *tool)
+{
+    for (int i = 0; i < TOOL_COUNT; i++) {
+        if (span_is(name, tool_names[i])) {
+            *tool = (enum tool)i;
+            return true;
+        }
+    }
+    return false;
+}
+
+struct profile *profile_new(enum tool tool, enum detail detail, const char *origin)
+{
+    struct profile *profile = memory_zeroed(1, sizeof *profile);
+    profile->tool = tool;
+    profile->detail = detail;
+    profile->origin = build_text(profile, span_of(origin));
+    build_object(profile, SPAN(""));
+    build_file(profile, SPAN(""));
+    build_function(profile, SPAN(""), UNKNOWN, UNKNOWN);
+    build_location(profile, (struct location){0});
+    return profile;
+}
+
+void profile_free(struct profile *profile)
+{
+    if (!profile)
+        return;
+    void *arrays[] = {
+        profile->facts.at, profile->events.at,       profile->objects.at,
+        profile->files.at, profile->functions.at,    profile->locations.at,
+        profile->arcs.at,  profile->stacks.at,       profile->frames.at,
+        profile->jumps.at, profile->instructions.at, profile->counters.at,
+    };
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        free(arrays[i]);
+    struct index *indexes[] = {
+        &profile->index.objects,   &profile->index.files,        &profile->index.functions,
+        &profile->index.locations, &profile->index.arcs,         &profile->index.stacks,
+        &profile->index.jumps,     &profile->index.instructions,
+    };
+    for (size_t i = 0; i < COUNT_OF(indexes); i++)
+        index_free(indexes[i]);
+    costs_free(&profile->self);
+    costs_free(&profile->arc_costs);
+    costs_free(&profile->stated_inclusive);
+    costs_free(&profile->stack_costs);
+    strings_free(&profile->strings);
+    arena_free(&profile->arena);
+    free(profile);
+}
+
+uint32_t profile_find_event(const struct profile *profile, struct span name)
+{
+    for (uint32_t i = 0; i < profile->events.count; i++)
+        if (!profile->events.at[i].hidden && span_is(name, profile->events.at[i].name))
+            return i;
+    return NO_ID;
+}
+
+const char *profile_fact(const struct profile *profile, const char *key)
+{
+    ARRAY_EACH (fact, profile->facts)
+        if (strcmp(fact->key, key) == 0)
+            return fact->value;
+    return NULL;
+}
+
+const char *profile_instruction(const struct profile *profile, uint32_t object, uint64_t address)
+{
+    struct instruction key = {.address = address, .object = object};
+    uint32_t id = index_find(&profile->index.instructions,
+                             KEYED(profile->instructions, INSTRUCTION_KEY_SIZE), &key);
+    return id == NO_ID ? NULL : profile->instructions.at[id].text;
+}
+
+uint32_t profile_run_count(const struct profile *profile)
+{
+    uint32_t runs = 1;
+    ARRAY_EACH (counter, profile->counters)
+        runs = MAX(runs, counter->run);
+    return runs;
+}
