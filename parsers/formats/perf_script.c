@@ -1,12 +1,386 @@
+/* The output of `perf script`: samples of one line each, or a heading with a call chain below. */
+#include "parsers/formats/perf_chain.h"
+#include "parsers/formats/perf_lines.h"
+#include "parsers/formats/perf_tally.h"
 #include "parsers/formats/readers.h"
+
+#include "parsers/base/buffer.h"
+
+enum stage {
+    STAGE_BETWEEN, /* No sample is open. */
+    STAGE_HEADING, /* Any frame so far came from the heading, and a call chain replaces it. */
+    STAGE_CHAIN,
+};
+
+struct script {
+    struct reading *reading;
+    struct perf_maps maps;
+    struct perf_chain chain;
+    struct perf_tally tally;
+    enum heading_kind style; /* The strongest kind of heading in the file. */
+    bool reported_loss;
+
+    /* The open sample. */
+    enum stage stage;
+    struct perf_weight weight;
+    uint32_t view;
+    bool after_blank;
+    bool double_spaced; /* Pasting has put a blank line after each of its lines. */
+};
+
+/* What the first lines of an input look like. */
+struct survey {
+    unsigned lines, headings, frames, records;
+    unsigned sure_frames; /* With perf's own padding, or with an object. */
+    unsigned sure_headings;
+    enum heading_kind style;
+    bool has_header;
+};
+
+static bool is_sure_frame(struct span line, const struct perf_frame *frame)
+{
+    struct span rest = line;
+    bool padded = span_take(&rest, "\t") && span_end(span_take_word(&rest)) - line.at == 17;
+    return padded || span_starts(frame->object, "/") || span_starts(frame->object, "[") ||
+           frame->has_symbol_offset || span_ends(line, "([unknown])");
+}
+
+/* A log has times and words with colons too, but not "1499 12.000100: 1000 cycles:". */
+static bool is_sure_heading(const struct perf_heading *heading)
+{
+    struct perf_frame frame;
+    struct span text = perf_heading_frame(heading);
+    if (text.size && perf_parse_frame(text, &frame) && is_sure_frame(text, &frame))
+        return true;
+    bool padded = text.size && span_end(span_take_word(&text)) - heading->rest.at >= 17;
+    if (heading->kind == HEADING_BARE)
+        return padded && text.size && is_letter(*span_end(span_head(text, 1))) &&
+               !span_contains(text, "  ");
+    bool nothing_else = !span_trim(heading->rest).size;
+    if (heading->kind == HEADING_NAMED)
+        return padded ||
+               (heading->period.size && nothing_else && heading->event.at - heading->task.at > 10 &&
+                span_starts(heading->rest, " ") && span_contains(heading->event, "c"));
+    return padded || (perf_heading_thread(heading) && heading->event.size &&
+                      ((heading->period.size && nothing_else) ||
+                       span_find_last(heading->event, ':') != SPAN_NOT_FOUND));
+}
+
+static struct survey survey_start(struct span start)
+{
+    enum {
+        LINES_SURVEYED = 400
+    };
+    struct survey survey = {0};
+    enum heading_kind above = HEADING_BARE;
+    for (struct span line; survey.lines < LINES_SURVEYED && span_take_line(&start, &line);) {
+        if (!span_trim(line).size)
+            continue;
+        struct perf_heading heading = perf_parse_heading(line);
+        struct perf_frame frame;
+        struct perf_srcline srcline;
+        if (*line.at == '#' && heading.kind != HEADING_TIMED) {
+            survey.has_header |= span_starts(line, "# perf version");
+            continue;
+        }
+        bool is_frame = (*line.at == '\t' || heading.kind != HEADING_TIMED) &&
+                        perf_parse_frame(line, &frame) && is_sure_frame(line, &frame) &&
+                        (*line.at == '\t' || !span_trim(heading.task).size ||
+                         !perf_heading_frame(&heading).size);
+        if (is_frame) {
+            survey.sure_frames++;
+            survey.style = MAX(survey.style, above);
+        } else if (perf_heading_record(&heading).size) {
+            survey.records++;
+        } else if (is_sure_heading(&heading)) {
+            survey.sure_headings++;
+            survey.style = MAX(survey.style, heading.kind);
+        } else if (survey.lines && perf_parse_srcline(line, &srcline)) {
+            continue;
+        }
+        above = is_frame ? HEADING_BARE : heading.kind;
+        survey.lines++;
+    }
+    return survey;
+}
 
 enum bid perf_script_probe(struct span start)
 {
-    (void)start;
-    return BID_NONE;
+    struct survey survey = survey_start(start);
+    unsigned known = survey.sure_frames + survey.sure_headings + survey.records;
+    if (survey.has_header && (known || (!survey.lines && !span_contains(start, "# Samples:"))))
+        return BID_LIKELY;
+    if (survey.style == HEADING_BARE)
+        return known && known * 2 >= survey.lines ? BID_POSSIBLE : BID_NONE;
+    return known * 4 >= survey.lines ? BID_LIKELY : BID_NONE;
+}
+
+static bool close_sample(struct script *script)
+{
+    if (script->stage == STAGE_BETWEEN)
+        return true;
+    bool chained = script->stage == STAGE_CHAIN;
+    const struct id_list *stack = perf_chain_locate(&script->chain, script->view,
+                                                    chained ? ADDRESS_EITHER : ADDRESS_RUN_TIME);
+    script->stage = STAGE_BETWEEN;
+    script->chain.links.count = 0;
+    return perf_tally_add(&script->tally, script->weight, stack, chained);
+}
+
+static bool open_sample(struct script *script, const struct perf_heading *heading)
+{
+    if (!close_sample(script) ||
+        !perf_tally_weigh(&script->tally, heading->event, heading->period, &script->weight))
+        return false;
+    script->stage = STAGE_HEADING;
+    script->after_blank = script->double_spaced = false;
+    script->style = MAX(script->style, heading->kind);
+    if (script->maps.mappings.count)
+        script->view = perf_maps_view(&script->maps, perf_heading_thread(heading));
+    struct span frame = perf_heading_frame(heading);
+    if (frame.size)
+        perf_chain_add_frame(&script->chain, frame);
+    return true;
+}
+
+/* Whether a frame on a line of its own would belong to the open sample. */
+static bool takes_frames(const struct script *script)
+{
+    if (script->stage == STAGE_HEADING)
+        return !script->after_blank || !script->chain.links.count;
+    return script->stage == STAGE_CHAIN && (!script->after_blank || script->double_spaced);
+}
+
+/* For when a frame has just been added from a line of its own. */
+static bool extend_chain(struct script *script)
+{
+    struct perf_chain *chain = &script->chain;
+    if (script->stage == STAGE_HEADING) {
+        chain->links.at[0] = chain->links.at[chain->links.count - 1];
+        chain->links.count = 1;
+        script->stage = STAGE_CHAIN;
+        script->double_spaced = script->after_blank;
+    }
+    script->after_blank = false;
+    return chain->links.count <= LIMIT_STACK_FRAMES ||
+           reading_error(script->reading, "the call chain is deeper than the limit of %d frames",
+                         LIMIT_STACK_FRAMES);
+}
+
+static void report_loss(struct script *script)
+{
+    struct input *input = script->reading->input;
+    if (!script->reported_loss)
+        diag_warning(input->diag, input->name, input->line,
+                     "perf lost records, so some samples are missing; record again with a lower "
+                     "rate (-F) or a larger buffer (-m)");
+    script->reported_loss = true;
+}
+
+/* The sample is left out if the line that ends the file may be a part of it. */
+static void reject_line(struct script *script, const char *cause)
+{
+    if (!script->reading->input->unterminated) {
+        reading_skip(script->reading, cause);
+        return;
+    }
+    reading_cut_short(script->reading, "its last line is unfinished");
+    if (takes_frames(script) && (script->stage == STAGE_CHAIN || !script->chain.links.count))
+        script->stage = STAGE_BETWEEN;
+}
+
+/* kite   518    40.004000: PERF_RECORD_EXIT(518:518):(517:517) */
+static bool read_record(struct script *script, struct span record)
+{
+    if (!close_sample(script))
+        return false;
+    if (span_starts(record, "PERF_RECORD_LOST"))
+        report_loss(script);
+    else if (!perf_maps_record(&script->maps, record))
+        reject_line(script, "a mapping or task record that does not parse");
+    return true;
+}
+
+/* # cmdline : /usr/bin/perf record -g -e cycles:u ./kite */
+static void read_comment(struct profile *profile, struct span line)
+{
+    static const struct {
+        const char *name, *key, *prefix;
+    } facts[] = {
+        {"cmdline", FACT_COMMAND, ""},
+        {"perf version", FACT_CREATOR, "perf "},
+        {"cpudesc", FACT_CPU, ""},
+    };
+    struct span value = span_from(line, 1);
+    struct span name = span_trim(span_take_field(&value, ':'));
+    for (size_t i = 0; i < COUNT_OF(facts); i++) {
+        if (!span_is(name, facts[i].name) || !span_trim(value).size)
+            continue;
+        struct buffer text = {0};
+        buffer_add_string(&text, facts[i].prefix);
+        buffer_add(&text, span_trim(value));
+        build_fact(profile, 0, span_of(facts[i].key), buffer_span(&text));
+        buffer_free(&text);
+    }
+}
+
+/* Lines that hold no cost: perf's notices, the fields of -F +srccode and +insn, a prompt. */
+static bool read_aside(struct script *script, struct span line)
+{
+    static const char *const openings[] = {"Warning:", "Check IO/CPU overload", "|",
+                                           " insn: ", " ilen: "};
+    if (span_starts(line, "Processed ") && span_contains(line, " and lost ")) {
+        report_loss(script);
+        return true;
+    }
+    for (size_t i = 0; i < COUNT_OF(openings); i++) {
+        if (span_starts(line, openings[i])) {
+            script->after_blank |= *line.at == ' '; /* They take the blank line's place. */
+            return true;
+        }
+    }
+    return is_shell_prompt(line);
+}
+
+/* A frame that was cut off still parses, but lacks the object that the others have. */
+static bool is_unfinished(const struct script *script, struct span text)
+{
+    struct perf_frame frame;
+    return script->reading->input->unterminated && script->chain.objects_are_printed &&
+           !(perf_parse_frame(text, &frame) && (frame.has_object || frame.inlined));
+}
+
+static bool read_frame(struct script *script, struct span line)
+{
+    if (!takes_frames(script) && script->style == HEADING_BARE) {
+        struct perf_heading none = perf_parse_heading(SPAN(""));
+        if (!open_sample(script, &none))
+            return false;
+    }
+    if (!takes_frames(script))
+        reject_line(script, "a frame that belongs to no sample");
+    else if (is_unfinished(script, line) || !perf_chain_add_frame(&script->chain, line))
+        reject_line(script, "not a frame of a call chain");
+    else
+        return extend_chain(script);
+    return true;
+}
+
+static bool read_heading(struct script *script, const struct perf_heading *heading)
+{
+    struct span frame = perf_heading_frame(heading);
+    if (!script->reading->input->unterminated)
+        return open_sample(script, heading);
+    if (!close_sample(script))
+        return false;
+    bool lacks_event = !heading->event.size && script->weight.event != NO_ID &&
+                       script->reading->profile->events.count;
+    if (!lacks_event && !is_unfinished(script, frame))
+        return open_sample(script, heading);
+    reject_line(script, "");
+    return true;
+}
+
+/* A line that does not start with perf's own tab. Pasted frames start with spaces, or nothing. */
+static bool read_other(struct script *script, struct span line)
+{
+    struct perf_chain *chain = &script->chain;
+    if (script->stage == STAGE_CHAIN && takes_frames(script) &&
+        perf_chain_add_known_frame(chain, line))
+        return extend_chain(script);
+    struct perf_heading heading = perf_parse_heading(line);
+    struct span record = perf_heading_record(&heading);
+    if (record.size)
+        return read_record(script, record);
+    if (heading.kind == HEADING_TIMED && !span_starts(line, "# cmdline"))
+        return read_heading(script, &heading);
+
+    bool srcline_indent = span_starts(line, "  ") && !span_starts(line, "   ");
+    if (srcline_indent && perf_chain_add_srcline(chain, line))
+        return true;
+    bool is_comment = *line.at == '#' && (line.size == 1 || is_blank(line.at[1]));
+    if (is_comment) {
+        read_comment(script->reading->profile, line);
+        return true;
+    }
+    if (read_aside(script, line))
+        return true;
+    if (heading.kind == HEADING_NAMED &&
+        (is_sure_heading(&heading) || (script->style == HEADING_NAMED && !takes_frames(script)) ||
+         (perf_heading_thread(&heading) && !span_trim(heading.rest).size)))
+        return read_heading(script, &heading);
+
+    struct perf_frame frame;
+    if (script->style != HEADING_BARE && perf_parse_frame(line, &frame))
+        return read_frame(script, line);
+    if (perf_chain_add_srcline(chain, line))
+        return true;
+    if (script->style == HEADING_BARE &&
+        (perf_heading_frame(&heading).size ||
+         span_starts(span_between(script->reading->input->next, script->reading->input->end),
+                     "\t") ||
+         span_ends(line, " ")))
+        return read_heading(script, &heading);
+    reject_line(script, "neither a sample nor a frame");
+    return true;
+}
+
+/* perf ends each chain with a blank line, but editors and shells drop the file's last one. So its
+ * lack is damage only where the chain also stops short. */
+static bool finish(struct script *script)
+{
+    struct reading *reading = script->reading;
+    bool unclosed = script->stage != STAGE_BETWEEN && !script->after_blank;
+    if (unclosed && script->stage == STAGE_HEADING && !script->chain.links.count &&
+        script->tally.has_chains) {
+        reading_cut_short(reading, "its last sample has no call chain");
+        script->stage = STAGE_BETWEEN;
+    } else if (unclosed && script->stage == STAGE_CHAIN && reading->input->cut) {
+        script->stage = STAGE_BETWEEN;
+    } else if (unclosed && script->stage == STAGE_CHAIN) {
+        const struct id_list *stack =
+            perf_chain_locate(&script->chain, script->view, ADDRESS_EITHER);
+        if (perf_tally_expects_caller(&script->tally, stack->at[stack->count - 1]))
+            reading_cut_short(reading, "its last call chain stops before the outermost caller");
+    }
+    if (!close_sample(script))
+        return false;
+    perf_maps_give_build_ids(&script->maps, reading->profile);
+    if (reading->profile->events.count)
+        return true;
+    if (reading->profile->skipped_lines)
+        return diag_error(reading->input->diag, reading->input->name, reading->first_skipped_line,
+                          "no samples in the form that 'perf script' prints");
+    return perf_tally_weigh(&script->tally, SPAN(""), SPAN(""), &script->weight);
+}
+
+static bool read_lines(struct script *script)
+{
+    for (struct span line; input_line(script->reading->input, &line);) {
+        bool ok = true;
+        if (!line.size || (is_blank(line.at[line.size - 1]) && !span_trim(line).size))
+            script->after_blank = true;
+        else if (*line.at == '\t')
+            ok = read_frame(script, line);
+        else
+            ok = read_other(script, line);
+        if (!ok)
+            return false;
+    }
+    return !script->reading->input->failed && finish(script);
 }
 
 bool perf_script_read(struct reading *reading)
 {
-    return reading_error(reading, "this format has no reader yet");
+    struct script script = {
+        .reading = reading,
+        .chain = {.profile = reading->profile, .maps = &script.maps},
+        .tally = {.reading = reading},
+        .style = survey_start(input_peek(reading->input)).style,
+    };
+    script.view = perf_maps_view(&script.maps, 0);
+    bool ok = read_lines(&script);
+    perf_chain_free(&script.chain);
+    perf_maps_free(&script.maps);
+    return ok;
 }

@@ -1,0 +1,185 @@
+#include "parsers/formats/perf_chain.h"
+
+#include "parsers/formats/perf_lines.h"
+#include "parsers/model/builder.h"
+
+/* All that a frame's location depends on, besides its own text. */
+struct setting {
+    uint32_t view, place, inlined_at;
+    uint16_t address_kind, flags;
+};
+
+struct perf_known_frame {
+    struct setting setting;
+    uint32_t location; /* In that setting; or NO_ID. */
+    bool any_view;     /* Its address was printed as a file offset, so no mapping bears on it. */
+    bool inlined, has_object;
+    uint64_t address;
+};
+
+struct perf_place {
+    uint32_t file, line;
+    bool inlined;
+};
+
+bool perf_chain_add_known_frame(struct perf_chain *chain, struct span line)
+{
+    uint32_t id = strings_find(&chain->frame_lines, line);
+    if (id != NO_ID)
+        ARRAY_PUSH(chain->links, (struct perf_link){id, NO_ID});
+    return id != NO_ID;
+}
+
+bool perf_chain_add_frame(struct perf_chain *chain, struct span line)
+{
+    if (perf_chain_add_known_frame(chain, line))
+        return true;
+    struct perf_frame frame;
+    if (!perf_parse_frame(line, &frame))
+        return false;
+    chain->objects_are_printed |= frame.has_object;
+    ARRAY_PUSH(chain->frames, (struct perf_known_frame){.location = NO_ID,
+                                                        .inlined = frame.inlined,
+                                                        .has_object = frame.has_object,
+                                                        .address = frame.address});
+    ARRAY_PUSH(chain->links, (struct perf_link){strings_id(&chain->frame_lines, line), NO_ID});
+    return true;
+}
+
+bool perf_chain_add_srcline(struct perf_chain *chain, struct span line)
+{
+    if (!chain->links.count || chain->links.at[chain->links.count - 1].place != NO_ID)
+        return false;
+    uint32_t id = strings_find(&chain->srclines, line);
+    if (id == NO_ID) {
+        struct perf_srcline srcline;
+        if (!perf_parse_srcline(line, &srcline))
+            return false;
+        id = strings_id(&chain->srclines, line);
+        ARRAY_PUSH(chain->places, (struct perf_place){build_file(chain->profile, srcline.file),
+                                                      srcline.line, srcline.inlined});
+    }
+    chain->links.at[chain->links.count - 1].place = id;
+    return true;
+}
+
+static struct perf_known_frame *frame_at(const struct perf_chain *chain, uint32_t position)
+{
+    return &chain->frames.at[chain->links.at[position].frame];
+}
+
+/* Where the mark belongs on a srcline that is missing, only the lack of an object is left. */
+static bool is_marked_inlined(const struct perf_chain *chain, uint32_t position)
+{
+    const struct perf_known_frame *frame = frame_at(chain, position);
+    uint32_t place = chain->links.at[position].place;
+    if (frame->has_object)
+        return false;
+    return frame->inlined || chain->objects_are_printed ||
+           (place != NO_ID && chain->places.at[place].inlined);
+}
+
+/* The position of the real frame around the one at `first`: the last at the same address. perf
+ * marks a real frame as inlined too if its names in DWARF and the symbol table differ, and then
+ * only a repeat of the first line shows where recursion starts. */
+static uint32_t find_real_frame(const struct perf_chain *chain, uint32_t first)
+{
+    enum {
+        DEEPEST_INLINING = 256
+    };
+    uint32_t last = first, before_repeat = NO_ID;
+    for (; is_marked_inlined(chain, last); last++) {
+        if (last + 1 == chain->links.count || last - first == DEEPEST_INLINING ||
+            frame_at(chain, last + 1)->address != frame_at(chain, first)->address)
+            return MIN(last, before_repeat);
+        if (before_repeat == NO_ID && frame_at(chain, last + 1) == frame_at(chain, first))
+            before_repeat = last;
+    }
+    return last;
+}
+
+static struct location real_location(struct perf_chain *chain, const struct perf_frame *frame,
+                                     struct setting setting)
+{
+    struct perf_address where = {frame->address, setting.address_kind, frame->object};
+    if (frame->has_file_offset)
+        where = (struct perf_address){frame->file_offset, ADDRESS_FILE_OFFSET, frame->object};
+    else if (frame->object.size || !frame->has_object)
+        perf_maps_resolve(chain->maps, setting.view, &where);
+    bool has_offset = frame->has_symbol_offset && frame->symbol_offset <= UINT32_MAX;
+    uint32_t object = build_object(chain->profile, where.object);
+    return (struct location){
+        .address = where.address,
+        .function = build_function(chain->profile, frame->symbol, UNKNOWN, object),
+        .symbol_offset = has_offset ? (uint32_t)frame->symbol_offset : 0,
+        .address_kind = (uint16_t)where.kind,
+        .flags = (uint16_t)(setting.flags | (has_offset ? LOCATION_HAS_SYMBOL_OFFSET : 0)),
+    };
+}
+
+static struct location inlined_location(struct profile *profile, struct span name, uint32_t outer)
+{
+    struct location location = profile->locations.at[outer];
+    uint32_t object = profile->functions.at[location.function].object;
+    location.function = build_function(profile, name, UNKNOWN, object);
+    location.file = location.line = 0;
+    location.inlined_at = outer;
+    return location;
+}
+
+static void settle(struct perf_chain *chain, uint32_t id, struct setting setting)
+{
+    struct perf_frame frame;
+    perf_parse_frame(chain->frame_lines.texts.at[id], &frame);
+    struct location location =
+        setting.inlined_at == UNKNOWN
+            ? real_location(chain, &frame, setting)
+            : inlined_location(chain->profile, frame.symbol, setting.inlined_at);
+    if (setting.place != NO_ID) {
+        location.file = chain->places.at[setting.place].file;
+        location.line = chain->places.at[setting.place].line;
+    }
+    struct perf_known_frame *known = &chain->frames.at[id];
+    known->setting = setting;
+    known->location = build_location(chain->profile, location);
+    known->any_view = frame.has_file_offset || (location.address_kind == ADDRESS_FILE_OFFSET &&
+                                                location.address == frame.address);
+}
+
+static uint32_t locate(struct perf_chain *chain, uint32_t position, struct setting setting)
+{
+    struct perf_known_frame *frame = frame_at(chain, position);
+    setting.place = chain->links.at[position].place;
+    const struct setting *last = &frame->setting;
+    if (frame->location == NO_ID || (last->view != setting.view && !frame->any_view) ||
+        last->place != setting.place || last->inlined_at != setting.inlined_at ||
+        last->address_kind != setting.address_kind || last->flags != setting.flags)
+        settle(chain, chain->links.at[position].frame, setting);
+    return frame->location;
+}
+
+const struct id_list *perf_chain_locate(struct perf_chain *chain, uint32_t view,
+                                        enum address_kind kind)
+{
+    chain->stack.count = 0;
+    for (uint32_t first = 0, real; first < chain->links.count; first = real + 1) {
+        real = find_real_frame(chain, first);
+        struct setting setting = {.view = view,
+                                  .address_kind = (uint16_t)kind,
+                                  .flags = first ? LOCATION_RETURN_ADDRESS : 0};
+        for (uint32_t position = real + 1; position-- > first;)
+            setting.inlined_at = locate(chain, position, setting);
+        ARRAY_PUSH(chain->stack, setting.inlined_at);
+    }
+    return &chain->stack;
+}
+
+void perf_chain_free(struct perf_chain *chain)
+{
+    free(chain->links.at);
+    free(chain->frames.at);
+    free(chain->places.at);
+    free(chain->stack.at);
+    strings_free(&chain->frame_lines);
+    strings_free(&chain->srclines);
+}

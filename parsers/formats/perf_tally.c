@@ -1,0 +1,123 @@
+#include "parsers/formats/perf_tally.h"
+
+bool perf_event_is_clock(struct span name)
+{
+    return (span_take(&name, "cpu-clock") || span_take(&name, "task-clock")) &&
+           (!name.size || *name.at == ':' || *name.at == '/');
+}
+
+static uint32_t add_counter(struct profile *profile, struct span name, bool hidden)
+{
+    uint32_t event = build_event(profile, name, EVENT_SAMPLED);
+    profile->events.at[event].sample_counter = event;
+    profile->events.at[event].hidden = hidden;
+    return event;
+}
+
+static bool add_event(struct perf_tally *tally, struct span name, bool has_period)
+{
+    struct profile *profile = tally->reading->profile;
+    if (profile->events.count + 2 > LIMIT_EVENTS)
+        return reading_error(tally->reading,
+                             "more than the limit of %d events in perf's samples; choose some "
+                             "with 'perf script --per-event-dump'",
+                             (LIMIT_EVENTS - 1) / 2);
+    uint32_t event = build_event(profile, name, EVENT_SAMPLED);
+    if (event == 0)
+        tally->samples = add_counter(profile, SPAN("samples"), false);
+    uint32_t counter = add_counter(profile, name, true);
+    profile->events.at[event].sample_counter = counter;
+    if (has_period && perf_event_is_clock(name))
+        profile->events.at[event].unit = build_text(profile, SPAN("ns"));
+    tally->latest_event = event;
+    return true;
+}
+
+static bool choose_event(struct perf_tally *tally, struct span name, bool has_period)
+{
+    const struct profile *profile = tally->reading->profile;
+    if (profile->events.count && span_is(name, profile->events.at[tally->latest_event].name))
+        return true;
+    uint32_t event = profile_find_event(profile, name);
+    if (event == NO_ID)
+        return add_event(tally, name, has_period);
+    tally->latest_event = event;
+    return true;
+}
+
+bool perf_tally_weigh(struct perf_tally *tally, struct span event, struct span period,
+                      struct perf_weight *weight)
+{
+    struct profile *profile = tally->reading->profile;
+    uint64_t value = 1;
+    if (period.size && (!span_to_unsigned(period, &value) || value > INT64_MAX))
+        return reading_error(tally->reading, "the period overflows a signed 64-bit count");
+    *weight = (struct perf_weight){NO_ID, (int64_t)value};
+    if (span_is(event, "samples")) /* An event that the user named so. */
+        event = SPAN("samples:");
+    if (!event.size && !period.size) {
+        if (!profile->events.count)
+            tally->samples = add_counter(profile, SPAN("samples"), false);
+        return true;
+    }
+    if (!choose_event(tally, event.size ? event : SPAN("period"), period.size > 0))
+        return false;
+    weight->event = tally->latest_event;
+    return true;
+}
+
+/* The first call chain makes each earlier sample a stack of one frame. */
+static bool start_stacks(struct profile *profile)
+{
+    for (uint32_t location = 0; location < profile->self.rows; location++) {
+        const int64_t *costs = costs_read(&profile->self, location);
+        if (costs_any(costs, profile->events.count) &&
+            !build_stack_only(profile, &location, 1, costs))
+            return false;
+    }
+    return true;
+}
+
+bool perf_tally_add(struct perf_tally *tally, struct perf_weight weight,
+                    const struct id_list *stack, bool chained)
+{
+    struct profile *profile = tally->reading->profile;
+    memset(tally->row, 0, profile->events.count * sizeof *tally->row);
+    tally->row[tally->samples] = 1;
+    if (weight.event != NO_ID) {
+        tally->row[weight.event] = weight.period;
+        tally->row[profile->events.at[weight.event].sample_counter] = 1;
+    }
+    bool fits = tally->has_chains || !chained || start_stacks(profile);
+    tally->has_chains |= chained;
+    if (tally->has_chains)
+        fits = fits && build_stack(profile, stack->at, stack->count, tally->row);
+    else
+        fits = build_self(profile, stack->count ? stack->at[0] : UNKNOWN, tally->row);
+    return fits || reading_error(tally->reading, OVERFLOW_CAUSE);
+}
+
+bool perf_tally_expects_caller(const struct perf_tally *tally, uint32_t location)
+{
+    enum {
+        SAMPLES_PER_ROOT = 20 /* With so many for each, another root would be a surprise. */
+    };
+    const struct profile *profile = tally->reading->profile;
+    uint32_t function = profile_outermost(profile, location)->function;
+    bool *is_root = memory_zeroed(profile->functions.count, sizeof *is_root);
+    int64_t roots = 0;
+    bool was_called = false;
+    ARRAY_EACH (stack, profile->stacks) {
+        uint32_t current = UNKNOWN;
+        for (uint32_t i = 0; i < stack->depth; i++) {
+            current = profile_outermost(profile, profile->frames.at[stack->first + i])->function;
+            was_called |= current == function;
+        }
+        roots += !is_root[current];
+        is_root[current] = true;
+    }
+    bool was_root = is_root[function];
+    free(is_root);
+    int64_t samples = profile->events.at[tally->samples].total;
+    return !was_root && (was_called || (roots && samples >= roots * SAMPLES_PER_ROOT));
+}

@@ -1,0 +1,32 @@
+/* perf_tally.h: enters perf's samples in the profile, making events as they appear.
+ * Set `reading`, which is borrowed, and leave the rest zero. Failures are reported to it. */
+#pragma once
+
+#include "parsers/formats/reading.h"
+
+struct perf_tally {
+    struct reading *reading;
+    uint32_t samples;      /* The event that counts all samples, once the profile has any event. */
+    uint32_t latest_event; /* Tried first. */
+    bool has_chains;
+    int64_t row[LIMIT_EVENTS];
+};
+
+struct perf_weight {
+    uint32_t event; /* NO_ID if the sample has neither an event nor a period. */
+    int64_t period;
+};
+
+/* Either text may be empty. */
+bool perf_tally_weigh(struct perf_tally *tally, struct span event, struct span period,
+                      struct perf_weight *weight);
+
+/* `stack` has locations, innermost first. `chained` says that it was printed as a call chain. */
+bool perf_tally_add(struct perf_tally *tally, struct perf_weight weight,
+                    const struct id_list *stack, bool chained);
+
+/* Whether the samples so far show that a chain does not end at this location. */
+bool perf_tally_expects_caller(const struct perf_tally *tally, uint32_t location);
+
+/* The name of a clock, with or without modifiers: "task-clock", "cpu-clock:u". */
+bool perf_event_is_clock(struct span name);
