@@ -152,21 +152,19 @@ static bool find_gap(const struct matching *matching, enum gap_kind kind, uint32
     return gap->after.count > 0;
 }
 
-static void match_gaps(struct matching *matching, struct gap *gap, gap_matcher *match)
+static void match_gaps(struct matching *matching, struct gap *gap, enum gap_kind kind,
+                       gap_matcher *match)
 {
     const struct match_side *before = &matching->before;
-    for (enum gap_kind kind = 0; kind < GAP_KINDS; kind++) {
-        bool *unmoved = kind == GAP_AMONG_MOVED ? find_unmoved(before) : NULL;
-        for (uint32_t above = 0, below = 1; below <= before->count + 1; below++) {
-            if (unmoved ? !unmoved[below] : before->partner[below] == NO_ID)
-                continue;
-            if (find_gap(matching, kind, above, below, gap))
-                match(matching, gap);
-            above = below;
-        }
-        free(unmoved);
+    bool *unmoved = kind == GAP_AMONG_MOVED ? find_unmoved(before) : NULL;
+    for (uint32_t above = 0, below = 1; below <= before->count + 1; below++) {
+        if (unmoved ? !unmoved[below] : before->partner[below] == NO_ID)
+            continue;
+        if (find_gap(matching, kind, above, below, gap))
+            match(matching, gap);
+        above = below;
     }
-    extend_pairs(matching);
+    free(unmoved);
 }
 
 /* Two loop headers that changed places are each itself, although each is much like the other. */
@@ -182,8 +180,10 @@ static void match_all(struct matching *matching)
     match_lines(matching, matching->before.count + 1, matching->after.count + 1);
     for (size_t i = 0; i < COUNT_OF(anchor_lengths); i++)
         match_anchors(matching, &gap, anchor_lengths[i]);
-    match_gaps(matching, &gap, match_unique_lines);
-    match_gaps(matching, &gap, match_in_order);
+    for (enum gap_kind kind = 0; kind < GAP_KINDS; kind++) {
+        match_gaps(matching, &gap, kind, match_unique_lines);
+        match_gaps(matching, &gap, kind, match_in_order);
+    }
     /* A repeated line that moved far is known once all its twins are accounted for. */
     match_anchors(matching, &gap, 1);
     free(gap.before.at);
