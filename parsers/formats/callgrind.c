@@ -1,12 +1,15 @@
+/* callgrind.c: the files of Valgrind's callgrind, and of the many profilers that borrow its format.
+ */
 #include "parsers/formats/readers.h"
+#include "parsers/formats/valgrind_body.h"
+#include "parsers/formats/valgrind_probe.h"
 
 enum bid callgrind_probe(struct span start)
 {
-    (void)start;
-    return BID_NONE;
+    return valgrind_bid(start, TOOL_CALLGRIND);
 }
 
 bool callgrind_read(struct reading *reading)
 {
-    return reading_error(reading, "this format has no reader yet");
+    return valgrind_read(reading, NULL);
 }

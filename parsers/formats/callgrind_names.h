@@ -1,0 +1,41 @@
+/* callgrind_names.h: compressed names, and what writers add to the names of functions.
+ * All zeroes is an empty set of names. */
+#pragma once
+
+#include "parsers/formats/valgrind_header.h"
+
+enum name_kind {
+    NAME_FILE,
+    NAME_FUNCTION,
+    NAME_OBJECT,
+    NAME_KINDS,
+};
+
+struct name {
+    const char *text; /* Of a function: the profile's own text, without any context. */
+    uint32_t id;      /* Of a file or an object, in the profile. */
+    bool reentered;   /* Of a function: it was already running. */
+};
+
+struct numbered_name {
+    uint64_t number;
+    struct name name;
+};
+
+struct name_table {
+    ARRAY(struct numbered_name) entries;
+    struct index index;
+};
+
+struct names {
+    struct name_table tables[NAME_KINDS];
+};
+
+/* Reads what follows the '=' in a line from input_line. False if it is a number that no line has
+ * defined. */
+bool names_read(struct names *names, const struct header *header, enum name_kind kind,
+                struct span text, struct name *name);
+void names_free(struct names *names);
+
+/* Whether the text starts as a compressed name does. */
+bool name_is_numbered(struct span text);

@@ -1,0 +1,482 @@
+#include "parsers/formats/valgrind_body.h"
+
+#include "parsers/formats/callgrind_calls.h"
+#include "parsers/formats/callgrind_names.h"
+
+#define EXPECTED_COSTS "expected a position and then whole numbers, one for each event"
+
+/* The last element stands for the columns that a file does not have, and stays 0. */
+struct position {
+    uint64_t at[MOST_COORDINATES + 1];
+};
+
+/* What the line before has made of the next cost line. */
+enum awaited {
+    AWAIT_SELF,
+    AWAIT_CALL,
+    AWAIT_JUMP,
+};
+
+enum slot {
+    SLOT_OBJECT,
+    SLOT_HOME, /* The function's file. */
+    SLOT_FILE,
+    SLOT_FUNCTION,
+    SLOT_CALLEE_OBJECT,
+    SLOT_CALLEE_FILE,
+    SLOT_CALLEE,
+    SLOT_UNUSED,
+    SLOT_COUNT,
+};
+
+struct body {
+    struct reading *reading;
+    struct profile *profile;
+    struct header header;
+    struct names names;
+    struct calls calls;
+    struct id_list *lines;
+
+    struct name named[SLOT_COUNT];
+    bool fresh[SLOT_COUNT]; /* Named since the last line that used it. */
+    uint32_t function;      /* NO_ID until the function has a cost or a call. */
+    bool seeks_start;       /* No line of the function's own file has come yet. */
+    struct position base;   /* Of the last self cost. */
+
+    enum awaited awaited;
+    int64_t call_count;
+    struct jump jump;
+
+    /* Self cost gathers here for as long as its location stays the same. */
+    struct location place;
+    uint32_t place_id; /* NO_ID until it is needed. */
+    uint32_t gathered_lines;
+    int64_t gathered[LIMIT_EVENTS];
+    int64_t row[LIMIT_EVENTS];
+};
+
+static int64_t *cleared(const struct body *body, int64_t *row)
+{
+    return memset(row, 0, body->profile->events.count * sizeof *row);
+}
+
+static uint32_t place_id(struct body *body)
+{
+    if (body->place_id == NO_ID)
+        body->place_id = build_location(body->profile, body->place);
+    return body->place_id;
+}
+
+static bool flush(struct body *body)
+{
+    if (!body->gathered_lines)
+        return true;
+    if (body->lines) {
+        while (body->lines->count <= body->place.function)
+            ARRAY_PUSH(*body->lines, 0);
+        body->lines->at[body->place.function] += body->gathered_lines;
+    }
+    body->gathered_lines = 0;
+    if (!build_self(body->profile, place_id(body), body->gathered))
+        return reading_error(body->reading, OVERFLOW_CAUSE);
+    cleared(body, body->gathered);
+    return true;
+}
+
+/* "???" is worth keeping as a name only where something else is known. */
+static const char *name_or_unknown(const struct body *body, const char *name, uint32_t file,
+                                   uint32_t object)
+{
+    bool unknown = !name || (file == UNKNOWN && object == UNKNOWN && strcmp(name, "???") == 0);
+    return unknown ? body->profile->functions.at[UNKNOWN].name : name;
+}
+
+static void enter_function(struct body *body)
+{
+    struct function function = {.file = body->named[SLOT_HOME].id,
+                                .object = body->named[SLOT_OBJECT].id};
+    function.name =
+        name_or_unknown(body, body->named[SLOT_FUNCTION].text, function.file, function.object);
+    body->function = build_function_from(body->profile, function);
+    body->seeks_start = function.file != UNKNOWN;
+    body->header.part.has_body = true;
+}
+
+/* Code is written in the order of its addresses, so a function's first line is where it starts.
+ * The lowest line might belong to something that was inlined. */
+static void note_start(struct body *body, uint32_t line)
+{
+    struct function function = body->profile->functions.at[body->function];
+    if (!line || function.file != body->named[SLOT_FILE].id)
+        return;
+    function.line = line;
+    build_function_from(body->profile, function);
+    body->seeks_start = false;
+}
+
+static enum address_kind address_kind(const struct body *body)
+{
+    bool linked = body->named[SLOT_OBJECT].id != UNKNOWN && body->header.writer != WRITER_PPROF;
+    return linked ? ADDRESS_LINKED : ADDRESS_RUN_TIME;
+}
+
+static bool move_to(struct body *body, const struct position *position)
+{
+    uint32_t line = (uint32_t)position->at[body->header.layout.line];
+    uint64_t address = position->at[body->header.layout.address];
+    if (body->function == NO_ID)
+        enter_function(body);
+    if (body->seeks_start && body->awaited == AWAIT_SELF)
+        note_start(body, line);
+    body->fresh[SLOT_FILE] = body->fresh[SLOT_FUNCTION] = false;
+
+    struct location place = {
+        .address = body->profile->detail == DETAIL_INSTRUCTIONS ? address : 0,
+        .function = body->function,
+        .file = body->named[SLOT_FILE].id,
+        .line = body->profile->detail == DETAIL_FUNCTIONS ? 0 : line,
+        .flags = body->named[SLOT_FUNCTION].reentered ? LOCATION_REENTERED : 0,
+    };
+    const struct location *old = &body->place;
+    if (place.line == old->line && place.address == old->address && place.file == old->file &&
+        place.function == old->function && place.flags == old->flags)
+        return true;
+    if (!flush(body))
+        return false;
+    place.address_kind = (uint16_t)(place.address ? address_kind(body) : ADDRESS_NONE);
+    body->place = place;
+    body->place_id = NO_ID;
+    return true;
+}
+
+/* `position` comes in as the base. */
+static inline enum scan scan_position(const char **cursor, const struct layout *layout,
+                                      struct position *position)
+{
+    for (uint32_t i = 0; i < layout->count; i++) {
+        if (i) {
+            if (!is_blank(**cursor))
+                return SCAN_MALFORMED;
+            *cursor = scan_blanks(*cursor + 1);
+        }
+        enum scan result = scan_coordinate(cursor, &position->at[i]);
+        if (result)
+            return result;
+    }
+    return position->at[layout->line] > UINT32_MAX ? SCAN_OUT_OF_RANGE : SCAN_OK;
+}
+
+static bool add_call(struct body *body)
+{
+    const struct name *named = body->named;
+    enum writer writer = body->header.writer;
+    bool has_file = body->fresh[SLOT_CALLEE_FILE], has_object = body->fresh[SLOT_CALLEE_OBJECT];
+    struct call call = {
+        .file = named[has_file ? SLOT_CALLEE_FILE : SLOT_FILE].id,
+        .object = named[has_object ? SLOT_CALLEE_OBJECT : SLOT_OBJECT].id,
+        .site = place_id(body),
+        .reenters = named[SLOT_CALLEE].reentered,
+        .certain = writer == WRITER_CALLGRIND && has_file && has_object,
+    };
+    call.name = name_or_unknown(body, named[SLOT_CALLEE].text, call.file, call.object);
+    body->fresh[SLOT_CALLEE_FILE] = body->fresh[SLOT_CALLEE_OBJECT] = false;
+    body->fresh[SLOT_CALLEE] = false;
+    uint32_t width = body->header.counts_only ? 0 : body->profile->events.count;
+    return calls_add(&body->calls, call, body->call_count, body->row, width);
+}
+
+static bool add_jump(struct body *body)
+{
+    if (body->profile->detail != DETAIL_INSTRUCTIONS)
+        return true;
+    body->jump.site = place_id(body);
+    return build_jump(body->profile, body->jump);
+}
+
+static bool add_self(struct body *body, const struct position *position)
+{
+    body->base = *position;
+    body->gathered_lines++;
+    for (uint32_t i = 0; i < body->profile->events.count; i++)
+        if (__builtin_add_overflow(body->gathered[i], body->row[i], &body->gathered[i]))
+            return false;
+    return true;
+}
+
+/* +4 +1 100 20 */
+static bool read_costs(struct body *body, const char *at)
+{
+    uint32_t width = body->profile->events.count;
+    if (!width)
+        return reading_error(body->reading, "expected an 'events:' line before the first cost");
+    /* The file is known to be cut, so this line's last number may lack digits. */
+    if (body->reading->input->unterminated && header_awaits_closing(&body->header))
+        return reading_bad_line(body->reading, EXPECTED_COSTS);
+
+    struct position position = body->base;
+    enum scan result = scan_position(&at, &body->header.layout, &position);
+    bool has_counts = !result && *scan_blanks(at) != '\n';
+    if (!result)
+        result = scan_counts(&at, cleared(body, body->row), width);
+    if (result)
+        return report_scan(body->reading, result, EXPECTED_COSTS);
+    if (!move_to(body, &position))
+        return false;
+
+    enum awaited awaited = body->awaited;
+    body->awaited = AWAIT_SELF;
+    bool ok = awaited != AWAIT_JUMP || add_jump(body);
+    if (awaited == AWAIT_CALL)
+        ok = add_call(body);
+    else if (awaited == AWAIT_SELF || has_counts)
+        ok = ok && add_self(body, &position);
+    return ok || reading_error(body->reading, OVERFLOW_CAUSE);
+}
+
+static bool starts_position(char c)
+{
+    return is_digit(c) || c == '+' || c == '-' || c == '*';
+}
+
+/* Most of a large file is runs of self cost under one name. This adds up such a run in place. */
+static bool read_run(struct body *body)
+{
+    struct input *input = body->reading->input;
+    const struct layout layout = body->header.layout;
+    const uint32_t width = body->profile->events.count;
+    const bool keeps_lines = body->profile->detail != DETAIL_FUNCTIONS;
+    const char *at = input->next;
+    bool moves = true;
+    do {
+        input->line++;
+        enum scan result = scan_position(&at, &layout, &body->base);
+        if (!result && moves) {
+            if (!move_to(body, &body->base))
+                return false;
+            moves = keeps_lines || body->seeks_start;
+        }
+        if (!result)
+            result = scan_counts(&at, body->gathered, width);
+        if (result)
+            return report_scan(body->reading, result, EXPECTED_COSTS);
+        body->gathered_lines++;
+        at++;
+    } while (at != input->end && starts_position(*at));
+    input->next = at;
+    return true;
+}
+
+/* The position that ends a call or a jump. It does not move the base. */
+static enum scan scan_target(const struct body *body, const char **cursor, uint64_t *address)
+{
+    if (!ends_field(**cursor))
+        return SCAN_MALFORMED;
+    struct position target = body->base;
+    *cursor = scan_blanks(*cursor);
+    enum scan result =
+        **cursor == '\n' ? SCAN_OK : scan_position(cursor, &body->header.layout, &target);
+    *address = target.at[body->header.layout.address];
+    /* The target's line is not kept, and pprof measures it from another base. */
+    if (result && result != SCAN_OUT_OF_RANGE)
+        return result;
+    return ends_field(**cursor) ? SCAN_OK : SCAN_MALFORMED;
+}
+
+/* calls=4 -71 -21 */
+static bool read_call(struct body *body, const char *at)
+{
+    uint64_t address;
+    enum scan result = scan_amount(&at, &body->call_count);
+    if (!result)
+        result = scan_target(body, &at, &address);
+    if (result)
+        return report_scan(body->reading, result, "expected a count and a position after 'calls='");
+    if (!body->named[SLOT_CALLEE].text)
+        return reading_bad_line(body->reading, "expected a 'cfn=' line before 'calls='");
+    /* Xdebug itself always writes one number too many: "calls=1 0 0". */
+    if (body->header.writer == WRITER_XDEBUG && !body->reading->input->unterminated &&
+        *scan_blanks(at) == '\n')
+        body->header.rewritten = true;
+    body->awaited = AWAIT_CALL;
+    return true;
+}
+
+/* jump=40 +42 -9
+ * jcnd=60/100 +28 +5    taken and executed, as Valgrind writes it
+ * jcnd=100 60 +28 +5    executed and taken, as its manual does */
+static bool read_jump(struct body *body, const char *at, bool conditional)
+{
+    struct jump *jump = &body->jump;
+    jump->conditional = conditional;
+    enum scan result = scan_amount(&at, &jump->executed);
+    jump->taken = jump->executed;
+    if (!result && conditional) {
+        bool taken_first = *at == '/';
+        at = scan_blanks(at + taken_first);
+        result = scan_amount(&at, taken_first ? &jump->executed : &jump->taken);
+    }
+    if (!result)
+        result = scan_target(body, &at, &jump->target);
+    if (result)
+        return report_scan(body->reading, result, "expected a jump's counts and its target");
+    body->awaited = AWAIT_JUMP;
+    return true;
+}
+
+static const struct name_key {
+    char key[6];
+    enum name_kind kind;
+    enum slot slot;
+} name_keys[] = {
+    {"fi=", NAME_FILE, SLOT_FILE},
+    {"fe=", NAME_FILE, SLOT_FILE},
+    {"jfi=", NAME_FILE, SLOT_UNUSED},
+    {"cfn=", NAME_FUNCTION, SLOT_CALLEE},
+    {"cfi=", NAME_FILE, SLOT_CALLEE_FILE},
+    {"fn=", NAME_FUNCTION, SLOT_FUNCTION},
+    {"fl=", NAME_FILE, SLOT_HOME},
+    {"cfl=", NAME_FILE, SLOT_CALLEE_FILE},
+    {"cob=", NAME_OBJECT, SLOT_CALLEE_OBJECT},
+    {"ob=", NAME_OBJECT, SLOT_OBJECT},
+    {"jfn=", NAME_FUNCTION, SLOT_UNUSED},
+    {"frfn=", NAME_FUNCTION, SLOT_UNUSED},
+};
+
+/* What follows the key, or NULL. The line ends in a byte that no key has. */
+static inline const char *after_key(const char *line, const char *key)
+{
+    for (; *key; key++, line++)
+        if (*line != *key)
+            return NULL;
+    return line;
+}
+
+static void start_function(struct body *body)
+{
+    /* Python's lsprofcalltree gives a function's file with "fi=". */
+    if (body->fresh[SLOT_FILE] && body->header.writer == WRITER_OTHER)
+        body->named[SLOT_HOME] = body->named[SLOT_FILE];
+    if (body->header.writer != WRITER_CACHEGRIND)
+        body->named[SLOT_FILE] = body->named[SLOT_HOME];
+    body->fresh[SLOT_CALLEE_FILE] = body->fresh[SLOT_CALLEE_OBJECT] = false;
+    body->fresh[SLOT_CALLEE] = false;
+    body->function = NO_ID;
+}
+
+/* fn=(2) unfurl */
+static bool read_name(struct body *body, const struct name_key *key, struct span text)
+{
+    if (!names_read(&body->names, &body->header, key->kind, text, &body->named[key->slot]))
+        return reading_bad_line(body->reading, "no earlier line gives a name to this number");
+    body->fresh[key->slot] = true;
+    if (key->slot == SLOT_FUNCTION) {
+        start_function(body);
+    } else if (key->slot == SLOT_HOME) {
+        body->named[SLOT_FILE] = body->named[SLOT_HOME];
+        /* Cachegrind does not say which of a function's files is its own. */
+        if (body->header.writer == WRITER_CACHEGRIND)
+            body->function = NO_ID;
+    }
+    return true;
+}
+
+static bool read_header_line(struct body *body, struct span line)
+{
+    if (!flush(body) || !header_read(&body->header, line))
+        return false;
+    if (!body->header.part.has_body) {
+        body->function = NO_ID;
+        body->base = (struct position){0};
+    }
+    return true;
+}
+
+/* The format lets a writer add header lines of its own. */
+static bool is_other_header_line(struct span line)
+{
+    size_t size = 0;
+    while (size < line.size && (is_letter(line.at[size]) || strchr("_-", line.at[size])))
+        size++;
+    return size && span_starts(span_from(line, size), ":");
+}
+
+static bool read_rare_line(struct body *body, struct span line)
+{
+    if (header_claims(&body->header, line))
+        return read_header_line(body, line);
+    /* rec=1, which --mangle-names=no writes in place of the suffix '2. */
+    if (span_take(&line, "rec=")) {
+        body->named[SLOT_FUNCTION].reentered = !span_is(line, "0");
+        return true;
+    }
+    if (is_shell_prompt(line) || span_starts(line, "bb=") || span_starts(line, "ln="))
+        return true;
+    if (!is_other_header_line(line))
+        return reading_bad_line(body->reading, "expected a name such as 'fn=main', or a cost line");
+    if (body->header.part.has_body)
+        reading_skip(body->reading, "it is not part of the format");
+    return true;
+}
+
+static bool read_line(struct body *body, struct span line)
+{
+    if (body->header.in_command && header_claims(&body->header, line))
+        return read_header_line(body, line);
+    if (is_blank(line.at[0]))
+        line = span_trim_left(line);
+    if (!line.size || line.at[0] == '#')
+        return true;
+    if (starts_position(line.at[0]))
+        return read_costs(body, line.at);
+    if (body->awaited == AWAIT_CALL && !is_shell_prompt(line))
+        return reading_bad_line(body->reading, "expected the cost of the call on the line before");
+
+    const char *rest;
+    if ((rest = after_key(line.at, "jcnd=")) || (rest = after_key(line.at, "jump=")))
+        return read_jump(body, rest, line.at[1] == 'c');
+    if ((rest = after_key(line.at, "calls=")))
+        return read_call(body, rest);
+    for (size_t i = 0; i < COUNT_OF(name_keys); i++)
+        if ((rest = after_key(line.at, name_keys[i].key)))
+            return read_name(body, &name_keys[i], span_between(rest, span_end(line)));
+    return read_rare_line(body, line);
+}
+
+static bool read_lines(struct body *body)
+{
+    struct input *input = body->reading->input;
+    while (input->next != input->end || input_refill(input)) {
+        bool in_run = starts_position(*input->next) && body->awaited == AWAIT_SELF &&
+                      body->profile->events.count && !body->header.in_command &&
+                      !input->unterminated;
+        struct span line;
+        if (!(in_run ? read_run(body) : input_line(input, &line) && read_line(body, line)))
+            return false;
+    }
+    return !input->failed;
+}
+
+static bool finish(struct body *body)
+{
+    if (!flush(body) || !header_finish(&body->header))
+        return false;
+    if (body->awaited == AWAIT_CALL || body->fresh[SLOT_CALLEE])
+        reading_cut_short(body->reading, "its last call has no cost line");
+    /* Xdebug 2 writes its summary between the name {main} and that function's cost. */
+    if (body->header.writer == WRITER_XDEBUG && body->fresh[SLOT_FUNCTION])
+        reading_cut_short(body->reading, "its last function has no cost line");
+    return calls_build_arcs(&body->calls, body->profile) ||
+           reading_error(body->reading, OVERFLOW_CAUSE);
+}
+
+bool valgrind_read(struct reading *reading, struct id_list *lines)
+{
+    struct body body = {
+        .reading = reading, .profile = reading->profile, .lines = lines, .function = NO_ID};
+    header_start(&body.header, reading);
+    bool ok = read_lines(&body) && finish(&body);
+    header_free(&body.header);
+    names_free(&body.names);
+    calls_free(&body.calls);
+    return ok;
+}
