@@ -1,0 +1,61 @@
+#include "annotate/archive/saved_run.h"
+
+#include "annotate/archive/container.h"
+#include "annotate/archive/format.h"
+#include "annotate/archive/model_xml.h"
+#include "annotate/archive/unpack.h"
+#include "annotate/archive/xml_in.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+bool is_saved_run(struct span magic)
+{
+    return is_container(magic) || xml_has_root(magic, MODEL_ROOT) ||
+           xml_has_root(magic, MANIFEST_ROOT);
+}
+
+static bool read_members(struct members *members, const char *name, struct study *study,
+                         struct diag *diag)
+{
+    struct span model = buffer_span(&members_find(members, MODEL_MEMBER)->bytes);
+    struct input *input =
+        input_from_memory(model, arena_printf(&members->arena, "%s: " MODEL_MEMBER, name), diag);
+    bool ok = model_read(input, members, study);
+    input_close(input);
+    return ok;
+}
+
+bool saved_run_read(struct input *input, const char *path, struct study *study)
+{
+    struct span magic = input_peek_magic(input);
+    if (xml_has_root(magic, MANIFEST_ROOT))
+        return diag_error(input->diag, input->name, 0,
+                          "it is only a part of a saved run; give the folder that holds it");
+    if (!is_container(magic))
+        return model_read(input, NULL, study);
+    /* A file is opened afresh, so that its compression is checked too. */
+    bool is_file = input->modified_at && strcmp(path, "-") != 0;
+    int fd = is_file ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    struct members members = {0};
+    bool ok = unpack_archive(fd, input, input->name, UNPACK_TO_READ, &members, input->diag) &&
+              read_members(&members, input->name, study, input->diag);
+    members_free(&members);
+    if (fd >= 0)
+        close(fd);
+    return ok;
+}
+
+bool saved_folder_read(const char *path, struct study *study, struct diag *diag)
+{
+    struct members members = {0};
+    bool ok = unpack_folder(path, UNPACK_TO_READ, &members, diag) &&
+              read_members(&members, path, study, diag);
+    members_free(&members);
+    return ok;
+}
+
+bool saved_xml_write(const struct study *study, struct buffer *into, struct diag *diag)
+{
+    return model_write(study, NULL, into, diag);
+}
