@@ -1,6 +1,5 @@
 #include "parsers/formats/perf_chain.h"
 
-#include "parsers/formats/perf_lines.h"
 #include "parsers/model/builder.h"
 
 /* All that a frame's location depends on, besides its own text. */
@@ -22,40 +21,86 @@ struct perf_place {
     bool inlined;
 };
 
-bool perf_chain_add_known_frame(struct perf_chain *chain, struct span line)
+static struct span keep(struct profile *profile, struct span text)
 {
-    uint32_t id = strings_find(&chain->frame_lines, line);
-    if (id != NO_ID)
-        ARRAY_PUSH(chain->links, (struct perf_link){id, NO_ID});
-    return id != NO_ID;
+    return span_of(build_text(profile, text));
 }
 
-bool perf_chain_add_frame(struct perf_chain *chain, struct span line)
+/* NO_ID if the line is not a frame. */
+static uint32_t learn_frame(struct perf_chain *chain, struct span line, struct fingerprint print)
 {
-    if (perf_chain_add_known_frame(chain, line))
-        return true;
     struct perf_frame frame;
     if (!perf_parse_frame(line, &frame))
-        return false;
+        return NO_ID;
+    frame.symbol = keep(chain->profile, frame.symbol);
+    frame.object = keep(chain->profile, frame.object);
     chain->objects_are_printed |= frame.has_object;
+    ARRAY_PUSH(chain->parsed, frame);
     ARRAY_PUSH(chain->frames, (struct perf_known_frame){.location = NO_ID,
                                                         .inlined = frame.inlined,
                                                         .has_object = frame.has_object,
                                                         .address = frame.address});
-    ARRAY_PUSH(chain->links, (struct perf_link){strings_id(&chain->frame_lines, line), NO_ID});
+    return perf_seen_add(&chain->frame_lines, print);
+}
+
+static inline bool add_link(struct perf_chain *chain, uint32_t frame)
+{
+    if (frame == NO_ID)
+        return false;
+    __builtin_prefetch(&chain->frames.at[frame]);
+    ARRAY_PUSH(chain->links, (struct perf_link){frame, NO_ID});
     return true;
+}
+
+static inline bool add_frame(struct perf_chain *chain, struct span line, struct fingerprint print)
+{
+    uint32_t frame = perf_seen_find(&chain->frame_lines, print);
+    return add_link(chain, frame == NO_ID ? learn_frame(chain, line, print) : frame);
+}
+
+bool perf_chain_add_frame(struct perf_chain *chain, struct span line)
+{
+    return add_frame(chain, line, perf_seen_fingerprint(&chain->frame_lines, line));
+}
+
+bool perf_chain_add_known_frame(struct perf_chain *chain, struct span line)
+{
+    struct fingerprint print = perf_seen_fingerprint(&chain->frame_lines, line);
+    return add_link(chain, perf_seen_find(&chain->frame_lines, print));
+}
+
+/* In two passes, so that the cache misses of a chain's look-ups overlap. */
+uint32_t perf_chain_add_frames(struct perf_chain *chain, struct input *input)
+{
+    enum {
+        BATCH = 32
+    };
+    struct span lines[BATCH];
+    struct fingerprint prints[BATCH];
+    uint32_t count = 0, added = 0;
+    for (const char *at = input->next; count < BATCH && at < input->end && *at == '\t'; count++) {
+        const char *stop = memchr(at, '\n', (size_t)(input->end - at));
+        lines[count] = span_between(at, stop);
+        prints[count] = perf_seen_fingerprint(&chain->frame_lines, lines[count]);
+        at = stop + 1;
+    }
+    for (; added < count && add_frame(chain, lines[added], prints[added]); added++)
+        input->next = span_end(lines[added]) + 1;
+    input->line += added;
+    return added;
 }
 
 bool perf_chain_add_srcline(struct perf_chain *chain, struct span line)
 {
     if (!chain->links.count || chain->links.at[chain->links.count - 1].place != NO_ID)
         return false;
-    uint32_t id = strings_find(&chain->srclines, line);
+    struct fingerprint print = perf_seen_fingerprint(&chain->srclines, line);
+    uint32_t id = perf_seen_find(&chain->srclines, print);
     if (id == NO_ID) {
         struct perf_srcline srcline;
         if (!perf_parse_srcline(line, &srcline))
             return false;
-        id = strings_id(&chain->srclines, line);
+        id = perf_seen_add(&chain->srclines, print);
         ARRAY_PUSH(chain->places, (struct perf_place){build_file(chain->profile, srcline.file),
                                                       srcline.line, srcline.inlined});
     }
@@ -98,6 +143,13 @@ static uint32_t find_real_frame(const struct perf_chain *chain, uint32_t first)
     return last;
 }
 
+static uint32_t function_in(struct profile *profile, const struct perf_frame *frame,
+                            uint32_t object)
+{
+    return build_function_from(profile,
+                               (struct function){.name = frame->symbol.at, .object = object});
+}
+
 static struct location real_location(struct perf_chain *chain, const struct perf_frame *frame,
                                      struct setting setting)
 {
@@ -110,31 +162,31 @@ static struct location real_location(struct perf_chain *chain, const struct perf
     uint32_t object = build_object(chain->profile, where.object);
     return (struct location){
         .address = where.address,
-        .function = build_function(chain->profile, frame->symbol, UNKNOWN, object),
+        .function = function_in(chain->profile, frame, object),
         .symbol_offset = has_offset ? (uint32_t)frame->symbol_offset : 0,
         .address_kind = (uint16_t)where.kind,
         .flags = (uint16_t)(setting.flags | (has_offset ? LOCATION_HAS_SYMBOL_OFFSET : 0)),
     };
 }
 
-static struct location inlined_location(struct profile *profile, struct span name, uint32_t outer)
+static struct location inlined_location(struct profile *profile, const struct perf_frame *frame,
+                                        uint32_t outer)
 {
     struct location location = profile->locations.at[outer];
     uint32_t object = profile->functions.at[location.function].object;
-    location.function = build_function(profile, name, UNKNOWN, object);
+    location.function = function_in(profile, frame, object);
     location.file = location.line = 0;
     location.inlined_at = outer;
     return location;
 }
 
-static void settle(struct perf_chain *chain, uint32_t id, struct setting setting)
+static __attribute__((noinline)) void settle(struct perf_chain *chain, uint32_t id,
+                                             struct setting setting)
 {
-    struct perf_frame frame;
-    perf_parse_frame(chain->frame_lines.texts.at[id], &frame);
-    struct location location =
-        setting.inlined_at == UNKNOWN
-            ? real_location(chain, &frame, setting)
-            : inlined_location(chain->profile, frame.symbol, setting.inlined_at);
+    const struct perf_frame *frame = &chain->parsed.at[id];
+    struct location location = setting.inlined_at == UNKNOWN
+                                   ? real_location(chain, frame, setting)
+                                   : inlined_location(chain->profile, frame, setting.inlined_at);
     if (setting.place != NO_ID) {
         location.file = chain->places.at[setting.place].file;
         location.line = chain->places.at[setting.place].line;
@@ -142,11 +194,11 @@ static void settle(struct perf_chain *chain, uint32_t id, struct setting setting
     struct perf_known_frame *known = &chain->frames.at[id];
     known->setting = setting;
     known->location = build_location(chain->profile, location);
-    known->any_view = frame.has_file_offset || (location.address_kind == ADDRESS_FILE_OFFSET &&
-                                                location.address == frame.address);
+    known->any_view = frame->has_file_offset || (location.address_kind == ADDRESS_FILE_OFFSET &&
+                                                 location.address == frame->address);
 }
 
-static uint32_t locate(struct perf_chain *chain, uint32_t position, struct setting setting)
+static inline uint32_t locate(struct perf_chain *chain, uint32_t position, struct setting setting)
 {
     struct perf_known_frame *frame = frame_at(chain, position);
     setting.place = chain->links.at[position].place;
@@ -180,6 +232,7 @@ void perf_chain_free(struct perf_chain *chain)
     free(chain->frames.at);
     free(chain->places.at);
     free(chain->stack.at);
-    strings_free(&chain->frame_lines);
-    strings_free(&chain->srclines);
+    free(chain->parsed.at);
+    perf_seen_free(&chain->frame_lines);
+    perf_seen_free(&chain->srclines);
 }

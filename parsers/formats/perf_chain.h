@@ -3,7 +3,10 @@
  * Set `profile` and `maps`, which are borrowed, and leave the rest zero. */
 #pragma once
 
+#include "parsers/formats/perf_lines.h"
 #include "parsers/formats/perf_maps.h"
+#include "parsers/formats/perf_seen.h"
+#include "parsers/input/input.h"
 
 struct perf_link {
     uint32_t frame; /* An id in `frame_lines`. */
@@ -17,8 +20,9 @@ struct perf_chain {
     ARRAY(struct perf_link) links; /* The sample so far, innermost first. Empty it for the next. */
     bool objects_are_printed;
 
-    struct strings frame_lines, srclines;
+    struct perf_seen frame_lines, srclines;
     ARRAY(struct perf_known_frame) frames;
+    ARRAY(struct perf_frame) parsed; /* Apart from `frames`, which must stay small to be fast. */
     ARRAY(struct perf_place) places;
     struct id_list stack;
 };
@@ -27,6 +31,10 @@ struct perf_chain {
 bool perf_chain_add_frame(struct perf_chain *chain, struct span line);
 bool perf_chain_add_known_frame(struct perf_chain *chain, struct span line);
 bool perf_chain_add_srcline(struct perf_chain *chain, struct span line); /* To the last frame. */
+
+/* The fast path: consumes some of the frames that come next in the input's block, as long as they
+ * start with perf's own tab. Returns how many. */
+uint32_t perf_chain_add_frames(struct perf_chain *chain, struct input *input);
 
 /* The sample's locations, innermost first, one for each real function. They last until the next
  * call. `kind` is what the addresses are where nothing says more. */

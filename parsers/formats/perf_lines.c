@@ -5,7 +5,6 @@
 enum {
     COMMAND_BYTES = 15, /* The kernel's limit. Only this much of a line can imitate later fields. */
     PERIOD_COLUMNS = 10,
-    ADDRESS_COLUMNS = 16,
     HIGHEST_PID = 4194304,
 };
 
@@ -56,7 +55,7 @@ static bool is_address(struct span word)
     for (size_t i = 0; i < word.size; i++)
         if (hex_digit(word.at[i]) < 0)
             return false;
-    return word.size && word.size <= ADDRESS_COLUMNS;
+    return word.size && word.size <= PERF_ADDRESS_COLUMNS;
 }
 
 /* 441995.133575: */
@@ -110,7 +109,7 @@ static struct span find_event(struct span line)
 
 static bool is_padded_address(struct field field)
 {
-    return field.width > ADDRESS_COLUMNS && is_address(field.word);
+    return field.width > PERF_ADDRESS_COLUMNS && is_address(field.word);
 }
 
 /* The last such address with anything after it: a data address may come before the frame. */
@@ -241,12 +240,9 @@ static size_t find_object(struct span text)
 {
     if (!span_ends(text, ")"))
         return SPAN_NOT_FOUND;
-    size_t plus = span_find(text, "+0x");
-    if (plus != SPAN_NOT_FOUND) {
-        struct span rest = span_from(text, plus + strlen("+0x"));
-        if (is_address(take_field(&rest).word) && span_starts(rest, " ("))
+    for (struct span rest = text; span_take_field(&rest, '+'), rest.size;)
+        if (span_take(&rest, "0x") && is_address(take_field(&rest).word) && span_starts(rest, " ("))
             return (size_t)(rest.at - text.at) + 1;
-    }
     size_t depth = 0;
     for (size_t at = text.size - 1; at > 0; at--) {
         depth += text.at[at] == ')';
@@ -263,6 +259,8 @@ static size_t find_object(struct span text)
 /* The fields that -F +insn and +insnlen add to a sample's last line. */
 static struct span without_instruction(struct span text)
 {
+    if (span_ends(text, ")"))
+        return span_trim(text);
     size_t end = MIN(span_find(text, " ilen: "), span_find(text, " insn: "));
     return span_trim(span_head(text, end));
 }

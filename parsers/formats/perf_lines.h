@@ -4,6 +4,10 @@
 
 #include "parsers/base/span.h"
 
+enum {
+    PERF_ADDRESS_COLUMNS = 16
+};
+
 /* What shows that a line opens a sample, from the weakest evidence to the strongest. */
 enum heading_kind {
     HEADING_BARE, /* Nothing does: any text has this shape. */

@@ -1,10 +1,12 @@
 /* The output of `perf script`: samples of one line each, or a heading with a call chain below. */
 #include "parsers/formats/perf_chain.h"
-#include "parsers/formats/perf_lines.h"
+#include "parsers/formats/perf_survey.h"
 #include "parsers/formats/perf_tally.h"
 #include "parsers/formats/readers.h"
 
 #include "parsers/base/buffer.h"
+
+#define UNFINISHED_LINE "its last line is unfinished"
 
 enum stage {
     STAGE_BETWEEN, /* No sample is open. */
@@ -27,93 +29,6 @@ struct script {
     bool after_blank;
     bool double_spaced; /* Pasting has put a blank line after each of its lines. */
 };
-
-/* What the first lines of an input look like. */
-struct survey {
-    unsigned lines, headings, frames, records;
-    unsigned sure_frames; /* With perf's own padding, or with an object. */
-    unsigned sure_headings;
-    enum heading_kind style;
-    bool has_header;
-};
-
-static bool is_sure_frame(struct span line, const struct perf_frame *frame)
-{
-    struct span rest = line;
-    bool padded = span_take(&rest, "\t") && span_end(span_take_word(&rest)) - line.at == 17;
-    return padded || span_starts(frame->object, "/") || span_starts(frame->object, "[") ||
-           frame->has_symbol_offset || span_ends(line, "([unknown])");
-}
-
-/* A log has times and words with colons too, but not "1499 12.000100: 1000 cycles:". */
-static bool is_sure_heading(const struct perf_heading *heading)
-{
-    struct perf_frame frame;
-    struct span text = perf_heading_frame(heading);
-    if (text.size && perf_parse_frame(text, &frame) && is_sure_frame(text, &frame))
-        return true;
-    bool padded = text.size && span_end(span_take_word(&text)) - heading->rest.at >= 17;
-    if (heading->kind == HEADING_BARE)
-        return padded && text.size && is_letter(*span_end(span_head(text, 1))) &&
-               !span_contains(text, "  ");
-    bool nothing_else = !span_trim(heading->rest).size;
-    if (heading->kind == HEADING_NAMED)
-        return padded ||
-               (heading->period.size && nothing_else && heading->event.at - heading->task.at > 10 &&
-                span_starts(heading->rest, " ") && span_contains(heading->event, "c"));
-    return padded || (perf_heading_thread(heading) && heading->event.size &&
-                      ((heading->period.size && nothing_else) ||
-                       span_find_last(heading->event, ':') != SPAN_NOT_FOUND));
-}
-
-static struct survey survey_start(struct span start)
-{
-    enum {
-        LINES_SURVEYED = 400
-    };
-    struct survey survey = {0};
-    enum heading_kind above = HEADING_BARE;
-    for (struct span line; survey.lines < LINES_SURVEYED && span_take_line(&start, &line);) {
-        if (!span_trim(line).size)
-            continue;
-        struct perf_heading heading = perf_parse_heading(line);
-        struct perf_frame frame;
-        struct perf_srcline srcline;
-        if (*line.at == '#' && heading.kind != HEADING_TIMED) {
-            survey.has_header |= span_starts(line, "# perf version");
-            continue;
-        }
-        bool is_frame = (*line.at == '\t' || heading.kind != HEADING_TIMED) &&
-                        perf_parse_frame(line, &frame) && is_sure_frame(line, &frame) &&
-                        (*line.at == '\t' || !span_trim(heading.task).size ||
-                         !perf_heading_frame(&heading).size);
-        if (is_frame) {
-            survey.sure_frames++;
-            survey.style = MAX(survey.style, above);
-        } else if (perf_heading_record(&heading).size) {
-            survey.records++;
-        } else if (is_sure_heading(&heading)) {
-            survey.sure_headings++;
-            survey.style = MAX(survey.style, heading.kind);
-        } else if (survey.lines && perf_parse_srcline(line, &srcline)) {
-            continue;
-        }
-        above = is_frame ? HEADING_BARE : heading.kind;
-        survey.lines++;
-    }
-    return survey;
-}
-
-enum bid perf_script_probe(struct span start)
-{
-    struct survey survey = survey_start(start);
-    unsigned known = survey.sure_frames + survey.sure_headings + survey.records;
-    if (survey.has_header && (known || (!survey.lines && !span_contains(start, "# Samples:"))))
-        return BID_LIKELY;
-    if (survey.style == HEADING_BARE)
-        return known && known * 2 >= survey.lines ? BID_POSSIBLE : BID_NONE;
-    return known * 4 >= survey.lines ? BID_LIKELY : BID_NONE;
-}
 
 static bool close_sample(struct script *script)
 {
@@ -151,13 +66,14 @@ static bool takes_frames(const struct script *script)
     return script->stage == STAGE_CHAIN && (!script->after_blank || script->double_spaced);
 }
 
-/* For when a frame has just been added from a line of its own. */
-static bool extend_chain(struct script *script)
+/* For when frames have just been added from lines of their own. */
+static bool extend_chain(struct script *script, uint32_t added)
 {
     struct perf_chain *chain = &script->chain;
     if (script->stage == STAGE_HEADING) {
-        chain->links.at[0] = chain->links.at[chain->links.count - 1];
-        chain->links.count = 1;
+        if (chain->links.count > added)
+            memmove(chain->links.at, chain->links.at + 1, added * sizeof *chain->links.at);
+        chain->links.count = added;
         script->stage = STAGE_CHAIN;
         script->double_spaced = script->after_blank;
     }
@@ -184,7 +100,7 @@ static void reject_line(struct script *script, const char *cause)
         reading_skip(script->reading, cause);
         return;
     }
-    reading_cut_short(script->reading, "its last line is unfinished");
+    reading_cut_short(script->reading, UNFINISHED_LINE);
     if (takes_frames(script) && (script->stage == STAGE_CHAIN || !script->chain.links.count))
         script->stage = STAGE_BETWEEN;
 }
@@ -224,11 +140,16 @@ static void read_comment(struct profile *profile, struct span line)
     }
 }
 
-/* Lines that hold no cost: perf's notices, the fields of -F +srccode and +insn, a prompt. */
+/* Lines that hold no cost: perf's header and notices, the fields of -F +srccode and +insn, a
+ * prompt. */
 static bool read_aside(struct script *script, struct span line)
 {
     static const char *const openings[] = {"Warning:", "Check IO/CPU overload", "|",
                                            " insn: ", " ilen: "};
+    if (span_starts(line, "# ") || span_is(span_trim_right(line), "#")) {
+        read_comment(script->reading->profile, line);
+        return true;
+    }
     if (span_starts(line, "Processed ") && span_contains(line, " and lost ")) {
         report_loss(script);
         return true;
@@ -262,23 +183,35 @@ static bool read_frame(struct script *script, struct span line)
     else if (is_unfinished(script, line) || !perf_chain_add_frame(&script->chain, line))
         reject_line(script, "not a frame of a call chain");
     else
-        return extend_chain(script);
+        return extend_chain(script, 1);
     return true;
 }
 
 static bool read_heading(struct script *script, const struct perf_heading *heading)
 {
-    struct span frame = perf_heading_frame(heading);
     if (!script->reading->input->unterminated)
         return open_sample(script, heading);
     if (!close_sample(script))
         return false;
-    bool lacks_event = !heading->event.size && script->weight.event != NO_ID &&
-                       script->reading->profile->events.count;
-    if (!lacks_event && !is_unfinished(script, frame))
+    bool lacks_event = !heading->event.size && script->reading->profile->events.count > 1;
+    if (!lacks_event && !is_unfinished(script, perf_heading_frame(heading)))
         return open_sample(script, heading);
-    reject_line(script, "");
+    reading_cut_short(script->reading, UNFINISHED_LINE);
     return true;
+}
+
+/* With no time to go by, a heading can look like a frame, or like anything at all. */
+static bool opens_untimed_sample(const struct script *script, struct span line,
+                                 const struct perf_heading *heading)
+{
+    const struct input *input = script->reading->input;
+    if (heading->kind == HEADING_NAMED)
+        return perf_is_sure_heading(heading) ||
+               (script->style == HEADING_NAMED && !takes_frames(script)) ||
+               (perf_heading_thread(heading) && !span_trim(heading->rest).size);
+    return script->style == HEADING_BARE &&
+           (perf_heading_frame(heading).size || span_ends(line, " ") ||
+            span_starts(span_between(input->next, input->end), "\t"));
 }
 
 /* A line that does not start with perf's own tab. Pasted frames start with spaces, or nothing. */
@@ -287,41 +220,23 @@ static bool read_other(struct script *script, struct span line)
     struct perf_chain *chain = &script->chain;
     if (script->stage == STAGE_CHAIN && takes_frames(script) &&
         perf_chain_add_known_frame(chain, line))
-        return extend_chain(script);
+        return extend_chain(script, 1);
     struct perf_heading heading = perf_parse_heading(line);
     struct span record = perf_heading_record(&heading);
     if (record.size)
         return read_record(script, record);
     if (heading.kind == HEADING_TIMED && !span_starts(line, "# cmdline"))
         return read_heading(script, &heading);
-
-    bool srcline_indent = span_starts(line, "  ") && !span_starts(line, "   ");
-    if (srcline_indent && perf_chain_add_srcline(chain, line))
+    bool has_srcline_indent = span_starts(line, "  ") && !span_starts(line, "   ");
+    if ((has_srcline_indent && perf_chain_add_srcline(chain, line)) || read_aside(script, line))
         return true;
-    bool is_comment = *line.at == '#' && (line.size == 1 || is_blank(line.at[1]));
-    if (is_comment) {
-        read_comment(script->reading->profile, line);
-        return true;
-    }
-    if (read_aside(script, line))
-        return true;
-    if (heading.kind == HEADING_NAMED &&
-        (is_sure_heading(&heading) || (script->style == HEADING_NAMED && !takes_frames(script)) ||
-         (perf_heading_thread(&heading) && !span_trim(heading.rest).size)))
+    if (opens_untimed_sample(script, line, &heading))
         return read_heading(script, &heading);
-
     struct perf_frame frame;
-    if (script->style != HEADING_BARE && perf_parse_frame(line, &frame))
+    if (perf_parse_frame(line, &frame))
         return read_frame(script, line);
-    if (perf_chain_add_srcline(chain, line))
-        return true;
-    if (script->style == HEADING_BARE &&
-        (perf_heading_frame(&heading).size ||
-         span_starts(span_between(script->reading->input->next, script->reading->input->end),
-                     "\t") ||
-         span_ends(line, " ")))
-        return read_heading(script, &heading);
-    reject_line(script, "neither a sample nor a frame");
+    if (!perf_chain_add_srcline(chain, line))
+        reject_line(script, "neither a sample nor a frame");
     return true;
 }
 
@@ -354,20 +269,26 @@ static bool finish(struct script *script)
     return perf_tally_weigh(&script->tally, SPAN(""), SPAN(""), &script->weight);
 }
 
+static bool read_line(struct script *script, struct span line)
+{
+    if (line.size && (!is_blank(line.at[line.size - 1]) || span_trim_left(line).size))
+        return *line.at == '\t' ? read_frame(script, line) : read_other(script, line);
+    script->after_blank = true;
+    return true;
+}
+
 static bool read_lines(struct script *script)
 {
-    for (struct span line; input_line(script->reading->input, &line);) {
-        bool ok = true;
-        if (!line.size || (is_blank(line.at[line.size - 1]) && !span_trim(line).size))
-            script->after_blank = true;
-        else if (*line.at == '\t')
-            ok = read_frame(script, line);
-        else
-            ok = read_other(script, line);
-        if (!ok)
+    struct input *input = script->reading->input;
+    for (struct span line; input_line(input, &line);) {
+        if (!read_line(script, line))
             return false;
+        for (uint32_t added;
+             takes_frames(script) && (added = perf_chain_add_frames(&script->chain, input));)
+            if (!extend_chain(script, added))
+                return false;
     }
-    return !script->reading->input->failed && finish(script);
+    return !input->failed && finish(script);
 }
 
 bool perf_script_read(struct reading *reading)
@@ -376,7 +297,7 @@ bool perf_script_read(struct reading *reading)
         .reading = reading,
         .chain = {.profile = reading->profile, .maps = &script.maps},
         .tally = {.reading = reading},
-        .style = survey_start(input_peek(reading->input)).style,
+        .style = perf_survey_style(input_peek(reading->input)),
     };
     script.view = perf_maps_view(&script.maps, 0);
     bool ok = read_lines(&script);
