@@ -105,7 +105,9 @@ static const struct format *detect(struct input *input, struct span start)
 {
     uint64_t line = input->line + 1;
     struct verdict verdict = take_bids(start);
-    const char *advice = verdict.bid == BID_CERTAIN ? NULL : near_miss_advice(start);
+    const char *advice = verdict.bid == BID_CERTAIN  ? NULL
+                         : verdict.bid == BID_LIKELY ? near_miss_report(start)
+                                                     : near_miss_advice(start);
     if (advice) {
         diag_report(input->diag, SEVERITY_ERROR, input->name, line, "%s", advice);
         return NULL;
@@ -127,6 +129,11 @@ static const struct format *choose(struct input *input, const char *name)
     struct span start = skip_preamble(input);
     if (input->failed)
         return NULL;
+    if (!start.size && input->cut) {
+        diag_report(input->diag, SEVERITY_ERROR, input->name, 1,
+                    "the file was cut short: its compressed data ends before any line does");
+        return NULL;
+    }
     if (!start.size) {
         diag_report(input->diag, SEVERITY_ERROR, input->name, 1,
                     "the file is empty; did the profiled program run to its end?");

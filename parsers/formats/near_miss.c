@@ -5,23 +5,23 @@
 #define ANNOTATE_ADVICE                                                                            \
     "this is the output of callgrind_annotate or cg_annotate; bring the file that it read "        \
     "(callgrind.out.PID or cachegrind.out.PID)"
+#define GPROF_ADVICE "; bring gmon.out with --binary, or the output of 'gprof -l'"
 #define PERF_ADVICE "; bring perf.data, or the output of 'perf script'"
 
 /* A file matches if a line starts with `opening`, after any blanks, and `elsewhere` occurs. */
-static const struct near_miss {
+struct near_miss {
     const char *opening, *elsewhere, *advice;
-} near_misses[] = {
+};
+
+/* Reports that were made from a profile. Parts of them can pass for one. */
+static const struct near_miss reports[] = {
     {"Profile data file '", "", ANNOTATE_ADVICE},
     {"Events recorded:", "Events shown:", ANNOTATE_ADVICE},
     {"# Overhead", "", "this is the output of 'perf report'" PERF_ADVICE},
     {"# Children", "Self", "this is the output of 'perf report'" PERF_ADVICE},
     {"# Samples:", "# Event count", "this is the output of 'perf report'" PERF_ADVICE},
     {"Percent", "Source code & Disassembly", "this is the output of 'perf annotate'" PERF_ADVICE},
-    {"[ perf record:", "", "these are the messages of 'perf record'" PERF_ADVICE},
-    {"==", "Callgrind, a call-graph",
-     "these are Valgrind's messages; bring the callgrind.out.PID file that it wrote"},
-    {"==", "Cachegrind, a ",
-     "these are Valgrind's messages; bring the cachegrind.out.PID file that it wrote"},
+    {"*** File ", " -> ", "this is the annotated source of 'gprof -A'" GPROF_ADVICE},
     {"time_unit:", "mem_heap_B=",
      "this is a heap profile from Massif; record with --tool=callgrind or --tool=cachegrind"},
     {"-:", ":Source:", "this is gcov's coverage listing; bring the output of a profiler"},
@@ -29,6 +29,21 @@ static const struct near_miss {
     {"\x7f"
      "ELF",
      "", "this is a program, not a profile; give it with --binary, or run 'linelight record'"},
+};
+
+/* What a profiler prints as it runs, which may well stand above a profile; and weaker signs. */
+static const struct near_miss traces[] = {
+    {"[ perf record:", "", "these are the messages of 'perf record'" PERF_ADVICE},
+    {"==", "Callgrind, a call-graph",
+     "these are Valgrind's messages; bring the callgrind.out.PID file that it wrote"},
+    {"==", "Cachegrind, a ",
+     "these are Valgrind's messages; bring the cachegrind.out.PID file that it wrote"},
+    {"==", "I   refs:",
+     "these are Valgrind's messages; bring the callgrind.out.PID or cachegrind.out.PID file"},
+    {"", "  [.] ", "this is the output of 'perf report'" PERF_ADVICE},
+    {"", " executions\n", "these are the execution counts of 'gprof -C'" GPROF_ADVICE},
+    {"{", "\"dhatFileVersion\"",
+     "this is a heap profile from DHAT; record with --tool=callgrind or --tool=cachegrind"},
 };
 
 static bool has_line_starting(struct span text, const char *opening)
@@ -43,11 +58,22 @@ static bool has_line_starting(struct span text, const char *opening)
     return false;
 }
 
+static const char *find_advice(const struct near_miss *misses, size_t count, struct span start)
+{
+    for (size_t i = 0; i < count; i++)
+        if (has_line_starting(start, misses[i].opening) &&
+            span_contains(start, misses[i].elsewhere))
+            return misses[i].advice;
+    return NULL;
+}
+
+const char *near_miss_report(struct span start)
+{
+    return find_advice(reports, COUNT_OF(reports), start);
+}
+
 const char *near_miss_advice(struct span start)
 {
-    for (size_t i = 0; i < COUNT_OF(near_misses); i++)
-        if (has_line_starting(start, near_misses[i].opening) &&
-            span_contains(start, near_misses[i].elsewhere))
-            return near_misses[i].advice;
-    return NULL;
+    const char *advice = near_miss_report(start);
+    return advice ? advice : find_advice(traces, COUNT_OF(traces), start);
 }

@@ -25,40 +25,74 @@ bool reading_bad_line(struct reading *reading, const char *cause)
     return true;
 }
 
-static bool ends_a_prompt(struct span word)
+static bool ends_in_one_of(struct span word, const char *signs)
 {
-    return word.size && strchr("$#%>", word.at[word.size - 1]);
+    return word.size && word.at[word.size - 1] && strchr(signs, word.at[word.size - 1]);
+}
+
+/* Profiles have lines that start like prompts, but they go on with numbers or frames. */
+static bool is_command(struct span text)
+{
+    struct span last = span_from(text, span_find_last(text, ' ') + 1), rest = text;
+    struct span first = span_take_word(&rest);
+    uint64_t count;
+    if (span_contains(text, ";") && span_to_unsigned(last, &count))
+        return false;
+    return !first.size || !(is_digit(*first.at) || *first.at == '-');
+}
+
+/* "% time" and "% cumulative" head gprof's tables, and "% Time" a line table's column. */
+static bool follows_bare_sign(struct span text)
+{
+    struct span rest = text, first = span_take_word(&rest);
+    bool capital = first.size && *first.at >= 'A' && *first.at <= 'Z' && !span_contains(first, "=");
+    return !capital && !span_starts(text, "  ") && !span_is(first, "cumulative") &&
+           !span_contains(rest, "seconds") && is_command(text);
+}
+
+/* The signs that can end a prompt which starts with this word. */
+static const char *signs_after(struct span first)
+{
+    if (span_contains(first, "=") || span_contains(first, ";") || span_contains(first, "<") ||
+        span_ends(first, ":"))
+        return "";
+    if (span_contains(first, "@") || span_starts(first, "~") || span_contains(first, ":~"))
+        return "$#%>";
+    return span_starts(first, "/") || span_contains(first, ":") ? "$#" : "";
 }
 
 /* $ perf script
  * (venv) ann@lab:~/my src$ gprof prog
  * [ann@lab src]$
+ * MacBook:src ann$ cat out.txt
+ * bash-5.1# cat out.txt
  * PS C:\Users\Ann> type out.txt */
 bool is_shell_prompt(struct span line)
 {
-    static const char *const signs[] = {"$", "\xe2\x9d\xaf", "\xe2\x9e\x9c"};
-    struct span rest = line;
-    struct span word = span_take_word(&rest);
+    enum {
+        MOST_PROMPT_WORDS = 4
+    };
+    static const char *const openings[] = {"❯", "➜", "┌──(", "└─", "λ "};
+    if (!line.size || is_blank(*line.at) || memchr(line.at, '\0', line.size))
+        return false;
+    struct span rest = span_trim_right(line), word = span_take_word(&rest);
     if (span_starts(word, "(") && span_ends(word, ")"))
         word = span_take_word(&rest);
-    else if (word.at != line.at)
-        return false;
-    for (size_t i = 0; i < COUNT_OF(signs); i++)
-        if (span_is(word, signs[i]))
+    for (size_t i = 0; i < COUNT_OF(openings); i++)
+        if (span_starts(span_between(word.at, span_end(line)), openings[i]))
             return true;
-    /* "% time" heads a table of gprof's, and ';' joins the frames of a folded stack. */
     if (span_is(word, "%") || span_is(word, ">"))
-        return span_starts(rest, " ") && !span_starts(rest, "  ") && !span_starts(rest, " time") &&
-               !span_contains(rest, "cumulative");
-    if (span_contains(word, ";") || span_contains(word, "="))
-        return false;
-    bool windows = span_is(word, "PS") || span_starts(span_from(word, 1), ":\\");
-    if (windows)
-        return span_contains(line, ">") && !span_contains(line, ";");
-    if (!span_contains(word, "@"))
-        return word.size > 1 && span_ends(word, "$");
-    for (int words = 0; words < 4 && word.size; words++, word = span_take_word(&rest))
-        if (ends_a_prompt(word) && !span_contains(word, "<"))
-            return true;
+        return follows_bare_sign(rest);
+    if (span_is(word, "PS") || span_starts(span_from(word, 1), ":\\"))
+        return span_contains(line, ">") && is_command(line);
+    if (span_contains(word, "@") && span_starts(rest, " MINGW"))
+        return true;
+    if (ends_in_one_of(word, word.size > 1 && is_letter(*word.at) ? "$#%" : "$") &&
+        !span_contains(word, "=") && !span_contains(word, ","))
+        return follows_bare_sign(rest) || (word.size == 1 && is_command(rest));
+    const char *signs = signs_after(word);
+    for (int i = 0; i < MOST_PROMPT_WORDS && word.size; i++, word = span_take_word(&rest))
+        if (ends_in_one_of(word, signs) || (*signs && span_is(word, "❯")))
+            return is_command(rest);
     return false;
 }
