@@ -2,7 +2,7 @@
 
 #include "parsers/model/builder.h"
 
-_Static_assert(sizeof(struct call) == sizeof(const char *) + 16,
+_Static_assert(sizeof(struct call) == sizeof(const char *) + 6 * sizeof(uint32_t),
                "a call is hashed whole: it must have no padding");
 
 bool calls_add(struct calls *calls, struct call call, int64_t count, const int64_t *costs,
@@ -82,8 +82,9 @@ static uint32_t resolve(const struct directory *directory, struct profile *profi
         if (id != NO_ID && directory->descriptions.at[id].function != NO_ID)
             return directory->descriptions.at[id].function;
     }
-    return build_function_from(
-        profile, (struct function){.name = call->name, .file = call->file, .object = call->object});
+    struct function callee = {
+        .name = call->name, .file = call->file, .object = call->object, .twin = call->twin};
+    return build_function_from(profile, callee);
 }
 
 bool calls_build_arcs(const struct calls *calls, struct profile *profile)

@@ -7,10 +7,9 @@
 /* All of it is the key. */
 struct call {
     const char *name; /* Of the callee: the profile's own text. */
-    uint32_t file, object;
-    uint32_t site;
-    uint16_t reenters;
-    uint16_t certain; /* The file and object can be trusted, even if no function has them. */
+    uint32_t file, object, twin;
+    uint32_t site, reenters;
+    uint32_t certain; /* The file and object can be trusted, even if no function has them. */
 };
 
 struct counted_call {

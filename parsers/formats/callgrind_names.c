@@ -1,9 +1,13 @@
 #include "parsers/formats/callgrind_names.h"
 
+enum {
+    SMALL_NUMBERS = 1 << 20,
+};
+
 /* (12) main
  * (12)
  * but not "(below main)". Something other than a digit must follow the text. */
-static bool take_number(struct span *text, uint64_t *number)
+static inline bool take_number(struct span *text, uint64_t *number)
 {
     if (text->size < 3 || text->at[0] != '(')
         return false;
@@ -26,8 +30,11 @@ static uint32_t hash_number(uint64_t number)
     return (uint32_t)((number * 0x9e3779b97f4a7c15U) >> 32);
 }
 
-static struct name *find(const struct name_table *table, uint64_t number)
+static inline struct name *find(const struct name_table *table, uint64_t number)
 {
+    if (number < SMALL_NUMBERS)
+        return number < table->small_count && table->small[number].defined ? &table->small[number]
+                                                                           : NULL;
     struct index_search search = index_search(&table->index, hash_number(number));
     for (uint32_t id; index_next(&search, &id);)
         if (table->entries.at[id].number == number)
@@ -38,6 +45,18 @@ static struct name *find(const struct name_table *table, uint64_t number)
 /* Files that were joined end to end use the same numbers for other names. */
 static void define(struct name_table *table, uint64_t number, struct name name)
 {
+    name.defined = true;
+    if (number < SMALL_NUMBERS) {
+        if (number >= table->small_count) {
+            size_t count = 2 * number + 1;
+            table->small = memory_resize(table->small, count, sizeof name);
+            memset(table->small + table->small_count, 0,
+                   (count - table->small_count) * sizeof name);
+            table->small_count = count;
+        }
+        table->small[number] = name;
+        return;
+    }
     struct name *known = find(table, number);
     if (known) {
         *known = name;
@@ -111,6 +130,20 @@ static struct span fold_tree_node(struct span name)
                                                                        : name;
 }
 
+/* init'#1'2: a twin, reentered. A final '1 shields a name that would otherwise look like these. */
+static struct span fold_exported(struct span text, struct name *name)
+{
+    name->reentered = span_take_suffix(&text, "'2");
+    size_t apostrophe = span_find_last(text, '\'');
+    struct span suffix = span_from(text, apostrophe);
+    uint64_t twin;
+    if (span_take(&suffix, "'#") && span_to_unsigned(suffix, &twin)) {
+        name->id = (uint32_t)twin;
+        text = span_head(text, apostrophe);
+    }
+    return span_take_suffix(&text, "'1") || !span_is(text, "???") ? text : SPAN("");
+}
+
 static bool has_valgrind_contexts(const struct header *header)
 {
     return header->writer == WRITER_CALLGRIND ||
@@ -134,9 +167,7 @@ static struct name function_name(const struct names *names, const struct header 
     } else if (header->writer == WRITER_PPROF) {
         text = fold_tree_node(text);
     } else if (header->writer == WRITER_LINELIGHT) {
-        name.reentered = span_take_suffix(&text, "'2");
-        if (!name.reentered)
-            span_take_suffix(&text, "'1");
+        text = fold_exported(text, &name);
     }
     name.text = build_text(header->reading->profile, text);
     return name;
@@ -180,6 +211,7 @@ bool names_read(struct names *names, const struct header *header, enum name_kind
 void names_free(struct names *names)
 {
     for (size_t i = 0; i < NAME_KINDS; i++) {
+        free(names->tables[i].small);
         free(names->tables[i].entries.at);
         index_free(&names->tables[i].index);
     }

@@ -13,8 +13,9 @@ enum name_kind {
 
 struct name {
     const char *text; /* Of a function: the profile's own text, without any context. */
-    uint32_t id;      /* Of a file or an object, in the profile. */
+    uint32_t id;      /* Of a file or an object, in the profile. Of a function, its `twin`. */
     bool reentered;   /* Of a function: it was already running. */
+    bool defined;
 };
 
 struct numbered_name {
@@ -23,6 +24,9 @@ struct numbered_name {
 };
 
 struct name_table {
+    /* Writers count up from 0 or 1, so small numbers index an array. */
+    struct name *small;
+    size_t small_count;
     ARRAY(struct numbered_name) entries;
     struct index index;
 };

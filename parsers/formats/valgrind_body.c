@@ -2,6 +2,7 @@
 
 #include "parsers/formats/callgrind_calls.h"
 #include "parsers/formats/callgrind_names.h"
+#include "parsers/formats/callgrind_remarks.h"
 
 #define EXPECTED_COSTS "expected a position and then whole numbers, one for each event"
 
@@ -94,11 +95,12 @@ static const char *name_or_unknown(const struct body *body, const char *name, ui
 static void enter_function(struct body *body)
 {
     struct function function = {.file = body->named[SLOT_HOME].id,
-                                .object = body->named[SLOT_OBJECT].id};
+                                .object = body->named[SLOT_OBJECT].id,
+                                .twin = body->named[SLOT_FUNCTION].id};
     function.name =
         name_or_unknown(body, body->named[SLOT_FUNCTION].text, function.file, function.object);
     body->function = build_function_from(body->profile, function);
-    body->seeks_start = function.file != UNKNOWN;
+    body->seeks_start = function.file != UNKNOWN && body->header.writer != WRITER_LINELIGHT;
     body->header.part.has_body = true;
 }
 
@@ -120,13 +122,13 @@ static enum address_kind address_kind(const struct body *body)
     return linked ? ADDRESS_LINKED : ADDRESS_RUN_TIME;
 }
 
-static bool move_to(struct body *body, const struct position *position)
+static bool move_to(struct body *body, const struct position *position, bool is_self)
 {
     uint32_t line = (uint32_t)position->at[body->header.layout.line];
     uint64_t address = position->at[body->header.layout.address];
     if (body->function == NO_ID)
         enter_function(body);
-    if (body->seeks_start && body->awaited == AWAIT_SELF)
+    if (body->seeks_start && is_self)
         note_start(body, line);
     body->fresh[SLOT_FILE] = body->fresh[SLOT_FUNCTION] = false;
 
@@ -150,20 +152,24 @@ static bool move_to(struct body *body, const struct position *position)
 }
 
 /* `position` comes in as the base. */
-static inline enum scan scan_position(const char **cursor, const struct layout *layout,
-                                      struct position *position)
+SCANNER enum scan scan_position(const char **cursor, const struct layout *layout,
+                                struct position *position)
 {
-    for (uint32_t i = 0; i < layout->count; i++) {
-        if (i) {
-            if (!is_blank(**cursor))
-                return SCAN_MALFORMED;
-            *cursor = scan_blanks(*cursor + 1);
-        }
-        enum scan result = scan_coordinate(cursor, &position->at[i]);
-        if (result)
-            return result;
-    }
-    return position->at[layout->line] > UINT32_MAX ? SCAN_OUT_OF_RANGE : SCAN_OK;
+    /* Written out, so that the processor learns the habits of each column on its own. */
+    enum scan result = scan_coordinate(cursor, &position->at[0]);
+    if (!result && layout->count > 1)
+        result = scan_next_coordinate(cursor, &position->at[1]);
+    if (!result && layout->count > 2)
+        result = scan_next_coordinate(cursor, &position->at[2]);
+    return !result && position->at[layout->line] > UINT32_MAX ? SCAN_OUT_OF_RANGE : result;
+}
+
+/* "cob=" and "cfi=" hold for one call. */
+static void forget_callee(struct body *body)
+{
+    body->fresh[SLOT_CALLEE_OBJECT] = body->fresh[SLOT_CALLEE_FILE] = false;
+    body->fresh[SLOT_CALLEE] = false;
+    body->header.next_call_uncounted = body->header.next_call_unreal = false;
 }
 
 static bool add_call(struct body *body)
@@ -174,15 +180,17 @@ static bool add_call(struct body *body)
     struct call call = {
         .file = named[has_file ? SLOT_CALLEE_FILE : SLOT_FILE].id,
         .object = named[has_object ? SLOT_CALLEE_OBJECT : SLOT_OBJECT].id,
+        .twin = named[SLOT_CALLEE].id,
         .site = place_id(body),
         .reenters = named[SLOT_CALLEE].reentered,
-        .certain = writer == WRITER_CALLGRIND && has_file && has_object,
+        .certain =
+            writer == WRITER_LINELIGHT || (writer == WRITER_CALLGRIND && has_file && has_object),
     };
     call.name = name_or_unknown(body, named[SLOT_CALLEE].text, call.file, call.object);
-    body->fresh[SLOT_CALLEE_FILE] = body->fresh[SLOT_CALLEE_OBJECT] = false;
-    body->fresh[SLOT_CALLEE] = false;
+    int64_t count = body->header.next_call_uncounted ? 0 : body->call_count;
+    forget_callee(body);
     uint32_t width = body->header.counts_only ? 0 : body->profile->events.count;
-    return calls_add(&body->calls, call, body->call_count, body->row, width);
+    return calls_add(&body->calls, call, count, body->row, width);
 }
 
 static bool add_jump(struct body *body)
@@ -216,15 +224,18 @@ static bool read_costs(struct body *body, const char *at)
     struct position position = body->base;
     enum scan result = scan_position(&at, &body->header.layout, &position);
     bool has_counts = !result && *scan_blanks(at) != '\n';
-    if (!result)
+    if (!result && (has_counts || body->awaited != AWAIT_JUMP))
         result = scan_counts(&at, cleared(body, body->row), width);
     if (result)
         return report_scan(body->reading, result, EXPECTED_COSTS);
-    if (!move_to(body, &position))
-        return false;
-
     enum awaited awaited = body->awaited;
     body->awaited = AWAIT_SELF;
+    if (awaited == AWAIT_CALL && body->header.next_call_unreal) {
+        forget_callee(body);
+        return true;
+    }
+    if (!move_to(body, &position, awaited == AWAIT_SELF))
+        return false;
     bool ok = awaited != AWAIT_JUMP || add_jump(body);
     if (awaited == AWAIT_CALL)
         ok = add_call(body);
@@ -251,7 +262,7 @@ static bool read_run(struct body *body)
         input->line++;
         enum scan result = scan_position(&at, &layout, &body->base);
         if (!result && moves) {
-            if (!move_to(body, &body->base))
+            if (!move_to(body, &body->base, true))
                 return false;
             moves = keeps_lines || body->seeks_start;
         }
@@ -358,8 +369,7 @@ static void start_function(struct body *body)
         body->named[SLOT_HOME] = body->named[SLOT_FILE];
     if (body->header.writer != WRITER_CACHEGRIND)
         body->named[SLOT_FILE] = body->named[SLOT_HOME];
-    body->fresh[SLOT_CALLEE_FILE] = body->fresh[SLOT_CALLEE_OBJECT] = false;
-    body->fresh[SLOT_CALLEE] = false;
+    forget_callee(body);
     body->function = NO_ID;
 }
 
@@ -418,14 +428,26 @@ static bool read_rare_line(struct body *body, struct span line)
     return true;
 }
 
+static bool read_comment(struct body *body, struct span line)
+{
+    if (body->header.writer != WRITER_LINELIGHT || body->reading->input->unterminated ||
+        !span_take(&line, REMARK))
+        return true;
+    if (span_starts(line, REMARK_FUNCTION))
+        enter_function(body);
+    return remark_read(&body->header, body->function, line);
+}
+
 static bool read_line(struct body *body, struct span line)
 {
     if (body->header.in_command && header_claims(&body->header, line))
         return read_header_line(body, line);
     if (is_blank(line.at[0]))
         line = span_trim_left(line);
-    if (!line.size || line.at[0] == '#')
+    if (!line.size)
         return true;
+    if (line.at[0] == '#')
+        return read_comment(body, line);
     if (starts_position(line.at[0]))
         return read_costs(body, line.at);
     if (body->awaited == AWAIT_CALL && !is_shell_prompt(line))

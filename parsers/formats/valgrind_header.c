@@ -137,8 +137,8 @@ static void end_command(struct header *header)
 static bool read_description(struct header *header, struct span value)
 {
     struct span key = span_trim(span_take_field(&value, ':'));
-    /* These two describe one dump, not the run. */
-    if (!span_is(key, "Timerange") && !span_is(key, "Trigger"))
+    /* These describe the file, not the run. */
+    if (!span_is(key, "Timerange") && !span_is(key, "Trigger") && !span_is(key, "Scale"))
         build_fact(header->reading->profile, 0, key, span_trim(value));
     return true;
 }

@@ -36,8 +36,8 @@ struct header {
     struct reading *reading;
     enum writer writer;
     bool has_creator;
-    bool rewritten;   /* It is not in its creator's own form, so it may lack the closing line. */
-    bool counts_only; /* Its calls have no cost. */
+    bool rewritten; /* It is not in its creator's own form, so it may lack the closing line. */
+    bool counts_only, next_call_uncounted, next_call_unreal; /* See callgrind_remarks.h. */
     struct layout layout;
     struct part part;
     bool in_command;

@@ -6,6 +6,8 @@
 
 #include "parsers/base/span.h"
 
+#define SCANNER static inline __attribute__((always_inline))
+
 enum scan {
     SCAN_OK,
     SCAN_MALFORMED,
@@ -26,7 +28,7 @@ static inline bool ends_field(char c)
     return c == '\n' || is_blank(c);
 }
 
-static inline enum scan scan_hexadecimal(const char **cursor, uint64_t *value)
+SCANNER enum scan scan_hexadecimal(const char **cursor, uint64_t *value)
 {
     const char *start = *cursor, *at = start;
     uint64_t sum = 0;
@@ -42,15 +44,17 @@ static inline enum scan scan_hexadecimal(const char **cursor, uint64_t *value)
 
 /* 4096
  * 0x1000 */
-static inline enum scan scan_number(const char **cursor, uint64_t *value)
+SCANNER enum scan scan_number(const char **cursor, uint64_t *value)
 {
     const char *at = *cursor;
     if (!is_digit(*at))
         return SCAN_MALFORMED;
     uint64_t sum = (uint64_t)(*at++ - '0');
     if (*at == 'x' && !sum) {
-        *cursor = at + 1;
-        return scan_hexadecimal(cursor, value);
+        at++;
+        enum scan result = scan_hexadecimal(&at, value);
+        *cursor = at;
+        return result;
     }
     for (; is_digit(*at); at++)
         if (__builtin_mul_overflow(sum, 10U, &sum) ||
@@ -62,7 +66,7 @@ static inline enum scan scan_number(const char **cursor, uint64_t *value)
 }
 
 /* A number that is not negative and fits a signed count. */
-static inline enum scan scan_amount(const char **cursor, int64_t *amount)
+SCANNER enum scan scan_amount(const char **cursor, int64_t *amount)
 {
     uint64_t value = 0;
     enum scan result = scan_number(cursor, &value);
@@ -71,7 +75,7 @@ static inline enum scan scan_amount(const char **cursor, int64_t *amount)
 }
 
 /* One column of a position: "41", "+3", "-71" or "*". `value` comes in as the base. */
-static inline enum scan scan_coordinate(const char **cursor, uint64_t *value)
+SCANNER enum scan scan_coordinate(const char **cursor, uint64_t *value)
 {
     char sign = **cursor;
     if (is_digit(sign))
@@ -87,18 +91,27 @@ static inline enum scan scan_coordinate(const char **cursor, uint64_t *value)
     return result;
 }
 
+SCANNER enum scan scan_next_coordinate(const char **cursor, uint64_t *value)
+{
+    if (**cursor != ' ' && !is_blank(**cursor))
+        return SCAN_MALFORMED;
+    if ((unsigned char)*++*cursor <= ' ')
+        *cursor = scan_blanks(*cursor);
+    return scan_coordinate(cursor, value);
+}
+
 /* 100 1 . -40
  * Adds the counts to the first of `width` sums, and leaves the cursor at the line's end. */
-static inline enum scan scan_counts(const char **cursor, int64_t *sums, uint32_t width)
+SCANNER enum scan scan_counts(const char **cursor, int64_t *sums, uint32_t width)
 {
     const char *at = *cursor;
     for (const int64_t *end = sums + width; *at != '\n'; sums++) {
-        if (!is_blank(*at))
+        if (__builtin_expect(*at != ' ', 0) && !is_blank(*at))
             return SCAN_MALFORMED;
         at++;
         int64_t count = 0;
         enum scan result = SCAN_OK;
-        if (is_digit(*at)) {
+        if (__builtin_expect(is_digit(*at), 1)) {
             result = scan_amount(&at, &count);
         } else if (*(at = scan_blanks(at)) == '\n') {
             break;
