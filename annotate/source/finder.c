@@ -3,7 +3,6 @@
 #include "annotate/source/finder_evidence.h"
 #include "annotate/source/finder_roots.h"
 #include "annotate/source/finder_text.h"
-#include "parsers/base/path.h"
 
 #include <sys/stat.h>
 
@@ -75,15 +74,6 @@ static uint32_t load(struct finder *finder, const char *real)
     return id;
 }
 
-/* Whether all that the profile says of the file's place agrees with the candidate. */
-static bool matches_whole_path(const struct evidence *evidence, const struct candidate *candidate)
-{
-    struct span path = span_of(evidence->path);
-    while (span_take(&path, "../")) {
-    }
-    return candidate->suffix >= path_components(path.at);
-}
-
 static bool is_confirmed(const struct evidence *evidence, const struct verdict *verdict)
 {
     return verdict->names_found * 2 > evidence->name_count;
@@ -108,8 +98,7 @@ static bool is_plausible(const struct evidence *evidence, const struct verdict *
     if (verdict->doubts)
         return verdict->doubts == 1 &&
                (nameless || verdict->names_found * 2 >= evidence->name_count);
-    return nameless || verdict->names_found || candidate->named ||
-           matches_whole_path(evidence, candidate);
+    return nameless || verdict->names_found || candidate->named || candidate->whole;
 }
 
 static struct verdict examine(struct finder *finder, const struct evidence *evidence,
@@ -131,7 +120,7 @@ static struct verdict examine(struct finder *finder, const struct evidence *evid
     verdict.names_found = evidence_names_in(evidence, buffer_string(&text->bytes));
     bool relative = *evidence->path != '/' && !span_contains(span_of(evidence->path), ":/");
     verdict.doubts += evidence->last_line > text->lines;
-    verdict.doubts += relative && !candidate->named && !matches_whole_path(evidence, candidate);
+    verdict.doubts += relative && !candidate->named && !candidate->whole;
     if (is_plausible(evidence, &verdict))
         return verdict;
     struct verdict refusal = {.state = SOURCE_MISSING};
@@ -173,6 +162,28 @@ static void explain_absence(const struct evidence *evidence, const struct candid
     }
 }
 
+static bool is_newer(const struct source_text *text, int64_t recorded_at)
+{
+    return recorded_at && text->modified > recorded_at;
+}
+
+/* A file that was edited in place gives way to a copy in a folder that the user named. */
+static void prefer_named_copy(struct finder *finder, const struct evidence *evidence,
+                              struct verdict *verdict)
+{
+    const struct source_text *text = &finder->disk_files.at[verdict->disk_file].text;
+    if (!is_newer(text, evidence->recorded_at) && text->lines >= evidence->last_line)
+        return;
+    struct candidates found = roots_search(finder->roots, evidence->path, ROOT_NAMED, ROOT_NAMED);
+    if (found.best.count == 1) {
+        struct verdict copy = examine(finder, evidence, found.best.at, NULL);
+        if (copy.state == SOURCE_FOUND && !copy.doubts &&
+            (evidence->name_count ? is_confirmed(evidence, &copy) : copy.candidate.covered))
+            *verdict = copy;
+    }
+    free(found.best.at);
+}
+
 static struct verdict seek(struct finder *finder, const struct evidence *evidence)
 {
     unsigned kinds = evidence->saved ? ROOT_NAMED : ROOT_NAMED | ROOT_CURRENT;
@@ -188,6 +199,8 @@ static struct verdict seek(struct finder *finder, const struct evidence *evidenc
         verdict = report_tie(finder, evidence, &found);
     else if (verdict.state == SOURCE_UNREADABLE)
         warn(finder, TROUBLE_UNREADABLE, evidence->path, verdict.problem, "");
+    else if (!verdict.candidate.named)
+        prefer_named_copy(finder, evidence, &verdict);
     free(found.best.at);
     return verdict;
 }
@@ -205,11 +218,13 @@ static int by_strength(const struct verdict *a, const struct verdict *b)
 static bool is_other_spelling(const struct evidence *evidence, const struct verdict *verdict,
                               const struct evidence *stronger)
 {
-    if (matches_whole_path(evidence, &verdict->candidate))
+    if (verdict->candidate.whole)
         return true;
     bool other_tools = !(evidence->tools & stronger->tools);
-    return !verdict->doubts &&
-           verdict->candidate.covered + is_confirmed(evidence, verdict) + other_tools >= 2;
+    int signs = verdict->candidate.covered +
+                (verdict->candidate.covered && verdict->candidate.suffix > 1) +
+                is_confirmed(evidence, verdict) + other_tools;
+    return !verdict->doubts && signs >= 2;
 }
 
 static void settle_rival_claims(struct finder *finder)
@@ -271,8 +286,7 @@ static const char *flag(struct finder *finder, const struct mention *mention,
 {
     const struct evidence *evidence = &finder->dossier.paths.at[mention->evidence];
     const struct verdict *verdict = &finder->verdicts[mention->evidence];
-    int64_t recorded_at = mention->profile->recorded_at;
-    bool newer = recorded_at && disk_file->text.modified > recorded_at;
+    bool newer = is_newer(&disk_file->text, mention->profile->recorded_at);
     enum trouble trouble;
     const char *problem;
     if (mention->last_line > disk_file->text.lines) {
@@ -285,7 +299,7 @@ static const char *flag(struct finder *finder, const struct mention *mention,
         trouble = TROUBLE_NEWER;
         problem = "newer than the profile, so lines may have moved";
     } else if (evidence->name_count && !verdict->names_found && !verdict->candidate.certain &&
-               !matches_whole_path(evidence, &verdict->candidate)) {
+               !verdict->candidate.whole) {
         trouble = TROUBLE_UNLIKE;
         problem = "without the functions that the profile names, so perhaps another file";
     } else {

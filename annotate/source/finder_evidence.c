@@ -103,7 +103,9 @@ static uint32_t add_mention(struct dossier *dossier, struct profile *profile,
     uint32_t id = strings_id(&dossier->keys, span_of(key));
     if (id >= dossier->paths.count)
         ARRAY_PUSH(dossier->paths, (struct evidence){.path = path, .saved = profile->saved});
-    dossier->paths.at[id].tools |= 1U << profile->tool;
+    struct evidence *evidence = &dossier->paths.at[id];
+    evidence->tools |= 1U << profile->tool;
+    evidence->recorded_at = MAX(evidence->recorded_at, profile->recorded_at);
     ARRAY_PUSH(dossier->mentions, (struct mention){profile, file, id, 0});
     return dossier->mentions.count - 1;
 }

@@ -15,6 +15,7 @@ struct evidence {
     bool system;      /* The path, or every object built from it, belongs to the system. */
     unsigned tools;   /* A bit for each tool that names it. */
     uint32_t last_line;
+    int64_t recorded_at;               /* The latest of its profiles', or 0. */
     const char *names[EVIDENCE_NAMES]; /* Words that name functions it defines. */
     uint32_t name_count;
     bool in_system_object, in_own_object;

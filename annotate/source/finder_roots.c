@@ -39,6 +39,7 @@ struct roots {
 struct search {
     struct roots *roots;
     const char *path;
+    const char *tail; /* The path without the "../" that it starts with. */
     unsigned kinds;
     struct candidates found;
 };
@@ -224,7 +225,8 @@ static void offer(struct search *search, const char *path, struct candidate meri
 {
     char real[PATH_MAX];
     struct stat status;
-    merit.suffix = path_common_suffix(search->path, path);
+    merit.suffix = path_common_suffix(search->tail, path);
+    merit.whole = merit.suffix == path_components(search->tail);
     if (search->found.best.count && merit.suffix < search->found.best.at[0].suffix)
         return;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !realpath(path, real))
@@ -297,7 +299,7 @@ static void try_as_written(struct search *search)
 /* These need no walk, so they work in a tree of any size and through links to folders. */
 static void try_suffixes(struct search *search)
 {
-    const char *path = search->path;
+    const char *path = search->tail;
     size_t at = strlen(path);
     for (int depth = 0; at > 0 && depth < DEEPEST_PROBE;) {
         at--;
@@ -332,7 +334,9 @@ static int by_real_path(const void *a, const void *b)
 struct candidates roots_search(struct roots *roots, const char *path, unsigned kinds,
                                unsigned walked)
 {
-    struct search search = {.roots = roots, .path = path, .kinds = kinds};
+    struct search search = {.roots = roots, .path = path, .tail = path, .kinds = kinds};
+    while (span_starts(span_of(search.tail), "../"))
+        search.tail += strlen("../");
     try_maps(&search);
     if (!search.found.best.count)
         try_as_written(&search);

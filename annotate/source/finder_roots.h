@@ -14,6 +14,7 @@ struct candidate {
     const char *real;      /* Absolute, and free of links. */
     const char *from_root; /* Points into `real`. */
     uint32_t suffix;       /* How many last components it shares with the path that was sought. */
+    bool whole;            /* They are all that the path has. */
     bool named;            /* It lies in a ROOT_NAMED. */
     bool covered;          /* The shared components reach up to a root. */
     bool certain;          /* An absolute path or a map leads straight to it. */

@@ -251,6 +251,7 @@ static void scan_directive(struct scanner *scanner)
     size_t end = word_end(scanner, run_end(scanner, 1, " \t"));
     bool includes = span_ends(span_head(scanner->rest, end), "include");
     emit(scanner, TOKEN_DIRECTIVE, end);
+    scanner->past_mnemonic = true;
     emit(scanner, TOKEN_PLAIN, run_end(scanner, 0, " \t"));
     size_t close = span_find(scanner->rest, ">");
     if (includes && peek(scanner, 0) == '<' && close != SPAN_NOT_FOUND)
