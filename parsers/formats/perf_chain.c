@@ -1,5 +1,6 @@
 #include "parsers/formats/perf_chain.h"
 
+#include "parsers/formats/perf_lines.h"
 #include "parsers/model/builder.h"
 
 /* All that a frame's location depends on, besides its own text. */
@@ -10,10 +11,22 @@ struct setting {
 
 struct perf_known_frame {
     struct setting setting;
-    uint32_t location; /* In that setting; or NO_ID. */
+    uint32_t location; /* In that setting, which at first matches none. */
     bool any_view;     /* Its address was printed as a file offset, so no mapping bears on it. */
     bool inlined, has_object;
     uint64_t address;
+};
+
+struct perf_frame_details {
+    uint64_t file_offset;
+    uint32_t symbol, symbol_offset;
+    uint32_t object;
+    bool has_symbol_offset, has_file_offset;
+};
+
+struct perf_symbol {
+    const char *name;
+    uint32_t object, function; /* The latest that had this name; or NO_ID. */
 };
 
 struct perf_place {
@@ -21,9 +34,15 @@ struct perf_place {
     bool inlined;
 };
 
-static struct span keep(struct profile *profile, struct span text)
+static uint32_t learn_symbol(struct perf_chain *chain, struct span name)
 {
-    return span_of(build_text(profile, text));
+    struct fingerprint print = perf_seen_fingerprint(&chain->symbol_names, name);
+    uint32_t id = perf_seen_find(&chain->symbol_names, print);
+    if (id != NO_ID)
+        return id;
+    ARRAY_PUSH(chain->symbols,
+               (struct perf_symbol){build_text(chain->profile, name), NO_ID, NO_ID});
+    return perf_seen_add(&chain->symbol_names, print);
 }
 
 /* NO_ID if the line is not a frame. */
@@ -32,12 +51,18 @@ static uint32_t learn_frame(struct perf_chain *chain, struct span line, struct f
     struct perf_frame frame;
     if (!perf_parse_frame(line, &frame))
         return NO_ID;
-    frame.symbol = keep(chain->profile, frame.symbol);
-    frame.object = keep(chain->profile, frame.object);
     chain->objects_are_printed |= frame.has_object;
-    ARRAY_PUSH(chain->parsed, frame);
-    ARRAY_PUSH(chain->frames, (struct perf_known_frame){.location = NO_ID,
-                                                        .inlined = frame.inlined,
+    bool has_symbol_offset = frame.has_symbol_offset && frame.symbol_offset <= UINT32_MAX;
+    struct perf_frame_details details = {
+        .file_offset = frame.file_offset,
+        .symbol = learn_symbol(chain, frame.symbol),
+        .symbol_offset = has_symbol_offset ? (uint32_t)frame.symbol_offset : 0,
+        .object = build_object(chain->profile, frame.object),
+        .has_symbol_offset = has_symbol_offset,
+        .has_file_offset = frame.has_file_offset,
+    };
+    ARRAY_PUSH(chain->details, details);
+    ARRAY_PUSH(chain->frames, (struct perf_known_frame){.inlined = frame.inlined,
                                                         .has_object = frame.has_object,
                                                         .address = frame.address});
     return perf_seen_add(&chain->frame_lines, print);
@@ -80,12 +105,12 @@ uint32_t perf_chain_add_frames(struct perf_chain *chain, struct input *input)
     uint32_t count = 0, added = 0;
     for (const char *at = input->next; count < BATCH && at < input->end && *at == '\t'; count++) {
         const char *stop = memchr(at, '\n', (size_t)(input->end - at));
-        lines[count] = span_between(at, stop);
+        lines[count] = span_between(at, stop - (stop[-1] == '\r'));
         prints[count] = perf_seen_fingerprint(&chain->frame_lines, lines[count]);
         at = stop + 1;
     }
     for (; added < count && add_frame(chain, lines[added], prints[added]); added++)
-        input->next = span_end(lines[added]) + 1;
+        input->next = span_end(lines[added]) + (*span_end(lines[added]) == '\r' ? 2 : 1);
     input->line += added;
     return added;
 }
@@ -143,38 +168,47 @@ static uint32_t find_real_frame(const struct perf_chain *chain, uint32_t first)
     return last;
 }
 
-static uint32_t function_in(struct profile *profile, const struct perf_frame *frame,
-                            uint32_t object)
+static uint32_t function_in(struct perf_chain *chain, uint32_t frame, uint32_t object)
 {
-    return build_function_from(profile,
-                               (struct function){.name = frame->symbol.at, .object = object});
+    struct perf_symbol *symbol = &chain->symbols.at[chain->details.at[frame].symbol];
+    if (symbol->object != object) {
+        symbol->object = object;
+        symbol->function = build_function_from(
+            chain->profile, (struct function){.name = symbol->name, .object = object});
+    }
+    return symbol->function;
 }
 
-static struct location real_location(struct perf_chain *chain, const struct perf_frame *frame,
-                                     struct setting setting)
+static struct location real_location(struct perf_chain *chain, uint32_t id, struct setting setting)
 {
-    struct perf_address where = {frame->address, setting.address_kind, frame->object};
-    if (frame->has_file_offset)
-        where = (struct perf_address){frame->file_offset, ADDRESS_FILE_OFFSET, frame->object};
-    else if (frame->object.size || !frame->has_object)
+    const struct perf_known_frame *frame = &chain->frames.at[id];
+    const struct perf_frame_details *details = &chain->details.at[id];
+    uint32_t object = details->object;
+    struct perf_address where = {frame->address, setting.address_kind,
+                                 span_of(chain->profile->objects.at[object].path)};
+    if (details->has_file_offset) {
+        where.address = details->file_offset;
+        where.kind = ADDRESS_FILE_OFFSET;
+    } else if (object != UNKNOWN || !frame->has_object) {
         perf_maps_resolve(chain->maps, setting.view, &where);
-    bool has_offset = frame->has_symbol_offset && frame->symbol_offset <= UINT32_MAX;
-    uint32_t object = build_object(chain->profile, where.object);
+    }
+    if (object == UNKNOWN)
+        object = build_object(chain->profile, where.object);
     return (struct location){
         .address = where.address,
-        .function = function_in(chain->profile, frame, object),
-        .symbol_offset = has_offset ? (uint32_t)frame->symbol_offset : 0,
+        .function = function_in(chain, id, object),
+        .symbol_offset = details->symbol_offset,
         .address_kind = (uint16_t)where.kind,
-        .flags = (uint16_t)(setting.flags | (has_offset ? LOCATION_HAS_SYMBOL_OFFSET : 0)),
+        .flags = (uint16_t)(setting.flags |
+                            (details->has_symbol_offset ? LOCATION_HAS_SYMBOL_OFFSET : 0)),
     };
 }
 
-static struct location inlined_location(struct profile *profile, const struct perf_frame *frame,
-                                        uint32_t outer)
+static struct location inlined_location(struct perf_chain *chain, uint32_t id, uint32_t outer)
 {
-    struct location location = profile->locations.at[outer];
-    uint32_t object = profile->functions.at[location.function].object;
-    location.function = function_in(profile, frame, object);
+    struct location location = chain->profile->locations.at[outer];
+    location.function =
+        function_in(chain, id, chain->profile->functions.at[location.function].object);
     location.file = location.line = 0;
     location.inlined_at = outer;
     return location;
@@ -183,46 +217,53 @@ static struct location inlined_location(struct profile *profile, const struct pe
 static __attribute__((noinline)) void settle(struct perf_chain *chain, uint32_t id,
                                              struct setting setting)
 {
-    const struct perf_frame *frame = &chain->parsed.at[id];
     struct location location = setting.inlined_at == UNKNOWN
-                                   ? real_location(chain, frame, setting)
-                                   : inlined_location(chain->profile, frame, setting.inlined_at);
+                                   ? real_location(chain, id, setting)
+                                   : inlined_location(chain, id, setting.inlined_at);
     if (setting.place != NO_ID) {
         location.file = chain->places.at[setting.place].file;
         location.line = chain->places.at[setting.place].line;
     }
-    struct perf_known_frame *known = &chain->frames.at[id];
-    known->setting = setting;
-    known->location = build_location(chain->profile, location);
-    known->any_view = frame->has_file_offset || (location.address_kind == ADDRESS_FILE_OFFSET &&
-                                                 location.address == frame->address);
+    struct perf_known_frame *frame = &chain->frames.at[id];
+    frame->setting = setting;
+    frame->location = build_location(chain->profile, location);
+    frame->any_view =
+        chain->details.at[id].has_file_offset ||
+        (location.address_kind == ADDRESS_FILE_OFFSET && location.address == frame->address);
 }
 
-static inline uint32_t locate(struct perf_chain *chain, uint32_t position, struct setting setting)
+static inline uint32_t locate(struct perf_chain *chain, struct perf_link link,
+                              struct setting setting)
 {
-    struct perf_known_frame *frame = frame_at(chain, position);
-    setting.place = chain->links.at[position].place;
+    const struct perf_known_frame *frame = &chain->frames.at[link.frame];
     const struct setting *last = &frame->setting;
-    if (frame->location == NO_ID || (last->view != setting.view && !frame->any_view) ||
-        last->place != setting.place || last->inlined_at != setting.inlined_at ||
-        last->address_kind != setting.address_kind || last->flags != setting.flags)
-        settle(chain, chain->links.at[position].frame, setting);
+    setting.place = link.place;
+    if ((last->view != setting.view && !frame->any_view) || last->place != setting.place ||
+        last->inlined_at != setting.inlined_at || last->address_kind != setting.address_kind ||
+        last->flags != setting.flags)
+        settle(chain, link.frame, setting);
     return frame->location;
 }
 
 const struct id_list *perf_chain_locate(struct perf_chain *chain, uint32_t view,
                                         enum address_kind kind)
 {
-    chain->stack.count = 0;
-    for (uint32_t first = 0, real; first < chain->links.count; first = real + 1) {
-        real = find_real_frame(chain, first);
-        struct setting setting = {.view = view,
-                                  .address_kind = (uint16_t)kind,
-                                  .flags = first ? LOCATION_RETURN_ADDRESS : 0};
-        for (uint32_t position = real + 1; position-- > first;)
-            setting.inlined_at = locate(chain, position, setting);
-        ARRAY_PUSH(chain->stack, setting.inlined_at);
+    const struct perf_link *links = chain->links.at;
+    struct setting setting = {.view = view, .address_kind = (uint16_t)kind};
+    struct id_list stack = chain->stack;
+    stack.count = 0;
+    for (uint32_t first = 0, real, count = chain->links.count; first < count; first = real + 1) {
+        real = frame_at(chain, first)->has_object ? first : find_real_frame(chain, first);
+        uint32_t location = locate(chain, links[real], setting);
+        for (uint32_t position = real; position > first; position--) {
+            struct setting inner = setting;
+            inner.inlined_at = location;
+            location = locate(chain, links[position - 1], inner);
+        }
+        ARRAY_PUSH(stack, location);
+        setting.flags = LOCATION_RETURN_ADDRESS;
     }
+    chain->stack = stack;
     return &chain->stack;
 }
 
@@ -232,7 +273,9 @@ void perf_chain_free(struct perf_chain *chain)
     free(chain->frames.at);
     free(chain->places.at);
     free(chain->stack.at);
-    free(chain->parsed.at);
+    free(chain->details.at);
+    free(chain->symbols.at);
+    perf_seen_free(&chain->symbol_names);
     perf_seen_free(&chain->frame_lines);
     perf_seen_free(&chain->srclines);
 }

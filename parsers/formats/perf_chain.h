@@ -3,7 +3,6 @@
  * Set `profile` and `maps`, which are borrowed, and leave the rest zero. */
 #pragma once
 
-#include "parsers/formats/perf_lines.h"
 #include "parsers/formats/perf_maps.h"
 #include "parsers/formats/perf_seen.h"
 #include "parsers/input/input.h"
@@ -20,9 +19,10 @@ struct perf_chain {
     ARRAY(struct perf_link) links; /* The sample so far, innermost first. Empty it for the next. */
     bool objects_are_printed;
 
-    struct perf_seen frame_lines, srclines;
+    struct perf_seen frame_lines, srclines, symbol_names;
     ARRAY(struct perf_known_frame) frames;
-    ARRAY(struct perf_frame) parsed; /* Apart from `frames`, which must stay small to be fast. */
+    ARRAY(struct perf_frame_details) details; /* Apart from `frames`, which must stay small. */
+    ARRAY(struct perf_symbol) symbols;
     ARRAY(struct perf_place) places;
     struct id_list stack;
 };

@@ -4,8 +4,6 @@
 #include "parsers/formats/perf_tally.h"
 #include "parsers/formats/readers.h"
 
-#include "parsers/base/buffer.h"
-
 #define UNFINISHED_LINE "its last line is unfinished"
 
 enum stage {
@@ -20,6 +18,7 @@ struct script {
     struct perf_chain chain;
     struct perf_tally tally;
     enum heading_kind style; /* The strongest kind of heading in the file. */
+    struct strings declared_events;
     bool reported_loss;
 
     /* The open sample. */
@@ -117,26 +116,26 @@ static bool read_record(struct script *script, struct span record)
     return true;
 }
 
-/* # cmdline : /usr/bin/perf record -g -e cycles:u ./kite */
-static void read_comment(struct profile *profile, struct span line)
+/* # cmdline : /usr/bin/perf record -g -e cycles:u -- ./kite
+ * # event : name = cycles:u, , id = { 7, 8 }, size = 128 */
+static void read_comment(struct script *script, struct span line)
 {
-    static const struct {
-        const char *name, *key, *prefix;
-    } facts[] = {
-        {"cmdline", FACT_COMMAND, ""},
-        {"perf version", FACT_CREATOR, "perf "},
-        {"cpudesc", FACT_CPU, ""},
-    };
+    struct profile *profile = script->reading->profile;
     struct span value = span_from(line, 1);
     struct span name = span_trim(span_take_field(&value, ':'));
-    for (size_t i = 0; i < COUNT_OF(facts); i++) {
-        if (!span_is(name, facts[i].name) || !span_trim(value).size)
-            continue;
-        struct buffer text = {0};
-        buffer_add_string(&text, facts[i].prefix);
-        buffer_add(&text, span_trim(value));
-        build_fact(profile, 0, span_of(facts[i].key), buffer_span(&text));
-        buffer_free(&text);
+    value = span_trim(value);
+    if (span_is(name, "cmdline")) {
+        size_t dashes = span_find(value, " -- ");
+        build_fact(profile, 0, SPAN(FACT_COMMAND),
+                   span_from(value, dashes == SPAN_NOT_FOUND ? 0 : dashes + strlen(" -- ")));
+    } else if (span_is(name, "perf version")) {
+        const char *creator = arena_printf(&profile->arena, "perf %.*s", SPAN_ARG(value));
+        build_fact(profile, 0, SPAN(FACT_CREATOR), span_of(creator));
+    } else if (span_is(name, "cpudesc")) {
+        build_fact(profile, 0, SPAN(FACT_CPU), value);
+    } else if (span_is(name, "event") && span_take(&value, "name = ") &&
+               !span_starts(value, "dummy")) {
+        strings_id(&script->declared_events, span_head(value, span_find(value, ", ")));
     }
 }
 
@@ -147,7 +146,7 @@ static bool read_aside(struct script *script, struct span line)
     static const char *const openings[] = {"Warning:", "Check IO/CPU overload", "|",
                                            " insn: ", " ilen: "};
     if (span_starts(line, "# ") || span_is(span_trim_right(line), "#")) {
-        read_comment(script->reading->profile, line);
+        read_comment(script, line);
         return true;
     }
     if (span_starts(line, "Processed ") && span_contains(line, " and lost ")) {
@@ -241,39 +240,58 @@ static bool read_other(struct script *script, struct span line)
 }
 
 /* perf ends each chain with a blank line, but editors and shells drop the file's last one. So its
- * lack is damage only where the chain also stops short. */
-static bool finish(struct script *script)
+ * lack is damage only where the chain also stops short. Such a sample still counts, as its own
+ * frame is whole. */
+static void check_last_sample(struct script *script)
 {
     struct reading *reading = script->reading;
-    bool unclosed = script->stage != STAGE_BETWEEN && !script->after_blank;
-    if (unclosed && script->stage == STAGE_HEADING && !script->chain.links.count &&
-        script->tally.has_chains) {
+    if (script->stage == STAGE_BETWEEN || script->after_blank)
+        return;
+    if (script->stage == STAGE_HEADING) {
+        if (script->chain.links.count || !script->tally.has_chains)
+            return;
         reading_cut_short(reading, "its last sample has no call chain");
         script->stage = STAGE_BETWEEN;
-    } else if (unclosed && script->stage == STAGE_CHAIN && reading->input->cut) {
+    } else if (reading->input->cut) {
         script->stage = STAGE_BETWEEN;
-    } else if (unclosed && script->stage == STAGE_CHAIN) {
+    } else {
         const struct id_list *stack =
             perf_chain_locate(&script->chain, script->view, ADDRESS_EITHER);
+        perf_tally_flush(&script->tally);
         if (perf_tally_expects_caller(&script->tally, stack->at[stack->count - 1]))
             reading_cut_short(reading, "its last call chain stops before the outermost caller");
     }
-    if (!close_sample(script))
-        return false;
-    perf_maps_give_build_ids(&script->maps, reading->profile);
-    if (reading->profile->events.count)
-        return true;
+}
+
+/* A recording too short for any sample still has the events that its header declares. */
+static bool declare_events(struct script *script)
+{
+    struct reading *reading = script->reading;
     if (reading->profile->skipped_lines)
         return diag_error(reading->input->diag, reading->input->name, reading->first_skipped_line,
                           "no samples in the form that 'perf script' prints");
+    ARRAY_EACH (name, script->declared_events.texts)
+        if (!perf_tally_weigh(&script->tally, *name, SPAN("0"), &script->weight))
+            return false;
     return perf_tally_weigh(&script->tally, SPAN(""), SPAN(""), &script->weight);
+}
+
+static bool finish(struct script *script)
+{
+    struct profile *profile = script->reading->profile;
+    check_last_sample(script);
+    if (!close_sample(script))
+        return false;
+    perf_tally_flush(&script->tally);
+    perf_maps_give_build_ids(&script->maps, profile);
+    return profile->events.count || declare_events(script);
 }
 
 static bool read_line(struct script *script, struct span line)
 {
     if (line.size && (!is_blank(line.at[line.size - 1]) || span_trim_left(line).size))
         return *line.at == '\t' ? read_frame(script, line) : read_other(script, line);
-    script->after_blank = true;
+    script->after_blank |= !script->reading->input->unterminated;
     return true;
 }
 
@@ -302,6 +320,8 @@ bool perf_script_read(struct reading *reading)
     script.view = perf_maps_view(&script.maps, 0);
     bool ok = read_lines(&script);
     perf_chain_free(&script.chain);
+    perf_tally_free(&script.tally);
+    strings_free(&script.declared_events);
     perf_maps_free(&script.maps);
     return ok;
 }

@@ -12,16 +12,15 @@
 
 struct fingerprint perf_seen_fingerprint(const struct perf_seen *seen, struct span line)
 {
-    XXH128_hash_t hash = XXH3_128bits(line.at, line.size);
-    struct fingerprint print = {hash.low64, (uint32_t)hash.high64};
+    struct fingerprint print = {XXH3_64bits(line.at, line.size), (uint32_t)line.size};
     if (seen->slots)
-        __builtin_prefetch(&seen->slots[print.high & seen->mask]);
+        __builtin_prefetch(&seen->slots[print.hash & seen->mask]);
     return print;
 }
 
 static void place(struct perf_seen *seen, struct seen_slot slot)
 {
-    uint32_t position = slot.high;
+    uint32_t position = (uint32_t)slot.hash;
     while (seen->slots[position & seen->mask].id_plus_one)
         position++;
     seen->slots[position & seen->mask] = slot;
@@ -44,7 +43,7 @@ uint32_t perf_seen_add(struct perf_seen *seen, struct fingerprint print)
 {
     if (!seen->slots || seen->count > seen->mask / 2)
         grow(seen);
-    place(seen, (struct seen_slot){print.low, print.high, ++seen->count});
+    place(seen, (struct seen_slot){print.hash, print.size, ++seen->count});
     return seen->count - 1;
 }
 

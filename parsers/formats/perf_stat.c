@@ -36,15 +36,22 @@ static bool is_usual_event(struct span name)
     return false;
 }
 
+/* 100.00 */
+static bool has_whole_percent(const struct stat_row *row)
+{
+    return row->running.size > 3 && !is_digit(span_end(row->running)[-3]);
+}
+
 /* The separator of a line that is surely a row of -x, or 0. */
 static char find_separator(struct span line, struct stat_row *row)
 {
     for (const char *separator = ",;\t|: "; *separator; separator++) {
         if (!stat_row_from_csv(line, *separator, row))
             continue;
-        bool has_percent = row->running.size > 3 && !is_digit(span_end(row->running)[-3]);
-        if (has_percent || (is_usual_event(row->event) && *separator != ' ' &&
-                            (row->is_complete || span_end(row->event) == span_end(line))))
+        if (has_whole_percent(row) && (!row->unit.size || stat_is_usual_unit(row->unit)))
+            return *separator;
+        if (is_usual_event(row->event) && *separator != ' ' &&
+            (row->is_complete || span_end(row->event) == span_end(line)))
             return *separator;
     }
     return 0;
@@ -199,7 +206,10 @@ static bool is_metric_text(struct span line)
     struct span word = span_take_word(&figures);
     if (stat_is_time(word))
         word = span_take_word(&figures);
-    return !word.size || !is_digit(*word.at) || span_starts(span_trim_left(figures), "(");
+    struct span next = span_take_word(&figures);
+    if (word.size && is_digit(*word.at))
+        return span_starts(next, "(");
+    return !next.size || !is_letter(*next.at);
 }
 
 static bool read_block_line(struct stat_reader *reader, struct span line)
@@ -247,7 +257,9 @@ static bool parse_loose_row(struct stat_reader *reader, struct span line, struct
     char separator = 0;
     if (!parsed && !(separator = find_separator(line, row)))
         return is_interval_text(line, row);
-    if (reader->reading->input->unterminated && reader->rows_are_complete && !row->is_complete)
+    bool stops_short =
+        !row->is_complete || (span_end(row->running) == span_end(line) && !has_whole_percent(row));
+    if (reader->reading->input->unterminated && reader->rows_are_complete && stops_short)
         return false;
     if (separator)
         reader->separator = separator;

@@ -98,7 +98,7 @@ static void take_text_scope(struct span *text, struct stat_row *row)
     *text = rest;
 }
 
-static bool is_usual_unit(struct span word)
+bool stat_is_usual_unit(struct span word)
 {
     static const char *const units[] = {"msec", "ns", "us", "Joules", "MiB", "Bytes"};
     for (size_t i = 0; i < COUNT_OF(units); i++)
@@ -127,7 +127,7 @@ static bool read_text_names(struct span text, struct stat_row *row)
     row->is_complete = word.size > 0;
     if (span_is(word, "(msec)"))
         row->unit = SPAN("msec");
-    size_t event = count == MOST_NAMES || (count == 2 && (adjoins || is_usual_unit(names[0])));
+    size_t event = count == MOST_NAMES || (count == 2 && (adjoins || stat_is_usual_unit(names[0])));
     if (event)
         row->unit = names[0];
     row->event = names[event];
@@ -250,7 +250,7 @@ bool stat_row_from_csv(struct span line, char separator, struct stat_row *row)
     /* The oldest releases have no unit field. */
     struct fields after_unit = fields;
     struct span unit = take_field(&after_unit);
-    if (!unit.size || is_usual_unit(unit) ||
+    if (!unit.size || stat_is_usual_unit(unit) ||
         (is_event_name(peek_field(after_unit)) && !span_contains(unit, "/"))) {
         row->unit = unit;
         fields = after_unit;

@@ -26,3 +26,4 @@ bool stat_row_from_json(struct span line, struct stat_row *row);
 struct span stat_running_of_text(struct span line);
 /* Whether the word is the timestamp of an interval. */
 bool stat_is_time(struct span word);
+bool stat_is_usual_unit(struct span word);

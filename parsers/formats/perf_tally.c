@@ -1,5 +1,10 @@
 #include "parsers/formats/perf_tally.h"
 
+struct perf_waiting {
+    struct perf_weight weight;
+    uint32_t depth;
+};
+
 bool perf_event_is_clock(struct span name)
 {
     return (span_take(&name, "cpu-clock") || span_take(&name, "task-clock")) &&
@@ -67,34 +72,78 @@ bool perf_tally_weigh(struct perf_tally *tally, struct span event, struct span p
 }
 
 /* The first call chain makes each earlier sample a stack of one frame. */
-static bool start_stacks(struct profile *profile)
+static void start_stacks(struct perf_tally *tally)
 {
+    struct profile *profile = tally->reading->profile;
+    perf_tally_flush(tally);
     for (uint32_t location = 0; location < profile->self.rows; location++) {
         const int64_t *costs = costs_read(&profile->self, location);
-        if (costs_any(costs, profile->events.count) &&
-            !build_stack_only(profile, &location, 1, costs))
-            return false;
+        if (costs_any(costs, profile->events.count))
+            build_stack_only(profile, &location, 1, costs);
     }
-    return true;
+    tally->has_chains = true;
+}
+
+/* Nothing overflows here, as no count exceeds its event's entry in `sums`. */
+void perf_tally_flush(struct perf_tally *tally)
+{
+    struct profile *profile = tally->reading->profile;
+    const uint32_t *frames = tally->waiting_frames.at;
+    int64_t row[LIMIT_EVENTS];
+    ARRAY_EACH (sample, tally->waiting) {
+        memset(row, 0, profile->events.count * sizeof *row);
+        row[tally->samples] = 1;
+        if (sample->weight.event != NO_ID) {
+            row[sample->weight.event] = sample->weight.period;
+            row[profile->events.at[sample->weight.event].sample_counter] = 1;
+        }
+        if (tally->has_chains)
+            build_stack(profile, frames, sample->depth, row);
+        else
+            build_self(profile, *frames, row);
+        frames += sample->depth;
+    }
+    tally->waiting.count = tally->waiting_frames.count = 0;
+}
+
+static void prefetch_rows(const struct profile *profile, const uint32_t *frames, uint32_t depth)
+{
+    const struct index *stacks = &profile->index.stacks;
+    __builtin_prefetch(costs_read(&profile->self, frames[0]));
+    if (stacks->slots)
+        __builtin_prefetch(
+            &stacks->slots[index_hash(frames, depth * sizeof *frames) & stacks->mask]);
 }
 
 bool perf_tally_add(struct perf_tally *tally, struct perf_weight weight,
                     const struct id_list *stack, bool chained)
 {
-    struct profile *profile = tally->reading->profile;
-    memset(tally->row, 0, profile->events.count * sizeof *tally->row);
-    tally->row[tally->samples] = 1;
-    if (weight.event != NO_ID) {
-        tally->row[weight.event] = weight.period;
-        tally->row[profile->events.at[weight.event].sample_counter] = 1;
-    }
-    bool fits = tally->has_chains || !chained || start_stacks(profile);
-    tally->has_chains |= chained;
-    if (tally->has_chains)
-        fits = fits && build_stack(profile, stack->at, stack->count, tally->row);
-    else
-        fits = build_self(profile, stack->count ? stack->at[0] : UNKNOWN, tally->row);
-    return fits || reading_error(tally->reading, OVERFLOW_CAUSE);
+    enum {
+        BATCH = 32
+    };
+    static const uint32_t nowhere = UNKNOWN;
+    if (weight.event != NO_ID && __builtin_add_overflow(tally->sums[weight.event], weight.period,
+                                                        &tally->sums[weight.event]))
+        return reading_error(tally->reading, OVERFLOW_CAUSE);
+    if (chained && !tally->has_chains)
+        start_stacks(tally);
+    if (tally->waiting.count == BATCH)
+        perf_tally_flush(tally);
+    const uint32_t *frames = stack->count ? stack->at : &nowhere;
+    uint32_t depth = MAX(stack->count, 1);
+    prefetch_rows(tally->reading->profile, frames, depth);
+    ARRAY_PUSH(tally->waiting, (struct perf_waiting){weight, depth});
+    struct id_list waiting = tally->waiting_frames;
+    for (uint32_t i = 0; i < depth; i++)
+        ARRAY_PUSH(waiting, frames[i]);
+    tally->waiting_frames = waiting;
+    return true;
+}
+
+void perf_tally_free(struct perf_tally *tally)
+{
+    free(tally->waiting.at);
+    free(tally->waiting_frames.at);
 }
 
 bool perf_tally_expects_caller(const struct perf_tally *tally, uint32_t location)
