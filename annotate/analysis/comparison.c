@@ -1,0 +1,227 @@
+#include "annotate/analysis/comparison.h"
+
+#include "annotate/analysis/comparison_steps.h"
+
+#define CELL_KEY_SIZE offsetof(struct comparison_cell, row)
+#define LINE_KEY_SIZE offsetof(struct compared_line, function)
+
+static void gather_cells(struct comparison *comparison, enum side side, struct index *index)
+{
+    const struct profile *profile = profile_on(comparison, side);
+    uint32_t *ids = arena_alloc(&comparison->arena, profile->self.rows, sizeof *ids);
+    for (uint32_t id = 0; id < profile->self.rows; id++) {
+        const int64_t *costs = costs_read(&profile->self, id);
+        ids[id] = NO_ID;
+        if (!costs_any(costs, profile->events.count))
+            continue;
+        const struct location *location = &profile->locations.at[id];
+        struct comparison_cell cell = {
+            .function = comparison->ids[side].function[profile_outermost(profile, id)->function],
+            .file = comparison->ids[side].file[location->file],
+            .number = location->line,
+        };
+        if (cell.file == UNKNOWN && !cell.number)
+            cell.file = comparison->functions.at[cell.function].file;
+        ids[id] = index_intern(index, KEYED(comparison->cells, CELL_KEY_SIZE), &cell);
+        if (ids[id] == comparison->cells.count)
+            ARRAY_PUSH(comparison->cells, cell);
+        comparison->cells.at[ids[id]].has_cost[side] = true;
+        metric_add(comparison->metric, side, costs, &comparison->cells.at[ids[id]].change);
+    }
+    comparison->ids[side].cell = ids;
+}
+
+static int by_place(const void *a, const void *b)
+{
+    const struct comparison_cell *left = a, *right = b;
+    int order = ORDER(left->function, right->function);
+    order = order ? order : ORDER(left->file, right->file);
+    return order ? order : ORDER(left->number, right->number);
+}
+
+/* `row` is not in use yet, and carries each cell's first index through the sort. */
+static void sort_cells(struct comparison *comparison)
+{
+    uint32_t *sorted_id = memory_zeroed(comparison->cells.count, sizeof *sorted_id);
+    for (uint32_t id = 0; id < comparison->cells.count; id++)
+        comparison->cells.at[id].row[0] = id;
+    ARRAY_SORT(comparison->cells, by_place);
+    for (uint32_t id = 0; id < comparison->cells.count; id++)
+        sorted_id[comparison->cells.at[id].row[0]] = id;
+    for (enum side side = 0; side < SIDES; side++) {
+        uint32_t *ids = comparison->ids[side].cell;
+        for (uint32_t location = 0; location < profile_on(comparison, side)->self.rows; location++)
+            ids[location] = ids[location] == NO_ID ? NO_ID : sorted_id[ids[location]];
+    }
+    free(sorted_id);
+}
+
+struct cell_run cell_run_at(const struct comparison *comparison, uint32_t first)
+{
+    struct cell_run run = {&comparison->cells.at[first], 1};
+    while (first + run.count < comparison->cells.count &&
+           run.at[run.count].function == run.at->function && run.at[run.count].file == run.at->file)
+        run.count++;
+    return run;
+}
+
+struct line_range cell_run_range(struct cell_run run, enum side side)
+{
+    struct line_range range = {0};
+    for (const struct comparison_cell *cell = run.at; cell < run.at + run.count; cell++)
+        if (cell->has_cost[side])
+            range = (struct line_range){range.first ? range.first : cell->number, cell->number};
+    return range;
+}
+
+static uint32_t number_on(const struct compared_file *file, enum side side, uint32_t in_text)
+{
+    return in_text ? in_text + file->source[side]->lines_above : 0;
+}
+
+static struct compared_line line_of_cell(const struct comparison *comparison,
+                                         const struct comparison_cell *cell, enum side side)
+{
+    const struct compared_file *file = &comparison->files.at[cell->file];
+    const struct compared_function *function = &comparison->functions.at[cell->function];
+    struct compared_line line = {
+        .file = cell->file, .lineless_in = NO_ID, .function = cell->function};
+    if (!cell->number || file->matching == LINES_UNMATCHED) {
+        line.file = function->file == UNKNOWN ? cell->file : function->file;
+        line.lineless_in = cell->function;
+        line.status = function->status;
+    } else if (file->matching == LINES_BY_NUMBER) {
+        line.line[SIDE_OLD] = line.line[SIDE_NEW] = cell->number;
+    } else {
+        const struct line_pair *pair = pair_at(file, side, cell->number);
+        line.line[SIDE_OLD] = number_on(file, SIDE_OLD, pair->old_line);
+        line.line[SIDE_NEW] = number_on(file, SIDE_NEW, pair->new_line);
+        line.status = pair->status;
+    }
+    return line;
+}
+
+static void list_lines(struct comparison *comparison)
+{
+    struct index index = {0};
+    uint64_t *largest = memory_zeroed((size_t)comparison->cells.count * SIDES, sizeof *largest);
+    ARRAY_EACH (cell, comparison->cells)
+        for (enum side side = 0; side < SIDES; side++) {
+            if (!cell->has_cost[side])
+                continue;
+            struct compared_line line = line_of_cell(comparison, cell, side);
+            uint32_t row = index_intern(&index, KEYED(comparison->lines, LINE_KEY_SIZE), &line);
+            if (row == comparison->lines.count || !comparison->lines.at)
+                ARRAY_PUSH(comparison->lines, line);
+            if (magnitude_of(cell->change.cost[side]) > largest[row]) {
+                largest[row] = magnitude_of(cell->change.cost[side]);
+                comparison->lines.at[row].function = cell->function;
+            }
+            cell->row[side] = row;
+        }
+    free(largest);
+    index_free(&index);
+}
+
+struct comparison *comparison_new(const struct metric *metric, const struct string_list *touched)
+{
+    struct comparison *comparison = memory_zeroed(1, sizeof *comparison);
+    comparison->metric = metric;
+    comparison_match_names(comparison);
+
+    struct index cells = {0};
+    gather_cells(comparison, SIDE_OLD, &cells);
+    gather_cells(comparison, SIDE_NEW, &cells);
+    index_free(&cells);
+    sort_cells(comparison);
+    ARRAY_EACH (cell, comparison->cells)
+        metric_judge(metric, &cell->change);
+
+    comparison_match_sources(comparison, touched);
+    comparison_describe_functions(comparison);
+    list_lines(comparison);
+    return comparison;
+}
+
+void comparison_free(struct comparison *comparison)
+{
+    if (!comparison)
+        return;
+    ARRAY_EACH (file, comparison->files)
+        linemap_free(file->map);
+    free(comparison->files.at);
+    free(comparison->functions.at);
+    free(comparison->lines.at);
+    free(comparison->cells.at);
+    arena_free(&comparison->arena);
+    free(comparison);
+}
+
+static bool is_selected(struct selection selection, const struct comparison_cell *cell)
+{
+    return (!selection.functions || selection.functions[cell->function]) &&
+           (!selection.files || selection.files[cell->file]);
+}
+
+struct changes comparison_measure(const struct comparison *comparison, const struct metric *metric,
+                                  struct selection selection, struct arena *arena)
+{
+    struct changes changes = {
+        .functions = arena_alloc(arena, comparison->functions.count, sizeof(struct change)),
+        .lines = arena_alloc(arena, comparison->lines.count, sizeof(struct change)),
+    };
+    for (enum side side = 0; side < SIDES; side++) {
+        const struct costs *self = &profile_on(comparison, side)->self;
+        for (uint32_t location = 0; location < self->rows; location++) {
+            uint32_t id = comparison->ids[side].cell[location];
+            if (id == NO_ID || !is_selected(selection, &comparison->cells.at[id]))
+                continue;
+            struct change cost = {0};
+            metric_add(metric, side, costs_read(self, location), &cost);
+            change_add(&changes.total, &cost);
+            change_add(&changes.functions[comparison->cells.at[id].function], &cost);
+            change_add(&changes.lines[comparison->cells.at[id].row[side]], &cost);
+        }
+    }
+    metric_judge(metric, &changes.total);
+    for (uint32_t id = 0; id < comparison->functions.count; id++)
+        metric_judge(metric, &changes.functions[id]);
+    for (uint32_t id = 0; id < comparison->lines.count; id++)
+        metric_judge(metric, &changes.lines[id]);
+    return changes;
+}
+
+bool comparison_has_lines(const struct comparison *comparison)
+{
+    ARRAY_EACH (line, comparison->lines)
+        if (line->lineless_in == NO_ID)
+            return true;
+    return false;
+}
+
+const char *compared_path(const struct compared_file *file)
+{
+    return file->source[file->source[SIDE_NEW] ? SIDE_NEW : SIDE_OLD]->path;
+}
+
+static struct span line_in(struct span text, uint32_t number)
+{
+    struct span line = SPAN("");
+    while (number > 0 && span_take_line(&text, &line))
+        number--;
+    return number ? SPAN("") : line;
+}
+
+bool compared_text(const struct compared_file *file, enum side side, uint32_t line,
+                   struct span *text)
+{
+    const struct source_file *source = file->source[side];
+    if (!source || source->state != SOURCE_FOUND || source->problem || file->refuted[side] ||
+        line <= source->lines_above)
+        return false;
+    line -= source->lines_above;
+    if (file->map && line > text_on(file, side)->count)
+        return false;
+    *text = file->map ? text_on(file, side)->lines[line] : line_in(source->text, line);
+    return true;
+}
