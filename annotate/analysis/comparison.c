@@ -147,8 +147,11 @@ void comparison_free(struct comparison *comparison)
 {
     if (!comparison)
         return;
-    ARRAY_EACH (file, comparison->files)
+    ARRAY_EACH (file, comparison->files) {
         linemap_free(file->map);
+        free(file->text[SIDE_OLD].at);
+        free(file->text[SIDE_NEW].at);
+    }
     free(comparison->files.at);
     free(comparison->functions.at);
     free(comparison->lines.at);
@@ -204,24 +207,13 @@ const char *compared_path(const struct compared_file *file)
     return file->source[file->source[SIDE_NEW] ? SIDE_NEW : SIDE_OLD]->path;
 }
 
-static struct span line_in(struct span text, uint32_t number)
-{
-    struct span line = SPAN("");
-    while (number > 0 && span_take_line(&text, &line))
-        number--;
-    return number ? SPAN("") : line;
-}
-
 bool compared_text(const struct compared_file *file, enum side side, uint32_t line,
                    struct span *text)
 {
-    const struct source_file *source = file->source[side];
-    if (!source || source->state != SOURCE_FOUND || source->problem || file->refuted[side] ||
-        line <= source->lines_above)
+    const struct text_lines *lines = &file->text[side];
+    if (!lines->at || file->refuted[side] || line <= file->source[side]->lines_above ||
+        line - file->source[side]->lines_above > lines->count)
         return false;
-    line -= source->lines_above;
-    if (file->map && line > text_on(file, side)->count)
-        return false;
-    *text = file->map ? text_on(file, side)->lines[line] : line_in(source->text, line);
+    *text = lines->at[line - file->source[side]->lines_above - 1];
     return true;
 }

@@ -14,8 +14,14 @@ enum line_matching {
     LINES_BY_TEXT,
 };
 
+struct text_lines {
+    struct span *at;
+    uint32_t count, capacity;
+};
+
 struct compared_file {
     const struct source_file *source[SIDES]; /* NULL on a side that lacks the file. */
+    struct text_lines text[SIDES];           /* Read them through compared_text. */
     enum line_matching matching;
     struct linemap *map; /* For LINES_BY_TEXT. Its numbers leave out `lines_above`. */
     const char *sign;    /* For LINES_UNMATCHED: what shows that this file changed, or NULL. */

@@ -5,6 +5,10 @@
 
 #include <math.h>
 
+enum {
+    SAMPLES_TO_SEE_DRIFT = 100,
+};
+
 /* One side's event or counter, before it is paired. */
 struct figure {
     const char *name, *unit;
@@ -295,16 +299,31 @@ static struct sampled sampled_side(const struct metric *metric, const struct cha
     return (struct sampled){change->samples[side], periods[known]};
 }
 
+/* If the rest of the run moved the same way, the machine is the likelier cause. */
+static double drift_around(const struct metric *metric, const struct change *change)
+{
+    enum side larger = change_delta(change) > 0 ? SIDE_NEW : SIDE_OLD;
+    double rest[SIDES];
+    for (enum side side = 0; side < SIDES; side++) {
+        if (metric->total.samples[side] - change->samples[side] < SAMPLES_TO_SEE_DRIFT)
+            return SIGNIFICANCE_DRIFT;
+        rest[side] = (double)metric->total.cost[side] - (double)change->cost[side];
+    }
+    double seen = rest[larger] / rest[!larger] - 1;
+    return fmin(fmax(seen, SIGNIFICANCE_DRIFT), SIGNIFICANCE_MOST_DRIFT);
+}
+
 static bool is_noise(const struct metric *metric, const struct change *change)
 {
     struct sampled before = sampled_side(metric, change, SIDE_OLD);
     struct sampled after = sampled_side(metric, change, SIDE_NEW);
-    if (significance_is_noise(before, after))
+    double drift = drift_around(metric, change);
+    if (significance_is_noise(before, after, drift))
         return true;
     /* More samples at a higher frequency are no change. */
     after.period *= metric->period_ratio;
     bool grew = after.samples * after.period > before.samples * before.period;
-    return grew != (change_delta(change) > 0) || significance_is_noise(before, after);
+    return grew != (change_delta(change) > 0) || significance_is_noise(before, after, drift);
 }
 
 void metric_judge(const struct metric *metric, struct change *change)

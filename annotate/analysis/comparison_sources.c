@@ -9,7 +9,8 @@ enum {
 static bool has_text(const struct compared_file *file, enum side side)
 {
     const struct source_file *source = file->source[side];
-    return source && source->state == SOURCE_FOUND && !source->problem && !file->refuted[side];
+    return source && source->state == SOURCE_FOUND && !span_of(source->problem).size &&
+           !file->refuted[side];
 }
 
 static bool any_text(const struct comparison *comparison, enum side side)
@@ -34,6 +35,9 @@ static void map_texts(struct comparison *comparison)
         for (enum side side = 0; side < SIDES; side++) {
             usable &= file->source[side] ? has_text(file, side) : came_with_sources[side];
             texts[side] = has_text(file, side) ? file->source[side]->text : SPAN("");
+            for (struct span rest = texts[side], line;
+                 has_cost[id] && span_take_line(&rest, &line);)
+                ARRAY_PUSH(file->text[side], line);
         }
         if (usable)
             file->map = linemap_new(texts[SIDE_OLD], texts[SIDE_NEW]);

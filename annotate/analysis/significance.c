@@ -32,7 +32,7 @@ static double binomial_tail(double hits, double misses, double odds)
     return sum;
 }
 
-double significance_p_value(struct sampled before, struct sampled after)
+double significance_p_value(struct sampled before, struct sampled after, double drift)
 {
     if (!(before.period > 0 && after.period > 0))
         return 1;
@@ -40,13 +40,13 @@ double significance_p_value(struct sampled before, struct sampled after)
     struct sampled larger = grew ? after : before, smaller = grew ? before : after;
     /* gprof shares a sample among functions. Rounding towards each other errs towards noise. */
     double hits = floor(larger.samples + 1e-6), misses = fmax(ceil(smaller.samples - 1e-6), 0);
-    double odds = (1 + SIGNIFICANCE_DRIFT) * smaller.period / larger.period;
+    double odds = (1 + drift) * smaller.period / larger.period;
     if (hits <= misses * odds)
         return 1;
     return fmin(2 * binomial_tail(hits, misses, odds), 1);
 }
 
-bool significance_is_noise(struct sampled before, struct sampled after)
+bool significance_is_noise(struct sampled before, struct sampled after, double drift)
 {
-    return significance_p_value(before, after) >= SIGNIFICANCE_LEVEL;
+    return significance_p_value(before, after, drift) >= SIGNIFICANCE_LEVEL;
 }

@@ -5,7 +5,8 @@
 
 /* How far the cost of unchanged code drifts between runs, for reasons that no number of samples
  * averages out: clock speed, cache contents, other work on the machine. */
-#define SIGNIFICANCE_DRIFT 0.05
+#define SIGNIFICANCE_DRIFT 0.10
+#define SIGNIFICANCE_MOST_DRIFT 0.30 /* Where the whole run is seen to have drifted. */
 /* How rarely chance may pass for a change, in either direction. */
 #define SIGNIFICANCE_LEVEL 0.01
 
@@ -15,7 +16,7 @@ struct sampled {
 };
 
 /* The two-sided probability of counts at least this far apart, if the true costs differ by no more
- * than the drift. 1 where a period is not positive. */
-double significance_p_value(struct sampled before, struct sampled after);
+ * than `drift`. 1 where a period is not positive. */
+double significance_p_value(struct sampled before, struct sampled after, double drift);
 
-bool significance_is_noise(struct sampled before, struct sampled after);
+bool significance_is_noise(struct sampled before, struct sampled after, double drift);

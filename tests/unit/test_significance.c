@@ -5,7 +5,8 @@
 
 static bool is_noise(double before, double after)
 {
-    return significance_is_noise((struct sampled){before, 1}, (struct sampled){after, 1});
+    return significance_is_noise((struct sampled){before, 1}, (struct sampled){after, 1},
+                                 SIGNIFICANCE_DRIFT);
 }
 
 static void tells_noise_from_change(void **state)
@@ -30,17 +31,21 @@ static void is_the_binomial_tail(void **state)
     (void)state;
     double p = (1 + SIGNIFICANCE_DRIFT) / (2 + SIGNIFICANCE_DRIFT), q = 1 - p;
     double ten_of_twelve = pow(p, 12) + 12 * pow(p, 11) * q + 66 * pow(p, 10) * q * q;
-    double actual = significance_p_value((struct sampled){2, 7}, (struct sampled){10, 7});
+    double actual =
+        significance_p_value((struct sampled){2, 7}, (struct sampled){10, 7}, SIGNIFICANCE_DRIFT);
     assert_true(fabs(actual - 2 * ten_of_twelve) < 1e-12);
 }
 
 static void compares_cost_when_periods_differ(void **state)
 {
     (void)state;
-    assert_true(significance_is_noise((struct sampled){1000, 4}, (struct sampled){4000, 1}));
-    assert_false(significance_is_noise((struct sampled){1000, 4}, (struct sampled){1000, 1}));
+    assert_true(significance_is_noise((struct sampled){1000, 4}, (struct sampled){4000, 1},
+                                      SIGNIFICANCE_DRIFT));
+    assert_false(significance_is_noise((struct sampled){1000, 4}, (struct sampled){1000, 1},
+                                       SIGNIFICANCE_DRIFT));
     /* A run that samples so rarely would most likely have missed this cost. */
-    assert_true(significance_is_noise((struct sampled){0, 1000}, (struct sampled){500, 1}));
+    assert_true(significance_is_noise((struct sampled){0, 1000}, (struct sampled){500, 1},
+                                      SIGNIFICANCE_DRIFT));
 }
 
 static double poisson(double mean, unsigned short seed[3])
@@ -64,8 +69,8 @@ static void chance_rarely_passes_for_change(void **state)
     for (int trial = 0; trial < TRIALS; trial++) {
         double cost = 1 + trial % 300, period = 1 + trial % 7;
         struct sampled before = {poisson(cost, seed), 1};
-        alarms +=
-            !significance_is_noise(before, (struct sampled){poisson(cost / period, seed), period});
+        alarms += !significance_is_noise(
+            before, (struct sampled){poisson(cost / period, seed), period}, SIGNIFICANCE_DRIFT);
     }
     assert_true(alarms <= TRIALS * SIGNIFICANCE_LEVEL);
 }
