@@ -28,7 +28,8 @@ struct reader {
     struct progress progress;
     enum section section;
     bool percent_above, row_above;
-    bool vtune; /* Blank lines end the entries. */
+    bool no_time; /* The heading shows that nothing was sampled. */
+    bool vtune;   /* Blank lines end the entries. */
     struct buffer unit;
     double period, period_above, total_above;
 
@@ -98,6 +99,8 @@ static void check_ending(struct reader *reader)
         reading_cut_short(reader->reading, "the last entry of its call graph is not closed");
     else if (graph_stops_early(reader))
         reading_cut_short(reader->reading, "entries are missing from its call graph");
+    else if (reader->progress.flat_is_last && !reader->report.flat.count && !reader->no_time)
+        reading_cut_short(reader->reading, "its flat profile has a heading but no rows");
     else if (flat_stops_early(reader))
         reading_cut_short(reader->reading, "the rows of its flat profile do not reach 100%");
 }
@@ -248,6 +251,7 @@ static bool read_text(struct reader *reader, struct span line, bool in_table)
         if (!enter_section(reader, SECTION_FLAT))
             return false;
         set_unit(reader, unit);
+        reader->no_time = span_contains(line, " Ts/");
         if (reader->period_above > 0)
             reader->period = reader->period_above;
     } else if (gprof_granularity(line, &granularity)) {
@@ -295,7 +299,9 @@ static bool is_index_line(const struct reader *reader, struct span line)
 
 static bool read_line(struct reader *reader, struct span line)
 {
-    bool in_table = reader->row_above || reader->entry_is_open;
+    bool in_table = reader->row_above || reader->entry_is_open ||
+                    (reader->section == SECTION_FLAT && !reader->report.flat.count && line.size &&
+                     is_digit(*line.at));
     struct gprof_row row;
     reader->row_above = false;
     if (!line.size ? reader->vtune : span_starts(line, "---")) {

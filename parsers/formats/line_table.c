@@ -1,6 +1,7 @@
 /* Tables of cost by source line, as VTune and its like export them and as people paste them. */
 #include "parsers/base/utf8.h"
 #include "parsers/formats/line_table_costs.h"
+#include "parsers/formats/line_table_numbers.h"
 #include "parsers/formats/readers.h"
 
 #include <inttypes.h>
@@ -123,6 +124,18 @@ static void report_doubts(struct reading *reading, const struct line_table *tabl
                      count, first->doubt);
 }
 
+/* Whether a cost of the last row is not a number, though the row above it has one there. */
+static bool ends_in_broken_number(const struct line_table *table)
+{
+    const struct table_row *last = &table->rows.at[table->rows.count - 1];
+    struct figure figure;
+    for (uint32_t i = 0; i < table->header.count && table->rows.count > 1; i++)
+        if (table->header.columns[i].role == ROLE_COST && !figure_is_absent(last->cells[i]) &&
+            !figure_parse(last->cells[i], &figure) && figure_parse(last[-1].cells[i], &figure))
+            return true;
+    return false;
+}
+
 /* A last row without a line end counts, unless it has visibly lost something. */
 static void drop_unfinished_row(struct reading *reading, struct line_table *table)
 {
@@ -132,7 +145,7 @@ static void drop_unfinished_row(struct reading *reading, struct line_table *tabl
     bool others_short = false;
     ARRAY_EACH (row, table->rows)
         others_short |= row != last && row->is_short;
-    if (last->fault || (last->is_short && !others_short)) {
+    if (last->fault || (last->is_short && !others_short) || ends_in_broken_number(table)) {
         reading_cut_short(reading, "its last line is unfinished");
         table->rows.count--;
     }

@@ -18,10 +18,10 @@ static const char *const role_names[ROLE_COUNT] = {
     [ROLE_IGNORED] = "|#|№|no.|rank|id|pid|tid|thread|column|assembly|disassembly|",
 };
 static const char line_stems[] = "line|строк|línea|zeile|ligne|linha|";
-static const char opening_words[] =
-    "cpu|self|total|wait|spin|elapsed|effective|overhead|cache|branch|clock|l1|l2|l3|llc|per|%|";
-static const char closing_words[] =
-    "retired|misses|miss|rate|ratio|count|mispredicts|mispredicted|events|";
+static const char opening_words[] = "cpu|self|total|wait|spin|elapsed|effective|overhead|cache|"
+                                    "branch|clock|l1|l1d|l1i|l2|l3|d1|i1|ll|llc|"
+                                    "tlb|dtlb|itlb|per|%|";
+static const char closing_words[] = "retired|rate|ratio|count|mispredicts|mispredicted|events|";
 static const char count_stems[] =
     "tick|sample|count|instruction|cycle|misses|hits|calls|events|такт|отсч|muestra|ciclo|";
 static const char ratio_words[] = "cpi|ipc|rate|ratio|per|average|avg|mean|cumulative|inclusive|";

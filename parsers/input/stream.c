@@ -27,6 +27,7 @@ struct stream {
     z_stream gzip;
     bool between_members;
     struct archive *archive;
+    struct span unpacked; /* Given by the archive and not yet passed on. */
     char *failure;
     bool ended, cut;
     char block[BLOCK_BYTES];
@@ -68,14 +69,18 @@ static struct span take_block(struct stream *stream)
     return block;
 }
 
+static size_t move_bytes(struct span *from, char *into, size_t room)
+{
+    struct span head = span_head(*from, room);
+    memcpy(into, head.at, head.size);
+    *from = span_from(*from, head.size);
+    return head.size;
+}
+
 static size_t read_plain(struct stream *stream, char *into, size_t room)
 {
-    struct span head = span_head(stream->pending, room);
-    if (!head.size)
-        return read_file(stream, into, room);
-    memcpy(into, head.at, head.size);
-    stream->pending = span_from(stream->pending, head.size);
-    return head.size;
+    return stream->pending.size ? move_bytes(&stream->pending, into, room)
+                                : read_file(stream, into, room);
 }
 
 /* Members that follow each other are one stream, and zeroes may pad its end. */
@@ -129,10 +134,19 @@ static size_t fail_in_archive(struct stream *stream)
     return fail(stream, "its compressed data is damaged; fetch or compress the file again", false);
 }
 
+/* By blocks, as archive_read_data throws away what it has gathered when it meets a failure. */
 static size_t read_archive(struct stream *stream, char *into, size_t room)
 {
-    la_ssize_t size = archive_read_data(stream->archive, into, room);
-    return size < 0 ? fail_in_archive(stream) : (size_t)size;
+    while (!stream->unpacked.size) {
+        const void *block;
+        size_t size;
+        la_int64_t offset;
+        int status = archive_read_data_block(stream->archive, &block, &size, &offset);
+        if (status != ARCHIVE_OK)
+            return status == ARCHIVE_EOF ? 0 : fail_in_archive(stream);
+        stream->unpacked = (struct span){block, size};
+    }
+    return move_bytes(&stream->unpacked, into, room);
 }
 
 static void open_archive(struct stream *stream)
