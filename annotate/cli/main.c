@@ -1,4 +1,74 @@
-int main(void)
+#include "annotate/cli/commands.h"
+#include "annotate/cli/help.h"
+#include "annotate/cli/output.h"
+#include "parsers/base/nearest.h"
+
+#include <signal.h>
+
+static const struct command *const commands[] = {
+    &command_record,    &command_summary,
+    &command_top,       &command_annotate,
+    &command_report,    &command_diff,
+    &command_timings,   &command_check,
+    &command_archive,   &command_verify,
+    &command_history,   &command_export,
+    &command_templates, NULL,
+};
+
+static const struct command *find_command(const char *name, struct diag *diag)
 {
-    return 2;
+    struct nearest nearest = {.typed = span_of(name)};
+    nearest_offer(&nearest, "--help");
+    nearest_offer(&nearest, "--version");
+    for (const struct command *const *command = commands; *command; command++) {
+        if (strcmp(name, (*command)->name) == 0)
+            return *command;
+        nearest_offer(&nearest, (*command)->name);
+    }
+    if (nearest_is_close(&nearest))
+        diag_report(diag, SEVERITY_ERROR, NULL, 0, "unknown command '%s'; did you mean '%s'?", name,
+                    nearest.best);
+    else
+        diag_report(diag, SEVERITY_ERROR, NULL, 0,
+                    "unknown command '%s'; 'linelight --help' lists the commands", name);
+    return NULL;
+}
+
+static enum status dispatch(struct invocation *invocation, char **words)
+{
+    if (!words[0])
+        return status_of(diag_error(invocation->diag, NULL, 0,
+                                    "usage: linelight COMMAND INPUT...; 'linelight --help' lists "
+                                    "the commands"));
+    struct span first = span_of(words[0]);
+    if (span_is(first, "--version"))
+        return status_of(output_to_stdout(invocation, SPAN("linelight " LINELIGHT_VERSION "\n")));
+    bool wants_help = span_is(first, "help") || span_is(first, "--help") || span_is(first, "-h");
+    if (wants_help && !words[1])
+        return status_of(help_overview(invocation, commands));
+    invocation->command = find_command(words[wants_help], invocation->diag);
+    if (!invocation->command ||
+        (!wants_help && !parse_arguments(invocation, words + 1, &wants_help)))
+        return STATUS_FAILED;
+    if (wants_help)
+        return status_of(help_command(invocation));
+    enum status status = invocation->command->run(invocation);
+    return status == STATUS_FAILED || output_allowed(invocation) ? status : STATUS_FAILED;
+}
+
+int main(int count, char **words)
+{
+    /* Both then show as failed writes, which leave no unfinished files behind. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+
+    struct diag diag = {.stream = stderr};
+    struct invocation invocation = {.diag = &diag};
+    enum status status = dispatch(&invocation, words + (count > 0));
+    output_end(&invocation);
+    free(invocation.operands.at);
+    free(invocation.options.at);
+    arena_free(&invocation.arena);
+    diag_free(&diag);
+    return (int)status;
 }

@@ -1,0 +1,61 @@
+/* inclusive.h: the steps of tally_new that find inclusive cost and calls, for one part at a time.
+ * Recursion counts once. */
+#pragma once
+
+#include "annotate/analysis/tally.h"
+
+/* The calls found so far, before they are sorted. All zeroes is empty. */
+struct call_index {
+    struct index index;
+};
+
+/* Finds or adds a row of `tally->calls`. `site` is a location of the part. */
+uint32_t call_row(struct tally *tally, struct call_index *calls, const struct part *part,
+                  uint32_t site, uint32_t callee, bool inlined);
+void sort_calls(struct tally *tally, struct call_index *calls);
+
+/* Exact: each stack counts once towards every function, line, file, object and call in it. */
+void inclusive_from_stacks(struct tally *tally, struct call_index *calls, const struct part *part);
+
+/* For a part without stacks: what its arcs tell. */
+void inclusive_from_arcs(struct tally *tally, struct call_index *calls, const struct part *part);
+/* And what its inline chains add to that. */
+void inclusive_from_inlining(struct tally *tally, struct call_index *calls,
+                             const struct part *part);
+
+static inline uint8_t part_bit(const struct tally *tally, const struct part *part)
+{
+    return (uint8_t)(1U << (part - tally->parts.at));
+}
+
+static inline uint32_t real_function(const struct part *part, uint32_t location)
+{
+    return part->functions[profile_outermost(part->profile, location)->function];
+}
+
+static inline uint32_t object_of(const struct part *part, uint32_t location)
+{
+    const struct profile *profile = part->profile;
+    return part
+        ->objects[profile->functions.at[profile_outermost(profile, location)->function].object];
+}
+
+/* Where a location has no file of its own, it is in its function's. */
+static inline uint32_t file_of(const struct tally *tally, const struct part *part,
+                               uint32_t location)
+{
+    const struct location *record = &part->profile->locations.at[location];
+    return record->file != UNKNOWN ? part->files[record->file]
+                                   : tally->functions.at[part->functions[record->function]].file;
+}
+
+static inline uint32_t line_of(const struct tally *tally, const struct part *part,
+                               uint32_t location)
+{
+    return tally->sites.at[part->sites[location]].line;
+}
+
+static inline bool wants(const struct tally *tally, unsigned flag)
+{
+    return (tally->flags & flag) == flag;
+}

@@ -1,0 +1,45 @@
+#include "annotate/cli/commands.h"
+#include "annotate/cli/examined.h"
+#include "annotate/cli/options.h"
+#include "annotate/cli/output.h"
+#include "annotate/view/totals.h"
+
+static bool show(struct invocation *invocation, const struct examined *examined, enum form form)
+{
+    struct value *data = value_new_object(&invocation->arena);
+    add_damage(data, &examined->study);
+    if (is_records(form)) {
+        totals_records(data, &examined->selection.measures);
+        return output_records(invocation, form, data);
+    }
+    add_provenance(data, &examined->study.provenance);
+    totals_tables(data, &examined->selection.measures);
+    return output_template(invocation, form, "summary", data);
+}
+
+static enum status run(struct invocation *invocation)
+{
+    enum form form;
+    if (!output_form(invocation, &form))
+        return STATUS_FAILED;
+    bool totals_only = form == FORM_TSV || form == FORM_CSV;
+    struct examination how = {
+        .detail = totals_only ? DETAIL_FUNCTIONS : DETAIL_LINES,
+        .wants_sources = !totals_only,
+        .tally_flags = totals_only ? 0 : TALLY_CALLS,
+    };
+    struct examined examined;
+    bool ok = examine(invocation, how, &examined) && show(invocation, &examined, form);
+    examined_free(&examined);
+    return status_of(ok);
+}
+
+const struct command command_summary = {
+    .name = "summary",
+    .operands = "INPUT...",
+    .summary = "Totals, derived ratios and findings",
+    .example = "linelight summary cachegrind.out",
+    .options = OPTIONS(&option_event, &option_format, INPUT_OPTIONS, TEXT_OPTIONS),
+    .least_operands = 1,
+    .run = run,
+};

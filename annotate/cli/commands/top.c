@@ -1,0 +1,105 @@
+#include "annotate/view/top.h"
+#include "annotate/cli/commands.h"
+#include "annotate/cli/examined.h"
+#include "annotate/cli/options.h"
+#include "annotate/cli/output.h"
+
+enum {
+    DEFAULT_LIMIT = 20,
+    MOST_COLUMNS = 4,
+};
+
+/* The choices are in the order of enum rank_by and enum rank_order. */
+static const struct option option_by = {
+    .name = "by",
+    .argument = "UNIT",
+    .choices = CHOICES("function", "line", "file", "object"),
+    .help = "What a row is",
+};
+static const struct option option_sort = {
+    .name = "sort",
+    .argument = "KEY",
+    .choices = CHOICES("self", "inclusive", "calls"),
+    .help = "What orders the rows",
+};
+static const struct option option_limit = {
+    .name = "limit",
+    .argument = "N",
+    .help = "Rows to show (20); 0 is every row, those without cost too",
+};
+
+static void note_if_unsortable(struct invocation *invocation, const struct top *top,
+                               enum rank_order order)
+{
+    const struct measure *measure = top->selection->rank;
+    bool sortable = order == ORDER_SELF;
+    ARRAY_EACH (row, top->ranking)
+        sortable =
+            sortable || (order == ORDER_CALLS
+                             ? row->calls > 0
+                             : has_part_bit(row->inclusive_known, top->selection->tally, measure));
+    if (!sortable)
+        diag_note(invocation->diag, NULL, 0,
+                  "%s gives no %s here, so the rows are sorted by self cost", measure->tool,
+                  order == ORDER_CALLS ? "call counts" : "inclusive cost");
+}
+
+static bool show(struct invocation *invocation, struct top *top, enum form form, struct look look)
+{
+    const struct selection *selection = top->selection;
+    enum rank_order order = (enum rank_order)option_choice(invocation, &option_sort);
+    top->ranking = rank(selection->tally, selection->rank, top->by, order);
+    note_if_unsortable(invocation, top, order);
+    struct value *data = value_new_object(&invocation->arena);
+    add_damage(data, selection->tally->study);
+    if (is_records(form)) {
+        value_add_text(data, "tool", selection->rank->tool);
+        value_add_text(data, "event", selection->rank->name);
+        top_records(data, top);
+        return output_records(invocation, form, data);
+    }
+    add_selection(data, selection, look);
+    if (top->by == BY_LINE)
+        add_advice(data, "advice", selection->tally);
+    else
+        value_add_list(data, "advice");
+    top_table(data, top, look);
+    return output_template(invocation, form, "top", data);
+}
+
+static enum status run(struct invocation *invocation)
+{
+    enum form form;
+    struct look look;
+    struct top top = {.by = (enum rank_by)option_choice(invocation, &option_by),
+                      .limit = DEFAULT_LIMIT};
+    if (!output_form(invocation, &form) || !output_look(invocation, &look) ||
+        !option_number(invocation, &option_limit, &top.limit))
+        return STATUS_FAILED;
+    struct examination how = {
+        .detail = top.by == BY_LINE ? DETAIL_LINES : DETAIL_FUNCTIONS,
+        .wants_sources = top.by == BY_LINE && !is_records(form),
+        .tally_flags = top.by == BY_LINE       ? TALLY_LINES
+                       : top.by == BY_FUNCTION ? 0
+                                               : TALLY_GROUPS,
+        .most_columns = is_records(form) ? 0 : MOST_COLUMNS,
+        .needs_code = true,
+    };
+    struct examined examined;
+    top.selection = &examined.selection;
+    bool ok = examine(invocation, how, &examined) && show(invocation, &top, form, look);
+    free(top.ranking.at);
+    examined_free(&examined);
+    return status_of(ok);
+}
+
+const struct command command_top = {
+    .name = "top",
+    .operands = "INPUT...",
+    .summary = "The costliest functions, lines, files or objects",
+    .example = "linelight top callgrind.out --by line --limit 10",
+    .options = OPTIONS(&option_by, &option_sort, &option_limit, &option_event, &option_format,
+                       INPUT_OPTIONS, TEXT_OPTIONS),
+    .least_operands = 1,
+    .run = run,
+};

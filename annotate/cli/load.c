@@ -1,0 +1,161 @@
+#include "annotate/cli/load.h"
+
+#include "annotate/analysis/tally.h"
+#include "annotate/archive/saved_run.h"
+#include "annotate/cli/options.h"
+#include "annotate/host/files.h"
+#include "annotate/host/progress.h"
+#include "annotate/source/finder.h"
+#include "annotate/symbols/symbols.h"
+#include "parsers/base/nearest.h"
+#include "parsers/formats/formats.h"
+
+#include <unistd.h>
+
+struct loader {
+    struct invocation *invocation;
+    struct study *study;
+    struct symbols *symbols;
+    const char *format_name;
+    enum detail detail;
+};
+
+bool load_jobs(struct invocation *invocation, unsigned *jobs)
+{
+    enum {
+        MOST_JOBS = 64
+    };
+    uint32_t count = 0;
+    if (!option_number(invocation, &option_jobs, &count))
+        return false;
+    if (!count)
+        count = (uint32_t)MAX(sysconf(_SC_NPROCESSORS_ONLN), 1);
+    *jobs = MIN(count, MOST_JOBS);
+    return true;
+}
+
+unsigned name_flags(const struct invocation *invocation)
+{
+    return option_given(invocation, &option_raw_names) ? TALLY_RAW_NAMES : 0;
+}
+
+/* A tool's name stands for its text format, and its binary format is always known by content. */
+static bool check_format_name(struct loader *loader)
+{
+    const char *name = loader->format_name;
+    if (!name)
+        return true;
+    if (strcmp(name, "perf") == 0)
+        name = loader->format_name = "perf-script";
+    struct nearest nearest = {.typed = span_of(name)};
+    const char *names = "";
+    for (size_t i = 0; formats_name(i); i++) {
+        if (strcmp(name, formats_name(i)) == 0)
+            return true;
+        nearest_offer(&nearest, formats_name(i));
+        names = arena_printf(&loader->invocation->arena, "%s%s%s", names, i ? ", " : "",
+                             formats_name(i));
+    }
+    return usage_error(loader->invocation,
+                       "unknown input format '%s' (there are %s); did you mean '%s'?", name, names,
+                       nearest.best);
+}
+
+static void warn_if_idle(const struct profile *profile, struct diag *diag)
+{
+    ARRAY_EACH (event, profile->events)
+        if (event->magnitude)
+            return;
+    if (!profile->counters.count)
+        diag_warning(diag, profile->origin, 0, "the profile holds no cost%s",
+                     profile->tool == TOOL_GPROF || profile->tool == TOOL_PERF
+                         ? "; let the program run for longer, so that it is sampled"
+                         : "");
+}
+
+static bool read_input(struct loader *loader, struct input *input, const char *path)
+{
+    struct span magic = input_peek_magic(input);
+    if (is_saved_run(magic))
+        return saved_run_read(input, path, loader->study);
+    struct profile *profile = is_gmon(magic) ? gmon_read(loader->symbols, input, path)
+                              : is_perf_data(magic)
+                                  ? perf_data_read(input, path, loader->detail)
+                                  : formats_read(input, loader->format_name, loader->detail);
+    if (!profile)
+        return false;
+    warn_if_idle(profile, input->diag);
+    symbols_resolve(loader->symbols, profile);
+    return study_add(loader->study, profile, input->diag);
+}
+
+static bool read_path(struct loader *loader, const char *path)
+{
+    struct diag *diag = loader->invocation->diag;
+    if (is_folder(path))
+        return saved_folder_read(path, loader->study, diag);
+    struct input *input = input_open(path, diag);
+    if (!input)
+        return false;
+    struct progress progress = progress_start("reading", input->name);
+    input_watch(input, progress_bytes, &progress);
+    bool ok = read_input(loader, input, path);
+    progress_end(&progress);
+    input_close(input);
+    return ok;
+}
+
+static bool read_notes(struct invocation *invocation, struct study *study)
+{
+    const char *path = option_value(invocation, &option_notes);
+    if (!path)
+        return true;
+    struct input *input = input_open(path, invocation->diag);
+    if (!input)
+        return false;
+    struct buffer text = {0};
+    for (struct span line; text.size <= LIMIT_SOURCE_BYTES && input_line(input, &line);) {
+        buffer_add(&text, line);
+        buffer_add_char(&text, '\n');
+    }
+    bool ok = !input->failed && (text.size <= LIMIT_SOURCE_BYTES ||
+                                 diag_error(input->diag, path, 0, "larger than the limit of %d MiB",
+                                            LIMIT_SOURCE_BYTES >> 20));
+    study->notes = arena_copy(&study->arena, buffer_span(&text));
+    buffer_free(&text);
+    input_close(input);
+    return ok;
+}
+
+static bool find_sources(struct invocation *invocation, const struct load *load,
+                         struct study *study)
+{
+    struct source_roots roots = {.folders = option_values(invocation, &option_old_source_dir)};
+    if (!load->old_side)
+        roots = (struct source_roots){.current_folder = true,
+                                      .folders = option_values(invocation, &option_source_dir),
+                                      .path_maps = option_values(invocation, &option_map_path)};
+    return sources_find(study, &roots, invocation->diag);
+}
+
+bool load_study(struct invocation *invocation, const struct load *load, struct study *study)
+{
+    bool several = load->inputs.count > 1;
+    struct loader loader = {
+        .invocation = invocation,
+        .study = study,
+        .format_name = option_value(invocation, &option_input_format),
+        .detail = load->detail,
+    };
+    struct symbols_options options = {
+        .binaries = option_values(invocation, load->old_side ? &option_old_binary : &option_binary),
+        .disassemble = load->detail == DETAIL_INSTRUCTIONS,
+    };
+    bool ok = check_format_name(&loader) && load_jobs(invocation, &options.jobs) &&
+              (loader.symbols = symbols_open(&options, invocation->diag)) != NULL;
+    for (uint32_t i = 0; ok && i < load->inputs.count; i++)
+        ok = read_path(&loader, load->inputs.at[i]);
+    symbols_close(loader.symbols);
+    return ok && read_notes(invocation, study) &&
+           (!(load->wants_sources || several) || find_sources(invocation, load, study));
+}

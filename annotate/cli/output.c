@@ -1,0 +1,168 @@
+#include "annotate/cli/output.h"
+
+#include "annotate/cli/options.h"
+#include "annotate/host/files.h"
+#include "annotate/host/staging.h"
+#include "annotate/render/records.h"
+#include "parsers/base/path.h"
+
+#include <errno.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum {
+    DEFAULT_WIDTH = 120,
+    JSON_VERSION = 1,
+};
+
+static const char *output_path(const struct invocation *invocation)
+{
+    const char *path = option_value(invocation, &option_output);
+    return path && strcmp(path, "-") != 0 ? path : NULL;
+}
+
+bool output_form(struct invocation *invocation, enum form *form)
+{
+    static const struct {
+        const char *ending;
+        enum form form;
+    } endings[] = {
+        {".txt", FORM_TEXT},  {".tsv", FORM_TSV},           {".csv", FORM_CSV},
+        {".json", FORM_JSON}, {".md", FORM_MARKDOWN},       {".html", FORM_HTML},
+        {".htm", FORM_HTML},  {".markdown", FORM_MARKDOWN},
+    };
+    const char *path = output_path(invocation);
+    *form = (enum form)option_choice(invocation, &option_format);
+    if (!path || option_given(invocation, &option_format))
+        return true;
+    const char *ending = strrchr(path_basename(path), '.');
+    for (size_t i = 0; ending && i < COUNT_OF(endings); i++) {
+        if (span_is_ignoring_case(span_of(ending), endings[i].ending)) {
+            *form = endings[i].form;
+            return true;
+        }
+    }
+    *form = FORM_SITE;
+    if (span_ends(span_of(path), "/") || is_folder(path))
+        return true;
+    return usage_error(invocation,
+                       "cannot tell what to write to '%s': end it in .html or .md, or in / for a "
+                       "folder",
+                       path);
+}
+
+static bool goes_to_terminal(const struct invocation *invocation)
+{
+    return !output_path(invocation) && isatty(STDOUT_FILENO);
+}
+
+bool output_look(struct invocation *invocation, struct look *look)
+{
+    uint32_t width = DEFAULT_WIDTH;
+    struct winsize size;
+    if (goes_to_terminal(invocation) && ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col)
+        width = size.ws_col;
+    if (!option_number(invocation, &option_width, &width))
+        return false;
+    *look = (struct look){.exact = option_given(invocation, &option_exact), .width = width};
+    return true;
+}
+
+static bool uses_color(const struct invocation *invocation)
+{
+    const char *when = option_value(invocation, &option_color);
+    if (when && strcmp(when, "auto") != 0)
+        return strcmp(when, "always") == 0;
+    return goes_to_terminal(invocation) && !span_of(getenv("NO_COLOR")).size &&
+           !span_is(span_of(getenv("TERM")), "dumb");
+}
+
+struct templates *output_templates(struct invocation *invocation)
+{
+    if (!invocation->templates)
+        invocation->templates =
+            templates_open(option_value(invocation, &option_templates), invocation->diag);
+    return invocation->templates;
+}
+
+void output_end(struct invocation *invocation)
+{
+    templates_close(invocation->templates);
+    invocation->templates = NULL;
+}
+
+void output_add_globals(struct invocation *invocation, struct value *data)
+{
+    value_add_text(data, "version", LINELIGHT_VERSION);
+    value_add_bool(data, "color", uses_color(invocation));
+    value_add_text(data, "esc", "\x1b");
+    struct value *warnings = value_add_list(data, "warnings");
+    /* Reports get published, so they name a file without the folders above it. */
+    ARRAY_EACH (message, invocation->diag->messages)
+        if (message->severity == SEVERITY_WARNING)
+            value_add_printf(warnings, NULL, "%s%s%s",
+                             message->file ? path_basename(message->file) : "",
+                             message->file ? ": " : "", message->text);
+}
+
+bool output_allowed(struct invocation *invocation)
+{
+    if (!invocation->diag->warnings || !option_given(invocation, &option_strict))
+        return true;
+    return !invocation->diag->errors &&
+           diag_error(invocation->diag, NULL, 0, "there were warnings, and --strict is given");
+}
+
+bool output_to_stdout(struct invocation *invocation, struct span bytes)
+{
+    /* A reader that has seen enough, such as head, is no failure. */
+    return output_allowed(invocation) && (write_all(STDOUT_FILENO, bytes) || errno == EPIPE ||
+                                          diag_error(invocation->diag, "standard output", 0,
+                                                     "cannot write: %s", strerror(errno)));
+}
+
+static bool deliver(struct invocation *invocation, const char *path, struct span bytes)
+{
+    if (!path)
+        return output_to_stdout(invocation, bytes);
+    return output_allowed(invocation) && staging_write_file(path, bytes, invocation->diag);
+}
+
+bool output_bytes(struct invocation *invocation, struct span bytes)
+{
+    return deliver(invocation, output_path(invocation), bytes);
+}
+
+bool output_template(struct invocation *invocation, enum form form, const char *name,
+                     struct value *data)
+{
+    struct templates *templates = output_templates(invocation);
+    if (!templates)
+        return false;
+    const char *folder = form == FORM_TEXT ? "text" : form == FORM_MARKDOWN ? "markdown" : "html";
+    const char *path = output_path(invocation);
+    if (form == FORM_SITE)
+        path = arena_printf(&invocation->arena, "%s/index.html", path);
+    output_add_globals(invocation, data);
+    struct buffer out = {0};
+    bool ok = templates_render(templates, arena_printf(&invocation->arena, "%s/%s", folder, name),
+                               data, &out, invocation->diag) &&
+              deliver(invocation, path, buffer_span(&out));
+    buffer_free(&out);
+    return ok;
+}
+
+bool output_records(struct invocation *invocation, enum form form, struct value *data)
+{
+    struct buffer out = {0};
+    if (form == FORM_JSON) {
+        value_add_int(data, "version", JSON_VERSION);
+        records_json(data, &out);
+    } else {
+        (form == FORM_TSV ? records_tsv : records_csv)(value_get(data, "columns"),
+                                                       value_get(data, "rows"), &out);
+    }
+    bool ok = output_bytes(invocation, buffer_span(&out));
+    buffer_free(&out);
+    return ok;
+}

@@ -1,0 +1,50 @@
+/* output.h: how a command delivers its result, to standard output or to the file that -o names.
+ * Each function that returns false has reported why. Under --strict, a warning stops the output. */
+#pragma once
+
+#include "annotate/cli/command.h"
+#include "annotate/render/templates.h"
+#include "annotate/view/common.h"
+
+/* The first five are in the order of --format's choices. */
+enum form {
+    FORM_TEXT,
+    FORM_TSV,
+    FORM_CSV,
+    FORM_JSON,
+    FORM_MARKDOWN,
+    FORM_HTML,
+    FORM_SITE, /* -o names a folder. */
+};
+
+/* From --format, or else from the ending of -o; text if there is neither. */
+bool output_form(struct invocation *invocation, enum form *form);
+
+static inline bool is_records(enum form form)
+{
+    return form == FORM_TSV || form == FORM_CSV || form == FORM_JSON;
+}
+
+/* From --exact and --width. */
+bool output_look(struct invocation *invocation, struct look *look);
+
+/* The templates, with those of --templates. NULL on failure. The invocation owns them. */
+struct templates *output_templates(struct invocation *invocation);
+void output_end(struct invocation *invocation);
+
+/* Adds what every template receives: version, color, esc, and warnings (a list of sentences). */
+void output_add_globals(struct invocation *invocation, struct value *data);
+
+/* Adds the globals to `data`, and renders the form's template `name`, as in "text/NAME". A site is
+ * the one page index.html. */
+bool output_template(struct invocation *invocation, enum form form, const char *name,
+                     struct value *data);
+
+/* TSV or CSV from the `columns` and `rows` of `data`; or all of it as JSON, with a version. */
+bool output_records(struct invocation *invocation, enum form form, struct value *data);
+
+bool output_bytes(struct invocation *invocation, struct span bytes);
+bool output_to_stdout(struct invocation *invocation, struct span bytes); /* Whatever -o says. */
+
+/* False if --strict is given and there was a warning. */
+bool output_allowed(struct invocation *invocation);

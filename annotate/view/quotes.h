@@ -1,0 +1,17 @@
+/* quotes.h: the source text of any line of a tally. Each file is split once, when first asked for.
+ */
+#pragma once
+
+#include "annotate/analysis/tally.h"
+#include "annotate/source/text_lines.h"
+
+/* Set `tally`, and leave the rest zero. Release it with quotes_free. */
+struct quotes {
+    const struct tally *tally;
+    struct text_lines *files;
+};
+
+const struct text_lines *quotes_file(struct quotes *quotes, uint32_t file);
+/* Without its indentation. Empty if there is no such text. */
+struct span quotes_line(struct quotes *quotes, uint32_t file, uint32_t number);
+void quotes_free(struct quotes *quotes);
