@@ -45,8 +45,7 @@ static uint32_t learn_symbol(struct perf_chain *chain, struct span name)
     return perf_seen_add(&chain->symbol_names, print);
 }
 
-/* NO_ID if the line is not a frame. */
-static uint32_t learn_frame(struct perf_chain *chain, struct span line, struct fingerprint print)
+uint32_t perf_chain_new_frame(struct perf_chain *chain, struct span line)
 {
     struct perf_frame frame;
     if (!perf_parse_frame(line, &frame))
@@ -65,53 +64,38 @@ static uint32_t learn_frame(struct perf_chain *chain, struct span line, struct f
     ARRAY_PUSH(chain->frames, (struct perf_known_frame){.inlined = frame.inlined,
                                                         .has_object = frame.has_object,
                                                         .address = frame.address});
-    return perf_seen_add(&chain->frame_lines, print);
+    return chain->frames.count - 1;
 }
 
-static inline bool add_link(struct perf_chain *chain, uint32_t frame)
+uint32_t perf_chain_known_frame(const struct perf_chain *chain, struct span line)
 {
-    if (frame == NO_ID)
-        return false;
+    uint32_t id =
+        perf_seen_find(&chain->frame_lines, perf_seen_fingerprint(&chain->frame_lines, line));
+    return id == NO_ID ? NO_ID : chain->frame_by_line.at[id];
+}
+
+uint32_t perf_chain_frame(struct perf_chain *chain, struct span line)
+{
+    uint32_t frame = perf_chain_known_frame(chain, line);
+    if (frame == NO_ID && (frame = perf_chain_new_frame(chain, line)) != NO_ID) {
+        perf_seen_add(&chain->frame_lines, perf_seen_fingerprint(&chain->frame_lines, line));
+        ARRAY_PUSH(chain->frame_by_line, frame);
+    }
+    return frame;
+}
+
+void perf_chain_add(struct perf_chain *chain, uint32_t frame)
+{
     __builtin_prefetch(&chain->frames.at[frame]);
     ARRAY_PUSH(chain->links, (struct perf_link){frame, NO_ID});
-    return true;
 }
 
-static inline bool add_frame(struct perf_chain *chain, struct span line, struct fingerprint print)
+uint32_t perf_chain_add_numbered(struct perf_chain *chain, const uint32_t *numbers, uint32_t count,
+                                 const uint32_t *by_number)
 {
-    uint32_t frame = perf_seen_find(&chain->frame_lines, print);
-    return add_link(chain, frame == NO_ID ? learn_frame(chain, line, print) : frame);
-}
-
-bool perf_chain_add_frame(struct perf_chain *chain, struct span line)
-{
-    return add_frame(chain, line, perf_seen_fingerprint(&chain->frame_lines, line));
-}
-
-bool perf_chain_add_known_frame(struct perf_chain *chain, struct span line)
-{
-    struct fingerprint print = perf_seen_fingerprint(&chain->frame_lines, line);
-    return add_link(chain, perf_seen_find(&chain->frame_lines, print));
-}
-
-/* In two passes, so that the cache misses of a chain's look-ups overlap. */
-uint32_t perf_chain_add_frames(struct perf_chain *chain, struct input *input)
-{
-    enum {
-        BATCH = 32
-    };
-    struct span lines[BATCH];
-    struct fingerprint prints[BATCH];
-    uint32_t count = 0, added = 0;
-    for (const char *at = input->next; count < BATCH && at < input->end && *at == '\t'; count++) {
-        const char *stop = memchr(at, '\n', (size_t)(input->end - at));
-        lines[count] = span_between(at, stop - (stop[-1] == '\r'));
-        prints[count] = perf_seen_fingerprint(&chain->frame_lines, lines[count]);
-        at = stop + 1;
-    }
-    for (; added < count && add_frame(chain, lines[added], prints[added]); added++)
-        input->next = span_end(lines[added]) + (*span_end(lines[added]) == '\r' ? 2 : 1);
-    input->line += added;
+    uint32_t added = 0;
+    for (; added < count && by_number[numbers[added]] != NO_ID; added++)
+        perf_chain_add(chain, by_number[numbers[added]]);
     return added;
 }
 
@@ -270,6 +254,7 @@ const struct id_list *perf_chain_locate(struct perf_chain *chain, uint32_t view,
 void perf_chain_free(struct perf_chain *chain)
 {
     free(chain->links.at);
+    free(chain->frame_by_line.at);
     free(chain->frames.at);
     free(chain->places.at);
     free(chain->stack.at);

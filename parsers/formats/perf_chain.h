@@ -5,10 +5,9 @@
 
 #include "parsers/formats/perf_maps.h"
 #include "parsers/formats/perf_seen.h"
-#include "parsers/input/input.h"
 
 struct perf_link {
-    uint32_t frame; /* An id in `frame_lines`. */
+    uint32_t frame;
     uint32_t place; /* An id in `srclines`, or NO_ID. */
 };
 
@@ -20,6 +19,7 @@ struct perf_chain {
     bool objects_are_printed;
 
     struct perf_seen frame_lines, srclines, symbol_names;
+    struct id_list frame_by_line; /* By id in `frame_lines`. */
     ARRAY(struct perf_known_frame) frames;
     ARRAY(struct perf_frame_details) details; /* Apart from `frames`, which must stay small. */
     ARRAY(struct perf_symbol) symbols;
@@ -27,14 +27,18 @@ struct perf_chain {
     struct id_list stack;
 };
 
-/* Each is false, and changes nothing, if the line is not of its kind. */
-bool perf_chain_add_frame(struct perf_chain *chain, struct span line);
-bool perf_chain_add_known_frame(struct perf_chain *chain, struct span line);
-bool perf_chain_add_srcline(struct perf_chain *chain, struct span line); /* To the last frame. */
+/* The frame that a line gives, or NO_ID if it is not one. The first parses the line without looking
+ * for it, and the second never parses. */
+uint32_t perf_chain_new_frame(struct perf_chain *chain, struct span line);
+uint32_t perf_chain_known_frame(const struct perf_chain *chain, struct span line);
+uint32_t perf_chain_frame(struct perf_chain *chain, struct span line);
 
-/* The fast path: consumes some of the frames that come next in the input's block, as long as they
- * start with perf's own tab. Returns how many. */
-uint32_t perf_chain_add_frames(struct perf_chain *chain, struct input *input);
+void perf_chain_add(struct perf_chain *chain, uint32_t frame);
+/* Adds by_number[n] for each of the numbers, up to the first NO_ID. Returns how many. */
+uint32_t perf_chain_add_numbered(struct perf_chain *chain, const uint32_t *numbers, uint32_t count,
+                                 const uint32_t *by_number);
+/* For the last frame. False, and changes nothing, if the line is not a srcline. */
+bool perf_chain_add_srcline(struct perf_chain *chain, struct span line);
 
 /* The sample's locations, innermost first, one for each real function. They last until the next
  * call. `kind` is what the addresses are where nothing says more. */

@@ -1,5 +1,6 @@
 /* The output of `perf script`: samples of one line each, or a heading with a call chain below. */
 #include "parsers/formats/perf_chain.h"
+#include "parsers/formats/perf_feed.h"
 #include "parsers/formats/perf_survey.h"
 #include "parsers/formats/perf_tally.h"
 #include "parsers/formats/readers.h"
@@ -14,6 +15,8 @@ enum stage {
 
 struct script {
     struct reading *reading;
+    struct perf_feed *feed;
+    struct id_list frame_by_number; /* NO_ID for a numbered line that is not a frame. */
     struct perf_maps maps;
     struct perf_chain chain;
     struct perf_tally tally;
@@ -51,9 +54,10 @@ static bool open_sample(struct script *script, const struct perf_heading *headin
     script->style = MAX(script->style, heading->kind);
     if (script->maps.mappings.count)
         script->view = perf_maps_view(&script->maps, perf_heading_thread(heading));
-    struct span frame = perf_heading_frame(heading);
-    if (frame.size)
-        perf_chain_add_frame(&script->chain, frame);
+    struct span text = perf_heading_frame(heading);
+    uint32_t frame = text.size ? perf_chain_frame(&script->chain, text) : NO_ID;
+    if (frame != NO_ID)
+        perf_chain_add(&script->chain, frame);
     return true;
 }
 
@@ -170,20 +174,26 @@ static bool is_unfinished(const struct script *script, struct span text)
            !(perf_parse_frame(text, &frame) && (frame.has_object || frame.inlined));
 }
 
-static bool read_frame(struct script *script, struct span line)
+static bool read_frame(struct script *script, uint32_t frame)
 {
     if (!takes_frames(script) && script->style == HEADING_BARE) {
         struct perf_heading none = perf_parse_heading(SPAN(""));
         if (!open_sample(script, &none))
             return false;
     }
-    if (!takes_frames(script))
-        reject_line(script, "a frame that belongs to no sample");
-    else if (is_unfinished(script, line) || !perf_chain_add_frame(&script->chain, line))
-        reject_line(script, "not a frame of a call chain");
-    else
-        return extend_chain(script, 1);
-    return true;
+    if (!takes_frames(script) || frame == NO_ID) {
+        reject_line(script, frame == NO_ID ? "not a frame of a call chain"
+                                           : "a frame that belongs to no sample");
+        return true;
+    }
+    perf_chain_add(&script->chain, frame);
+    return extend_chain(script, 1);
+}
+
+static bool read_frame_text(struct script *script, struct span line)
+{
+    return read_frame(script,
+                      is_unfinished(script, line) ? NO_ID : perf_chain_frame(&script->chain, line));
 }
 
 static bool read_heading(struct script *script, const struct perf_heading *heading)
@@ -203,23 +213,24 @@ static bool read_heading(struct script *script, const struct perf_heading *headi
 static bool opens_untimed_sample(const struct script *script, struct span line,
                                  const struct perf_heading *heading)
 {
-    const struct input *input = script->reading->input;
     if (heading->kind == HEADING_NAMED)
         return perf_is_sure_heading(heading) ||
                (script->style == HEADING_NAMED && !takes_frames(script)) ||
                (perf_heading_thread(heading) && !span_trim(heading->rest).size);
     return script->style == HEADING_BARE &&
            (perf_heading_frame(heading).size || span_ends(line, " ") ||
-            span_starts(span_between(input->next, input->end), "\t"));
+            perf_feed_is_before_tab(script->feed));
 }
 
 /* A line that does not start with perf's own tab. Pasted frames start with spaces, or nothing. */
 static bool read_other(struct script *script, struct span line)
 {
     struct perf_chain *chain = &script->chain;
-    if (script->stage == STAGE_CHAIN && takes_frames(script) &&
-        perf_chain_add_known_frame(chain, line))
-        return extend_chain(script, 1);
+    uint32_t known = script->stage == STAGE_CHAIN && takes_frames(script)
+                         ? perf_chain_known_frame(chain, line)
+                         : NO_ID;
+    if (known != NO_ID)
+        return read_frame(script, known);
     struct perf_heading heading = perf_parse_heading(line);
     struct span record = perf_heading_record(&heading);
     if (record.size)
@@ -233,7 +244,7 @@ static bool read_other(struct script *script, struct span line)
         return read_heading(script, &heading);
     struct perf_frame frame;
     if (perf_parse_frame(line, &frame))
-        return read_frame(script, line);
+        return read_frame_text(script, line);
     if (!perf_chain_add_srcline(chain, line))
         reject_line(script, "neither a sample nor a frame");
     return true;
@@ -287,41 +298,58 @@ static bool finish(struct script *script)
     return profile->events.count || declare_events(script);
 }
 
-static bool read_line(struct script *script, struct span line)
+static bool read_line(struct script *script, struct feed_line line)
 {
-    if (line.size && (!is_blank(line.at[line.size - 1]) || span_trim_left(line).size))
-        return *line.at == '\t' ? read_frame(script, line) : read_other(script, line);
+    if (line.number == script->frame_by_number.count)
+        ARRAY_PUSH(script->frame_by_number, perf_chain_new_frame(&script->chain, line.text));
+    if (line.number < script->frame_by_number.count)
+        return read_frame(script, script->frame_by_number.at[line.number]);
+    if (line.text.size && span_trim_right(line.text).size)
+        return *line.text.at == '\t' ? read_frame_text(script, line.text)
+                                     : read_other(script, line.text);
     script->after_blank |= !script->reading->input->unterminated;
     return true;
 }
 
+/* The fast path, which takes nine lines in ten. */
+static bool read_repeated_frames(struct script *script)
+{
+    const uint32_t *numbers;
+    uint32_t count = perf_feed_repeats(script->feed, &numbers);
+    uint32_t added =
+        perf_chain_add_numbered(&script->chain, numbers, count, script->frame_by_number.at);
+    perf_feed_put_back(script->feed, count - added);
+    return !added || extend_chain(script, added);
+}
+
 static bool read_lines(struct script *script)
 {
-    struct input *input = script->reading->input;
-    for (struct span line; input_line(input, &line);) {
-        if (!read_line(script, line))
+    for (struct feed_line line; perf_feed_line(script->feed, &line);)
+        if (!read_line(script, line) || (takes_frames(script) && !read_repeated_frames(script)))
             return false;
-        for (uint32_t added;
-             takes_frames(script) && (added = perf_chain_add_frames(&script->chain, input));)
-            if (!extend_chain(script, added))
-                return false;
-    }
-    return !input->failed && finish(script);
+    return !script->reading->input->failed && finish(script);
 }
 
 bool perf_script_read(struct reading *reading)
 {
+    struct input *input = reading->input;
     struct script script = {
         .reading = reading,
         .chain = {.profile = reading->profile, .maps = &script.maps},
         .tally = {.reading = reading},
-        .style = perf_survey_style(input_peek(reading->input)),
+        .style = perf_survey_style(input_peek(input)),
     };
     script.view = perf_maps_view(&script.maps, 0);
+    script.feed = perf_feed_open(input);
+    reading->input = perf_feed_position(script.feed);
     bool ok = read_lines(&script);
+    reading->input = input;
+    perf_feed_close(script.feed);
+
+    free(script.frame_by_number.at);
+    strings_free(&script.declared_events);
     perf_chain_free(&script.chain);
     perf_tally_free(&script.tally);
-    strings_free(&script.declared_events);
     perf_maps_free(&script.maps);
     return ok;
 }

@@ -6,6 +6,7 @@
 #define HEADING "Performance counter stats for "
 #define ELAPSED " seconds time elapsed"
 #define STARTED "# started on "
+#define SEPARATORS ",;\t|: "
 
 enum block {
     BLOCK_NONE,
@@ -45,7 +46,7 @@ static bool has_whole_percent(const struct stat_row *row)
 /* The separator of a line that is surely a row of -x, or 0. */
 static char find_separator(struct span line, struct stat_row *row)
 {
-    for (const char *separator = ",;\t|: "; *separator; separator++) {
+    for (const char *separator = SEPARATORS; *separator; separator++) {
         if (!stat_row_from_csv(line, *separator, row))
             continue;
         if (has_whole_percent(row) && (!row->unit.size || stat_is_usual_unit(row->unit)))
@@ -225,6 +226,17 @@ static bool read_block_line(struct stat_reader *reader, struct span line)
     return true;
 }
 
+/* ...,40500000,100.00, */
+static bool has_csv_tail(struct span line)
+{
+    size_t at = span_find(line, "100.00");
+    if (at == SPAN_NOT_FOUND || at < 2 || !is_digit(line.at[at - 2]))
+        return false;
+    char separator = line.at[at - 1];
+    return separator != ' ' && strchr(SEPARATORS, separator) &&
+           span_starts(span_from(line, at + strlen("100.00")), (char[]){separator, 0});
+}
+
 /* Whether a line that did not parse was perf's, rather than the program's. */
 static bool resembles_row(const struct stat_reader *reader, struct span line)
 {
@@ -237,6 +249,8 @@ static bool resembles_row(const struct stat_reader *reader, struct span line)
         return reader->block == BLOCK_TIMES || reader->rows_are_complete || reader->run.intervals;
     if (span_starts(text, "{"))
         return span_contains(text, "\"counter-value\"") && span_contains(text, "\"event");
+    if (has_csv_tail(line))
+        return true;
     if (!reader->separator || reader->separator == ' ')
         return reader->run.intervals && stat_is_time(span_take_word(&rest));
     /* A further metric of the event above: ,,,,,0.10,stalled cycles per insn */

@@ -356,6 +356,32 @@ static void stray_lines_and_lost_records_are_reported(void **state)
     }
 }
 
+static void a_long_file_keeps_its_counts_and_line_numbers(void **state)
+{
+    (void)state;
+    enum {
+        SAMPLES = 50000,
+        LINES_EACH = 4,
+    };
+    struct buffer text = {0};
+    for (int i = 0; i < SAMPLES; i++)
+        buffer_printf(&text, HEAD(3) "\t%16x f%d+0x1 (/opt/kite)\n" MAIN "\n", i % 5000, i % 5000);
+    buffer_add_string(&text, HEAD(3) "\tnonsense\n" MAIN "\tnonsense\n\n");
+    struct diag diag = {0};
+    struct profile *profile = read_text(buffer_string(&text), &diag);
+    assert_int_equal(total_of(profile, "samples"), SAMPLES + 1);
+    assert_int_equal(function_self(profile, "cycles:u", "f4999"), 3 * SAMPLES / 5000);
+    assert_int_equal(profile->stacks.count, 5000 + 1);
+    assert_int_equal(profile->skipped_lines, 2);
+    assert_int_equal(diag.messages.at[0].line, SAMPLES * LINES_EACH + 2);
+    profile_free(profile);
+    diag_free(&diag);
+
+    buffer_repeat(&text, 'x', (size_t)LIMIT_LINE_BYTES * 2);
+    assert_null(read_reporting(buffer_string(&text), "longer than the limit"));
+    buffer_free(&text);
+}
+
 static void limits_and_overflow_are_refused(void **state)
 {
     (void)state;
@@ -413,6 +439,7 @@ int main(void)
         cmocka_unit_test(a_cut_file_gives_what_is_whole),
         cmocka_unit_test(a_lost_last_line_end_is_not_damage),
         cmocka_unit_test(stray_lines_and_lost_records_are_reported),
+        cmocka_unit_test(a_long_file_keeps_its_counts_and_line_numbers),
         cmocka_unit_test(limits_and_overflow_are_refused),
         cmocka_unit_test(other_text_is_not_claimed),
     };
