@@ -19,16 +19,16 @@ struct tag {
     bool alone;
 };
 
-static bool fail(struct parser *parser, const char *format, ...) PRINTF_LIKE(2, 3);
-static bool fail(struct parser *parser, const char *format, ...)
+PRINTF_LIKE(2, 3) static void set_error(struct parser *parser, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     parser->template->error = arena_vprintf(&parser->template->arena, format, arguments);
     va_end(arguments);
     parser->template->error_line = parser->line;
-    return false;
 }
+
+#define fail(parser, ...) (set_error(parser, __VA_ARGS__), diag_failed())
 
 static bool starts_line(const struct parser *parser, const char *at)
 {

@@ -5,6 +5,8 @@
 #include "annotate/render/prose_parse.h"
 #include "parsers/base/utf8.h"
 
+#include <assert.h>
+
 enum {
     LAST_ITEM_NUMBER = 999999999, /* Ten digits would not start an item. */
     NO_NUMBER,
@@ -70,6 +72,7 @@ static void indent(struct writer *writer, enum prose_kind kind)
         buffer_add_string(&writer->lead, "> ");
         buffer_add_string(&writer->prefix, "> ");
     } else {
+        assert(writer->next_numbers.count);
         uint32_t *number = &writer->next_numbers.at[writer->next_numbers.count - 1];
         if (*number == NO_NUMBER)
             buffer_add_string(&writer->lead, "- ");
@@ -87,6 +90,7 @@ static void outdent(struct writer *writer)
     if (empty_item)
         line(writer);
     end_line(writer);
+    assert(writer->widths.count);
     writer->prefix.size -= writer->widths.at[--writer->widths.count];
     writer->lead.size = writer->prefix.size;
 }
@@ -198,6 +202,7 @@ static void leave_cell(struct writer *writer, enum prose_alignment alignment)
     }
     size_t size = out->size - writer->cell_start;
     size_t width = utf8_width(span_from(buffer_span(out), writer->cell_start));
+    assert(writer->column < writer->column_widths.count);
     size_t wanted = writer->column_widths.at[writer->column++];
     size_t padding = wanted - MIN(wanted, width);
     buffer_repeat(out, ' ', padding + 2);
