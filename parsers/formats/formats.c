@@ -8,20 +8,20 @@
 
 struct format {
     const char *name;
-    enum tool tool;
     enum bid (*probe)(struct span start);
     bool (*read)(struct reading *reading);
+    enum tool tool;
     bool follows_output; /* Any amount of the program's own output may come first. */
 };
 
 static const struct format formats[] = {
-    {"callgrind", TOOL_CALLGRIND, callgrind_probe, callgrind_read, false},
-    {"cachegrind", TOOL_CACHEGRIND, cachegrind_probe, cachegrind_read, false},
-    {"gprof", TOOL_GPROF, gprof_probe, gprof_read, false},
-    {"perf-script", TOOL_PERF, perf_script_probe, perf_script_read, false},
-    {"perf-stat", TOOL_PERF_STAT, perf_stat_probe, perf_stat_read, true},
-    {"folded", TOOL_FOLDED, folded_probe, folded_read, false},
-    {"line-table", TOOL_LINE_TABLE, line_table_probe, line_table_read, false},
+    {"callgrind", callgrind_probe, callgrind_read, TOOL_CALLGRIND, false},
+    {"cachegrind", cachegrind_probe, cachegrind_read, TOOL_CACHEGRIND, false},
+    {"gprof", gprof_probe, gprof_read, TOOL_GPROF, false},
+    {"perf-script", perf_script_probe, perf_script_read, TOOL_PERF, false},
+    {"perf-stat", perf_stat_probe, perf_stat_read, TOOL_PERF_STAT, true},
+    {"folded", folded_probe, folded_read, TOOL_FOLDED, false},
+    {"line-table", line_table_probe, line_table_read, TOOL_LINE_TABLE, false},
 };
 
 struct verdict {

@@ -18,7 +18,8 @@ def gprof(tmp_path_factory):
     folder = tmp_path_factory.mktemp("gprof")
     run("gcc", "-g", "-O0", "-pg", *SOURCES, "-o", "program", cwd=folder)
     run("./program", cwd=folder)
-    return lambda *options: run("gprof", *options, "program", cwd=folder, env={"LC_ALL": "C"}).stdout
+    return lambda *options: run("gprof", *options, "program", cwd=folder,
+                                env={"LC_ALL": "C"}).stdout
 
 
 def flat_sums(text, key):
