@@ -4,6 +4,8 @@
 #include "parsers/formats/callgrind_names.h"
 #include "parsers/formats/callgrind_remarks.h"
 
+#include <endian.h>
+
 #define EXPECTED_COSTS "expected a position and then whole numbers, one for each event"
 
 /* The last element stands for the columns that a file does not have, and stays 0. */
@@ -30,6 +32,14 @@ enum slot {
     SLOT_COUNT,
 };
 
+/* Self cost gathers here for as long as its location stays the same. */
+struct tally {
+    struct location place;
+    uint32_t location; /* NO_ID until it is needed. */
+    uint64_t lines;
+    int64_t costs[LIMIT_EVENTS];
+};
+
 struct body {
     struct reading *reading;
     struct profile *profile;
@@ -48,11 +58,9 @@ struct body {
     int64_t call_count;
     struct jump jump;
 
-    /* Self cost gathers here for as long as its location stays the same. */
-    struct location place;
-    uint32_t place_id; /* NO_ID until it is needed. */
-    uint32_t gathered_lines;
-    int64_t gathered[LIMIT_EVENTS];
+    /* Code goes back and forth between a function's own file and an inlined one: each has a tally.
+     */
+    struct tally tallies[2], *tally;
     int64_t row[LIMIT_EVENTS];
 };
 
@@ -61,27 +69,32 @@ static int64_t *cleared(const struct body *body, int64_t *row)
     return memset(row, 0, body->profile->events.count * sizeof *row);
 }
 
-static uint32_t place_id(struct body *body)
+static uint32_t location_of(struct body *body, struct tally *tally)
 {
-    if (body->place_id == NO_ID)
-        body->place_id = build_location(body->profile, body->place);
-    return body->place_id;
+    if (tally->location == NO_ID)
+        tally->location = build_location(body->profile, tally->place);
+    return tally->location;
 }
 
-static bool flush(struct body *body)
+static bool flush(struct body *body, struct tally *tally)
 {
-    if (!body->gathered_lines)
+    if (!tally->lines)
         return true;
     if (body->lines) {
-        while (body->lines->count <= body->place.function)
+        while (body->lines->count <= tally->place.function)
             ARRAY_PUSH(*body->lines, 0);
-        body->lines->at[body->place.function] += body->gathered_lines;
+        body->lines->at[tally->place.function] += (uint32_t)tally->lines;
     }
-    body->gathered_lines = 0;
-    if (!build_self(body->profile, place_id(body), body->gathered))
+    tally->lines = 0;
+    if (!build_self(body->profile, location_of(body, tally), tally->costs))
         return reading_error(body->reading, OVERFLOW_CAUSE);
-    cleared(body, body->gathered);
+    cleared(body, tally->costs);
     return true;
+}
+
+static bool flush_all(struct body *body)
+{
+    return flush(body, &body->tallies[0]) && flush(body, &body->tallies[1]);
 }
 
 /* "???" is worth keeping as a name only where something else is known. */
@@ -139,15 +152,16 @@ static bool move_to(struct body *body, const struct position *position, bool is_
         .line = body->profile->detail == DETAIL_FUNCTIONS ? 0 : line,
         .flags = body->named[SLOT_FUNCTION].reentered ? LOCATION_REENTERED : 0,
     };
-    const struct location *old = &body->place;
+    body->tally = &body->tallies[place.file != body->named[SLOT_HOME].id];
+    const struct location *old = &body->tally->place;
     if (place.line == old->line && place.address == old->address && place.file == old->file &&
         place.function == old->function && place.flags == old->flags)
         return true;
-    if (!flush(body))
+    if (!flush(body, body->tally))
         return false;
     place.address_kind = (uint16_t)(place.address ? address_kind(body) : ADDRESS_NONE);
-    body->place = place;
-    body->place_id = NO_ID;
+    body->tally->place = place;
+    body->tally->location = NO_ID;
     return true;
 }
 
@@ -181,7 +195,7 @@ static bool add_call(struct body *body)
         .file = named[has_file ? SLOT_CALLEE_FILE : SLOT_FILE].id,
         .object = named[has_object ? SLOT_CALLEE_OBJECT : SLOT_OBJECT].id,
         .twin = named[SLOT_CALLEE].id,
-        .site = place_id(body),
+        .site = location_of(body, body->tally),
         .reenters = named[SLOT_CALLEE].reentered,
         .certain =
             writer == WRITER_LINELIGHT || (writer == WRITER_CALLGRIND && has_file && has_object),
@@ -197,16 +211,16 @@ static bool add_jump(struct body *body)
 {
     if (body->profile->detail != DETAIL_INSTRUCTIONS)
         return true;
-    body->jump.site = place_id(body);
+    body->jump.site = location_of(body, body->tally);
     return build_jump(body->profile, body->jump);
 }
 
 static bool add_self(struct body *body, const struct position *position)
 {
     body->base = *position;
-    body->gathered_lines++;
+    body->tally->lines++;
     for (uint32_t i = 0; i < body->profile->events.count; i++)
-        if (__builtin_add_overflow(body->gathered[i], body->row[i], &body->gathered[i]))
+        if (__builtin_add_overflow(body->tally->costs[i], body->row[i], &body->tally->costs[i]))
             return false;
     return true;
 }
@@ -234,6 +248,8 @@ static bool read_costs(struct body *body, const char *at)
         forget_callee(body);
         return true;
     }
+    if (awaited == AWAIT_JUMP && !has_counts && body->profile->detail != DETAIL_INSTRUCTIONS)
+        return true;
     if (!move_to(body, &position, awaited == AWAIT_SELF))
         return false;
     bool ok = awaited != AWAIT_JUMP || add_jump(body);
@@ -246,35 +262,41 @@ static bool read_costs(struct body *body, const char *at)
 
 static bool starts_position(char c)
 {
-    return is_digit(c) || c == '+' || c == '-' || c == '*';
+    static const bool starts[UINT8_MAX + 1] = {
+        ['0'] = true, true, true, true,         true,         true,        true,
+        true,         true, true, ['+'] = true, ['-'] = true, ['*'] = true};
+    return starts[(unsigned char)c];
 }
 
 /* Most of a large file is runs of self cost under one name. This adds up such a run in place. */
-static bool read_run(struct body *body)
+static __attribute__((noinline)) bool read_run(struct body *body)
 {
     struct input *input = body->reading->input;
     const struct layout layout = body->header.layout;
     const uint32_t width = body->profile->events.count;
     const bool keeps_lines = body->profile->detail != DETAIL_FUNCTIONS;
     const char *at = input->next;
-    bool moves = true;
+    enum scan result = SCAN_OK;
+    uint64_t lines = 0;
+    struct tally *tally = NULL;
     do {
-        input->line++;
-        enum scan result = scan_position(&at, &layout, &body->base);
-        if (!result && moves) {
+        lines++;
+        result = scan_position(&at, &layout, &body->base);
+        if (!LIKELY(!result && tally && !keeps_lines && !body->seeks_start)) {
+            if (result)
+                break;
+            input->line += lines;
+            lines = 0;
             if (!move_to(body, &body->base, true))
                 return false;
-            moves = keeps_lines || body->seeks_start;
+            tally = body->tally;
         }
-        if (!result)
-            result = scan_counts(&at, body->gathered, width);
-        if (result)
-            return report_scan(body->reading, result, EXPECTED_COSTS);
-        body->gathered_lines++;
-        at++;
-    } while (at != input->end && starts_position(*at));
+        tally->lines++;
+        result = scan_counts(&at, tally->costs, width);
+    } while (LIKELY(!result) && ++at != input->end && starts_position(*at));
+    input->line += lines;
     input->next = at;
-    return true;
+    return !result || report_scan(body->reading, result, EXPECTED_COSTS);
 }
 
 /* The position that ends a call or a jump. It does not move the base. */
@@ -335,32 +357,51 @@ static bool read_jump(struct body *body, const char *at, bool conditional)
 }
 
 static const struct name_key {
-    char key[6];
+    char key[sizeof(uint64_t)];
     enum name_kind kind;
     enum slot slot;
 } name_keys[] = {
-    {"fi=", NAME_FILE, SLOT_FILE},
-    {"fe=", NAME_FILE, SLOT_FILE},
-    {"jfi=", NAME_FILE, SLOT_UNUSED},
-    {"cfn=", NAME_FUNCTION, SLOT_CALLEE},
-    {"cfi=", NAME_FILE, SLOT_CALLEE_FILE},
-    {"fn=", NAME_FUNCTION, SLOT_FUNCTION},
-    {"fl=", NAME_FILE, SLOT_HOME},
-    {"cfl=", NAME_FILE, SLOT_CALLEE_FILE},
-    {"cob=", NAME_OBJECT, SLOT_CALLEE_OBJECT},
-    {"ob=", NAME_OBJECT, SLOT_OBJECT},
-    {"jfn=", NAME_FUNCTION, SLOT_UNUSED},
-    {"frfn=", NAME_FUNCTION, SLOT_UNUSED},
+    {"fi", NAME_FILE, SLOT_FILE},
+    {"fe", NAME_FILE, SLOT_FILE},
+    {"jfi", NAME_FILE, SLOT_UNUSED},
+    {"cfn", NAME_FUNCTION, SLOT_CALLEE},
+    {"cfi", NAME_FILE, SLOT_CALLEE_FILE},
+    {"fn", NAME_FUNCTION, SLOT_FUNCTION},
+    {"fl", NAME_FILE, SLOT_HOME},
+    {"cfl", NAME_FILE, SLOT_CALLEE_FILE},
+    {"cob", NAME_OBJECT, SLOT_CALLEE_OBJECT},
+    {"ob", NAME_OBJECT, SLOT_OBJECT},
+    {"jfn", NAME_FUNCTION, SLOT_UNUSED},
+    {"frfn", NAME_FUNCTION, SLOT_UNUSED},
 };
 
-/* What follows the key, or NULL. The line ends in a byte that no key has. */
-static inline const char *after_key(const char *line, const char *key)
+enum {
+    KEY_BYTES = sizeof(uint64_t),
+};
+
+/* Takes what precedes '=' as one word, which is quicker to compare than text. 0 if there is none.
+ */
+static uint64_t take_key(struct span *line)
 {
-    for (; *key; key++, line++)
-        if (*line != *key)
-            return NULL;
-    return line;
+    uint64_t key = 0;
+    for (size_t i = 0; i < KEY_BYTES && i < line->size; i++) {
+        if (line->at[i] == '=') {
+            *line = (struct span){line->at + i + 1, line->size - i - 1};
+            return key;
+        }
+        key |= (uint64_t)(unsigned char)line->at[i] << 8 * i;
+    }
+    return 0;
 }
+
+static inline uint64_t as_key(const char text[KEY_BYTES])
+{
+    uint64_t key;
+    memcpy(&key, text, sizeof key);
+    return le64toh(key);
+}
+
+#define KEY(literal) as_key((const char[KEY_BYTES]){literal})
 
 static void start_function(struct body *body)
 {
@@ -392,7 +433,7 @@ static bool read_name(struct body *body, const struct name_key *key, struct span
 
 static bool read_header_line(struct body *body, struct span line)
 {
-    if (!flush(body) || !header_read(&body->header, line))
+    if (!flush_all(body) || !header_read(&body->header, line))
         return false;
     if (!body->header.part.has_body) {
         body->function = NO_ID;
@@ -453,14 +494,15 @@ static bool read_line(struct body *body, struct span line)
     if (body->awaited == AWAIT_CALL && !is_shell_prompt(line))
         return reading_bad_line(body->reading, "expected the cost of the call on the line before");
 
-    const char *rest;
-    if ((rest = after_key(line.at, "jcnd=")) || (rest = after_key(line.at, "jump=")))
-        return read_jump(body, rest, line.at[1] == 'c');
-    if ((rest = after_key(line.at, "calls=")))
-        return read_call(body, rest);
+    struct span rest = line;
+    uint64_t key = take_key(&rest);
+    if (key == KEY("jcnd") || key == KEY("jump"))
+        return read_jump(body, rest.at, key == KEY("jcnd"));
+    if (key == KEY("calls"))
+        return read_call(body, rest.at);
     for (size_t i = 0; i < COUNT_OF(name_keys); i++)
-        if ((rest = after_key(line.at, name_keys[i].key)))
-            return read_name(body, &name_keys[i], span_between(rest, span_end(line)));
+        if (key == as_key(name_keys[i].key))
+            return read_name(body, &name_keys[i], rest);
     return read_rare_line(body, line);
 }
 
@@ -480,7 +522,7 @@ static bool read_lines(struct body *body)
 
 static bool finish(struct body *body)
 {
-    if (!flush(body) || !header_finish(&body->header))
+    if (!flush_all(body) || !header_finish(&body->header))
         return false;
     if (body->awaited == AWAIT_CALL || body->fresh[SLOT_CALLEE])
         reading_cut_short(body->reading, "its last call has no cost line");

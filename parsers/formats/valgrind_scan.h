@@ -7,6 +7,7 @@
 #include "parsers/base/span.h"
 
 #define SCANNER static inline __attribute__((always_inline))
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
 
 enum scan {
     SCAN_OK,
@@ -50,6 +51,11 @@ SCANNER enum scan scan_number(const char **cursor, uint64_t *value)
     if (!is_digit(*at))
         return SCAN_MALFORMED;
     uint64_t sum = (uint64_t)(*at++ - '0');
+    if (LIKELY(*at < '0')) {
+        *cursor = at;
+        *value = sum;
+        return SCAN_OK;
+    }
     if (*at == 'x' && !sum) {
         at++;
         enum scan result = scan_hexadecimal(&at, value);
@@ -78,13 +84,13 @@ SCANNER enum scan scan_amount(const char **cursor, int64_t *amount)
 SCANNER enum scan scan_coordinate(const char **cursor, uint64_t *value)
 {
     char sign = **cursor;
-    if (is_digit(sign))
-        return scan_number(cursor, value);
-    if (sign != '*' && sign != '+' && sign != '-')
-        return SCAN_MALFORMED;
-    ++*cursor;
-    if (sign == '*')
+    if (sign == '*') {
+        ++*cursor;
         return SCAN_OK;
+    }
+    if (sign != '+' && sign != '-')
+        return scan_number(cursor, value);
+    ++*cursor;
     uint64_t step = 0;
     enum scan result = scan_number(cursor, &step);
     *value += sign == '+' ? step : 0 - step;
@@ -93,9 +99,9 @@ SCANNER enum scan scan_coordinate(const char **cursor, uint64_t *value)
 
 SCANNER enum scan scan_next_coordinate(const char **cursor, uint64_t *value)
 {
-    if (**cursor != ' ' && !is_blank(**cursor))
+    if (!LIKELY(**cursor == ' ') && !is_blank(**cursor))
         return SCAN_MALFORMED;
-    if ((unsigned char)*++*cursor <= ' ')
+    if (!LIKELY(*++*cursor > ' '))
         *cursor = scan_blanks(*cursor);
     return scan_coordinate(cursor, value);
 }
@@ -105,13 +111,22 @@ SCANNER enum scan scan_next_coordinate(const char **cursor, uint64_t *value)
 SCANNER enum scan scan_counts(const char **cursor, int64_t *sums, uint32_t width)
 {
     const char *at = *cursor;
-    for (const int64_t *end = sums + width; *at != '\n'; sums++) {
-        if (__builtin_expect(*at != ' ', 0) && !is_blank(*at))
+    const int64_t *end = sums + width;
+    /* Most counts have one digit. */
+    for (; *at == ' '; at += 2, sums++) {
+        unsigned digit = (unsigned char)at[1] - (unsigned)'0';
+        if (!LIKELY(digit <= 9 && at[2] < '0' && sums != end))
+            break;
+        if (__builtin_add_overflow(*sums, (int64_t)digit, sums))
+            return SCAN_OVERFLOW;
+    }
+    for (; *at != '\n'; sums++) {
+        if (!LIKELY(*at == ' ') && !is_blank(*at))
             return SCAN_MALFORMED;
         at++;
         int64_t count = 0;
         enum scan result = SCAN_OK;
-        if (__builtin_expect(is_digit(*at), 1)) {
+        if (LIKELY(is_digit(*at))) {
             result = scan_amount(&at, &count);
         } else if (*(at = scan_blanks(at)) == '\n') {
             break;
