@@ -197,8 +197,7 @@ static bool add_call(struct body *body)
         .twin = named[SLOT_CALLEE].id,
         .site = location_of(body, body->tally),
         .reenters = named[SLOT_CALLEE].reentered,
-        .certain =
-            writer == WRITER_LINELIGHT || (writer == WRITER_CALLGRIND && has_file && has_object),
+        .certain = writer == WRITER_LINELIGHT || (writer == WRITER_CALLGRIND && has_object),
     };
     call.name = name_or_unknown(body, named[SLOT_CALLEE].text, call.file, call.object);
     int64_t count = body->header.next_call_uncounted ? 0 : body->call_count;
