@@ -36,7 +36,8 @@ def report(folder, recording, key, *options):
 def parse_report(text):
     """({name: samples}, {name: period})."""
     samples, periods = Counter(), Counter()
-    for count, period, name in re.findall(r"^ *(\d+) *\| *(\d+) *\|(?:\[.\])? *(.*?) *$", text, re.M):
+    row = r"^ *(\d+) *\| *(\d+) *\|(?:\[.\])? *(.*?) *$"
+    for count, period, name in re.findall(row, text, re.M):
         samples[name] += int(count)
         periods[name] += int(period)
     return samples, periods
