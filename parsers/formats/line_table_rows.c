@@ -6,6 +6,7 @@
 
 enum {
     MOST_HEADER_BYTES = 64 * 1024,
+    MOST_COLUMNS = 1024,
 };
 
 struct cells {
@@ -111,7 +112,7 @@ static bool split_header(struct span line, struct arena *arena, struct table_hea
         header->columns[i] = (struct table_column){.name = name, .role = column_role(name)};
     }
     free(cells.at);
-    return true;
+    return header->count <= MOST_COLUMNS;
 }
 
 static bool assign_roles(struct table_header *header)
@@ -171,6 +172,9 @@ static void split_row(const struct table_header *header, struct span line, struc
     if (extra && loose == NO_ID)
         row->fault = "the row has more cells than the header has names";
     row->is_short = cells.count < header->count;
+    row->is_wordy = header->separator != '|' && span_contains(span_trim(cells.at[0]), " ");
+    for (uint32_t i = 1; i < cells.count; i++)
+        row->is_wordy &= span_starts(cells.at[i], " ");
     for (uint32_t i = 0; i < header->count && i < cells.count; i++) {
         struct span first = cells.at[i > loose ? i + extra : i];
         row->cells[i] = i == loose ? span_between(first.at, span_end(cells.at[i + extra])) : first;

@@ -27,6 +27,7 @@ struct table_row {
     uint32_t line;
     bool is_total;
     bool is_short;     /* Its last cells are missing. */
+    bool is_wordy;     /* A space follows each separator, and the first cell has several words. */
     const char *fault; /* Why it cannot be read, or NULL. */
     const char *doubt; /* How it was read, if there is another way; or NULL. */
 };

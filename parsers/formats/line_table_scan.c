@@ -160,11 +160,13 @@ static bool read_header(struct scanner *scanner, struct span line)
     return true;
 }
 
-/* Where only spaces separate, a sentence or a numbered heading can pass for a row. */
+/* A sentence or a numbered heading can pass for a row, above all where only spaces separate. */
 static bool is_credible(struct scanner *scanner, const struct line_table *table,
                         const struct table_row *row)
 {
     const struct table_header *header = &table->header;
+    if (row->is_wordy && table->rows.count && !table->rows.at[0].is_wordy && !row->is_total)
+        return false;
     if (header->separator != ' ')
         return !scanner->prose_lines || (row->has_line && row->has_cost && !row->fault) ||
                (row->has_line && !row->is_short && row->line == last_line(table) + 1);

@@ -157,10 +157,11 @@ static bool fits(const struct splitting *splitting, uint32_t column)
 static struct span take_cell(struct splitting *splitting, enum role role)
 {
     struct span cell = span_take_word(&splitting->rest);
-    int depth = 0;
+    int64_t depth = 0;
+    bool is_operator = span_contains(cell, "operator");
     for (const char *at = cell.at; role == ROLE_FUNCTION && at < span_end(cell); at++) {
         depth += (*at == '(' || *at == '<') - (*at == ')' || *at == '>');
-        if (at + 1 == span_end(cell) && depth > 0 && !span_contains(cell, "operator"))
+        if (at + 1 == span_end(cell) && depth > 0 && !is_operator)
             cell = span_between(cell.at, span_end(span_take_word(&splitting->rest)));
     }
     if (role == ROLE_COST && splitting->text == splitting->header->count &&

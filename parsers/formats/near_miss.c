@@ -72,8 +72,27 @@ const char *near_miss_report(struct span start)
     return find_advice(reports, COUNT_OF(reports), start);
 }
 
+static const char *saving_advice(struct span start)
+{
+    enum {
+        BYTES_SEEN = 16
+    };
+    size_t zeroes[2] = {0};
+    for (size_t i = 0; i < BYTES_SEEN && i < start.size; i++)
+        zeroes[i % 2] += !start.at[i];
+    if (MAX(zeroes[0], zeroes[1]) == BYTES_SEEN / 2 && !MIN(zeroes[0], zeroes[1]))
+        return "this looks like UTF-16 without a byte-order mark; save it as UTF-8";
+    start = span_trim_right(start);
+    if (span_contains(start, "\r") && !span_contains(start, "\n") &&
+        !memchr(start.at, '\0', start.size))
+        return "its lines end in CR alone; save it with LF or CRLF line ends";
+    return NULL;
+}
+
 const char *near_miss_advice(struct span start)
 {
     const char *advice = near_miss_report(start);
-    return advice ? advice : find_advice(traces, COUNT_OF(traces), start);
+    if (!advice)
+        advice = find_advice(traces, COUNT_OF(traces), start);
+    return advice ? advice : saving_advice(start);
 }

@@ -5,7 +5,7 @@ import lzma
 
 import pytest
 
-from harness import FIXTURES, LINELIGHT, linelight, require_perf, run, PERF_RECORD, totals
+from harness import FIXTURES, LINELIGHT, PERF_RECORD, linelight, require_perf, run, totals
 
 CASES = FIXTURES / "cases"
 FORMATS = ["callgrind", "cachegrind", "gprof", "perf-script", "perf-stat", "folded", "line-table"]
@@ -76,8 +76,14 @@ def test_perfs_reports_are_told_what_to_bring(refusal, program):
     require_perf()
     run(*PERF_RECORD, "-g", "./program", cwd=program)
     for command in ["report", "report --header", "report -g folded", "report -q -g none"]:
-        report = run("perf", *command.split(), "--stdio", cwd=program).stdout
+        report = run("perf", *command.split(), "--stdio", "-i", "perf.data", cwd=program).stdout
         assert "perf script" in refusal(report)
+
+
+def test_text_saved_in_a_way_that_is_not_read_is_told_so(refusal):
+    text = (CASES / "line-table" / "csv-with-file-column").read_text()
+    assert "CR alone" in refusal(text.replace("\n", "\r"))
+    assert "byte-order mark" in refusal(text.encode("utf-16-le"))
 
 
 def test_a_program_is_not_a_profile():
@@ -114,5 +120,5 @@ def test_cut_compressed_data_is_partial(compress):
     packed = compress(STACKS)
     cut = packed[:len(packed) * 3 // 4]
     assert 0 < totals("-", stdin=cut)["samples"] < 60000
-    assert "partial" in linelight("summary", "-", stdin=cut).stdout
+    assert "partial" in linelight("summary", "-", stdin=cut).stdout.lower()
     assert "cut short" in linelight("summary", "-", "--strict", stdin=cut, status=2).stderr

@@ -150,6 +150,7 @@ static void each_table_is_a_listing_under_its_title(void **state)
            "Muestras=7; Versión 1:3=5 Versión 2:3=2", NULL},
           {"t\nLine,Hits\n3,5\nt\nLine,Misses\n3,2\n", "Hits=5;Misses=2; t:3=5", NULL},
           {"t\nLine,Hits\n3,5\nt\nLine,Hits\n3,2\n", "Hits=7; t:3=5 t (table 2):3=2", NULL},
+          {"File,Line,Hits\na.c,3,5\nSee lines 3, 4, 5\n", "Hits=5; a.c:3=5", "skipped 1 line"},
           {"t\nLine,Hits\n3,5\nLine,Hits\n4,2\n", "Hits=7; t:3=5 t:4=2", NULL},
           {PASTED "01:0010 3 4 x;\n\n100 runs were made.\n", "Clockticks=4; t:3=4\n@3\nx;\n", NULL},
           {PASTED "01:0010 3 4 f(a,\nb);\n01:0020 4 1 y;\n",
