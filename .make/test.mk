@@ -1,0 +1,78 @@
+# Tests, fuzzing and benchmarks.
+
+FUZZ_SECONDS ?= 60
+
+UNIT_TESTS = $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
+UNIT_SUPPORT = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/unit/support/*.c))
+FUZZERS = $(basename $(notdir $(wildcard tests/fuzz/fuzz_*.c)))
+FUZZ_SUPPORT = $(patsubst %.c,$(BUILD)/obj/%.o, \
+    $(filter-out tests/fuzz/fuzz_%,$(wildcard tests/fuzz/*.c)))
+BROWSER_MODULES = tests/browser/node_modules/.package-lock.json
+
+SANITIZE = -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+RUN_PYTEST = $(OUTSIDE) PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=tests/cli \
+    $(PYTEST) -q -rs -p no:cacheprovider
+
+.PHONY: test test-programs test-unit test-cli test-browser test-sanitized test-install
+.PHONY: fuzz fuzz-run bench
+.SECONDARY: $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/unit/*.c tests/fuzz/*.c)) \
+    $(UNIT_SUPPORT) $(FUZZERS:%=$(BUILD)/%)
+
+$(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(UNIT_SUPPORT) $(LIBRARY)
+	@mkdir -p $(@D)
+	$(LINK) $(shell $(PKG_CONFIG) --libs cmocka)
+
+test:
+	@$(PACKAGES) install build test
+	@$(MAKE) -s $(AGAIN) test-programs
+	@$(MAKE) --no-print-directory -j1 test-unit test-cli test-browser
+
+test-programs: $(BUILD)/linelight $(UNIT_TESTS)
+
+test-unit: $(UNIT_TESTS)
+	@set -e; for program in $^; do $(OUTSIDE) $$program; done
+
+test-cli: $(BUILD)/linelight
+	@$(RUN_PYTEST) tests/cli
+
+test-browser: $(BUILD)/linelight $(BROWSER_MODULES)
+	@$(OUTSIDE) node --test tests/browser/*.test.mjs
+
+$(BROWSER_MODULES): tests/browser/package.json tests/browser/package-lock.json
+	cd tests/browser && npm ci --no-audit --no-fund --ignore-scripts
+
+# A sanitizer exits with 1 unless told otherwise, and some tests expect that status.
+test-sanitized: export ASAN_OPTIONS = exitcode=99
+test-sanitized: export UBSAN_OPTIONS = exitcode=99:print_stacktrace=1
+test-sanitized: SANITIZED = BUILD=$(BUILD)/asan CFLAGS='$(SANITIZE)'
+test-sanitized:
+	@$(PACKAGES) install build test
+	@$(MAKE) -s $(AGAIN) $(SANITIZED) test-programs
+	@$(MAKE) --no-print-directory -j1 $(SANITIZED) test-unit test-cli
+
+test-install:
+	@$(PACKAGES) install build test deb
+	@$(RUN_PYTEST) tests/install
+
+fuzz:
+	@$(PACKAGES) install build fuzz
+	@$(MAKE) -s $(AGAIN) BUILD=$(BUILD)/fuzz CC=clang \
+	    CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' fuzz-run
+
+$(BUILD)/fuzz_%: $(BUILD)/obj/tests/fuzz/fuzz_%.o $(FUZZ_SUPPORT) $(LIBRARY)
+	$(LINK) -fsanitize=fuzzer
+
+fuzz-run: $(FUZZERS:%=run-%)
+	$(if $^,,$(error There is no tests/fuzz/fuzz_*.c to run))
+
+# New inputs go to the first folder, so the seeds stay as they are.
+run-fuzz_%: $(BUILD)/fuzz_%
+	@mkdir -p $<.corpus
+	@$< -max_total_time=$(FUZZ_SECONDS) -timeout=20 -artifact_prefix=$<- \
+	    $<.corpus tests/fixtures/cases 2>$<.log || { tail -n 60 $<.log; exit 1; }
+	@echo "$(<F): $$(tail -n 1 $<.log)"
+
+bench:
+	@$(PACKAGES) install build bench
+	@$(MAKE) -s $(AGAIN) all
+	@$(OUTSIDE) tests/bench/run

@@ -1,0 +1,147 @@
+# Profiling targets for any GNU Makefile. Set the variables, then include this file:
+#
+#     PROFILE_CMD = ./prog input.txt
+#     PROFILE_WITH = callgrind perf
+#     include $(PREFIX)/share/linelight/linelight.mk
+#
+# profile            records PROFILE_CMD if need be, and prints the findings
+# profile-report     writes HTML and Markdown reports
+# profile-archive    saves the run under a new name
+# profile-baseline   saves the run as the one to compare with
+# profile-diff       shows what changed since the baseline
+# profile-check      fails if a budget is exceeded
+# profile-history    shows the trend over the archives
+# profile-clean      removes all but the archives and the baseline
+
+linelight_default_goal := $(.DEFAULT_GOAL)
+linelight_prefix := $(abspath $(dir $(lastword $(MAKEFILE_LIST)))../..)
+
+# The program on PATH, or else the one that was installed with this file.
+LINELIGHT ?= $(or $(shell command -v linelight),$(wildcard $(linelight_prefix)/bin/linelight),linelight)
+PROFILE_WITH ?= callgrind
+# A change in any of these files calls for a new profile.
+PROFILE_PROGRAM ?= $(call linelight_locate,$(firstword $(PROFILE_CMD)))
+PROFILE_INPUTS ?=
+
+PROFILE_DIR ?= profiles
+PROFILE_ARCHIVES ?= $(PROFILE_DIR)/archives
+PROFILE_BASELINE ?= $(PROFILE_DIR)/baseline.tar.gz
+
+PROFILE_SOURCES ?=
+PROFILE_EVENTS ?=
+PROFILE_NOTES ?=
+PROFILE_LABEL ?=
+# Rules, each in quotes: 'Ir +2%' 'D1mr 30% file src/io.c'
+PROFILE_BUDGETS ?= $(if $(PROFILE_BUDGETS_FILE),,$(linelight_default_budget))
+PROFILE_BUDGETS_FILE ?=
+
+# Further options for `linelight record`, `report`, `diff` and `check`.
+PROFILE_RECORD_FLAGS ?=
+PROFILE_REPORT_FLAGS ?=
+PROFILE_DIFF_FLAGS ?=
+PROFILE_CHECK_FLAGS ?=
+
+# The default budget is on the steadiest event that the chosen tools give.
+linelight_budget.callgrind = 'Ir +2%'
+linelight_budget.cachegrind = 'Ir +2%'
+linelight_budget.perf = 'samples +10%'
+linelight_budget.gprof = 'seconds +10%'
+linelight_budget.perf-stat = 'task-clock +25%'
+linelight_default_budget = $(linelight_budget.$(firstword \
+    $(filter $(linelight_tools),callgrind cachegrind perf gprof perf-stat)))
+
+linelight_comma := ,
+linelight_space := $(subst ., ,.)
+linelight_tools = $(strip $(subst $(linelight_comma), ,$(PROFILE_WITH)))
+linelight_quote = '$(subst ','\'',$1)'
+linelight_option = $(if $2,$1 $(call linelight_quote,$2))
+# A word with a slash is a file. The shell would look for any other on PATH.
+linelight_locate = $(if $(findstring /,$1),$1,$(if $1,$(filter /%,$(shell command -v $1))))
+
+linelight_latest := $(PROFILE_DIR)/latest
+linelight_run := $(linelight_latest)/run
+linelight_recorded := $(linelight_latest)/recorded
+linelight_settings := $(linelight_latest)/settings
+linelight_watched := $(PROFILE_PROGRAM) $(PROFILE_INPUTS)
+
+linelight_events = $(addprefix --event ,$(PROFILE_EVENTS))
+linelight_notes = $(call linelight_option,--notes,$(PROFILE_NOTES))
+linelight_record = $(LINELIGHT) record \
+    --with $(subst $(linelight_space),$(linelight_comma),$(linelight_tools)) \
+    $(addprefix --source-dir ,$(PROFILE_SOURCES)) $(PROFILE_RECORD_FLAGS) \
+    -o $(linelight_run) -- $(PROFILE_CMD)
+linelight_report = $(LINELIGHT) report $(linelight_run) $(linelight_events) $(linelight_notes) \
+    $(PROFILE_REPORT_FLAGS)
+linelight_archive = $(LINELIGHT) archive $(linelight_run) $(linelight_notes) \
+    $(call linelight_option,--label,$(PROFILE_LABEL))
+linelight_diff = $(LINELIGHT) diff $(PROFILE_BASELINE) $(linelight_run) $(linelight_events) \
+    $(PROFILE_DIFF_FLAGS)
+
+linelight_targets := profile $(addprefix profile-,report archive baseline diff check history clean)
+.PHONY: $(linelight_targets) linelight-always
+
+# Rewritten only when the command differs from the one that was recorded.
+$(linelight_settings): linelight-always
+	$(if $(PROFILE_CMD),,$(error Set PROFILE_CMD to the command to profile, such as ./prog input.txt))
+	$(if $(filter-out $(linelight_watched),$(PROFILE_PROGRAM) $(PROFILE_INPUTS)),$(error \
+	    Set PROFILE_CMD, PROFILE_INPUTS and the variables in them before including linelight.mk))
+	@mkdir -p $(@D)
+	@wanted=$(call linelight_quote,$(strip $(linelight_record))); \
+	    [ "$$(cat $@ 2>/dev/null)" = "$$wanted" ] || \
+	    { rm -f $(linelight_recorded); printf '%s\n' "$$wanted" > $@; }
+
+# A stamp, since a recording that failed half-way may leave the folder behind.
+$(linelight_recorded): $(linelight_watched) $(linelight_settings)
+	@rm -rf $@ $(linelight_run)
+	$(linelight_record)
+	@touch $@
+
+profile: $(linelight_recorded)
+	@$(LINELIGHT) summary $(linelight_run) $(linelight_events)
+
+profile-report: $(linelight_recorded)
+	@$(linelight_report) -o $(linelight_latest)/report/
+	@$(linelight_report) -o $(linelight_latest)/report.md
+
+# Names sort by time. The number parts archives that were made within one second.
+profile-archive: $(linelight_recorded)
+	@stem=$(PROFILE_ARCHIVES)/$$(date -u +%Y%m%dT%H%M%SZ); number=1; \
+	    while [ -e $$stem-$$number.tar.gz ]; do number=$$((number + 1)); done; \
+	    mkdir -p $(PROFILE_ARCHIVES) && $(linelight_archive) -o $$stem-$$number.tar.gz
+
+profile-baseline: $(linelight_recorded)
+	@mkdir -p $(dir $(PROFILE_BASELINE))
+	@$(linelight_archive) -o $(PROFILE_BASELINE)
+
+profile-diff: $(linelight_recorded)
+	@[ -e $(PROFILE_BASELINE) ] || { echo "There is no $(PROFILE_BASELINE):" \
+	    "run 'make profile-baseline' before you edit." >&2; exit 2; }
+	@$(linelight_diff)
+	@$(linelight_diff) -o $(linelight_latest)/diff.html
+	@$(linelight_diff) -o $(linelight_latest)/diff.md
+
+# Fixed limits need no baseline. Without one, linelight refuses a growth rule.
+profile-check: $(linelight_recorded)
+	@if [ -e $(PROFILE_BASELINE) ]; then set -- --baseline $(PROFILE_BASELINE); else \
+	    echo "There is no $(PROFILE_BASELINE); 'make profile-baseline' saves one." >&2; fi; \
+	    for rule in $(PROFILE_BUDGETS); do set -- "$$@" --budget "$$rule"; done; \
+	    $(LINELIGHT) check $(linelight_run) "$$@" \
+	    $(call linelight_option,--budgets,$(PROFILE_BUDGETS_FILE)) $(PROFILE_CHECK_FLAGS)
+
+profile-history:
+	@set -- $(PROFILE_ARCHIVES)/*.tar.gz; [ -e "$$1" ] || { echo "There is no archive in" \
+	    "$(PROFILE_ARCHIVES): run 'make profile-archive' first." >&2; exit 2; }; \
+	    $(LINELIGHT) history "$$@" $(linelight_events) && \
+	    $(LINELIGHT) history "$$@" $(linelight_events) -o $(linelight_latest)/history.html
+
+profile-clean:
+	rm -rf $(linelight_latest)
+
+# Under -j, these targets still run in the order in which they were asked for.
+linelight_goals := $(filter $(linelight_targets),$(MAKECMDGOALS))
+linelight_earlier :=
+$(foreach goal,$(linelight_goals),$(if $(filter $(goal),$(linelight_earlier)),, \
+    $(eval $(goal): | $(linelight_earlier))$(eval linelight_earlier += $(goal))))
+$(linelight_settings): | $(filter profile-clean,$(firstword $(linelight_goals)))
+
+.DEFAULT_GOAL := $(linelight_default_goal)
