@@ -5,6 +5,8 @@
 #include "parsers/formats/gprof_report.h"
 #include "parsers/formats/readers.h"
 
+#include <math.h>
+
 enum section {
     SECTION_TEXT,
     SECTION_FLAT,
@@ -18,6 +20,7 @@ struct progress {
     bool graph_follows; /* Its title has been read. */
     double total;       /* As a granularity line states it, or 0. */
     double cumulative;  /* Of the last flat row. */
+    double printed;     /* The sum of the flat rows' own times. */
     double percent;     /* The most that the flat rows' rounded shares can add up to. */
     bool flat_is_last;  /* Nothing has followed the flat rows. */
 };
@@ -105,6 +108,21 @@ static void check_ending(struct reader *reader)
         reading_cut_short(reader->reading, "the rows of its flat profile do not reach 100%");
 }
 
+/* Thousands of rows of about one sample each, all rounded, can add up to a different total. */
+static void note_rounding(const struct reader *reader)
+{
+    const double notable_share = 0.02;
+    const struct progress *progress = &reader->progress;
+    const struct input *input = reader->reading->input;
+    double difference = fabs(progress->printed - progress->cumulative);
+    if (!reader->reading->profile->partial &&
+        difference > progress->cumulative * notable_share + 4 * time_rounding)
+        diag_note(input->diag, input->name, 0,
+                  "gprof rounds each row, so they add up to %.2f although it measured %.2f; "
+                  "gmon.out with --binary gives exact figures",
+                  progress->printed, progress->cumulative);
+}
+
 static bool declare_event(struct reader *reader)
 {
     struct profile *profile = reader->reading->profile;
@@ -132,6 +150,7 @@ static bool finish_report(struct reader *reader)
 {
     gprof_report_join(&reader->report);
     check_ending(reader);
+    note_rounding(reader);
     bool ok =
         declare_event(reader) && (gprof_report_build(&reader->report, reader->reading->profile) ||
                                   reading_error(reader->reading, OVERFLOW_CAUSE));
@@ -171,6 +190,7 @@ static void read_flat_row(struct reader *reader, const struct gprof_row *row)
     if (gap > 3 * time_rounding + cumulative * 1e-6)
         reading_cut_short(reader->reading, "its cumulative column shows that rows are missing");
     progress->cumulative = cumulative;
+    progress->printed += decimal_to_double(row->self);
     progress->percent += decimal_to_double(row->percent) + percent_rounding;
     progress->flat_is_last = true;
     gprof_report_add_flat(&reader->report, row);

@@ -204,6 +204,20 @@ static void read_line_number(struct span cell, struct table_row *row)
         row->fault = "the line number is not a whole number from 0 to 4294967295";
 }
 
+/* A spreadsheet may add up the line numbers too, but "sum" on a line is a function or source. */
+static bool says_total(const struct table_header *header, const struct table_row *row)
+{
+    bool lacks_file =
+        header->column_of[ROLE_FILE] != NO_ID && !table_cell(header, row, ROLE_FILE).size;
+    for (uint32_t i = 0; i < header->count; i++) {
+        enum role role = header->columns[i].role;
+        bool is_label = !row->has_line || lacks_file || role == ROLE_FILE || role == ROLE_ADDRESS;
+        if (is_label && names_the_total(span_trim(row->cells[i])))
+            return true;
+    }
+    return false;
+}
+
 bool table_parse_row(const struct table_header *header, struct span line, bool addressed,
                      struct arena *arena, struct table_row *row)
 {
@@ -214,7 +228,6 @@ bool table_parse_row(const struct table_header *header, struct span line, bool a
         spaces_split_row(header, line, addressed, row);
     else
         split_row(header, line, row);
-    bool says_total = false;
     for (uint32_t i = 0; i < header->count; i++) {
         enum role role = header->columns[i].role;
         struct figure figure;
@@ -224,9 +237,7 @@ bool table_parse_row(const struct table_header *header, struct span line, bool a
         else if (role == ROLE_LINE)
             read_line_number(row->cells[i], row);
     }
-    for (uint32_t i = 0; i < header->count && !row->has_line; i++)
-        says_total |= names_the_total(span_trim(row->cells[i]));
-    row->is_total = says_total && row->has_cost;
+    row->is_total = row->has_cost && says_total(header, row);
     if (header->separator != ' ')
         return row->has_line || row->has_cost;
     if (row->is_total)

@@ -74,7 +74,7 @@ def test_gprofs_other_listings_are_told_what_to_bring(refusal, program, option):
 
 def test_perfs_reports_are_told_what_to_bring(refusal, program):
     require_perf()
-    run(*PERF_RECORD, "-g", "./program", cwd=program)
+    run(*PERF_RECORD, "-g", "-o", "perf.data", "./program", cwd=program)
     for command in ["report", "report --header", "report -g folded", "report -q -g none"]:
         report = run("perf", *command.split(), "--stdio", "-i", "perf.data", cwd=program).stdout
         assert "perf script" in refusal(report)

@@ -293,6 +293,21 @@ static void damage_is_noticed(void **state)
     }
 }
 
+static void rounded_rows_stay_as_printed_with_a_note(void **state)
+{
+    enum {
+        ROWS = 20
+    };
+    struct buffer text = {0};
+    buffer_add_string(&text, FLAT);
+    for (int i = 1; i <= ROWS; i++)
+        buffer_printf(&text, "  5.00  %.2f  0.01  f%d\n", i * 0.006, i);
+    assert_int_equal(total_of(attempt(state, buffer_string(&text)), "seconds"), ROWS);
+    assert_true(was_reported(diag_of(state), "add up to 0.20 although it measured 0.12"));
+    assert_int_equal(diag_of(state)->warnings, 0);
+    buffer_free(&text);
+}
+
 static void a_stray_line_is_counted(void **state)
 {
     const struct profile *profile =
@@ -340,6 +355,7 @@ int main(void)
         TEST(bsd_lists_functions_that_its_graph_omits),
         TEST(vtune_has_no_counts_and_no_rules),
         TEST(damage_is_noticed),
+        TEST(rounded_rows_stay_as_printed_with_a_note),
         TEST(a_stray_line_is_counted),
         TEST(malformed_tables_are_refused),
     };

@@ -133,6 +133,8 @@ static void numbers_come_in_many_forms(void **state)
 static void totals_are_checked_and_not_added(void **state)
 {
     CHECK({"t\nLine,Hits\n3,5\n4,6\nTotal,11\n", "Hits=11; t:3=5 t:4=6", NULL},
+          {"File,Line,Function,Hits\na.c,3,sum,5\na.c,4,total,6\nTotal,7,,11\n",
+           "Hits=11; a.c:3=5 a.c:4=6", NULL},
           {"t\nLine,Hits\nTotal,11\n3,5\n4,6\n", "Hits=11; t:3=5 t:4=6", NULL},
           {"t\nLine,Hits\n3,5\n4,6\n,11\n", "Hits=11; t:3=5 t:4=6", NULL},
           {"t\nLine,Hits\n3,5\n4,6\n[Unknown],2\n", "Hits=13; t:3=5 t:4=6 t:0=2", NULL},
