@@ -33,8 +33,7 @@ static uint32_t hash_number(uint64_t number)
 static inline struct name *find(const struct name_table *table, uint64_t number)
 {
     if (number < SMALL_NUMBERS)
-        return number < table->small_count && table->small[number].defined ? &table->small[number]
-                                                                           : NULL;
+        return names_find_small(table, number);
     struct index_search search = index_search(&table->index, hash_number(number));
     for (uint32_t id; index_next(&search, &id);)
         if (table->entries.at[id].number == number)
@@ -48,7 +47,7 @@ static void define(struct name_table *table, uint64_t number, struct name name)
     name.defined = true;
     if (number < SMALL_NUMBERS) {
         if (number >= table->small_count) {
-            size_t count = 2 * number + 1;
+            size_t count = MIN(2 * number + 1, SMALL_NUMBERS);
             table->small = memory_resize(table->small, count, sizeof name);
             memset(table->small + table->small_count, 0,
                    (count - table->small_count) * sizeof name);

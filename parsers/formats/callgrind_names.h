@@ -35,6 +35,25 @@ struct names {
     struct name_table tables[NAME_KINDS];
 };
 
+/* The name of a number that is small, if it has one. */
+static inline struct name *names_find_small(const struct name_table *table, uint64_t number)
+{
+    return number < table->small_count && table->small[number].defined ? &table->small[number]
+                                                                       : NULL;
+}
+
+/* The quick way for the commonest form, such as "(12)" and then the line's end, where it leaves
+ * the cursor. NULL for any other text. */
+static inline const struct name *names_recall(const struct names *names, enum name_kind kind,
+                                              const char **cursor)
+{
+    uint64_t number;
+    if (*(*cursor)++ != '(' || scan_number(cursor, &number) || *(*cursor)++ != ')' ||
+        **cursor != '\n')
+        return NULL;
+    return names_find_small(&names->tables[kind], number);
+}
+
 /* Reads what follows the '=' in a line from input_line. False if it is a number that no line has
  * defined. */
 bool names_read(struct names *names, const struct header *header, enum name_kind kind,

@@ -1,406 +1,47 @@
 #include "parsers/formats/valgrind_body.h"
 
-#include "parsers/formats/callgrind_calls.h"
-#include "parsers/formats/callgrind_names.h"
 #include "parsers/formats/callgrind_remarks.h"
+#include "parsers/formats/valgrind_costs.h"
 
-#include <endian.h>
+#include <limits.h>
 
-#define EXPECTED_COSTS "expected a position and then whole numbers, one for each event"
-
-/* The last element stands for the columns that a file does not have, and stays 0. */
-struct position {
-    uint64_t at[MOST_COORDINATES + 1];
-};
-
-/* What the line before has made of the next cost line. */
-enum awaited {
-    AWAIT_SELF,
-    AWAIT_CALL,
-    AWAIT_JUMP,
-};
-
-enum slot {
-    SLOT_OBJECT,
-    SLOT_HOME, /* The function's file. */
-    SLOT_FILE,
-    SLOT_FUNCTION,
-    SLOT_CALLEE_OBJECT,
-    SLOT_CALLEE_FILE,
-    SLOT_CALLEE,
-    SLOT_UNUSED,
-    SLOT_COUNT,
-};
-
-/* Self cost gathers here for as long as its location stays the same. */
-struct tally {
-    struct location place;
-    uint32_t location; /* NO_ID until it is needed. */
-    uint64_t lines;
-    int64_t costs[LIMIT_EVENTS];
-};
-
-struct body {
-    struct reading *reading;
-    struct profile *profile;
-    struct header header;
-    struct names names;
-    struct calls calls;
-    struct id_list *lines;
-
-    struct name named[SLOT_COUNT];
-    bool fresh[SLOT_COUNT]; /* Named since the last line that used it. */
-    uint32_t function;      /* NO_ID until the function has a cost or a call. */
-    bool seeks_start;       /* No line of the function's own file has come yet. */
-    struct position base;   /* Of the last self cost. */
-
-    enum awaited awaited;
-    int64_t call_count;
-    struct jump jump;
-
-    /* Code goes back and forth between a function's own file and an inlined one: each has a tally.
-     */
-    struct tally tallies[2], *tally;
-    int64_t row[LIMIT_EVENTS];
-};
-
-static int64_t *cleared(const struct body *body, int64_t *row)
-{
-    return memset(row, 0, body->profile->events.count * sizeof *row);
-}
-
-static uint32_t location_of(struct body *body, struct tally *tally)
-{
-    if (tally->location == NO_ID)
-        tally->location = build_location(body->profile, tally->place);
-    return tally->location;
-}
-
-static bool flush(struct body *body, struct tally *tally)
-{
-    if (!tally->lines)
-        return true;
-    if (body->lines) {
-        while (body->lines->count <= tally->place.function)
-            ARRAY_PUSH(*body->lines, 0);
-        body->lines->at[tally->place.function] += (uint32_t)tally->lines;
-    }
-    tally->lines = 0;
-    if (!build_self(body->profile, location_of(body, tally), tally->costs))
-        return reading_error(body->reading, OVERFLOW_CAUSE);
-    cleared(body, tally->costs);
-    return true;
-}
-
-static bool flush_all(struct body *body)
-{
-    return flush(body, &body->tallies[0]) && flush(body, &body->tallies[1]);
-}
-
-/* "???" is worth keeping as a name only where something else is known. */
-static const char *name_or_unknown(const struct body *body, const char *name, uint32_t file,
-                                   uint32_t object)
-{
-    bool unknown = !name || (file == UNKNOWN && object == UNKNOWN && strcmp(name, "???") == 0);
-    return unknown ? body->profile->functions.at[UNKNOWN].name : name;
-}
-
-static void enter_function(struct body *body)
-{
-    struct function function = {.file = body->named[SLOT_HOME].id,
-                                .object = body->named[SLOT_OBJECT].id,
-                                .twin = body->named[SLOT_FUNCTION].id};
-    function.name =
-        name_or_unknown(body, body->named[SLOT_FUNCTION].text, function.file, function.object);
-    body->function = build_function_from(body->profile, function);
-    body->seeks_start = function.file != UNKNOWN && body->header.writer != WRITER_LINELIGHT;
-    body->header.part.has_body = true;
-}
-
-/* Code is written in the order of its addresses, so a function's first line is where it starts.
- * The lowest line might belong to something that was inlined. */
-static void note_start(struct body *body, uint32_t line)
-{
-    struct function function = body->profile->functions.at[body->function];
-    if (!line || function.file != body->named[SLOT_FILE].id)
-        return;
-    function.line = line;
-    build_function_from(body->profile, function);
-    body->seeks_start = false;
-}
-
-static enum address_kind address_kind(const struct body *body)
-{
-    bool linked = body->named[SLOT_OBJECT].id != UNKNOWN && body->header.writer != WRITER_PPROF;
-    return linked ? ADDRESS_LINKED : ADDRESS_RUN_TIME;
-}
-
-static bool move_to(struct body *body, const struct position *position, bool is_self)
-{
-    uint32_t line = (uint32_t)position->at[body->header.layout.line];
-    uint64_t address = position->at[body->header.layout.address];
-    if (body->function == NO_ID)
-        enter_function(body);
-    if (body->seeks_start && is_self)
-        note_start(body, line);
-    body->fresh[SLOT_FILE] = body->fresh[SLOT_FUNCTION] = false;
-
-    struct location place = {
-        .address = body->profile->detail == DETAIL_INSTRUCTIONS ? address : 0,
-        .function = body->function,
-        .file = body->named[SLOT_FILE].id,
-        .line = body->profile->detail == DETAIL_FUNCTIONS ? 0 : line,
-        .flags = body->named[SLOT_FUNCTION].reentered ? LOCATION_REENTERED : 0,
-    };
-    body->tally = &body->tallies[place.file != body->named[SLOT_HOME].id];
-    const struct location *old = &body->tally->place;
-    if (place.line == old->line && place.address == old->address && place.file == old->file &&
-        place.function == old->function && place.flags == old->flags)
-        return true;
-    if (!flush(body, body->tally))
-        return false;
-    place.address_kind = (uint16_t)(place.address ? address_kind(body) : ADDRESS_NONE);
-    body->tally->place = place;
-    body->tally->location = NO_ID;
-    return true;
-}
-
-/* `position` comes in as the base. */
-SCANNER enum scan scan_position(const char **cursor, const struct layout *layout,
-                                struct position *position)
-{
-    /* Written out, so that the processor learns the habits of each column on its own. */
-    enum scan result = scan_coordinate(cursor, &position->at[0]);
-    if (!result && layout->count > 1)
-        result = scan_next_coordinate(cursor, &position->at[1]);
-    if (!result && layout->count > 2)
-        result = scan_next_coordinate(cursor, &position->at[2]);
-    return !result && position->at[layout->line] > UINT32_MAX ? SCAN_OUT_OF_RANGE : result;
-}
-
-/* "cob=" and "cfi=" hold for one call. */
-static void forget_callee(struct body *body)
-{
-    body->fresh[SLOT_CALLEE_OBJECT] = body->fresh[SLOT_CALLEE_FILE] = false;
-    body->fresh[SLOT_CALLEE] = false;
-    body->header.next_call_uncounted = body->header.next_call_unreal = false;
-}
-
-static bool add_call(struct body *body)
-{
-    const struct name *named = body->named;
-    enum writer writer = body->header.writer;
-    bool has_file = body->fresh[SLOT_CALLEE_FILE], has_object = body->fresh[SLOT_CALLEE_OBJECT];
-    struct call call = {
-        .file = named[has_file ? SLOT_CALLEE_FILE : SLOT_FILE].id,
-        .object = named[has_object ? SLOT_CALLEE_OBJECT : SLOT_OBJECT].id,
-        .twin = named[SLOT_CALLEE].id,
-        .site = location_of(body, body->tally),
-        .reenters = named[SLOT_CALLEE].reentered,
-        .certain = writer == WRITER_LINELIGHT || (writer == WRITER_CALLGRIND && has_object),
-    };
-    call.name = name_or_unknown(body, named[SLOT_CALLEE].text, call.file, call.object);
-    int64_t count = body->header.next_call_uncounted ? 0 : body->call_count;
-    forget_callee(body);
-    uint32_t width = body->header.counts_only ? 0 : body->profile->events.count;
-    return calls_add(&body->calls, call, count, body->row, width);
-}
-
-static bool add_jump(struct body *body)
-{
-    if (body->profile->detail != DETAIL_INSTRUCTIONS)
-        return true;
-    body->jump.site = location_of(body, body->tally);
-    return build_jump(body->profile, body->jump);
-}
-
-static bool add_self(struct body *body, const struct position *position)
-{
-    body->base = *position;
-    body->tally->lines++;
-    for (uint32_t i = 0; i < body->profile->events.count; i++)
-        if (__builtin_add_overflow(body->tally->costs[i], body->row[i], &body->tally->costs[i]))
-            return false;
-    return true;
-}
-
-/* +4 +1 100 20 */
-static bool read_costs(struct body *body, const char *at)
-{
-    uint32_t width = body->profile->events.count;
-    if (!width)
-        return reading_error(body->reading, "expected an 'events:' line before the first cost");
-    /* The file is known to be cut, so this line's last number may lack digits. */
-    if (body->reading->input->unterminated && header_awaits_closing(&body->header))
-        return reading_bad_line(body->reading, EXPECTED_COSTS);
-
-    struct position position = body->base;
-    enum scan result = scan_position(&at, &body->header.layout, &position);
-    bool has_counts = !result && *scan_blanks(at) != '\n';
-    if (!result && (has_counts || body->awaited != AWAIT_JUMP))
-        result = scan_counts(&at, cleared(body, body->row), width);
-    if (result)
-        return report_scan(body->reading, result, EXPECTED_COSTS);
-    enum awaited awaited = body->awaited;
-    body->awaited = AWAIT_SELF;
-    if (awaited == AWAIT_CALL && body->header.next_call_unreal) {
-        forget_callee(body);
-        return true;
-    }
-    if (awaited == AWAIT_JUMP && !has_counts && body->profile->detail != DETAIL_INSTRUCTIONS)
-        return true;
-    if (!move_to(body, &position, awaited == AWAIT_SELF))
-        return false;
-    bool ok = awaited != AWAIT_JUMP || add_jump(body);
-    if (awaited == AWAIT_CALL)
-        ok = add_call(body);
-    else if (awaited == AWAIT_SELF || has_counts)
-        ok = ok && add_self(body, &position);
-    return ok || reading_error(body->reading, OVERFLOW_CAUSE);
-}
-
-static bool starts_position(char c)
-{
-    static const bool starts[UINT8_MAX + 1] = {
-        ['0'] = true, true, true, true,         true,         true,        true,
-        true,         true, true, ['+'] = true, ['-'] = true, ['*'] = true};
-    return starts[(unsigned char)c];
-}
-
-/* Most of a large file is runs of self cost under one name. This adds up such a run in place. */
-static __attribute__((noinline)) bool read_run(struct body *body)
-{
-    struct input *input = body->reading->input;
-    const struct layout layout = body->header.layout;
-    const uint32_t width = body->profile->events.count;
-    const bool keeps_lines = body->profile->detail != DETAIL_FUNCTIONS;
-    const char *at = input->next;
-    enum scan result = SCAN_OK;
-    uint64_t lines = 0;
-    struct tally *tally = NULL;
-    do {
-        lines++;
-        result = scan_position(&at, &layout, &body->base);
-        if (!LIKELY(!result && tally && !keeps_lines && !body->seeks_start)) {
-            if (result)
-                break;
-            input->line += lines;
-            lines = 0;
-            if (!move_to(body, &body->base, true))
-                return false;
-            tally = body->tally;
-        }
-        tally->lines++;
-        result = scan_counts(&at, tally->costs, width);
-    } while (LIKELY(!result) && ++at != input->end && starts_position(*at));
-    input->line += lines;
-    input->next = at;
-    return !result || report_scan(body->reading, result, EXPECTED_COSTS);
-}
-
-/* The position that ends a call or a jump. It does not move the base. */
-static enum scan scan_target(const struct body *body, const char **cursor, uint64_t *address)
-{
-    if (!ends_field(**cursor))
-        return SCAN_MALFORMED;
-    struct position target = body->base;
-    *cursor = scan_blanks(*cursor);
-    enum scan result =
-        **cursor == '\n' ? SCAN_OK : scan_position(cursor, &body->header.layout, &target);
-    *address = target.at[body->header.layout.address];
-    /* The target's line is not kept, and pprof measures it from another base. */
-    if (result && result != SCAN_OUT_OF_RANGE)
-        return result;
-    return ends_field(**cursor) ? SCAN_OK : SCAN_MALFORMED;
-}
-
-/* calls=4 -71 -21 */
-static bool read_call(struct body *body, const char *at)
-{
-    uint64_t address;
-    enum scan result = scan_amount(&at, &body->call_count);
-    if (!result)
-        result = scan_target(body, &at, &address);
-    if (result)
-        return report_scan(body->reading, result, "expected a count and a position after 'calls='");
-    if (!body->named[SLOT_CALLEE].text)
-        return reading_bad_line(body->reading, "expected a 'cfn=' line before 'calls='");
-    /* Xdebug itself always writes one number too many: "calls=1 0 0". */
-    if (body->header.writer == WRITER_XDEBUG && !body->reading->input->unterminated &&
-        *scan_blanks(at) == '\n')
-        body->header.rewritten = true;
-    body->awaited = AWAIT_CALL;
-    return true;
-}
-
-/* jump=40 +42 -9
- * jcnd=60/100 +28 +5    taken and executed, as Valgrind writes it
- * jcnd=100 60 +28 +5    executed and taken, as its manual does */
-static bool read_jump(struct body *body, const char *at, bool conditional)
-{
-    struct jump *jump = &body->jump;
-    jump->conditional = conditional;
-    enum scan result = scan_amount(&at, &jump->executed);
-    jump->taken = jump->executed;
-    if (!result && conditional) {
-        bool taken_first = *at == '/';
-        at = scan_blanks(at + taken_first);
-        result = scan_amount(&at, taken_first ? &jump->executed : &jump->taken);
-    }
-    if (!result)
-        result = scan_target(body, &at, &jump->target);
-    if (result)
-        return report_scan(body->reading, result, "expected a jump's counts and its target");
-    body->awaited = AWAIT_JUMP;
-    return true;
-}
+/* A key as take_key gives it. Shorter ones start with zeroes. */
+#define KEY(a, b, c, d, e)                                                                         \
+    ((uint64_t)(a) << 32 | (uint64_t)(b) << 24 | (uint64_t)(c) << 16 | (uint64_t)(d) << 8 |        \
+     (uint64_t)(e))
 
 static const struct name_key {
-    char key[sizeof(uint64_t)];
+    uint64_t key;
     enum name_kind kind;
     enum slot slot;
 } name_keys[] = {
-    {"fi", NAME_FILE, SLOT_FILE},
-    {"fe", NAME_FILE, SLOT_FILE},
-    {"jfi", NAME_FILE, SLOT_UNUSED},
-    {"cfn", NAME_FUNCTION, SLOT_CALLEE},
-    {"cfi", NAME_FILE, SLOT_CALLEE_FILE},
-    {"fn", NAME_FUNCTION, SLOT_FUNCTION},
-    {"fl", NAME_FILE, SLOT_HOME},
-    {"cfl", NAME_FILE, SLOT_CALLEE_FILE},
-    {"cob", NAME_OBJECT, SLOT_CALLEE_OBJECT},
-    {"ob", NAME_OBJECT, SLOT_OBJECT},
-    {"jfn", NAME_FUNCTION, SLOT_UNUSED},
-    {"frfn", NAME_FUNCTION, SLOT_UNUSED},
+    {KEY(0, 0, 0, 'f', 'i'), NAME_FILE, SLOT_FILE},
+    {KEY(0, 0, 0, 'f', 'e'), NAME_FILE, SLOT_FILE},
+    {KEY(0, 0, 'j', 'f', 'i'), NAME_FILE, SLOT_UNUSED},
+    {KEY(0, 0, 'c', 'f', 'n'), NAME_FUNCTION, SLOT_CALLEE},
+    {KEY(0, 0, 'c', 'f', 'i'), NAME_FILE, SLOT_CALLEE_FILE},
+    {KEY(0, 0, 0, 'f', 'n'), NAME_FUNCTION, SLOT_FUNCTION},
+    {KEY(0, 0, 0, 'f', 'l'), NAME_FILE, SLOT_HOME},
+    {KEY(0, 0, 'c', 'f', 'l'), NAME_FILE, SLOT_CALLEE_FILE},
+    {KEY(0, 0, 'c', 'o', 'b'), NAME_OBJECT, SLOT_CALLEE_OBJECT},
+    {KEY(0, 0, 0, 'o', 'b'), NAME_OBJECT, SLOT_OBJECT},
+    {KEY(0, 0, 'j', 'f', 'n'), NAME_FUNCTION, SLOT_UNUSED},
+    {KEY(0, 'f', 'r', 'f', 'n'), NAME_FUNCTION, SLOT_UNUSED},
 };
 
-enum {
-    KEY_BYTES = sizeof(uint64_t),
-};
+static bool is_lower(char c)
+{
+    return c >= 'a' && c <= 'z';
+}
 
-/* Takes what precedes '=' as one word, which is quicker to compare than text. 0 if there is none.
- */
-static uint64_t take_key(struct span *line)
+/* Takes "key=" as one word, which is quicker to compare than text. 0 if the line has none. */
+static inline uint64_t take_key(const char **cursor)
 {
     uint64_t key = 0;
-    for (size_t i = 0; i < KEY_BYTES && i < line->size; i++) {
-        if (line->at[i] == '=') {
-            *line = (struct span){line->at + i + 1, line->size - i - 1};
-            return key;
-        }
-        key |= (uint64_t)(unsigned char)line->at[i] << 8 * i;
-    }
-    return 0;
+    for (; is_lower(**cursor); ++*cursor)
+        key = key << CHAR_BIT | (unsigned char)**cursor;
+    return *(*cursor)++ == '=' ? key : 0;
 }
-
-static inline uint64_t as_key(const char text[KEY_BYTES])
-{
-    uint64_t key;
-    memcpy(&key, text, sizeof key);
-    return le64toh(key);
-}
-
-#define KEY(literal) as_key((const char[KEY_BYTES]){literal})
 
 static void start_function(struct body *body)
 {
@@ -409,30 +50,55 @@ static void start_function(struct body *body)
         body->named[SLOT_HOME] = body->named[SLOT_FILE];
     if (body->header.writer != WRITER_CACHEGRIND)
         body->named[SLOT_FILE] = body->named[SLOT_HOME];
-    forget_callee(body);
+    body_forget_callee(body);
     body->function = NO_ID;
 }
 
-/* fn=(2) unfurl */
-static bool read_name(struct body *body, const struct name_key *key, struct span text)
+static void use_name(struct body *body, enum slot slot, const struct name *name)
 {
-    if (!names_read(&body->names, &body->header, key->kind, text, &body->named[key->slot]))
-        return reading_bad_line(body->reading, "no earlier line gives a name to this number");
-    body->fresh[key->slot] = true;
-    if (key->slot == SLOT_FUNCTION) {
+    body->named[slot] = *name;
+    body->fresh[slot] = true;
+    if (slot == SLOT_FUNCTION) {
         start_function(body);
-    } else if (key->slot == SLOT_HOME) {
-        body->named[SLOT_FILE] = body->named[SLOT_HOME];
+    } else if (slot == SLOT_HOME) {
+        body->named[SLOT_FILE] = *name;
         /* Cachegrind does not say which of a function's files is its own. */
         if (body->header.writer == WRITER_CACHEGRIND)
             body->function = NO_ID;
     }
+}
+
+/* Consumes the line in which `at` lies, and gives the rest of it. */
+static inline struct span take_rest(struct input *input, const char *at)
+{
+    struct span rest = {at, 0};
+    input->next = at;
+    input_line(input, &rest);
+    return rest;
+}
+
+/* fn=(2) unfurl */
+static bool read_name(struct body *body, const struct name_key *key, const char *at)
+{
+    struct input *input = body->reading->input;
+    const char *end = at;
+    const struct name *known = names_recall(&body->names, key->kind, &end);
+    if (known) {
+        input->next = end + 1;
+        input->line++;
+        use_name(body, key->slot, known);
+        return true;
+    }
+    struct name name;
+    if (!names_read(&body->names, &body->header, key->kind, take_rest(input, at), &name))
+        return reading_bad_line(body->reading, "no earlier line gives a name to this number");
+    use_name(body, key->slot, &name);
     return true;
 }
 
 static bool read_header_line(struct body *body, struct span line)
 {
-    if (!flush_all(body) || !header_read(&body->header, line))
+    if (!body_flush(body) || !header_read(&body->header, line))
         return false;
     if (!body->header.part.has_body) {
         body->function = NO_ID;
@@ -474,54 +140,64 @@ static bool read_comment(struct body *body, struct span line)
         !span_take(&line, REMARK))
         return true;
     if (span_starts(line, REMARK_FUNCTION))
-        enter_function(body);
+        body_enter_function(body);
     return remark_read(&body->header, body->function, line);
 }
 
-static bool read_line(struct body *body, struct span line)
+static bool read_keyless_line(struct body *body, struct span line)
 {
-    if (body->header.in_command && header_claims(&body->header, line))
-        return read_header_line(body, line);
-    if (is_blank(line.at[0]))
-        line = span_trim_left(line);
     if (!line.size)
         return true;
     if (line.at[0] == '#')
         return read_comment(body, line);
-    if (starts_position(line.at[0]))
-        return read_costs(body, line.at);
     if (body->awaited == AWAIT_CALL && !is_shell_prompt(line))
         return reading_bad_line(body->reading, "expected the cost of the call on the line before");
-
-    struct span rest = line;
-    uint64_t key = take_key(&rest);
-    if (key == KEY("jcnd") || key == KEY("jump"))
-        return read_jump(body, rest.at, key == KEY("jcnd"));
-    if (key == KEY("calls"))
-        return read_call(body, rest.at);
-    for (size_t i = 0; i < COUNT_OF(name_keys); i++)
-        if (key == as_key(name_keys[i].key))
-            return read_name(body, &name_keys[i], rest);
     return read_rare_line(body, line);
+}
+
+/* Reads the line at `input->next`, or a run of them. */
+static bool read_next(struct body *body)
+{
+    struct input *input = body->reading->input;
+    const char *start = input->next;
+    if (body->header.in_command) {
+        struct span rest = span_between(start, input->end), line;
+        if (span_take_line(&rest, &line) && header_claims(&body->header, line))
+            return read_header_line(body, take_rest(input, start));
+    }
+    if (!LIKELY(*start > ' '))
+        input->next = start = scan_blanks(start);
+    if (starts_position(*start)) {
+        bool in_run =
+            body->awaited == AWAIT_SELF && body->profile->events.count && !input->unterminated;
+        return in_run ? body_read_run(body) : body_read_costs(body, take_rest(input, start).at);
+    }
+
+    const char *at = start;
+    uint64_t key = body->awaited == AWAIT_CALL ? 0 : take_key(&at);
+    bool conditional = key == KEY(0, 'j', 'c', 'n', 'd');
+    if (conditional || key == KEY(0, 'j', 'u', 'm', 'p'))
+        return body_read_jump(body, take_rest(input, at).at, conditional);
+    if (key == KEY('c', 'a', 'l', 'l', 's'))
+        return body_read_call(body, take_rest(input, at).at);
+    for (size_t i = 0; i < COUNT_OF(name_keys); i++)
+        if (key == name_keys[i].key)
+            return read_name(body, &name_keys[i], at);
+    return read_keyless_line(body, take_rest(input, start));
 }
 
 static bool read_lines(struct body *body)
 {
     struct input *input = body->reading->input;
-    while (input->next != input->end || input_refill(input)) {
-        bool in_run = starts_position(*input->next) && body->awaited == AWAIT_SELF &&
-                      body->profile->events.count && !body->header.in_command &&
-                      !input->unterminated;
-        struct span line;
-        if (!(in_run ? read_run(body) : input_line(input, &line) && read_line(body, line)))
+    while (input->next != input->end || input_refill(input))
+        if (!read_next(body))
             return false;
-    }
     return !input->failed;
 }
 
 static bool finish(struct body *body)
 {
-    if (!flush_all(body) || !header_finish(&body->header))
+    if (!body_flush(body) || !header_finish(&body->header))
         return false;
     if (body->awaited == AWAIT_CALL || body->fresh[SLOT_CALLEE])
         reading_cut_short(body->reading, "its last call has no cost line");
