@@ -133,6 +133,11 @@ static bool is_marked_inlined(const struct perf_chain *chain, uint32_t position)
            (place != NO_ID && chain->places.at[place].inlined);
 }
 
+bool perf_chain_ends_inlined(const struct perf_chain *chain)
+{
+    return is_marked_inlined(chain, chain->links.count - 1);
+}
+
 /* The position of the real frame around the one at `first`: the last at the same address. perf
  * marks a real frame as inlined too if its names in DWARF and the symbol table differ, and then
  * only a repeat of the first line shows where recursion starts. */

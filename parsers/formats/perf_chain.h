@@ -40,6 +40,9 @@ uint32_t perf_chain_add_numbered(struct perf_chain *chain, const uint32_t *numbe
 /* For the last frame. False, and changes nothing, if the line is not a srcline. */
 bool perf_chain_add_srcline(struct perf_chain *chain, struct span line);
 
+/* Whether the last frame, which must exist, is marked as inlined. */
+bool perf_chain_ends_inlined(const struct perf_chain *chain);
+
 /* The sample's locations, innermost first, one for each real function. They last until the next
  * call. `kind` is what the addresses are where nothing says more. */
 const struct id_list *perf_chain_locate(struct perf_chain *chain, uint32_t view,

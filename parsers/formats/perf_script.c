@@ -251,8 +251,8 @@ static bool read_other(struct script *script, struct span line)
 }
 
 /* perf ends each chain with a blank line, but editors and shells drop the file's last one. So its
- * lack is damage only where the chain also stops short. Such a sample still counts, as its own
- * frame is whole. */
+ * lack is damage only where the chain also stops short. Such a sample still counts, if its own
+ * function is known. */
 static void check_last_sample(struct script *script)
 {
     struct reading *reading = script->reading;
@@ -269,8 +269,11 @@ static void check_last_sample(struct script *script)
         const struct id_list *stack =
             perf_chain_locate(&script->chain, script->view, ADDRESS_EITHER);
         perf_tally_flush(&script->tally);
-        if (perf_tally_expects_caller(&script->tally, stack->at[stack->count - 1]))
-            reading_cut_short(reading, "its last call chain stops before the outermost caller");
+        if (!perf_tally_expects_caller(&script->tally, stack->at[stack->count - 1]))
+            return;
+        reading_cut_short(reading, "its last call chain stops before the outermost caller");
+        if (stack->count == 1 && perf_chain_ends_inlined(&script->chain))
+            script->stage = STAGE_BETWEEN;
     }
 }
 
@@ -304,10 +307,10 @@ static bool read_line(struct script *script, struct feed_line line)
         ARRAY_PUSH(script->frame_by_number, perf_chain_new_frame(&script->chain, line.text));
     if (line.number < script->frame_by_number.count)
         return read_frame(script, script->frame_by_number.at[line.number]);
-    if (line.text.size && span_trim_right(line.text).size)
-        return *line.text.at == '\t' ? read_frame_text(script, line.text)
-                                     : read_other(script, line.text);
-    script->after_blank |= !script->reading->input->unterminated;
+    bool is_whole = !script->reading->input->unterminated, has_tab = span_starts(line.text, "\t");
+    if (span_trim_right(line.text).size || (has_tab && !is_whole && takes_frames(script)))
+        return has_tab ? read_frame_text(script, line.text) : read_other(script, line.text);
+    script->after_blank |= is_whole;
     return true;
 }
 

@@ -262,6 +262,16 @@ static bool resembles_row(const struct stat_reader *reader, struct span line)
     return separators >= FEWEST_SEPARATORS;
 }
 
+/* Every interval names the same events, so a new name at the very end is a part of one. */
+static bool ends_within_event(const struct stat_reader *reader, struct span line,
+                              const struct stat_row *row)
+{
+    const struct stat_run *run = &reader->run;
+    return reader->reading->input->unterminated && span_end(row->event) == span_end(line) &&
+           run->intervals && strings_find(&run->names, row->event) == NO_ID &&
+           (run->intervals > 1 || !is_usual_event(row->event));
+}
+
 static bool parse_loose_row(struct stat_reader *reader, struct span line, struct stat_row *row)
 {
     bool parsed = stat_row_from_json(line, row);
@@ -270,7 +280,7 @@ static bool parse_loose_row(struct stat_reader *reader, struct span line, struct
                  (row->is_complete || !reader->rows_are_complete);
     char separator = 0;
     if (!parsed && !(separator = find_separator(line, row)))
-        return is_interval_text(line, row);
+        return is_interval_text(line, row) && !ends_within_event(reader, line, row);
     bool stops_short =
         !row->is_complete || (span_end(row->running) == span_end(line) && !has_whole_percent(row));
     if (reader->reading->input->unterminated && reader->rows_are_complete && stops_short)

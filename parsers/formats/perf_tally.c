@@ -146,26 +146,41 @@ void perf_tally_free(struct perf_tally *tally)
     free(tally->waiting_frames.at);
 }
 
+static const char *name_at(const struct profile *profile, const struct location *location)
+{
+    return profile->functions.at[location->function].name;
+}
+
+/* Names are interned. An inlined function that lost its real one has no object to compare. */
+static bool has_function_named(const struct profile *profile, struct stack stack, const char *name)
+{
+    for (uint32_t i = 0; i < stack.depth; i++)
+        for (uint32_t id = profile->frames.at[stack.first + i]; id != UNKNOWN;
+             id = profile->locations.at[id].inlined_at)
+            if (name_at(profile, &profile->locations.at[id]) == name)
+                return true;
+    return false;
+}
+
 bool perf_tally_expects_caller(const struct perf_tally *tally, uint32_t location)
 {
     enum {
         SAMPLES_PER_ROOT = 20 /* With so many for each, another root would be a surprise. */
     };
     const struct profile *profile = tally->reading->profile;
-    uint32_t function = profile_outermost(profile, location)->function;
+    const struct location *last = profile_outermost(profile, location);
+    const char *name = name_at(profile, last);
     bool *is_root = memory_zeroed(profile->functions.count, sizeof *is_root);
     int64_t roots = 0;
     bool was_called = false;
     ARRAY_EACH (stack, profile->stacks) {
-        uint32_t current = UNKNOWN;
-        for (uint32_t i = 0; i < stack->depth; i++) {
-            current = profile_outermost(profile, profile->frames.at[stack->first + i])->function;
-            was_called |= current == function;
-        }
-        roots += !is_root[current];
-        is_root[current] = true;
+        uint32_t outermost = profile->frames.at[stack->first + stack->depth - 1];
+        uint32_t root = profile_outermost(profile, outermost)->function;
+        roots += !is_root[root];
+        is_root[root] = true;
+        was_called = was_called || (*name && has_function_named(profile, *stack, name));
     }
-    bool was_root = is_root[function];
+    bool was_root = is_root[last->function];
     free(is_root);
     int64_t samples = profile->events.at[tally->samples].total;
     return !was_root && (was_called || (roots && samples >= roots * SAMPLES_PER_ROOT));

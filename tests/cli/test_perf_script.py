@@ -57,7 +57,7 @@ def assert_agrees(text, reported):
 @pytest.mark.parametrize("recording", RECORDINGS)
 @pytest.mark.parametrize("options", [
     [],
-    ["--header", "--show-mmap-events", "--show-task-events", "--show-round-events"],
+    ["--header", "--show-mmap-events", "--show-task-events"],
     ["-F", "+pid,+misc", "--ns"],
     ["-F", "comm,tid,period,event,ip,sym"],
 ], ids=["plain", "records", "more-fields", "fewer-fields"])

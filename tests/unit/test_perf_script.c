@@ -4,6 +4,7 @@
 
 #define HEAD(period) "kite   518    40.002000:  " #period " cycles:u: \n"
 #define TUG "\t            1150 tug+0x10 (/opt/kite)\n"
+#define KNOT "\t            1150 knot+0x10\n"
 #define MAIN "\t            1260 main+0x20 (/opt/kite)\n"
 #define SAMPLE HEAD(700) TUG MAIN "\n"
 #define RECORD "kite   518    40.001000: PERF_RECORD_"
@@ -311,6 +312,8 @@ static void a_cut_file_gives_what_is_whole(void **state)
         {SAMPLE HEAD(700) TUG "\t            1260 ma", 1},
         {SAMPLE HEAD(700) TUG "\t            1260 main+0x20 (/opt/ki", 1},
         {SAMPLE HEAD(700) TUG, 2},
+        {SAMPLE HEAD(700) TUG MAIN "\t   ", 1},
+        {HEAD(1) KNOT "  rope.h:61 (inlined)\n" TUG "\n" HEAD(1) KNOT "  rope.h:6", 1},
         {FLAT(518, 55d0a1c01150) "   kite 518 40.2: 10 cycles:u:      55d0a1c01150 tu", 1},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -218,6 +218,7 @@ static void a_cut_file_gives_what_is_whole(void **state)
         {HEADING FAULTS ELAPSED "    1.18 seconds us", 2},
         {HEADING FAULTS ELAPSED "    1.18 seconds user\n", 3},
         {CSV_ROW "16200,,cyc", 1},
+        {"  1.000000001   7      page-faults\n  2.000000001   7      page-f", 1},
         {CSV_ROW "16200,,cycles,40500000,10", 1},
         {"{\"counter-value\" : \"3.000000\", \"event\" : \"cs\"}\n{\"counter-value\" : \"4", 1},
         {" 1.000000001,7,,cs,9,100.00,,\n 1.000000001,7,,faults,9,100.00,,\n"
