@@ -242,5 +242,9 @@ bool table_parse_row(const struct table_header *header, struct span line, bool a
         return row->has_line || row->has_cost;
     if (row->is_total)
         row->doubt = NULL;
+    if (span_equal(table_cell(header, row, ROLE_ADDRESS), span_trim(line))) {
+        row->fault = "the row has an address and nothing else";
+        return true;
+    }
     return (row->has_line || row->is_total) && (row->has_cost || !row->fault);
 }

@@ -174,6 +174,7 @@ static void damage_is_partial_or_refused(void **state)
     CHECK({"File,Line,Hits\na.c,3,5\na.c,4,6", "Hits=11; a.c:3=5 a.c:4=6", NULL},
           {"File,Line,Hits\na.c,3,5\na.c,4", "Hits=5; a.c:3=5", "unfinished"},
           {"t\nLine,Hits\n3,5\n4,\"1,2", "Hits=5; t:3=5", "unfinished"},
+          {PASTED "01:0010 3 4 x;\n01:00", "Clockticks=4; t:3=4\n@3\nx;\n", "unfinished"},
           {"t\nLine,Time\n3,5s\n4,30m", "Time=5seconds; t:3=5", "unfinished"},
           {"t\nLine,Hits\n3,5\n4,x\n", "refused", "'x' under 'Hits' is not a number"},
           {"t\nLine,Hits\n3,5\n4,1,5\n", "refused", "more cells"},
