@@ -147,8 +147,8 @@ static void read_comment(struct script *script, struct span line)
  * prompt. */
 static bool read_aside(struct script *script, struct span line)
 {
-    static const char *const openings[] = {"Warning:", "Check IO/CPU overload", "|",
-                                           " insn: ", " ilen: "};
+    static const char *const openings[] = {
+        "[ perf record: ", "Warning:", "Check IO/CPU overload", "|", " insn: ", " ilen: "};
     if (span_starts(line, "# ") || span_is(span_trim_right(line), "#")) {
         read_comment(script, line);
         return true;

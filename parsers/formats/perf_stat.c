@@ -216,8 +216,10 @@ static bool is_metric_text(struct span line)
 static bool read_block_line(struct stat_reader *reader, struct span line)
 {
     struct stat_row row;
-    if (stat_row_from_text(line, &row) &&
-        (row.is_complete || !reader->reading->input->unterminated))
+    /* The program's own "250 staves" has the shape of a count, but not its columns. */
+    bool is_row = is_sure_text(line, &row) || (stat_row_from_text(line, &row) &&
+                                               (row.is_complete || span_contains(line, "  ")));
+    if (is_row && (row.is_complete || !reader->reading->input->unterminated))
         return stat_run_add(&reader->run, reader->reading, &row);
     if (is_metric_text(line))
         stat_run_note_running(&reader->run, stat_running_of_text(line));

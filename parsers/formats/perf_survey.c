@@ -102,6 +102,12 @@ enum heading_kind perf_survey_style(struct span start)
 enum bid perf_script_probe(struct span start)
 {
     struct survey survey = survey_start(start);
+    enum {
+        ENOUGH_TO_BE_CERTAIN = 3
+    };
+    if (survey.style == HEADING_TIMED &&
+        survey.sure_lines >= MAX(ENOUGH_TO_BE_CERTAIN, survey.lines / 2))
+        return BID_CERTAIN;
     if (survey.has_header && (survey.sure_lines || !survey.lines))
         return BID_LIKELY;
     if (survey.style == HEADING_BARE)

@@ -161,6 +161,7 @@ static void pasted_chains_read_the_same(void **state)
         "a 1 1.000001: 7 cycles:\n1150 tug+0x10 (/k)\n1260 main+0x20 (/k)",
         "a 1 1.000001: 7 cycles:\n\n\t1150 tug+0x10 (/k)\n\n\t1260 main+0x20 (/k)\n\n",
         "a 1 1.000001: 7 cycles: \r\n\t1150 tug+0x10 (/k)\r\n\t1260 main+0x20 (/k)\r\n\r\n",
+        ("[ perf record: Woken up 1 times to write data ]\na 1 1.000001: 7 cycles:\n" TUG MAIN),
         ("$ perf script\na 1 1.000001: 7 cycles:\n" TUG MAIN "\nann@lab:~/src$ "),
     };
     for (size_t i = 0; i < COUNT_OF(texts); i++) {

@@ -240,6 +240,7 @@ static void damaged_rows_are_reported(void **state)
         HEADING "   1x500      cycles\n" FAULTS ELAPSED,
         HEADING "   1x500      cycles   # 3 GHz\n" FAULTS ELAPSED,
         HEADING "   x1500      cycles   # 3 GHz\n" FAULTS ELAPSED,
+        HEADING FAULTS "250 staves\n" ELAPSED,
         CSV_ROW "8x1,,cycles,40500000,100.00,,\n",
         "8x1,,cycles,40500000,100.00,,\n" CSV_ROW,
     };
