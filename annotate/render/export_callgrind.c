@@ -43,13 +43,10 @@ static void add_line(struct buffer *out, const char *start, const char *text)
     buffer_add_char(out, '\n');
 }
 
-/* Ends the line. Zeroes at its end are implied. */
+/* Ends the line. */
 static void add_counts(const struct exporter *exporter, const int64_t *costs)
 {
-    uint32_t width = exporter->profile->events.count;
-    while (width > 1 && !costs[width - 1])
-        width--;
-    for (uint32_t i = 0; i < width; i++) {
+    for (uint32_t i = 0; i < exporter->profile->events.count; i++) {
         char digits[DECIMAL_TEXT_SIZE];
         buffer_add_char(exporter->out, ' ');
         buffer_add(exporter->out, decimal_format((struct decimal){costs[i], 0}, digits));
@@ -88,6 +85,8 @@ static void name_events(const struct profile *profile, struct strings *words)
         word.size = 0;
         for (const char *at = event->name; *at; at++)
             buffer_add_char(&word, (char)((unsigned char)*at <= ' ' ? '_' : *at));
+        if (event->hidden)
+            buffer_add_string(&word, "_samples");
         while (!word.size || strings_find(words, buffer_span(&word)) != NO_ID)
             buffer_add_char(&word, '_');
         strings_id(words, buffer_span(&word));

@@ -79,7 +79,7 @@ static uint32_t resolve(const struct directory *directory, struct profile *profi
     for (int likeness = 0; likeness < LIKENESSES && !call->certain; likeness++) {
         struct description key = describe(call->name, call->file, call->object, likeness);
         uint32_t id = index_find(&directory->index, DESCRIPTIONS(directory), &key);
-        if (id != NO_ID && directory->descriptions.at[id].function != NO_ID)
+        if (id < directory->descriptions.count && directory->descriptions.at[id].function != NO_ID)
             return directory->descriptions.at[id].function;
     }
     struct function callee = {
