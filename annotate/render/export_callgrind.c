@@ -134,8 +134,8 @@ static void add_header(const struct exporter *exporter)
         add_line(out, REMARK REMARK_PARTIAL, profile->partial);
     if (profile->inclusive_is_estimated)
         add_line(out, REMARK, REMARK_ESTIMATED);
-    if (profile->arcs.count && !profile->arc_costs.rows && !profile->stacks.count)
-        add_line(out, REMARK, REMARK_COUNTS_ONLY);
+    if (!profile->arc_costs.rows && !profile->stacks.count)
+        add_line(out, REMARK REMARK_SELF_ONLY, tool_name(profile->tool));
     add_totals(exporter, "summary:");
 }
 

@@ -75,7 +75,8 @@ bool remark_read(struct header *header, uint32_t function, struct span text)
                      "this was exported from a partial profile: %s", profile->partial);
     }
     profile->inclusive_is_estimated |= span_is(text, REMARK_ESTIMATED);
-    header->counts_only |= span_is(text, REMARK_COUNTS_ONLY);
+    if (span_take(&text, REMARK_SELF_ONLY))
+        header->counts_only = tool_from_name(text, &profile->tool);
     header->next_call_uncounted = span_is(text, REMARK_UNCOUNTED);
     header->next_call_unreal = span_is(text, REMARK_NO_CALL);
     return true;

@@ -10,8 +10,10 @@
  * after a tab. */
 #define REMARK_EVENT "event "
 #define REMARK_PARTIAL "partial "
-#define REMARK_ESTIMATED "estimated"     /* Inclusive cost was shared out by call counts. */
-#define REMARK_COUNTS_ONLY "counts-only" /* Calls have no cost. */
+#define REMARK_ESTIMATED "estimated" /* Inclusive cost was shared out by call counts. */
+/* The tool, which measured no inclusive cost. Were the profile taken for callgrind's, a function
+ * would seem to have spent nothing in its callees. */
+#define REMARK_SELF_ONLY "self-only "
 
 /* After "fn=". */
 #define REMARK_FUNCTION "function " /* The line where it starts. */

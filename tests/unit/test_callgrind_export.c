@@ -136,6 +136,7 @@ static void events_and_marks_survive(void **state)
     assert_int_equal(trip.back->arcs.at[0].site, UNKNOWN);
     assert_int_equal(trip.back->arcs.at[0].count, 7);
     assert_int_equal(trip.back->arc_costs.rows, 0);
+    assert_int_equal(trip.back->tool, TOOL_GPROF);
     trip_free(&trip);
 }
 
