@@ -6,9 +6,6 @@
 #include "annotate/archive/unpack.h"
 #include "annotate/archive/xml_in.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 bool is_saved_run(struct span magic)
 {
     return is_container(magic) || xml_has_root(magic, MODEL_ROOT) ||
@@ -34,15 +31,10 @@ bool saved_run_read(struct input *input, const char *path, struct study *study)
                           "it is only a part of a saved run; give the folder that holds it");
     if (!is_container(magic))
         return model_read(input, NULL, study);
-    /* A file is opened afresh, so that its compression is checked too. */
-    bool is_file = input->modified_at && strcmp(path, "-") != 0;
-    int fd = is_file ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     struct members members = {0};
-    bool ok = unpack_archive(fd, input, input->name, UNPACK_TO_READ, &members, input->diag) &&
+    bool ok = unpack_input(input, path, UNPACK_TO_READ, &members) &&
               read_members(&members, input->name, study, input->diag);
     members_free(&members);
-    if (fd >= 0)
-        close(fd);
     return ok;
 }
 

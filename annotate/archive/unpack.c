@@ -200,6 +200,19 @@ bool unpack_archive(int fd, struct input *input, const char *name, enum unpack_p
     return !unpacking.faulty;
 }
 
+bool unpack_input(struct input *input, const char *path, enum unpack_purpose purpose,
+                  struct members *members)
+{
+    /* A file is opened afresh, so that its compression is checked too. */
+    struct stat status;
+    bool is_file = strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    int fd = is_file ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    bool ok = unpack_archive(fd, input, input->name, purpose, members, input->diag);
+    if (fd >= 0)
+        close(fd);
+    return ok;
+}
+
 /* Opens a plain file below the folder, through no link. -1, with errno set, otherwise. */
 static int open_below(const char *folder, const char *name)
 {

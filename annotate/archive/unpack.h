@@ -18,6 +18,10 @@ enum unpack_purpose {
 bool unpack_archive(int fd, struct input *input, const char *name, enum unpack_purpose purpose,
                     struct members *members, struct diag *diag);
 
+/* The same for an input that was opened from `path`, which may be "-". */
+bool unpack_input(struct input *input, const char *path, enum unpack_purpose purpose,
+                  struct members *members);
+
 /* A folder may hold other files besides. Members that the purpose does not need are not opened. */
 bool unpack_folder(const char *path, enum unpack_purpose purpose, struct members *members,
                    struct diag *diag);

@@ -1,0 +1,93 @@
+#include "annotate/archive/originals.h"
+
+#include "annotate/archive/container.h"
+#include "annotate/archive/format.h"
+#include "annotate/archive/unpack.h"
+#include "annotate/host/files.h"
+#include "parsers/base/path.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static bool copy_stream(int from, int to)
+{
+    char block[64 * 1024];
+    ssize_t size;
+    while ((size = TEMP_FAILURE_RETRY(read(from, block, sizeof block))) > 0)
+        if (!write_all(to, (struct span){block, (size_t)size}))
+            return false;
+    return size == 0 && lseek(to, 0, SEEK_SET) == 0;
+}
+
+/* The path of a copy in memory, or NULL with a message. Programs that we start can open it too. */
+static const char *copy_of_pipe(struct members *members, const char *path, struct diag *diag)
+{
+    bool is_standard = strcmp(path, "-") == 0;
+    int from = is_standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    int copy = from < 0 ? -1 : memfd_create("input", 0);
+    bool ok = copy >= 0 && copy_stream(from, copy) && (!is_standard || dup2(copy, from) >= 0);
+    if (!ok)
+        diag_report(diag, SEVERITY_ERROR, path, 0, "cannot read: %s", strerror(errno));
+    if (from >= 0 && !is_standard)
+        close(from);
+    return ok ? arena_printf(&members->arena, "/proc/self/fd/%d", copy) : NULL;
+}
+
+static void take_inputs(struct members *members, struct members *saved)
+{
+    ARRAY_EACH (input, saved->list) {
+        if (input->role != ROLE_INPUT)
+            continue;
+        const char *name = members_free_name(members, INPUTS_FOLDER, path_basename(input->name));
+        struct member *member = members_add(members, name, ROLE_INPUT);
+        name = member->name;
+        *member = *input;
+        member->name = name;
+        member->path = input->path ? arena_copy(&members->arena, span_of(input->path)) : NULL;
+        input->bytes = (struct buffer){0};
+    }
+}
+
+static bool add_file(struct members *members, const char *path, const char *name, struct diag *diag)
+{
+    struct members saved = {0};
+    struct input *input = input_open(path, diag);
+    bool ok = input;
+    if (ok && is_container(input_peek_magic(input)))
+        ok = unpack_input(input, path, UNPACK_TO_COPY, &saved);
+    else if (ok)
+        ok = !input->failed &&
+             members_add_file(members, members_free_name(members, INPUTS_FOLDER, name), ROLE_INPUT,
+                              path, diag);
+    if (ok)
+        take_inputs(members, &saved);
+    input_close(input);
+    members_free(&saved);
+    return ok;
+}
+
+static bool add_folder(struct members *members, const char *path, struct diag *diag)
+{
+    struct members saved = {0};
+    bool ok = unpack_folder(path, UNPACK_TO_COPY, &saved, diag);
+    if (ok)
+        take_inputs(members, &saved);
+    members_free(&saved);
+    return ok;
+}
+
+bool originals_add(struct members *members, const char **path, struct diag *diag)
+{
+    struct stat status;
+    bool is_standard = strcmp(*path, "-") == 0;
+    if (!is_standard && (stat(*path, &status) != 0 || S_ISREG(status.st_mode)))
+        return add_file(members, *path, path_basename(*path), diag);
+    if (!is_standard && S_ISDIR(status.st_mode))
+        return add_folder(members, *path, diag);
+    const char *copy = copy_of_pipe(members, *path, diag);
+    if (copy && !is_standard)
+        *path = copy;
+    return copy && add_file(members, copy, is_standard ? "standard-input" : "pipe", diag);
+}
