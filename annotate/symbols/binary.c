@@ -211,8 +211,11 @@ uint64_t binary_next_start(const struct binary *binary, uint64_t address)
 
 const char *binary_stem(struct binary *binary, struct symbol *symbol)
 {
-    if (!symbol->stem)
-        symbol->stem = name_stem(&binary->arena, name_readable(&binary->arena, symbol->name));
+    if (!symbol->stem) {
+        struct arena *arena = &binary->arena;
+        symbol->signature = name_without_clone(arena, name_readable(arena, symbol->name));
+        symbol->stem = name_stem(arena, symbol->signature);
+    }
     return symbol->stem;
 }
 

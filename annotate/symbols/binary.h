@@ -11,9 +11,9 @@ struct symbol {
     uint64_t address;
     uint64_t size; /* 0 if it is not stated. */
     const char *name;
-    const char *stem; /* NULL until binary_stem is called. */
-    uint8_t rank;     /* Among aliases. */
-    bool thumb;       /* On ARM: it is Thumb code. */
+    const char *stem, *signature; /* NULL until binary_stem is called. */
+    uint8_t rank;                 /* Among aliases. */
+    bool thumb;                   /* On ARM: it is Thumb code. */
 };
 
 struct segment {
@@ -57,7 +57,7 @@ struct symbol *binary_next_alias(const struct binary *binary, struct symbol *sym
 /* Where the next function starts, or UINT64_MAX. */
 uint64_t binary_next_start(const struct binary *binary, uint64_t address);
 
-/* As name_stem gives it. */
+/* As name_stem gives it. Also sets the signature: the readable name without a clone's suffix. */
 const char *binary_stem(struct binary *binary, struct symbol *symbol);
 
 /* Yields each symbol that has the stem, and then NULL. The first search indexes them all. */

@@ -1,4 +1,4 @@
-/* demangle.c: name_readable, which turns each compiler's symbols into the names of its language. */
+/* demangle.c: turns each compiler's symbols into the names of its language. */
 #include "annotate/symbols/names.h"
 
 #include "parsers/base/buffer.h"
@@ -12,7 +12,7 @@ static void add_piece(const char *text, size_t size, void *out)
 }
 
 /* _ZN3geo5labelEl   _ZN1r5twice17h5a83e8a1390bd3ddE   _RNvCs6GmmlP4bgsG_1r4main   _Znwm@plt */
-static bool spell_cxx_or_rust(struct span raw, struct buffer *out)
+static bool demangle(struct span raw, int options, struct buffer *out)
 {
     if (span_starts(raw, "__Z")) /* macOS adds an underscore. */
         raw = span_from(raw, 1);
@@ -25,12 +25,25 @@ static bool spell_cxx_or_rust(struct span raw, struct buffer *out)
     bool ok = rust_demangle_callback(buffer_string(&symbol), DMGL_NO_OPTS, add_piece, out);
     if (!ok) {
         out->size = 0;
-        ok = cplus_demangle_v3_callback(buffer_string(&symbol), DMGL_PARAMS | DMGL_ANSI, add_piece,
-                                        out);
+        ok = cplus_demangle_v3_callback(buffer_string(&symbol), options, add_piece, out);
     }
     buffer_add(out, span_from(raw, size));
     buffer_free(&symbol);
     return ok;
+}
+
+static bool spell_cxx_or_rust(struct span raw, struct buffer *out)
+{
+    return demangle(raw, DMGL_PARAMS | DMGL_ANSI, out);
+}
+
+const char *name_as_in_perf(struct arena *arena, const char *raw)
+{
+    struct buffer out = {0};
+    bool mangled = demangle(span_of(raw), DMGL_NO_OPTS, &out);
+    const char *name = mangled ? arena_copy(arena, buffer_span(&out)) : raw;
+    buffer_free(&out);
+    return name;
 }
 
 /* Removes and returns what precedes the separator, or everything if there is none. */

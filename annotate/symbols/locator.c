@@ -1,5 +1,6 @@
 #include "annotate/symbols/locator.h"
 
+#include "annotate/symbols/names.h"
 #include "parsers/model/builder.h"
 
 struct symbol_function {
@@ -11,6 +12,11 @@ struct symbol_function {
 struct known_id {
     const void *key;
     uint32_t id;
+};
+
+struct known_name {
+    const char *key;
+    struct function function;
 };
 
 void locator_open(struct locator *locator, struct profile *profile, struct binary *binary,
@@ -30,7 +36,9 @@ void locator_close(struct locator *locator)
     free(locator->functions);
     free(locator->known.at);
     free(locator->chain.at);
+    free(locator->names.at);
     index_free(&locator->known_index);
+    index_free(&locator->name_index);
 }
 
 void locator_ask(struct locator *locator, uint64_t address, const struct symbol *symbol)
@@ -62,21 +70,49 @@ static uint32_t file_id(struct locator *locator, const char *path)
     return locator->known.at[at].id;
 }
 
+/* perf prints no parameters, so overloads are told apart by their order among the symbols. */
+static uint32_t overload_number(struct locator *locator, struct symbol *symbol)
+{
+    if (locator->profile->tool != TOOL_PERF || !span_starts(span_of(symbol->name), "_Z"))
+        return 0;
+    uint32_t count = 0;
+    struct binary *binary = locator->binary;
+    struct stem_search search = binary_search_stem(binary, binary_stem(binary, symbol));
+    for (const struct symbol *other; (other = binary_next_with_stem(&search));)
+        count += strcmp(other->signature, symbol->signature) < 0;
+    return count;
+}
+
+/* Named as the profiler names a copy that is not inlined, so that the two are one function. */
+static struct function name_inlined(struct locator *locator, const char *linker_name)
+{
+    const char *name = locator->profile->tool == TOOL_PERF
+                           ? name_as_in_perf(&locator->binary->arena, linker_name)
+                           : linker_name;
+    return (struct function){
+        .name = build_text(locator->profile, span_of(name)),
+        .object = locator->object,
+        .twin = overload_number(locator, &(struct symbol){.name = linker_name}),
+    };
+}
+
+/* Each inlined copy has a scope of its own, but they share the address of their name. */
 static uint32_t inlined_function(struct locator *locator, const struct scope *scope)
 {
     uint32_t at = remember(locator, scope);
-    if (locator->known.at[at].id == NO_ID) {
-        struct function function = {
-            .name = build_text(locator->profile, span_of(scope->name)),
-            .file = file_id(locator, scope->file),
-            .object = locator->object,
-            /* gcc calls every lambda this. */
-            .twin = strcmp(scope->name, "operator()") == 0 ? scope->line : 0,
-            .line = scope->line,
-        };
-        locator->known.at[at].id = build_function_from(locator->profile, function);
-    }
-    return locator->known.at[at].id;
+    if (locator->known.at[at].id != NO_ID)
+        return locator->known.at[at].id;
+    uint32_t name_at =
+        index_intern(&locator->name_index, KEYED(locator->names, sizeof scope->name), &scope->name);
+    if (name_at == locator->names.count)
+        ARRAY_PUSH(locator->names,
+                   (struct known_name){scope->name, name_inlined(locator, scope->name)});
+    struct function function = locator->names.at[name_at].function;
+    function.file = file_id(locator, scope->file);
+    function.line = scope->line;
+    if (strcmp(scope->name, "operator()") == 0) /* gcc calls every lambda this. */
+        function.twin = scope->line;
+    return locator->known.at[at].id = build_function_from(locator->profile, function);
 }
 
 /* How many symbols of the same name come before it. */
@@ -98,8 +134,9 @@ static void describe(struct locator *locator, struct symbol *symbol, struct func
     bool declared = scope && *scope->file;
     function->file = file_id(locator, declared ? scope->file : start->file);
     function->line = declared ? scope->line : start->line;
-    if (function->file == UNKNOWN)
-        function->twin = count_namesakes(locator->binary, symbol);
+    function->twin = overload_number(locator, symbol);
+    if (function->file == UNKNOWN) /* Nothing else tells two static functions apart. */
+        function->twin += count_namesakes(locator->binary, symbol);
 }
 
 uint32_t locator_function(struct locator *locator, struct symbol *symbol, const char *name)

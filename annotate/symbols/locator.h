@@ -13,7 +13,8 @@ struct locator {
     struct places places;
     struct symbol_function *functions; /* The last one made for each symbol. */
     ARRAY(struct known_id) known;      /* The ids of files and of inlined functions. */
-    struct index known_index;
+    ARRAY(struct known_name) names;    /* Of inlined functions. */
+    struct index known_index, name_index;
     ARRAY(const struct scope *) chain;
 };
 

@@ -1,5 +1,6 @@
 #include "annotate/symbols/match.h"
 
+#include "annotate/symbols/disassembler.h"
 #include "parsers/base/path.h"
 
 struct matching {
@@ -34,10 +35,41 @@ bool object_is_system(const char *path)
     return starts_with_any(path, folders, COUNT_OF(folders));
 }
 
-/* Callgrind follows calls, not symbols, so code that jumps into another function is misnamed. */
-static uint32_t tolerance(const struct profile *profile, struct fit fit)
+static int compare_addresses(const void *a, const void *b)
 {
-    return profile->tool == TOOL_CALLGRIND ? fit.confirmed / 100 : 0;
+    return ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+/* How many of the instructions at the placed spots would run into the next one. */
+static uint32_t count_overlaps(struct binary *binary, struct spots spots)
+{
+    ARRAY(uint64_t) addresses = {0};
+    ARRAY_EACH (spot, spots)
+        if (spot->placed)
+            ARRAY_PUSH(addresses, spot->address);
+    ARRAY_SORT(addresses, compare_addresses);
+    struct disassembler *disassembler = disassembler_open(binary);
+    uint32_t count = 0;
+    for (uint32_t i = 1; disassembler && i < addresses.count; i++) {
+        uint64_t gap = addresses.at[i] - addresses.at[i - 1];
+        count += gap && disassembler_size(disassembler, addresses.at[i - 1]) > gap;
+    }
+    disassembler_close(disassembler);
+    free(addresses.at);
+    return count;
+}
+
+/* Why the fit rules the binary out, or NULL. Callgrind gives every instruction that ran, but it
+ * follows calls, not symbols, and misnames code that is entered by a jump: a few may be wrong. */
+static const char *objection(struct matching *matching, struct binary *binary, struct fit fit)
+{
+    bool is_callgrind = matching->profile->tool == TOOL_CALLGRIND;
+    uint32_t tolerated = is_callgrind ? matching->spots.count / 100 : 0;
+    if (fit.contradicted > tolerated)
+        return arena_printf(matching->arena, "%s is not at the address where it ran", fit.example);
+    if (is_callgrind && count_overlaps(binary, matching->spots) > tolerated)
+        return "its instructions are not at the addresses that ran";
+    return NULL;
 }
 
 /* `presumed` says that the binary has the object's name, so that it needs no proof. */
@@ -49,11 +81,9 @@ static bool try_binary(struct matching *matching, struct binary *binary, bool pr
         cause = arena_printf(matching->arena, "its build id is %s, not %s", own, wanted);
     } else {
         struct fit fit = fit_spots(binary, matching->profile, matching->spots);
-        if (!certain && fit.contradicted > tolerance(matching->profile, fit))
-            cause =
-                arena_printf(matching->arena, "%s is not at the address where it ran", fit.example);
-        else if (!certain && !presumed && !fit.confirmed)
+        if (!certain && !presumed && !fit.confirmed)
             return false;
+        cause = certain ? NULL : objection(matching, binary, fit);
     }
     struct match *match = &matching->match;
     if (!cause)

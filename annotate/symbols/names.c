@@ -1,4 +1,4 @@
-/* names.c: takes readable names apart. name_readable is in demangle.c. */
+/* names.c: takes readable names apart. demangle.c makes them. */
 #include "annotate/symbols/names.h"
 
 #include "parsers/base/utf8.h"

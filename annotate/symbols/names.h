@@ -8,6 +8,9 @@
  * that is readable already, stays as it is. */
 const char *name_readable(struct arena *arena, const char *raw);
 
+/* A C++ or Rust symbol as perf prints it, with no parameters. Any other name stays as it is. */
+const char *name_as_in_perf(struct arena *arena, const char *raw);
+
 /* A readable name in about `width` columns, with template arguments and parameters elided first. */
 const char *name_shortened(struct arena *arena, const char *readable, size_t width);
 

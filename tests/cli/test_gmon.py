@@ -1,0 +1,133 @@
+"""gmon.out, read directly, against gprof."""
+import os
+import re
+import shutil
+import struct
+from collections import Counter
+
+import pytest
+
+from binaries import PROGRAMS, build, own_lines, require, symbols
+from harness import by_function, line_of, linelight, run, table, totals
+
+
+def profile(folder, *flags, rounds=20_000_000, **options):
+    program = build(folder, "-pg", *flags, **options)
+    run(program, rounds, cwd=folder)
+    return folder / "gmon.out"
+
+
+@pytest.fixture(scope="module", params=["-pie", "-no-pie"])
+def gmon(request, tmp_path_factory):
+    require("gprof")
+    return profile(tmp_path_factory.mktemp("gmon"), "-g", request.param)
+
+
+def gprof(gmon, *flags):
+    return run("gprof", "-b", *flags, gmon.with_name("work"), gmon).stdout
+
+
+def close_to(seconds):
+    """gprof rounds each figure, and its bins do not add up to quite their samples."""
+    return pytest.approx(float(seconds), abs=0.021, rel=0.02)
+
+
+def test_functions_agree_with_gprof(gmon, tmp_path):
+    text = tmp_path / "gprof.txt"
+    text.write_text(gprof(gmon))
+    for column in ("self", "inclusive"):
+        ours = by_function(gmon, "--strict", column=column)
+        for name in ("main", "step", "ping", "other_work"):
+            assert float(ours[name]) == close_to(by_function(text, column=column)[name])
+    calls = by_function(gmon, column="calls")
+    assert [calls[name] for name in ("step", "ping", "pong", "other_work")] == [6, 4, 3, 1]
+
+
+def test_lines_agree_with_gprof(gmon):
+    rows = re.findall(r"^ *([\d.]+) .*\((\w+\.[ch]):(\d+) @", gprof(gmon, "-l", "-p"), re.M)
+    expected = Counter()
+    for percent, file, line in rows:
+        expected[file, int(line)] += float(percent)
+    total, ours = totals(gmon)["seconds"], own_lines(gmon)
+    assert total > 0 and sum(by_function(gmon).values()) == total
+    for line in set(expected) | set(ours):
+        assert float(100 * ours[line] / total) == pytest.approx(expected[line], abs=1.5), line
+
+
+def test_calls_are_on_their_lines(gmon):
+    inclusive = own_lines(gmon, column="inclusive")
+    own = by_function(gmon, column="inclusive")
+    source = PROGRAMS / "work.c"
+    assert inclusive["work.c", line_of(source, "other_work(rounds)")] == own["other_work"]
+    assert inclusive["work.c", line_of(source, "ping(3, rounds)")] == own["ping"]
+    assert inclusive["work.c", line_of(source, "step(rounds);")] > 0
+
+
+def test_a_clone_keeps_its_own_time(tmp_path):
+    (tmp_path / "clone.c").write_text("""
+        static volatile unsigned sink;
+        void before(void) { sink = 1; }
+        static __attribute__((noinline)) void hot(const unsigned *rounds)
+        {
+            for (unsigned i = 0, end = *rounds; i < end; i++) sink = sink / (i | 1) + i;
+        }
+        int main(int count, char **) { unsigned n = 30000000 + count; before(); hot(&n); }
+        """)
+    gmon = profile(tmp_path, "-g", "-O2", "-fno-inline", sources=["clone.c"])
+    (clone,) = [name for _, _, name in symbols(tmp_path / "work") if name.startswith("hot.")]
+    assert by_function(gmon, "--raw-names")[clone] > 0
+    assert by_function(gmon)["before"] == 0
+
+
+def test_the_program_is_chosen_by_fit(tmp_path):
+    other = build(tmp_path, "-g", name="other")
+    gmon = profile(tmp_path, "-g", rounds=1)
+    assert by_function(gmon, column="calls")["ping"] == 4
+    away = tmp_path / "away"
+    away.mkdir()
+    shutil.copy(gmon, away)
+    assert "--binary" in linelight("top", away / "gmon.out", status=2).stderr
+    refusal = linelight("top", away / "gmon.out", "--binary", other, status=2)
+    assert "does not match" in refusal.stderr
+    named = ("--binary", other, "--binary", tmp_path / "work")
+    assert by_function("-", *named, column="calls", stdin=gmon.read_bytes())["ping"] == 4
+
+
+def test_two_builds_that_fit_are_not_guessed_between(tmp_path):
+    build(tmp_path, "-pg", name="plain")
+    assert "so does" in linelight("top", profile(tmp_path, "-g", rounds=1), status=2).stderr
+
+
+def test_without_symbols_or_lines(tmp_path):
+    gmon = profile(tmp_path, rounds=1)
+    assert "rebuild with -g" in linelight("top", gmon).stderr
+    assert sorted(row["calls"] for row in table("top", gmon) if row["function"] == "step") == [
+        "1", "5"]
+    run("strip", tmp_path / "work")
+    assert "stripped" in linelight("top", gmon, status=2).stderr
+
+
+def test_a_cut_file_is_partial(tmp_path):
+    gmon = profile(tmp_path, "-g", rounds=1)
+    os.truncate(gmon, gmon.stat().st_size - 3)
+    assert "cut short" in linelight("top", gmon).stderr
+
+
+@pytest.mark.parametrize("target, layout", [
+    ("i386-linux-gnu", "<I"), ("aarch64-linux-gnu", "<Q"), ("armv7-linux-gnueabi", "<I"),
+    ("powerpc-linux-gnu", ">I")])
+def test_other_machines(tmp_path, target, layout):
+    require("ld.lld")
+    program = build(tmp_path, f"--target={target}", "-g", "-nostdlib", "-fuse-ld=lld", "-static",
+                    "-Wl,-e,other_work,--unresolved-symbols=ignore-all", compiler="clang",
+                    sources=["other.c"])
+    start = {name: address for address, _, name in symbols(program)}
+    order, address = layout
+    (tmp_path / "gmon.out").write_bytes(
+        struct.pack(f"{order}4sI12x", b"gmon", 1)
+        + struct.pack(f"{order}B2{address}2I16s2H", 0, start["step"], start["step"] + 8, 2, 100,
+                      b"seconds", 100, 200)
+        + struct.pack(f"{order}B2{address}I", 1, start["other_work"] + 8, start["step"], 7))
+    rows = table("top", tmp_path / "gmon.out", "--binary", program)
+    assert {row["function"]: (row["self"], row["inclusive"]) for row in rows} == {
+        "step": ("3", "3"), "other_work": ("0", "3")}

@@ -1,0 +1,59 @@
+"""Each language's functions get readable names, one row across tools, and their lines."""
+import pytest
+
+from binaries import PROGRAMS, build, own_lines, record, require
+from harness import line_of, run, table
+
+VECTOR = "std::vector<int, std::allocator<int> >"
+LANGUAGES = {
+    "c": (("gcc", "-g"), "work.c", ["ping", "step"], "sink = mix("),
+    "c++": (("g++", "-g", "-O2"), "shapes.cpp", [
+        "(anonymous namespace)::hidden", f"geo::Box<{VECTOR} >::operator<",
+        f"geo::Box<{VECTOR} >::operator()", f"geo::Box<{VECTOR} >::operator unsigned long",
+        f"geo::fill<{VECTOR} >", "geo::label", "main::{lambda(long)#1}::operator()"], "void hidden"),
+    "pascal": (("fpc",), "sorter.pas", ["SORTER.TCOUNTER.ADD", "SORTER.CHURN.INNER"], "I mod 7"),
+    "fortran": (("gfortran", "-g", "-O0"), "heat.f90", ["solver::relax", "smooth"], "0.5d0"),
+}
+
+
+def compile_program(folder, command, source):
+    compiler, *flags = command
+    if compiler != "fpc":
+        sources = [source, "other.c"] if compiler == "gcc" else [source]
+        return build(folder, *flags, compiler=compiler, sources=sources)
+    require("fpc")
+    run("fpc", "-g", f"-FE{folder}", PROGRAMS / source)
+    return folder / "sorter"
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_perf_and_valgrind_join(tmp_path, language):
+    require("valgrind")
+    command, source, names, hot = LANGUAGES[language]
+    program = compile_program(tmp_path, command, source)
+    data = record(program, "-g", rounds=20_000_000)
+    inputs = [tmp_path / "callgrind.out", tmp_path / "cachegrind.out"]
+    for path in inputs:
+        run("valgrind", f"--tool={path.stem}", f"--{path.stem}-out-file={path}", program, 1000)
+    rows = table("top", *inputs, data, "--limit", "0", "--event", "callgrind:Ir",
+                 "--event", "cachegrind:Ir", "--event", "samples", "--strict")
+    for name in names:
+        (row,) = [row for row in rows if name in row["function"] and row["file"].endswith(source)]
+        assert int(row["self"]) > 0 and int(row["self:cachegrind:Ir"]) > 0, row
+        assert name == "ping" or int(row["self:perf:samples"]) > 0, row
+    assert own_lines(data, column="inclusive")[source, line_of(PROGRAMS / source, hot)] > 0
+
+
+def test_overloads_stay_apart_and_inlined_copies_do_not(tmp_path):
+    (tmp_path / "calls.cpp").write_text("""
+        volatile long sink;
+        void spin(long n) { for (long i = 0; i < n; i++) sink = sink / (i | 1); }
+        __attribute__((noinline)) void spin(int n) { while (n--) sink = sink / (n | 1); }
+        void (*volatile pointer)(long) = spin;
+        __attribute__((flatten)) int main() { spin(20000000L); pointer(20000000); spin(20000000); }
+        """)
+    data = record(build(tmp_path, "-g", compiler="g++", sources=["calls.cpp"]), "-g")
+    rows = [row for row in table("top", data, "--limit", "0") if "spin" in row["function"]]
+    by_line = {row["line"]: row for row in rows}
+    assert len(rows) == 2 and sorted(by_line) == ["3", "4"]
+    assert int(by_line["3"]["inclusive"]) > int(by_line["3"]["self"]) > 0
