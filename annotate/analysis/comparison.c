@@ -74,9 +74,18 @@ struct line_range cell_run_range(struct cell_run run, enum side side)
     return range;
 }
 
-static uint32_t number_on(const struct compared_file *file, enum side side, uint32_t in_text)
+const struct line_pair *compared_pair(const struct compared_file *file, enum side side, uint32_t line)
 {
-    return in_text ? in_text + file->source[side]->lines_above : 0;
+    const struct linemap_side *text = side == SIDE_OLD ? &file->map->before : &file->map->after;
+    return &file->map->pairs.at[text->pair_of[line - file->source[side]->lines_above]];
+}
+
+void compared_numbers(const struct compared_file *file, const struct line_pair *pair,
+                      uint32_t lines[SIDES])
+{
+    uint32_t in_text[] = {pair->old_line, pair->new_line};
+    for (enum side side = 0; side < SIDES; side++)
+        lines[side] = in_text[side] ? in_text[side] + file->source[side]->lines_above : 0;
 }
 
 static struct compared_line line_of_cell(const struct comparison *comparison,
@@ -93,9 +102,8 @@ static struct compared_line line_of_cell(const struct comparison *comparison,
     } else if (file->matching == LINES_BY_NUMBER) {
         line.line[SIDE_OLD] = line.line[SIDE_NEW] = cell->number;
     } else {
-        const struct line_pair *pair = pair_at(file, side, cell->number);
-        line.line[SIDE_OLD] = number_on(file, SIDE_OLD, pair->old_line);
-        line.line[SIDE_NEW] = number_on(file, SIDE_NEW, pair->new_line);
+        const struct line_pair *pair = compared_pair(file, side, cell->number);
+        compared_numbers(file, pair, line.line);
         line.status = pair->status;
     }
     return line;
@@ -149,8 +157,8 @@ void comparison_free(struct comparison *comparison)
         return;
     ARRAY_EACH (file, comparison->files) {
         linemap_free(file->map);
-        free(file->text[SIDE_OLD].at);
-        free(file->text[SIDE_NEW].at);
+        text_lines_free(&file->text[SIDE_OLD]);
+        text_lines_free(&file->text[SIDE_NEW]);
     }
     free(comparison->files.at);
     free(comparison->functions.at);
@@ -160,14 +168,21 @@ void comparison_free(struct comparison *comparison)
     free(comparison);
 }
 
-static bool is_selected(struct selection selection, const struct comparison_cell *cell)
+bool comparison_covers(const struct comparison *comparison, const struct metric *metric)
 {
-    return (!selection.functions || selection.functions[cell->function]) &&
-           (!selection.files || selection.files[cell->file]);
+    return metric_has_places(metric) &&
+           metric->side[SIDE_OLD].profile == profile_on(comparison, SIDE_OLD) &&
+           metric->side[SIDE_NEW].profile == profile_on(comparison, SIDE_NEW);
+}
+
+static bool is_selected(struct cost_filter filter, const struct comparison_cell *cell)
+{
+    return (!filter.functions || filter.functions[cell->function]) &&
+           (!filter.files || filter.files[cell->file]);
 }
 
 struct changes comparison_measure(const struct comparison *comparison, const struct metric *metric,
-                                  struct selection selection, struct arena *arena)
+                                  struct cost_filter filter, struct arena *arena)
 {
     struct changes changes = {
         .functions = arena_alloc(arena, comparison->functions.count, sizeof(struct change)),
@@ -177,7 +192,7 @@ struct changes comparison_measure(const struct comparison *comparison, const str
         const struct costs *self = &profile_on(comparison, side)->self;
         for (uint32_t location = 0; location < self->rows; location++) {
             uint32_t id = comparison->ids[side].cell[location];
-            if (id == NO_ID || !is_selected(selection, &comparison->cells.at[id]))
+            if (id == NO_ID || !is_selected(filter, &comparison->cells.at[id]))
                 continue;
             struct change cost = {0};
             metric_add(metric, side, costs_read(self, location), &cost);
@@ -210,10 +225,6 @@ const char *compared_path(const struct compared_file *file)
 bool compared_text(const struct compared_file *file, enum side side, uint32_t line,
                    struct span *text)
 {
-    const struct text_lines *lines = &file->text[side];
-    if (!lines->at || file->refuted[side] || line <= file->source[side]->lines_above ||
-        line - file->source[side]->lines_above > lines->count)
-        return false;
-    *text = lines->at[line - file->source[side]->lines_above - 1];
-    return true;
+    *text = SPAN("");
+    return !file->refuted[side] && text_line(&file->text[side], line, text);
 }

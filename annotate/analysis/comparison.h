@@ -7,16 +7,12 @@
 
 #include "annotate/analysis/comparison_metrics.h"
 #include "annotate/source/linemap.h"
+#include "annotate/source/text_lines.h"
 
 enum line_matching {
     LINES_UNMATCHED, /* The file's cost stays with its functions. */
     LINES_BY_NUMBER, /* A text is missing, but nothing suggests an edit. */
     LINES_BY_TEXT,
-};
-
-struct text_lines {
-    struct span *at;
-    uint32_t count, capacity;
 };
 
 struct compared_file {
@@ -77,7 +73,7 @@ struct comparison *comparison_new(const struct metric *metric, const struct stri
 void comparison_free(struct comparison *comparison); /* Accepts NULL. */
 
 /* Which cost counts. Either array may be NULL, for all. */
-struct selection {
+struct cost_filter {
     const bool *functions, *files;
 };
 
@@ -87,9 +83,12 @@ struct changes {
     struct change *functions, *lines;
 };
 
-/* For any metric of the same two profiles. The arrays live in the arena. */
+/* Whether the metric is one of the same two profiles. */
+bool comparison_covers(const struct comparison *comparison, const struct metric *metric);
+
+/* For a metric that it covers. The arrays live in the arena. */
 struct changes comparison_measure(const struct comparison *comparison, const struct metric *metric,
-                                  struct selection selection, struct arena *arena);
+                                  struct cost_filter filter, struct arena *arena);
 
 /* Whether any line of the two profiles could be matched. */
 bool comparison_has_lines(const struct comparison *comparison);
@@ -97,6 +96,12 @@ bool comparison_has_lines(const struct comparison *comparison);
 /* As the new profile gives it, or else the old one. */
 const char *compared_path(const struct compared_file *file);
 
-/* The text of a line on one side. False if that side has no text that can be trusted. */
+/* The text of a line on one side. False, and empty, if that side has no text that can be trusted. */
 bool compared_text(const struct compared_file *file, enum side side, uint32_t line,
                    struct span *text);
+
+/* For a file with a map: the pair that holds a line of one side, which must exist, and the numbers
+ * of a pair's lines. */
+const struct line_pair *compared_pair(const struct compared_file *file, enum side side, uint32_t line);
+void compared_numbers(const struct compared_file *file, const struct line_pair *pair,
+                      uint32_t lines[SIDES]);

@@ -34,7 +34,7 @@ static const char *fact_of(const struct doubts *doubts, enum side side, const ch
 static void compare(struct doubts *doubts, const char *what, const char *before, const char *after)
 {
     if (before && after && strcmp(before, after) != 0)
-        say(doubts, SEVERITY_WARNING, "the runs may not be comparable: the %s was '%s' and is '%s'",
+        say(doubts, SEVERITY_WARNING, "the runs may not be comparable: the %s was '%.300s' and is '%.300s'",
             what, before, after);
 }
 

@@ -35,9 +35,8 @@ static void map_texts(struct comparison *comparison)
         for (enum side side = 0; side < SIDES; side++) {
             usable &= file->source[side] ? has_text(file, side) : came_with_sources[side];
             texts[side] = has_text(file, side) ? file->source[side]->text : SPAN("");
-            for (struct span rest = texts[side], line;
-                 has_cost[id] && span_take_line(&rest, &line);)
-                ARRAY_PUSH(file->text[side], line);
+            if (has_cost[id] && has_text(file, side))
+                file->text[side] = text_lines_of(file->source[side]);
         }
         if (usable)
             file->map = linemap_new(texts[SIDE_OLD], texts[SIDE_NEW]);

@@ -2,6 +2,7 @@
  * is taken to be its lines with cost and the indented lines between them. */
 #include "annotate/analysis/comparison_steps.h"
 
+#include "annotate/source/linemap_text.h"
 #include "annotate/symbols/names.h"
 
 enum {
@@ -22,11 +23,11 @@ static bool stretch_changed(const struct compared_file *file, enum side side, ui
     bool changed = false;
     uint32_t previous = 0;
     for (uint32_t line = first; line <= last; line++) {
-        struct span text = SPAN("");
+        struct span text;
         compared_text(file, side, line, &text);
         if (line > first && line < last && is_outside_functions(text))
             return false;
-        const struct line_pair *pair = pair_at(file, side, line);
+        const struct line_pair *pair = compared_pair(file, side, line);
         uint32_t partner = side == SIDE_OLD ? pair->new_line : pair->old_line;
         if (!span_trim(text).size)
             continue;
@@ -42,7 +43,7 @@ static bool text_changed(const struct compared_file *file, struct cell_run run, 
     for (const struct comparison_cell *cell = run.at; cell < run.at + run.count; cell++) {
         if (!cell->number || !cell->has_cost[side])
             continue;
-        if (pair_at(file, side, cell->number)->status != CODE_SAME ||
+        if (compared_pair(file, side, cell->number)->status != CODE_SAME ||
             (previous && stretch_changed(file, side, previous, cell->number)))
             return true;
         previous = cell->number;
@@ -63,19 +64,14 @@ static bool run_changed(const struct comparison *comparison, struct cell_run run
            before.last - before.first != after.last - after.first;
 }
 
-static bool is_name_part(char c)
-{
-    return is_letter(c) || is_digit(c) || c == '_';
-}
-
 static bool text_has_name(struct span text, const char *stem)
 {
     const char *colon = strrchr(stem, ':'), *name = colon ? colon + 1 : stem;
     size_t size = strcspn(name, "<");
     for (const char *at = text.at;
          size && (at = memmem(at, (size_t)(span_end(text) - at), name, size)); at += size)
-        if ((at == text.at || !is_name_part(at[-1])) &&
-            (at + size == span_end(text) || !is_name_part(at[size])))
+        if ((at == text.at || !is_word_part(at[-1])) &&
+            (at + size == span_end(text) || !is_word_part(at[size])))
             return true;
     return false;
 }

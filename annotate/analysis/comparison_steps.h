@@ -17,19 +17,6 @@ static inline const struct profile *profile_on(const struct comparison *comparis
     return comparison->metric->side[side].profile;
 }
 
-static inline const struct linemap_side *text_on(const struct compared_file *file, enum side side)
-{
-    return side == SIDE_OLD ? &file->map->before : &file->map->after;
-}
-
-/* For a line that the side's text has, in a file that has a map. */
-static inline const struct line_pair *pair_at(const struct compared_file *file, enum side side,
-                                              uint32_t line)
-{
-    return &file->map->pairs
-                .at[text_on(file, side)->pair_of[line - file->source[side]->lines_above]];
-}
-
 /* The cells from `first` on that share its function and file. */
 struct cell_run {
     const struct comparison_cell *at;

@@ -10,11 +10,6 @@ enum {
     TOKEN_IN_COMMENT = 2,
 };
 
-static bool is_word_part(char c)
-{
-    return is_letter(c) || is_digit(c) || c == '_' || (unsigned char)c >= 0x80;
-}
-
 void line_key(struct span line, struct buffer *key)
 {
     key->size = 0;

@@ -8,6 +8,11 @@ enum {
     LIKENESS_FULL = 100,
 };
 
+static inline bool is_word_part(char c)
+{
+    return is_letter(c) || is_digit(c) || c == '_' || (unsigned char)c >= 0x80;
+}
+
 /* Replaces the contents of `key` with the line less its layout: blanks stay only inside a string,
  * and singly between two words. */
 void line_key(struct span line, struct buffer *key);

@@ -57,7 +57,7 @@ static void compare(struct fixture *f)
     assert_non_null(metric);
     doubts_report(metric, studies, &f->diag);
     f->comparison = comparison_new(metric, NULL);
-    f->changes = comparison_measure(f->comparison, metric, (struct selection){0}, &f->arena);
+    f->changes = comparison_measure(f->comparison, metric, (struct cost_filter){0}, &f->arena);
 }
 
 /* Each row as "OLD>NEW status delta", or "FUNCTION status delta" if it has no line. */

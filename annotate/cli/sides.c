@@ -1,0 +1,82 @@
+#include "annotate/cli/sides.h"
+
+#include "annotate/cli/options.h"
+#include "annotate/source/finder.h"
+#include "parsers/model/builder.h"
+
+static bool names_standard_input(const struct string_list *inputs)
+{
+    ARRAY_EACH (input, *inputs)
+        if (strcmp(*input, "-") == 0)
+            return true;
+    return false;
+}
+
+/* Old sources are mostly checked out or copied after the run, so their dates say nothing. The
+ * comparison tests them against the profile instead. */
+static bool find_old_sources(struct invocation *invocation, struct study *study)
+{
+    struct source_roots roots = {.folders = option_values(invocation, &option_old_source_dir)};
+    ARRAY_EACH (profile, study->profiles)
+        (*profile)->recorded_at = 0;
+    return sources_find(study, &roots, invocation->diag);
+}
+
+static int64_t earliest_recording(const struct study *study)
+{
+    int64_t earliest = 0;
+    ARRAY_EACH (profile, study->profiles)
+        if ((*profile)->recorded_at && (!earliest || (*profile)->recorded_at < earliest))
+            earliest = (*profile)->recorded_at;
+    return earliest;
+}
+
+/* The finder flags a source that is newer than its profile, so it is asked for the new side's
+ * sources once more, on behalf of an empty profile that has the old run's date. */
+static void list_touched(struct invocation *invocation, struct sides *sides, int64_t old_run)
+{
+    struct profile *probe = profile_new(TOOL_CALLGRIND, DETAIL_LINES, "");
+    probe->recorded_at = old_run;
+    ARRAY_EACH (profile, sides->studies[SIDE_NEW].profiles)
+        ARRAY_EACH (file, (*profile)->files)
+            if (file->state == SOURCE_FOUND && !(*profile)->saved)
+                build_file(probe, span_of(file->path));
+
+    struct study study = {0};
+    struct diag unheard = {0};
+    struct source_roots roots = {.current_folder = true,
+                                 .folders = option_values(invocation, &option_source_dir),
+                                 .path_maps = option_values(invocation, &option_map_path)};
+    if (study_add(&study, probe, &unheard) && sources_find(&study, &roots, &unheard))
+        ARRAY_EACH (file, probe->files)
+            if (file->state == SOURCE_FOUND && span_of(file->problem).size)
+                ARRAY_PUSH(sides->touched, arena_copy(&invocation->arena, span_of(file->path)));
+    study_free(&study);
+    diag_free(&unheard);
+}
+
+bool sides_load(struct invocation *invocation, const struct string_list inputs[SIDES],
+                struct sides *sides)
+{
+    *sides = (struct sides){0};
+    if (names_standard_input(&inputs[SIDE_OLD]) && names_standard_input(&inputs[SIDE_NEW]))
+        return usage_error(invocation, "only one side can come from standard input");
+    struct load before = {.inputs = inputs[SIDE_OLD], .detail = DETAIL_LINES, .old_side = true};
+    struct load after = {.inputs = inputs[SIDE_NEW], .detail = DETAIL_LINES, .wants_sources = true};
+    if (before.inputs.count && !load_study(invocation, &before, &sides->studies[SIDE_OLD]))
+        return false;
+    int64_t old_run = earliest_recording(&sides->studies[SIDE_OLD]);
+    if (!find_old_sources(invocation, &sides->studies[SIDE_OLD]) ||
+        !load_study(invocation, &after, &sides->studies[SIDE_NEW]))
+        return false;
+    if (old_run)
+        list_touched(invocation, sides, old_run);
+    return true;
+}
+
+void sides_free(struct sides *sides)
+{
+    study_free(&sides->studies[SIDE_OLD]);
+    study_free(&sides->studies[SIDE_NEW]);
+    free(sides->touched.at);
+}

@@ -1,0 +1,139 @@
+/* The edited lines, old and new, as the rows of a patch with their costs. */
+#include "annotate/view/diff_sheet.h"
+
+#include "annotate/view/grid.h"
+#include "annotate/view/numbers.h"
+#include "parsers/base/utf8.h"
+
+#include <math.h>
+
+enum {
+    SOURCE_WIDTH = 100,
+};
+
+struct patch {
+    const struct sheet *sheet;
+    struct wording wording;
+    struct grid *grid;
+    struct buffer spaced, printable;
+};
+
+static struct span row_text(const struct patch *patch, const struct sheet_row *row, enum side side)
+{
+    struct span text;
+    compared_text(patch->sheet->file, side, row->line[side], &text);
+    return span_trim_right(text);
+}
+
+/* These rows go unescaped into a fenced block, which no row can close, as each has a number. */
+static const char *fit_for_fence(struct patch *patch, struct span text)
+{
+    patch->spaced.size = patch->printable.size = 0;
+    expand_tabs(span_head(text, (size_t)SOURCE_WIDTH * 8), 0, &patch->spaced);
+    utf8_add_printable(&patch->printable, buffer_span(&patch->spaced));
+    return clipped(patch->wording.arena, buffer_span(&patch->printable), SOURCE_WIDTH);
+}
+
+static void add_line(struct patch *patch, const struct sheet_row *row, enum side side)
+{
+    const struct wording *wording = &patch->wording;
+    const struct change *change = &row->change;
+    bool same = row->status == CODE_SAME, last = side == SIDE_NEW || !row->line[SIDE_NEW];
+    value_add_text(grid_row(patch->grid), "mark", same ? " " : side == SIDE_OLD ? "-" : "+");
+    grid_cell(patch->grid, arena_printf(wording->arena, "%u", row->line[side]));
+    for (enum side column = 0; column < SIDES; column++) {
+        const char *cost = change->cost[column] ? cost_words(wording, change->cost[column]) : ".";
+        grid_cell(patch->grid, same || column == side ? cost : NULL);
+    }
+    const char *delta = delta_words(wording, change_delta(change));
+    if (change->verdict == VERDICT_NOISE)
+        delta = arena_printf(wording->arena, "(%s)", delta);
+    grid_cell(patch->grid, last && costs_any(change->cost, SIDES) ? delta : NULL);
+    grid_cell(patch->grid, fit_for_fence(patch, row_text(patch, row, side)));
+}
+
+/* Beside the edits, the untouched lines where their effect shows. */
+static bool is_telling(const struct patch *patch, const struct sheet_row *row)
+{
+    if (row->status != CODE_SAME)
+        return row_text(patch, row, SIDE_OLD).size || row_text(patch, row, SIDE_NEW).size;
+    return change_is_real(&row->change) &&
+           fabs((double)change_delta(&row->change)) * 100 >= patch->sheet->weight;
+}
+
+struct candidate {
+    uint64_t size;
+    uint32_t row;
+};
+
+static int largest_first(const void *a, const void *b)
+{
+    const struct candidate *left = a, *right = b;
+    return left->size != right->size ? ORDER(right->size, left->size) : ORDER(left->row, right->row);
+}
+
+static int in_order(const void *a, const void *b)
+{
+    return ORDER(((const struct candidate *)a)->row, ((const struct candidate *)b)->row);
+}
+
+static void start_grid(struct patch *patch, struct value *list)
+{
+    static const char *const figures[] = {"line", "old", "new", "change"};
+    struct value *file = value_add_object(list, NULL);
+    value_add_text(file, "title",
+                   clipped(patch->wording.arena, span_of(sheet_title(patch->wording.arena, patch->sheet)), 200));
+    patch->grid = grid_new(file);
+    for (size_t i = 0; i < COUNT_OF(figures); i++)
+        grid_column(patch->grid, "", figures[i], ALIGN_RIGHT);
+    grid_column(patch->grid, "", "source", ALIGN_LEFT);
+}
+
+/* Takes from `room` what it shows, the largest changes first. Returns how many it left out. */
+static uint32_t add_patch(struct value *list, struct patch *patch, const struct run_diff *diff,
+                          uint32_t *room)
+{
+    struct sheet_rows rows = sheet_rows(diff, patch->sheet);
+    ARRAY(struct candidate) chosen = {0};
+    for (uint32_t i = 0; i < rows.count; i++)
+        if (is_telling(patch, &rows.at[i]))
+            ARRAY_PUSH(chosen, (struct candidate){magnitude_of(change_delta(&rows.at[i].change)), i});
+    ARRAY_SORT(chosen, largest_first);
+    uint32_t wanted = chosen.count;
+    chosen.count = MIN(wanted, *room);
+    *room -= chosen.count;
+    ARRAY_SORT(chosen, in_order);
+    if (chosen.count) {
+        start_grid(patch, list);
+        ARRAY_EACH (candidate, chosen) {
+            const struct sheet_row *row = &rows.at[candidate->row];
+            if (row->line[SIDE_OLD] && row->status != CODE_SAME)
+                add_line(patch, row, SIDE_OLD);
+            if (row->line[SIDE_NEW])
+                add_line(patch, row, SIDE_NEW);
+        }
+        grid_finish(patch->grid);
+    }
+    free(chosen.at);
+    free(rows.at);
+    return wanted - chosen.count;
+}
+
+void diff_edits(struct value *to, const struct diff_view *view, uint32_t most_rows)
+{
+    struct value *list = value_add_list(to, "edits");
+    struct patch patch = {.wording = diff_wording(view, value_arena(to))};
+    struct sheets sheets = sheets_of(view->diff);
+    uint32_t left_out = 0;
+    ARRAY_EACH (sheet, sheets) {
+        patch.sheet = sheet;
+        if (sheet->edited && diff_shows_lines(view))
+            left_out += add_patch(list, &patch, view->diff, &most_rows);
+    }
+    value_add_bool(to, "has_edits", value_is_true(list));
+    value_add_text(to, "edits_left_out",
+                   left_out ? counted_text(value_arena(to), left_out, "more line") : NULL);
+    sheets_free(&sheets);
+    buffer_free(&patch.spaced);
+    buffer_free(&patch.printable);
+}
