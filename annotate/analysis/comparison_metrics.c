@@ -235,7 +235,7 @@ static void explain_unknown(const struct metrics *metrics, const char *name, str
     add_names(why, metrics, SIDE_NEW);
 }
 
-static void explain_unshared(const struct metric *metric, struct buffer *why)
+void metric_explain_unshared(const struct metric *metric, struct buffer *why)
 {
     enum side lacking = metric->side[SIDE_NEW].counted ? SIDE_OLD : SIDE_NEW;
     const struct profile *profile = metric->side[lacking].profile;
@@ -264,7 +264,7 @@ const struct metric *metrics_find(const struct metrics *metrics, const char *nam
         buffer_add_string(why, ". The new one has: ");
         add_names(why, metrics, SIDE_NEW);
     } else if (unshared) {
-        explain_unshared(unshared, why);
+        metric_explain_unshared(unshared, why);
     } else {
         explain_unknown(metrics, name, why);
     }

@@ -59,6 +59,8 @@ bool metrics_pair(struct metrics *metrics, const struct study *const studies[SID
 const struct metric *metrics_find(const struct metrics *metrics, const char *name,
                                   struct buffer *why);
 
+void metric_explain_unshared(const struct metric *metric, struct buffer *why);
+
 static inline bool metric_is_shared(const struct metric *metric)
 {
     return metric->side[SIDE_OLD].counted && metric->side[SIDE_NEW].counted;

@@ -1,16 +1,155 @@
+#include "annotate/view/check.h"
 #include "annotate/cli/commands.h"
 #include "annotate/cli/options.h"
+#include "annotate/cli/output.h"
+#include "annotate/cli/sides.h"
+#include "annotate/host/files.h"
+#include "annotate/host/staging.h"
+#include "annotate/render/github.h"
+#include "annotate/render/junit.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+static const struct option option_budget = {
+    .name = "budget",
+    .argument = "RULE",
+    .help = "As in 'Ir +2%' or 'D1mr 30% file io.c'; repeatable",
+};
+static const struct option option_budgets = {
+    .name = "budgets",
+    .argument = "FILE",
+    .help = "Rules, one a line, with # comments; repeatable",
+};
+static const struct option option_baseline = {
+    .name = "baseline",
+    .argument = "OLD",
+    .help = "The run that growth is measured from; repeat it for its shards",
+};
+static const struct option option_junit = {
+    .name = "junit",
+    .argument = "FILE",
+    .help = "Also write the outcome as JUnit XML",
+};
+static const struct option option_github = {
+    .name = "github",
+    .help = "Also print annotations for GitHub Actions",
+};
+
+static bool read_rule_file(struct budget_rules *rules, const char *path, struct diag *diag)
+{
+    struct buffer text = {0};
+    bool ok = read_file(path, LIMIT_SOURCE_BYTES, &text)
+                  ? budget_add_file(rules, buffer_span(&text), path, diag)
+                  : diag_error(diag, path, 0, "cannot read: %s", strerror(errno));
+    buffer_free(&text);
+    return ok;
+}
+
+static bool read_rules(struct invocation *invocation, struct budget_rules *rules)
+{
+    bool ok = true;
+    ARRAY_EACH (given, invocation->options)
+        if (given->option == &option_budget)
+            ok &= budget_add_rule(rules, span_of(given->value), invocation->diag);
+        else if (given->option == &option_budgets)
+            ok &= read_rule_file(rules, given->value, invocation->diag);
+    return ok && (rules->all.count ||
+                  usage_error(invocation, "no budget; give --budget RULE or --budgets FILE"));
+}
+
+static bool print_outcomes(struct invocation *invocation, const struct check_view *view,
+                           enum form form)
+{
+    struct value *data = value_new_object(&invocation->arena);
+    if (is_records(form)) {
+        check_records(data, view);
+        return output_records(invocation, form, data);
+    }
+    check_rules(data, view);
+    return output_template(invocation, form, "check", data);
+}
+
+static bool tell_ci(struct invocation *invocation, const struct check_view *view)
+{
+    const char *junit = option_value(invocation, &option_junit);
+    struct value *data = value_new_object(&invocation->arena);
+    struct buffer out = {0};
+    bool ok = true;
+    check_rules(data, view);
+    if (junit) {
+        junit_write(data, &out);
+        ok = staging_write_file(junit, buffer_span(&out), invocation->diag);
+    }
+    if (option_given(invocation, &option_github)) {
+        out.size = 0;
+        github_write(data, &out);
+        if (!write_all(STDOUT_FILENO, buffer_span(&out)) && errno != EPIPE)
+            ok = diag_error(invocation->diag, "standard output", 0, "cannot write: %s", strerror(errno));
+    }
+    buffer_free(&out);
+    return ok;
+}
+
+/* CI must not show the results of an earlier run, or none, when this one could not be checked. */
+static void add_failure(struct invocation *invocation, struct check_view *view)
+{
+    static const struct budget_rule whole = {.text = "check"};
+    const char *cause = "failed";
+    ARRAY_EACH (message, invocation->diag->messages)
+        if (message->severity == SEVERITY_ERROR)
+            cause = arena_printf(&invocation->arena, "%s%s%s", message->file ? message->file : "",
+                                 message->file ? ": " : "", message->text);
+    ARRAY_PUSH(view->outcomes,
+               (struct budget_outcome){.rule = &whole, .result = BUDGET_REFUSED, .refusal = cause});
+}
+
+static enum status status_for(const struct check_view *view)
+{
+    enum budget_result worst = BUDGET_MET;
+    ARRAY_EACH (outcome, view->outcomes)
+        worst = MAX(worst, outcome->result);
+    return worst == BUDGET_REFUSED ? STATUS_FAILED : worst == BUDGET_EXCEEDED ? STATUS_EXCEEDED : STATUS_DONE;
+}
 
 static enum status run(struct invocation *invocation)
 {
-    return status_of(usage_error(invocation, "this command is not built yet"));
+    enum form form;
+    struct check_view view = {.raw_names = option_given(invocation, &option_raw_names)};
+    if (!output_form(invocation, &form) || !output_look(invocation, &view.look))
+        return STATUS_FAILED;
+    if (form != FORM_TEXT && option_given(invocation, &option_github))
+        return status_of(usage_error(invocation, "--github goes only with the text format"));
+
+    struct string_list inputs[SIDES] = {option_values(invocation, &option_baseline), invocation->operands};
+    struct budget_rules rules = {0};
+    struct sides sides = {0};
+    const struct study *studies[SIDES] = {inputs[SIDE_OLD].count ? &sides.studies[SIDE_OLD] : NULL,
+                                          &sides.studies[SIDE_NEW]};
+    struct budget_judge *judge = NULL;
+    if (read_rules(invocation, &rules) && sides_load(invocation, inputs, &sides))
+        judge = budget_judge_new(studies, &sides.touched, invocation->diag);
+    for (uint32_t i = 0; judge && i < rules.all.count; i++)
+        ARRAY_PUSH(view.outcomes, budget_judge_rule(judge, &rules.all.at[i]));
+    if (!judge || !print_outcomes(invocation, &view, form))
+        add_failure(invocation, &view);
+    enum status status = tell_ci(invocation, &view) ? status_for(&view) : STATUS_FAILED;
+
+    free(view.outcomes.at);
+    budget_judge_free(judge);
+    sides_free(&sides);
+    budget_rules_free(&rules);
+    return status;
 }
 
 const struct command command_check = {
     .name = "check",
     .operands = "INPUT...",
-    .summary = "Not built yet",
-    .example = "linelight check callgrind.out",
-    .options = OPTIONS(&option_strict),
+    .summary = "Hold a run against budgets, and exit 1 if it exceeds one",
+    .example = "linelight check after/ --baseline before/ --budget 'Ir +2%'",
+    .options = OPTIONS(&option_budget, &option_budgets, &option_baseline, &option_junit,
+                       &option_github, &option_format, &option_old_source_dir, &option_old_binary,
+                       INPUT_OPTIONS, TEXT_OPTIONS),
+    .least_operands = 1,
     .run = run,
 };

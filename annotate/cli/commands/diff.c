@@ -1,16 +1,171 @@
+#include "annotate/view/diff.h"
 #include "annotate/cli/commands.h"
 #include "annotate/cli/options.h"
+#include "annotate/cli/output.h"
+#include "annotate/cli/sides.h"
+#include "parsers/base/path.h"
+
+enum {
+    DEFAULT_LIMIT = 15,
+    COMMENT_BYTES = 65536, /* GitHub's limit. */
+    MOST_EDIT_ROWS = 200,
+    PAGE_WIDTH = 200,
+};
+
+/* The choices are in the order of enum diff_unit. */
+static const struct option option_by = {
+    .name = "by",
+    .argument = "UNIT",
+    .choices = CHOICES("function", "line", "total"),
+    .help = "What a row is; text, Markdown and HTML otherwise show all three",
+};
+static const struct option option_limit = {
+    .name = "limit",
+    .argument = "N",
+    .help = "Rows to show (15; all in TSV, CSV and JSON); 0 is every row",
+};
+
+/* A report gets published, so it names an input without the folders above it, if that is enough. */
+static void name_sides(struct invocation *invocation, struct diff_view *view)
+{
+    const char *paths[SIDES];
+    for (enum side side = 0; side < SIDES; side++) {
+        paths[side] = path_normalise(&invocation->arena, invocation->operands.at[side]);
+        view->names[side] = path_basename(paths[side]);
+    }
+    if (strcmp(view->names[SIDE_OLD], view->names[SIDE_NEW]) != 0)
+        return;
+    for (enum side side = 0; side < SIDES; side++)
+        view->names[side] = arena_printf(&invocation->arena, "%s/%s",
+                                         path_basename(path_folder(&invocation->arena, paths[side])),
+                                         view->names[side]);
+}
+
+/* A command's view, and what it has to say of its own limits. */
+struct page {
+    struct diff_view view;
+    uint32_t first_message; /* Those from here on are about the comparison, not its inputs. */
+    const char *line_remark;
+};
+
+static struct value *new_data(struct invocation *invocation, const struct page *page)
+{
+    struct value *data = value_new_object(&invocation->arena);
+    struct value *remarks = value_add_list(data, "remarks");
+    for (uint32_t i = page->first_message; i < invocation->diag->messages.count; i++)
+        if (invocation->diag->messages.at[i].severity == SEVERITY_NOTE)
+            value_add_text(remarks, NULL, invocation->diag->messages.at[i].text);
+    value_add_text(data, "line_remark", page->line_remark);
+    value_add_text(data, "title", option_value(invocation, &option_title));
+    return data;
+}
+
+/* Lines that were asked for and cannot be compared are worth a warning, in place of a remark. */
+static void remark_on_lines(struct invocation *invocation, struct page *page, enum form form)
+{
+    bool asked = page->view.by == DIFF_BY_LINE, is_loss;
+    if (!asked && (page->view.by != DIFF_BY_ALL || is_records(form)))
+        return;
+    const char *remark = diff_line_remark(&invocation->arena, page->view.diff, &is_loss);
+    if (remark && asked && is_loss)
+        diag_warning(invocation->diag, NULL, 0, "%s", remark);
+    else if (remark && is_records(form))
+        diag_note(invocation->diag, NULL, 0, "%s", remark);
+    else
+        page->line_remark = remark;
+}
+
+/* Halves the rows until the comment fits. */
+static bool write_comment(struct invocation *invocation, const struct page *page)
+{
+    struct diff_view view = page->view;
+    struct templates *templates = output_templates(invocation);
+    struct buffer out = {0};
+    bool ok = templates != NULL;
+    view.look.width = view.look.width ? view.look.width : PAGE_WIDTH;
+    for (uint32_t rows = 4 * MOST_EDIT_ROWS; ok; rows /= 2) {
+        struct value *data = new_data(invocation, page);
+        diff_tables(data, &view);
+        diff_edits(data, &view, MIN(rows, (uint32_t)MOST_EDIT_ROWS));
+        output_add_globals(invocation, data);
+        out.size = 0;
+        ok = templates_render(templates, "markdown/diff", data, &out, invocation->diag);
+        if (out.size <= COMMENT_BYTES || rows == 1)
+            break;
+        view.limit = view.limit ? MIN(view.limit, rows / 2) : rows / 2;
+    }
+    if (ok && out.size > COMMENT_BYTES)
+        diag_warning(invocation->diag, NULL, 0,
+                     "the Markdown is longer than the %d bytes that a comment may have",
+                     COMMENT_BYTES);
+    ok = ok && output_bytes(invocation, buffer_span(&out));
+    buffer_free(&out);
+    return ok;
+}
+
+static bool show(struct invocation *invocation, struct page *page, enum form form)
+{
+    struct diff_view view = page->view;
+    remark_on_lines(invocation, page, form);
+    if (form == FORM_MARKDOWN)
+        return write_comment(invocation, page);
+    struct value *data = new_data(invocation, page);
+    if (is_records(form)) {
+        diff_records(data, &view);
+        add_damage(value_add_object(data, "old"), view.diff->studies[SIDE_OLD]);
+        add_damage(value_add_object(data, "new"), view.diff->studies[SIDE_NEW]);
+        return output_records(invocation, form, data);
+    }
+    struct strings anchors = {0};
+    if (form != FORM_TEXT) {
+        view.anchors = &anchors;
+        view.look.width = PAGE_WIDTH;
+        diff_listings(data, &view);
+    }
+    diff_tables(data, &view);
+    strings_free(&anchors);
+    return output_template(invocation, form, "diff", data);
+}
 
 static enum status run(struct invocation *invocation)
 {
-    return status_of(usage_error(invocation, "this command is not built yet"));
+    enum form form;
+    struct run_diff diff = {0};
+    struct diff_view view = {.diff = &diff,
+                             .by = option_given(invocation, &option_by)
+                                       ? (enum diff_unit)option_choice(invocation, &option_by)
+                                       : DIFF_BY_ALL,
+                             .raw_names = option_given(invocation, &option_raw_names)};
+    if (!output_form(invocation, &form) || !output_look(invocation, &view.look))
+        return STATUS_FAILED;
+    view.limit = is_records(form) ? 0 : DEFAULT_LIMIT;
+    if (!option_number(invocation, &option_limit, &view.limit))
+        return STATUS_FAILED;
+    name_sides(invocation, &view);
+
+    struct string_list inputs[SIDES] = {{.at = invocation->operands.at, .count = 1},
+                                        {.at = invocation->operands.at + 1, .count = 1}};
+    struct string_list events = option_values(invocation, &option_event);
+    struct sides sides;
+    const struct study *studies[SIDES] = {&sides.studies[SIDE_OLD], &sides.studies[SIDE_NEW]};
+    bool ok = sides_load(invocation, inputs, &sides);
+    struct page page = {.view = view, .first_message = invocation->diag->messages.count};
+    ok = ok && run_diff_make(&diff, studies, &events, &sides.touched, invocation->diag) &&
+         show(invocation, &page, form);
+    run_diff_free(&diff);
+    sides_free(&sides);
+    return status_of(ok);
 }
 
 const struct command command_diff = {
     .name = "diff",
-    .operands = "INPUT...",
-    .summary = "Not built yet",
-    .example = "linelight diff callgrind.out",
-    .options = OPTIONS(&option_strict),
+    .operands = "OLD NEW",
+    .summary = "What changed between two runs, by total, function and line",
+    .example = "linelight diff before/ after/ -o change.html",
+    .options = OPTIONS(&option_by, &option_limit, &option_event, &option_format, &option_output,
+                       &option_title, &option_old_source_dir, &option_old_binary, INPUT_OPTIONS,
+                       TEXT_OPTIONS),
+    .least_operands = 2,
+    .most_operands = 2,
     .run = run,
 };

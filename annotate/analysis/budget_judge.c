@@ -1,0 +1,266 @@
+#include "annotate/analysis/budget_judge.h"
+
+#include "annotate/analysis/budget_scope.h"
+#include "annotate/analysis/comparison_doubts.h"
+
+struct budget_judge {
+    const struct study *studies[SIDES];
+    const struct string_list *touched;
+    struct diag *diag;
+    struct metrics own;     /* The new study against itself. */
+    struct metrics against; /* Against the baseline, if there is one. */
+    ARRAY(struct comparison *) comparisons;
+    struct tally *tallies[SIDES]; /* Made for the first inclusive rule. */
+    struct arena arena;
+};
+
+static bool is_whole(const struct study *study, struct diag *diag)
+{
+    ARRAY_EACH (profile, study->profiles)
+        if ((*profile)->partial)
+            return diag_error(diag, (*profile)->origin, 0,
+                              "a partial profile (%s) cannot be held against a budget; profile again",
+                              (*profile)->partial);
+    return true;
+}
+
+struct budget_judge *budget_judge_new(const struct study *const studies[SIDES],
+                                      const struct string_list *touched, struct diag *diag)
+{
+    const struct study *before = studies[SIDE_OLD], *after = studies[SIDE_NEW];
+    struct budget_judge *judge = memory_zeroed(1, sizeof *judge);
+    *judge = (struct budget_judge){.studies = {before, after}, .touched = touched, .diag = diag};
+    if (is_whole(after, diag) &&
+        metrics_pair(&judge->own, (const struct study *[]){after, after}, diag) &&
+        (!before || (is_whole(before, diag) && metrics_pair(&judge->against, studies, diag))))
+        return judge;
+    budget_judge_free(judge);
+    return NULL;
+}
+
+void budget_judge_free(struct budget_judge *judge)
+{
+    if (!judge)
+        return;
+    ARRAY_EACH (comparison, judge->comparisons)
+        comparison_free(*comparison);
+    free(judge->comparisons.at);
+    tally_free(judge->tallies[SIDE_OLD]);
+    tally_free(judge->tallies[SIDE_NEW]);
+    free(judge->own.at);
+    free(judge->against.at);
+    arena_free(&judge->arena);
+    free(judge);
+}
+
+/* One rule while it is judged. */
+struct hearing {
+    struct budget_judge *judge;
+    const struct budget_rule *rule;
+    struct budget_outcome outcome;
+    struct cost_filter filter;
+};
+
+PRINTF_LIKE(2, 3) static bool refuse(struct hearing *hearing, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    hearing->outcome.refusal = arena_vprintf(&hearing->judge->arena, format, arguments);
+    va_end(arguments);
+    return budget_refuse(hearing->rule, hearing->judge->diag, "%s", hearing->outcome.refusal);
+}
+
+static const struct profile *profile_of(const struct hearing *hearing, enum side side)
+{
+    return hearing->outcome.metric->side[side].profile;
+}
+
+/* A limit needs no baseline, but where that has the event it shows what grew. */
+static bool find_metric(struct hearing *hearing)
+{
+    struct budget_judge *judge = hearing->judge;
+    bool is_growth = hearing->rule->kind == BUDGET_GROWTH;
+    if (is_growth && !judge->studies[SIDE_OLD])
+        return refuse(hearing, "growth needs a run to compare with; give --baseline OLD");
+    struct buffer why = {0};
+    const struct metric *own = metrics_find(&judge->own, hearing->rule->event, &why), *paired = NULL;
+    if (own && judge->studies[SIDE_OLD]) {
+        /* Both lists start with the new study's events, in the same order. */
+        paired = &judge->against.at[own - judge->own.at];
+        if (!metric_is_shared(paired) || metric_has_places(paired) != metric_has_places(own)) {
+            metric_explain_unshared(paired, &why);
+            paired = NULL;
+        }
+    }
+    hearing->outcome.has_baseline = paired != NULL;
+    hearing->outcome.metric = paired || is_growth ? paired : own;
+    if (!hearing->outcome.metric)
+        refuse(hearing, "%s", buffer_string(&why));
+    buffer_free(&why);
+    return hearing->outcome.metric != NULL;
+}
+
+static bool has_cost(const struct profile *profile)
+{
+    ARRAY_EACH (event, profile->events)
+        if (event->magnitude)
+            return true;
+    return profile->counters.count > 0;
+}
+
+static bool metric_is_fit(struct hearing *hearing)
+{
+    const struct metric *metric = hearing->outcome.metric;
+    bool is_growth = hearing->rule->kind == BUDGET_GROWTH;
+    for (enum side side = is_growth ? SIDE_OLD : SIDE_NEW; side < SIDES; side++)
+        if (!has_cost(profile_of(hearing, side)))
+            return refuse(hearing, "%s holds no cost", profile_of(hearing, side)->origin);
+    if (hearing->rule->scope != BUDGET_TOTAL && !metric_has_places(metric))
+        return refuse(hearing, "%s is counted for the whole run, not by function or file", metric->name);
+    if (!is_growth)
+        return true;
+    if (doubts_periods_differ(metric))
+        return refuse(hearing, "the runs were sampled at different frequencies; set the budget on %s",
+                      profile_of(hearing, SIDE_NEW)->events.at[0].name);
+    doubts_report(metric, hearing->judge->studies, hearing->judge->diag);
+    return true;
+}
+
+static const struct comparison *comparison_for(struct budget_judge *judge, const struct metric *metric)
+{
+    ARRAY_EACH (known, judge->comparisons)
+        if (comparison_covers(*known, metric))
+            return *known;
+    struct comparison *comparison = comparison_new(metric, judge->touched);
+    ARRAY_PUSH(judge->comparisons, comparison);
+    return comparison;
+}
+
+static bool select_files(struct hearing *hearing)
+{
+    const struct comparison *comparison = hearing->outcome.comparison;
+    const char *glob = hearing->rule->glob;
+    bool *files = arena_alloc(&hearing->judge->arena, comparison->files.count, sizeof *files);
+    bool any = false;
+    for (uint32_t id = 0; id < comparison->files.count; id++)
+        for (enum side side = 0; side < SIDES; side++) {
+            const struct source_file *source = comparison->files.at[id].source[side];
+            if (source && (glob_matches_path(glob, source->path) ||
+                           glob_matches_path(glob, span_of(source->found_as).at))) {
+                files[id] = true;
+                any |= side == SIDE_NEW;
+            }
+        }
+    hearing->filter.files = files;
+    for (enum side side = hearing->rule->kind == BUDGET_GROWTH ? SIDE_OLD : SIDE_NEW; side < SIDES; side++)
+        if (profile_of(hearing, side)->files.count == 1)
+            return refuse(hearing, "no file matches '%s', as %s names no source files", glob,
+                          profile_of(hearing, side)->origin);
+    return any || refuse(hearing, "no file matches '%s'; 'linelight top --by file' lists them", glob);
+}
+
+static bool refuse_unmatched(struct hearing *hearing)
+{
+    return refuse(hearing,
+                  "no function matches '%s'; it may have been renamed or inlined, and 'linelight "
+                  "top --limit 0' lists them",
+                  hearing->rule->glob);
+}
+
+static bool select_functions(struct hearing *hearing)
+{
+    const struct comparison *comparison = hearing->outcome.comparison;
+    struct arena *arena = &hearing->judge->arena;
+    bool *functions = arena_alloc(arena, comparison->functions.count, sizeof *functions);
+    bool any = false, any_inlined = false;
+    for (enum side side = 0; side < SIDES; side++) {
+        const bool *own = scope_functions(profile_of(hearing, side), hearing->rule->glob, arena);
+        for (uint32_t id = 0; own && id < profile_of(hearing, side)->functions.count; id++) {
+            uint32_t function = comparison->ids[side].function[id];
+            if (own[id] && function != NO_ID)
+                functions[function] = true;
+            any |= own[id] && side == SIDE_NEW && function != NO_ID;
+            any_inlined |= own[id] && side == SIDE_NEW && function == NO_ID;
+        }
+    }
+    hearing->filter.functions = functions;
+    if (!any && any_inlined)
+        return refuse(hearing, "'%s' was inlined, so it has no self cost; write 'inclusive function'",
+                      hearing->rule->glob);
+    return any || refuse_unmatched(hearing);
+}
+
+static bool add_inclusive(struct hearing *hearing, enum side side)
+{
+    struct budget_judge *judge = hearing->judge;
+    const struct profile *profile = profile_of(hearing, side);
+    if (!judge->tallies[side])
+        judge->tallies[side] = tally_new(judge->studies[side], 0);
+    const struct part *part = judge->tallies[side]->parts.at;
+    while (part->profile != profile)
+        part++;
+    if (!part->has_inclusive)
+        return refuse(hearing, "%s has no calls, so it gives no inclusive cost%s", profile->origin,
+                      profile->tool == TOOL_PERF ? "; record with 'perf record -g'" : "");
+    const bool *functions = scope_functions(profile, hearing->rule->glob, &judge->arena);
+    if (!functions)
+        return side == SIDE_OLD || refuse_unmatched(hearing);
+    metric_add(hearing->outcome.metric, side,
+               scope_inclusive(judge->tallies[side], part, functions, &judge->arena),
+               &hearing->outcome.cost);
+    if (side == SIDE_NEW)
+        hearing->filter.functions = scope_reach(hearing->outcome.comparison, functions, &judge->arena);
+    return true;
+}
+
+static struct changes measure_filtered(struct hearing *hearing)
+{
+    return comparison_measure(hearing->outcome.comparison, hearing->outcome.metric, hearing->filter,
+                              &hearing->judge->arena);
+}
+
+static bool measure(struct hearing *hearing)
+{
+    const struct budget_rule *rule = hearing->rule;
+    struct budget_outcome *outcome = &hearing->outcome;
+    if (rule->scope == BUDGET_TOTAL) {
+        outcome->cost = outcome->metric->total;
+        return true;
+    }
+    outcome->comparison = comparison_for(hearing->judge, outcome->metric);
+    if (rule->inclusive) {
+        if (!add_inclusive(hearing, SIDE_NEW) ||
+            (rule->kind == BUDGET_GROWTH && !add_inclusive(hearing, SIDE_OLD)))
+            return false;
+        metric_judge(outcome->metric, &outcome->cost);
+        return true;
+    }
+    if (!(rule->scope == BUDGET_FILE ? select_files : select_functions)(hearing))
+        return false;
+    outcome->cost = measure_filtered(hearing).total;
+    return true;
+}
+
+struct budget_outcome budget_judge_rule(struct budget_judge *judge, const struct budget_rule *rule)
+{
+    struct hearing hearing = {judge, rule, .outcome = {.rule = rule, .result = BUDGET_REFUSED}};
+    struct budget_outcome *outcome = &hearing.outcome;
+    if (!find_metric(&hearing) || !metric_is_fit(&hearing) || !measure(&hearing))
+        return *outcome;
+
+    const struct metric *metric = outcome->metric;
+    bool is_growth = rule->kind == BUDGET_GROWTH;
+    struct decimal cost = {outcome->cost.cost[SIDE_NEW], metric->scale};
+    int64_t base = is_growth ? outcome->cost.cost[SIDE_OLD] : metric->total.cost[SIDE_NEW];
+    if (!budget_is_exceeded(rule, cost, base))
+        outcome->result = BUDGET_MET;
+    else if (is_growth && outcome->cost.verdict == VERDICT_NOISE)
+        outcome->result = BUDGET_NOISE;
+    else
+        outcome->result = BUDGET_EXCEEDED;
+    if (outcome->result == BUDGET_EXCEEDED && metric_has_places(metric)) {
+        outcome->comparison = comparison_for(judge, metric);
+        outcome->parts = measure_filtered(&hearing);
+    }
+    return *outcome;
+}
