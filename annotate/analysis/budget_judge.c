@@ -18,9 +18,10 @@ static bool is_whole(const struct study *study, struct diag *diag)
 {
     ARRAY_EACH (profile, study->profiles)
         if ((*profile)->partial)
-            return diag_error(diag, (*profile)->origin, 0,
-                              "a partial profile (%s) cannot be held against a budget; profile again",
-                              (*profile)->partial);
+            return diag_error(
+                diag, (*profile)->origin, 0,
+                "a partial profile (%s) cannot be held against a budget; profile again",
+                (*profile)->partial);
     return true;
 }
 
@@ -83,7 +84,8 @@ static bool find_metric(struct hearing *hearing)
     if (is_growth && !judge->studies[SIDE_OLD])
         return refuse(hearing, "growth needs a run to compare with; give --baseline OLD");
     struct buffer why = {0};
-    const struct metric *own = metrics_find(&judge->own, hearing->rule->event, &why), *paired = NULL;
+    const struct metric *own = metrics_find(&judge->own, hearing->rule->event, &why),
+                        *paired = NULL;
     if (own && judge->studies[SIDE_OLD]) {
         /* Both lists start with the new study's events, in the same order. */
         paired = &judge->against.at[own - judge->own.at];
@@ -116,17 +118,20 @@ static bool metric_is_fit(struct hearing *hearing)
         if (!has_cost(profile_of(hearing, side)))
             return refuse(hearing, "%s holds no cost", profile_of(hearing, side)->origin);
     if (hearing->rule->scope != BUDGET_TOTAL && !metric_has_places(metric))
-        return refuse(hearing, "%s is counted for the whole run, not by function or file", metric->name);
+        return refuse(hearing, "%s is counted for the whole run, not by function or file",
+                      metric->name);
     if (!is_growth)
         return true;
     if (doubts_periods_differ(metric))
-        return refuse(hearing, "the runs were sampled at different frequencies; set the budget on %s",
+        return refuse(hearing,
+                      "the runs were sampled at different frequencies; set the budget on %s",
                       profile_of(hearing, SIDE_NEW)->events.at[0].name);
     doubts_report(metric, hearing->judge->studies, hearing->judge->diag);
     return true;
 }
 
-static const struct comparison *comparison_for(struct budget_judge *judge, const struct metric *metric)
+static const struct comparison *comparison_for(struct budget_judge *judge,
+                                               const struct metric *metric)
 {
     ARRAY_EACH (known, judge->comparisons)
         if (comparison_covers(*known, metric))
@@ -152,11 +157,13 @@ static bool select_files(struct hearing *hearing)
             }
         }
     hearing->filter.files = files;
-    for (enum side side = hearing->rule->kind == BUDGET_GROWTH ? SIDE_OLD : SIDE_NEW; side < SIDES; side++)
+    for (enum side side = hearing->rule->kind == BUDGET_GROWTH ? SIDE_OLD : SIDE_NEW; side < SIDES;
+         side++)
         if (profile_of(hearing, side)->files.count == 1)
             return refuse(hearing, "no file matches '%s', as %s names no source files", glob,
                           profile_of(hearing, side)->origin);
-    return any || refuse(hearing, "no file matches '%s'; 'linelight top --by file' lists them", glob);
+    return any ||
+           refuse(hearing, "no file matches '%s'; 'linelight top --by file' lists them", glob);
 }
 
 static bool refuse_unmatched(struct hearing *hearing)
@@ -185,7 +192,8 @@ static bool select_functions(struct hearing *hearing)
     }
     hearing->filter.functions = functions;
     if (!any && any_inlined)
-        return refuse(hearing, "'%s' was inlined, so it has no self cost; write 'inclusive function'",
+        return refuse(hearing,
+                      "'%s' was inlined, so it has no self cost; write 'inclusive function'",
                       hearing->rule->glob);
     return any || refuse_unmatched(hearing);
 }
@@ -209,7 +217,8 @@ static bool add_inclusive(struct hearing *hearing, enum side side)
                scope_inclusive(judge->tallies[side], part, functions, &judge->arena),
                &hearing->outcome.cost);
     if (side == SIDE_NEW)
-        hearing->filter.functions = scope_reach(hearing->outcome.comparison, functions, &judge->arena);
+        hearing->filter.functions =
+            scope_reach(hearing->outcome.comparison, functions, &judge->arena);
     return true;
 }
 

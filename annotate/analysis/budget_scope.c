@@ -70,7 +70,8 @@ static void add_stacks(const struct profile *profile, const bool *functions, int
     }
 }
 
-static void add_own_and_calls_out(const struct profile *profile, const bool *functions, int64_t *sum)
+static void add_own_and_calls_out(const struct profile *profile, const bool *functions,
+                                  int64_t *sum)
 {
     for (uint32_t id = 0; id < profile->self.rows; id++)
         if (lies_in(profile, id, functions))
@@ -144,7 +145,8 @@ const bool *scope_reach(const struct comparison *comparison, const bool *functio
 {
     const struct profile *profile = comparison->metric->side[SIDE_NEW].profile;
     const uint32_t *ids = comparison->ids[SIDE_NEW].function;
-    struct callees callees = {.first = memory_zeroed(comparison->functions.count, sizeof(uint32_t))};
+    struct callees callees = {.first =
+                                  memory_zeroed(comparison->functions.count, sizeof(uint32_t))};
     ARRAY_EACH (arc, profile->arcs)
         add_call(&callees, ids[profile_outermost(profile, arc->site)->function], ids[arc->callee]);
 

@@ -74,7 +74,8 @@ struct line_range cell_run_range(struct cell_run run, enum side side)
     return range;
 }
 
-const struct line_pair *compared_pair(const struct compared_file *file, enum side side, uint32_t line)
+const struct line_pair *compared_pair(const struct compared_file *file, enum side side,
+                                      uint32_t line)
 {
     const struct linemap_side *text = side == SIDE_OLD ? &file->map->before : &file->map->after;
     return &file->map->pairs.at[text->pair_of[line - file->source[side]->lines_above]];

@@ -96,12 +96,14 @@ bool comparison_has_lines(const struct comparison *comparison);
 /* As the new profile gives it, or else the old one. */
 const char *compared_path(const struct compared_file *file);
 
-/* The text of a line on one side. False, and empty, if that side has no text that can be trusted. */
+/* The text of a line on one side. False, and empty, if that side has no text that can be trusted.
+ */
 bool compared_text(const struct compared_file *file, enum side side, uint32_t line,
                    struct span *text);
 
 /* For a file with a map: the pair that holds a line of one side, which must exist, and the numbers
  * of a pair's lines. */
-const struct line_pair *compared_pair(const struct compared_file *file, enum side side, uint32_t line);
+const struct line_pair *compared_pair(const struct compared_file *file, enum side side,
+                                      uint32_t line);
 void compared_numbers(const struct compared_file *file, const struct line_pair *pair,
                       uint32_t lines[SIDES]);

@@ -34,8 +34,9 @@ static const char *fact_of(const struct doubts *doubts, enum side side, const ch
 static void compare(struct doubts *doubts, const char *what, const char *before, const char *after)
 {
     if (before && after && strcmp(before, after) != 0)
-        say(doubts, SEVERITY_WARNING, "the runs may not be comparable: the %s was '%.300s' and is '%.300s'",
-            what, before, after);
+        say(doubts, SEVERITY_WARNING,
+            "the runs may not be comparable: the %s was '%.300s' and is '%.300s'", what, before,
+            after);
 }
 
 /* What `record` noted is used only if both sides have it, as a profiler words it differently. */

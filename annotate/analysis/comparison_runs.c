@@ -74,7 +74,8 @@ static int largest_first(const void *a, const void *b)
     const struct mover *left = a, *right = b;
     const struct change *one = left->change, *other = right->change;
     int order = ORDER(change_is_real(other), change_is_real(one));
-    order = order ? order : ORDER(magnitude_of(change_delta(other)), magnitude_of(change_delta(one)));
+    order =
+        order ? order : ORDER(magnitude_of(change_delta(other)), magnitude_of(change_delta(one)));
     order = order ? order : ORDER(other->cost[SIDE_NEW], one->cost[SIDE_NEW]);
     order = order ? order : strcmp(left->name, right->name);
     order = order ? order : ORDER(left->line[SIDE_NEW], right->line[SIDE_NEW]);

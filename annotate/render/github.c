@@ -60,7 +60,8 @@ static void add_rule(struct buffer *out, const struct value *rule)
     }
     buffer_add_char(out, '\n');
     VALUE_EACH (culprit, culprits) {
-        if (culprit == first || !has_place(culprit) || !value_is_true(value_get(culprit, "is_line")))
+        if (culprit == first || !has_place(culprit) ||
+            !value_is_true(value_get(culprit, "is_line")))
             continue;
         start_command(out, "warning", rule, culprit);
         add_escaped(out, value_get(culprit, "message"), SPECIAL_IN_MESSAGE);

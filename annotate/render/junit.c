@@ -47,7 +47,8 @@ static void write_case(xmlTextWriter *writer, const struct value *rule, struct b
                                      fit_for_xml(scratch, value_get(rule, "rule"))));
     if (refused || value_is_true(value_get(rule, "exceeded"))) {
         must(xmlTextWriterStartElement(writer, BAD_CAST(refused ? "error" : "failure")));
-        must(xmlTextWriterWriteAttribute(writer, BAD_CAST "message", fit_for_xml(scratch, message)));
+        must(
+            xmlTextWriterWriteAttribute(writer, BAD_CAST "message", fit_for_xml(scratch, message)));
     } else {
         must(xmlTextWriterStartElement(writer, BAD_CAST "system-out"));
     }
@@ -75,7 +76,8 @@ void junit_write(const struct value *view, struct buffer *out)
         write_case(writer, rule, &scratch);
     must(xmlTextWriterEndDocument(writer));
     xmlFreeTextWriter(writer);
-    buffer_add(out, (struct span){(const char *)xmlBufferContent(bytes), (size_t)xmlBufferLength(bytes)});
+    buffer_add(
+        out, (struct span){(const char *)xmlBufferContent(bytes), (size_t)xmlBufferLength(bytes)});
     xmlBufferFree(bytes);
     buffer_free(&scratch);
 }

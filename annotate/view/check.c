@@ -17,11 +17,11 @@ static const char *growth_words(const struct wording *exact, const struct budget
     if (!change_delta(cost))
         return arena_printf(exact->arena, "stayed at %s", cost_words(exact, cost->cost[SIDE_NEW]));
     const char *ratio = ratio_words(exact->arena, cost);
-    return arena_printf(exact->arena, "%s from %s to %s%s%s%s%s",
-                        change_delta(cost) > 0 ? "grew" : "fell",
-                        cost_words(exact, cost->cost[SIDE_OLD]), cost_words(exact, cost->cost[SIDE_NEW]),
-                        *ratio ? " (" : "", ratio, *ratio ? ")" : "",
-                        outcome->result == BUDGET_NOISE ? ", which is noise" : "");
+    return arena_printf(
+        exact->arena, "%s from %s to %s%s%s%s%s", change_delta(cost) > 0 ? "grew" : "fell",
+        cost_words(exact, cost->cost[SIDE_OLD]), cost_words(exact, cost->cost[SIDE_NEW]),
+        *ratio ? " (" : "", ratio, *ratio ? ")" : "",
+        outcome->result == BUDGET_NOISE ? ", which is noise" : "");
 }
 
 /* With every digit, as a rounded figure could seem to be on the other side of the limit. */
@@ -39,13 +39,12 @@ static const char *outcome_words(struct wording wording, const struct budget_out
         amount = arena_printf(arena, "%s of %s (%s)", amount, cost_words(&wording, total),
                               percent_text(arena, (double)cost / (double)total));
     bool needs_unit = *metric->unit && strcmp(metric->unit, metric->name) != 0;
-    return arena_printf(arena, "%s%s's %s%s%s%s %s; the limit is %s%s%s",
-                        rule->inclusive ? "with callees, " : "", tool_name(metric->tool), metric->name,
-                        needs_unit ? arena_printf(arena, " (%s)", metric->unit) : "",
-                        rule->glob ? " in " : "", rule->glob ? rule->glob : "", amount,
-                        rule->kind == BUDGET_GROWTH ? "+" : "",
-                        number_text(arena, rule->limit, "", true),
-                        rule->kind == BUDGET_COUNT ? "" : "%");
+    return arena_printf(
+        arena, "%s%s's %s%s%s%s %s; the limit is %s%s%s", rule->inclusive ? "with callees, " : "",
+        tool_name(metric->tool), metric->name,
+        needs_unit ? arena_printf(arena, " (%s)", metric->unit) : "", rule->glob ? " in " : "",
+        rule->glob ? rule->glob : "", amount, rule->kind == BUDGET_GROWTH ? "+" : "",
+        number_text(arena, rule->limit, "", true), rule->kind == BUDGET_COUNT ? "" : "%");
 }
 
 struct blame {
@@ -74,7 +73,8 @@ static void add_culprit(struct blame *blame, const struct mover *mover, enum mov
     struct arena *arena = wording->arena;
     const char *amount = blame->by_growth ? delta_words(wording, change_delta(change))
                                           : cost_words(wording, change->cost[SIDE_NEW]);
-    const char *function = function_words(wording, mover->function, wording->look.width ? NAME_WIDTH : 0);
+    const char *function =
+        function_words(wording, mover->function, wording->look.width ? NAME_WIDTH : 0);
     const char *place = place_words(wording, mover);
     struct span source = source_words(wording, mover, SIDE_NEW);
     const char *name = kind == MOVER_LINE ? place : function, *detail = place;
@@ -112,8 +112,10 @@ static void add_culprits(struct blame *blame, const struct budget_outcome *outco
     uint32_t count = 0;
     bool any_real = false;
     ARRAY_EACH (mover, movers) {
-        int64_t amount = blame->by_growth ? change_delta(mover->change) : mover->change->cost[SIDE_NEW];
-        bool is_named = kind == MOVER_LINE ? mover->line[SIDE_NEW] != 0 : outcome->comparison->functions.count > 1;
+        int64_t amount =
+            blame->by_growth ? change_delta(mover->change) : mover->change->cost[SIDE_NEW];
+        bool is_named = kind == MOVER_LINE ? mover->line[SIDE_NEW] != 0
+                                           : outcome->comparison->functions.count > 1;
         bool is_noise = blame->by_growth && mover->change->verdict == VERDICT_NOISE;
         if (amount <= 0 || !is_named)
             continue;
@@ -125,12 +127,14 @@ static void add_culprits(struct blame *blame, const struct budget_outcome *outco
     free(movers.at);
 }
 
-static void add_blame(struct value *to, struct wording wording, const struct budget_outcome *outcome)
+static void add_blame(struct value *to, struct wording wording,
+                      const struct budget_outcome *outcome)
 {
     struct blame blame = {
         .wording = wording,
-        .by_growth = outcome->has_baseline && outcome->parts.total.verdict != VERDICT_SAME &&
-                     (outcome->rule->kind == BUDGET_GROWTH || outcome->parts.total.verdict == VERDICT_WORSE),
+        .by_growth =
+            outcome->has_baseline && outcome->parts.total.verdict != VERDICT_SAME &&
+            (outcome->rule->kind == BUDGET_GROWTH || outcome->parts.total.verdict == VERDICT_WORSE),
         .culprits = value_add_list(to, "culprits"),
         .grid = grid_new(value_new_object(wording.arena)),
     };
@@ -151,14 +155,16 @@ void check_rules(struct value *to, const struct check_view *view)
     struct value *rules = value_add_list(to, "rules");
     uint32_t counts[COUNT_OF(result_names)] = {0};
     ARRAY_EACH (outcome, view->outcomes) {
-        struct wording wording = {arena, outcome->comparison, outcome->metric, view->look, view->raw_names};
+        struct wording wording = {arena, outcome->comparison, outcome->metric, view->look,
+                                  view->raw_names};
         struct value *rule = value_add_object(rules, NULL);
         counts[outcome->result]++;
         value_add_text(rule, "rule", outcome->rule->text);
         value_add_bool(rule, "passed", outcome->result < BUDGET_EXCEEDED);
         value_add_bool(rule, "exceeded", outcome->result == BUDGET_EXCEEDED);
         value_add_bool(rule, "refused", outcome->result == BUDGET_REFUSED);
-        value_add_text(rule, "message", outcome->refusal ? outcome->refusal : outcome_words(wording, outcome));
+        value_add_text(rule, "message",
+                       outcome->refusal ? outcome->refusal : outcome_words(wording, outcome));
         add_blame(rule, wording, outcome);
     }
     value_add_int(to, "rule_count", view->outcomes.count);
@@ -180,7 +186,8 @@ static void add_cost(struct value *row, const char *key, const struct budget_out
     if (outcome->refusal || (side == SIDE_OLD && outcome->rule->kind != BUDGET_GROWTH))
         value_add_null(row, key);
     else
-        value_add_decimal(row, key, (struct decimal){outcome->cost.cost[side], outcome->metric->scale});
+        value_add_decimal(row, key,
+                          (struct decimal){outcome->cost.cost[side], outcome->metric->scale});
 }
 
 void check_records(struct value *to, const struct check_view *view)

@@ -1,4 +1,5 @@
-/* check.h: the outcome of budget rules, for people, scripts and CI. docs/check.md lists the data. */
+/* check.h: the outcome of budget rules, for people, scripts and CI. docs/check.md lists the data.
+ */
 #pragma once
 
 #include "annotate/analysis/budget_judge.h"

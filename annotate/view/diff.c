@@ -84,7 +84,8 @@ static struct value *add_figure_cells(struct grid *grid, const struct wording *w
     struct value *row = grid_row(grid);
     add_verdict(row, shared ? change->verdict : VERDICT_SAME);
     for (enum side side = 0; side < SIDES; side++)
-        grid_cell(grid, metric->side[side].counted ? cost_cell(wording, change->cost[side]) : "n/a");
+        grid_cell(grid,
+                  metric->side[side].counted ? cost_cell(wording, change->cost[side]) : "n/a");
     grid_cell(grid, shared ? delta_words(wording, change_delta(change)) : NULL);
     grid_cell(grid, shared ? ratio_words(wording->arena, change) : NULL);
     grid_cell(grid, shared ? verdict_name(change->verdict) : NULL);
@@ -116,7 +117,8 @@ static void add_totals(struct value *to, const struct diff_view *view, struct wo
         const char *title = metric_words(wording.arena, metrics, metric);
         bool needs_unit = *metric->unit && strcmp(metric->unit, metric->name) != 0 &&
                           (view->look.exact || strcmp(metric->unit, "ns") != 0);
-        grid_cell(grid, needs_unit ? arena_printf(wording.arena, "%s (%s)", title, metric->unit) : title);
+        grid_cell(grid,
+                  needs_unit ? arena_printf(wording.arena, "%s (%s)", title, metric->unit) : title);
     }
     grid_finish(grid);
 }
@@ -203,7 +205,8 @@ static void add_rest(struct grid *grid, const struct wording *wording, const str
     value_add_null(row, "anchor");
     value_add_int(row, "bar", 0);
     noun = arena_printf(wording->arena, "%s%s", shown ? "more " : "", noun);
-    grid_cell(grid, arena_printf(wording->arena, "(%s)", counted_text(wording->arena, count, noun)));
+    grid_cell(grid,
+              arena_printf(wording->arena, "(%s)", counted_text(wording->arena, count, noun)));
     grid_cell(grid, all_same ? "(none changed)" : any_real ? NULL : "(none beyond noise)");
 }
 
@@ -226,7 +229,8 @@ static void add_movers(struct value *to, const struct diff_view *view,
             continue;
         struct value *row = add_figure_cells(grid, wording, mover->change);
         value_add_text(row, "anchor", anchor_of(view, wording->arena, mover));
-        value_add_int(row, "bar", llround(fabs((double)change_delta(mover->change)) * 100 / largest));
+        value_add_int(row, "bar",
+                      llround(fabs((double)change_delta(mover->change)) * 100 / largest));
         (kind == MOVER_LINE ? add_line_cells : add_function_cells)(grid, wording, mover);
     }
     add_rest(grid, wording, &movers, shown, noun);
@@ -244,9 +248,9 @@ void diff_tables(struct value *to, const struct diff_view *view)
     add_side(sides, view, SIDE_NEW);
     add_totals(to, view, wording);
 
-    bool lines = comparison && comparison_has_lines(comparison) &&
-                 diff_shows_lines(view);
-    bool functions = comparison && (!lines || (view->by != DIFF_BY_LINE && comparison->functions.count > 1));
+    bool lines = comparison && comparison_has_lines(comparison) && diff_shows_lines(view);
+    bool functions =
+        comparison && (!lines || (view->by != DIFF_BY_LINE && comparison->functions.count > 1));
     if (functions)
         add_movers(value_add_object(to, "functions"), view, &wording, MOVER_FUNCTION);
     else

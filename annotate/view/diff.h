@@ -1,4 +1,5 @@
-/* diff.h: what changed between two runs, for people and for scripts. docs/diff.md lists the data. */
+/* diff.h: what changed between two runs, for people and for scripts. docs/diff.md lists the data.
+ */
 #pragma once
 
 #include "annotate/view/diff_words.h"

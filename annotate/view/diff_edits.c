@@ -69,7 +69,8 @@ struct candidate {
 static int largest_first(const void *a, const void *b)
 {
     const struct candidate *left = a, *right = b;
-    return left->size != right->size ? ORDER(right->size, left->size) : ORDER(left->row, right->row);
+    return left->size != right->size ? ORDER(right->size, left->size)
+                                     : ORDER(left->row, right->row);
 }
 
 static int in_order(const void *a, const void *b)
@@ -82,7 +83,8 @@ static void start_grid(struct patch *patch, struct value *list)
     static const char *const figures[] = {"line", "old", "new", "change"};
     struct value *file = value_add_object(list, NULL);
     value_add_text(file, "title",
-                   clipped(patch->wording.arena, span_of(sheet_title(patch->wording.arena, patch->sheet)), 200));
+                   clipped(patch->wording.arena,
+                           span_of(sheet_title(patch->wording.arena, patch->sheet)), 200));
     patch->grid = grid_new(file);
     for (size_t i = 0; i < COUNT_OF(figures); i++)
         grid_column(patch->grid, "", figures[i], ALIGN_RIGHT);
@@ -97,7 +99,8 @@ static uint32_t add_patch(struct value *list, struct patch *patch, const struct 
     ARRAY(struct candidate) chosen = {0};
     for (uint32_t i = 0; i < rows.count; i++)
         if (is_telling(patch, &rows.at[i]))
-            ARRAY_PUSH(chosen, (struct candidate){magnitude_of(change_delta(&rows.at[i].change)), i});
+            ARRAY_PUSH(chosen,
+                       (struct candidate){magnitude_of(change_delta(&rows.at[i].change)), i});
     ARRAY_SORT(chosen, largest_first);
     uint32_t wanted = chosen.count;
     chosen.count = MIN(wanted, *room);

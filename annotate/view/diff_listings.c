@@ -113,9 +113,9 @@ static void add_half(struct value *to, struct lister *lister, const struct sheet
 static void add_delta(struct value *to, const struct lister *lister, const struct change *change)
 {
     add_verdict(to, change->verdict);
-    value_add_text(to, "delta", costs_any(change->cost, SIDES)
-                                    ? delta_words(&lister->wording, change_delta(change))
-                                    : "");
+    value_add_text(
+        to, "delta",
+        costs_any(change->cost, SIDES) ? delta_words(&lister->wording, change_delta(change)) : "");
 }
 
 static void add_row(struct value *list, struct lister *lister, const struct sheet_row *row)
@@ -137,7 +137,8 @@ static void add_row(struct value *list, struct lister *lister, const struct shee
 static double interest_of(const struct lister *lister, const struct sheet_row *row)
 {
     double change = fabs((double)change_delta(&row->change)) / lister->total;
-    double cost = (double)MAX(row->change.cost[SIDE_OLD], row->change.cost[SIDE_NEW]) / lister->total;
+    double cost =
+        (double)MAX(row->change.cost[SIDE_OLD], row->change.cost[SIDE_NEW]) / lister->total;
     bool real = change_is_real(&row->change);
     if (real && (change >= NOTABLE_CHANGE || change * lister->total * 100 >= lister->sheet->weight))
         return 3 + change;
@@ -202,8 +203,9 @@ static void add_stretch(struct value *list, struct lister *lister, uint32_t firs
     lister->folded_room -= has_rows && !open ? end - first : 0;
     value_add_bool(stretch, "folded", !open);
     value_add_bool(stretch, "has_rows", has_rows);
-    value_add_text(stretch, "count", counted_text(lister->wording.arena, end - first,
-                                                  edited ? "more line" : "unchanged line"));
+    value_add_text(
+        stretch, "count",
+        counted_text(lister->wording.arena, end - first, edited ? "more line" : "unchanged line"));
     add_delta(stretch, lister, &sum);
     struct value *rows = value_add_list(stretch, "rows");
     for (uint32_t row = first; has_rows && row < end; row++)

@@ -98,7 +98,8 @@ static void add_row(struct recorder *recorder, const struct mover *mover)
 {
     struct value *row = value_add_object(recorder->rows, NULL);
     ARRAY_EACH (further, recorder->metrics)
-        add_figures(row, further->keys, further->chosen->metric, change_of(recorder, further, mover));
+        add_figures(row, further->keys, further->chosen->metric,
+                    change_of(recorder, further, mover));
     value_add_text(row, "status", code_status_name(mover->status));
     value_add_text(row, "verdict", verdict_name(mover->change->verdict));
     add_place(row, function_name(&recorder->wording, mover->function),

@@ -24,7 +24,8 @@ static const char *text_trouble(struct arena *arena, const struct compared_file 
         else if (file->refuted[side])
             problem = "not the text that was profiled";
         if (span_of(problem).size)
-            return arena_printf(arena, "its %s source is %s; %s", names[side], problem, cures[side]);
+            return arena_printf(arena, "its %s source is %s; %s", names[side], problem,
+                                cures[side]);
     }
     return arena_printf(arena, "the other run has no sources; %s", cures[!file->source[SIDE_NEW]]);
 }
@@ -68,7 +69,8 @@ const char *diff_line_remark(struct arena *arena, const struct run_diff *diff, b
         return "Whole-run counters have no functions or lines, so only totals are compared.";
     struct survey survey = survey_files(diff->comparison);
     if (survey.has_lines[SIDE_OLD] != survey.has_lines[SIDE_NEW])
-        return arena_printf(arena, "Compared by function only: the %s run has no source lines; give "
+        return arena_printf(arena,
+                            "Compared by function only: the %s run has no source lines; give "
                             "the program that ran, built with -g, with %s FILE.",
                             survey.has_lines[SIDE_NEW] ? "old" : "new",
                             survey.has_lines[SIDE_NEW] ? "--old-binary" : "--binary");
@@ -82,8 +84,10 @@ const char *diff_line_remark(struct arena *arena, const struct run_diff *diff, b
     }
     const struct compared_file *file = survey.unmatched;
     const char *name = clipped(arena, span_of(file_words(file)), 200);
-    const char *scope = survey.unmatched_count == 1 ? "1 file is"
-        : arena_printf(arena, "%s are", counted_text(arena, survey.unmatched_count, "file"));
+    const char *scope =
+        survey.unmatched_count == 1
+            ? "1 file is"
+            : arena_printf(arena, "%s are", counted_text(arena, survey.unmatched_count, "file"));
     return arena_printf(arena, "%s compared by function only: %s %s (%.200s), and %s.", scope, name,
                         file->sign ? "seems to have been edited" : "may have been edited",
                         file->sign ? file->sign : "another file was", text_trouble(arena, file));

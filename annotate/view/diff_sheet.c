@@ -43,7 +43,8 @@ struct sheets sheets_of(const struct run_diff *diff)
         all[id].id = id;
         all[id].file = file;
         all[id].edited = file->map && file->map->edited;
-        if ((all[id].edited || differs[id]) && (has_text(file, SIDE_OLD) || has_text(file, SIDE_NEW)))
+        if ((all[id].edited || differs[id]) &&
+            (has_text(file, SIDE_OLD) || has_text(file, SIDE_NEW)))
             ARRAY_PUSH(sheets, all[id]);
         else
             free(all[id].lines.at);
@@ -79,8 +80,9 @@ struct sheet_rows sheet_rows(const struct run_diff *diff, const struct sheet *sh
     ARRAY_EACH (id, sheet->lines) {
         const struct compared_line *line = &diff->comparison->lines.at[*id];
         enum side side = line->line[SIDE_NEW] ? SIDE_NEW : SIDE_OLD;
-        size_t row = file->map ? (size_t)(compared_pair(file, side, line->line[side]) - file->map->pairs.at)
-                               : line->line[side] - text->first;
+        size_t row =
+            file->map ? (size_t)(compared_pair(file, side, line->line[side]) - file->map->pairs.at)
+                      : line->line[side] - text->first;
         if (row < rows.count)
             rows.at[row].change = diff->chosen.at[0].changes.lines[*id];
     }
@@ -92,7 +94,8 @@ const char *sheet_title(struct arena *arena, const struct sheet *sheet)
     const struct source_file *const *sources = sheet->file->source;
     const char *name = file_words(sheet->file);
     if (!sources[SIDE_OLD] || !sources[SIDE_NEW])
-        return arena_printf(arena, "%s (only in the %s run)", name, sources[SIDE_NEW] ? "new" : "old");
+        return arena_printf(arena, "%s (only in the %s run)", name,
+                            sources[SIDE_NEW] ? "new" : "old");
     const char *before = path_basename(sources[SIDE_OLD]->path);
     if (strcmp(before, path_basename(sources[SIDE_NEW]->path)) == 0)
         return name;

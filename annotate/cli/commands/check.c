@@ -85,7 +85,8 @@ static bool tell_ci(struct invocation *invocation, const struct check_view *view
         out.size = 0;
         github_write(data, &out);
         if (!write_all(STDOUT_FILENO, buffer_span(&out)) && errno != EPIPE)
-            ok = diag_error(invocation->diag, "standard output", 0, "cannot write: %s", strerror(errno));
+            ok = diag_error(invocation->diag, "standard output", 0, "cannot write: %s",
+                            strerror(errno));
     }
     buffer_free(&out);
     return ok;
@@ -109,7 +110,9 @@ static enum status status_for(const struct check_view *view)
     enum budget_result worst = BUDGET_MET;
     ARRAY_EACH (outcome, view->outcomes)
         worst = MAX(worst, outcome->result);
-    return worst == BUDGET_REFUSED ? STATUS_FAILED : worst == BUDGET_EXCEEDED ? STATUS_EXCEEDED : STATUS_DONE;
+    return worst == BUDGET_REFUSED    ? STATUS_FAILED
+           : worst == BUDGET_EXCEEDED ? STATUS_EXCEEDED
+                                      : STATUS_DONE;
 }
 
 static enum status run(struct invocation *invocation)
@@ -121,7 +124,8 @@ static enum status run(struct invocation *invocation)
     if (form != FORM_TEXT && option_given(invocation, &option_github))
         return status_of(usage_error(invocation, "--github goes only with the text format"));
 
-    struct string_list inputs[SIDES] = {option_values(invocation, &option_baseline), invocation->operands};
+    struct string_list inputs[SIDES] = {option_values(invocation, &option_baseline),
+                                        invocation->operands};
     struct budget_rules rules = {0};
     struct sides sides = {0};
     const struct study *studies[SIDES] = {inputs[SIDE_OLD].count ? &sides.studies[SIDE_OLD] : NULL,

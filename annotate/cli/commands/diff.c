@@ -36,9 +36,9 @@ static void name_sides(struct invocation *invocation, struct diff_view *view)
     if (strcmp(view->names[SIDE_OLD], view->names[SIDE_NEW]) != 0)
         return;
     for (enum side side = 0; side < SIDES; side++)
-        view->names[side] = arena_printf(&invocation->arena, "%s/%s",
-                                         path_basename(path_folder(&invocation->arena, paths[side])),
-                                         view->names[side]);
+        view->names[side] = arena_printf(
+            &invocation->arena, "%s/%s",
+            path_basename(path_folder(&invocation->arena, paths[side])), view->names[side]);
 }
 
 /* A command's view, and what it has to say of its own limits. */
