@@ -2,6 +2,7 @@
 
 #include "annotate/host/files.h"
 #include "annotate/host/process.h"
+#include "parsers/base/path.h"
 
 #define LAST_SECOND_OF_9999 UINT64_C(253402300799)
 
@@ -70,6 +71,9 @@ void provenance_complete(struct study *study, struct moment moment)
 {
     struct provenance *provenance = &study->provenance;
     ARRAY_EACH (profile, study->profiles) {
+        (*profile)->origin = path_basename((*profile)->origin);
+        if (moment.fixed)
+            (*profile)->recorded_at = 0;
         take_fact(study, &provenance->command, *profile, FACT_COMMAND);
         take_fact(study, &provenance->cpu, *profile, FACT_CPU);
         take_fact(study, &provenance->tool_versions[(*profile)->tool], *profile, FACT_CREATOR);

@@ -14,7 +14,8 @@ struct moment {
 bool moment_now(struct moment *moment, struct diag *diag);
 
 /* Fills in what the study's provenance lacks: from its profiles' facts where they tell, and else
- * from this machine and the git work tree around the current folder. */
+ * from this machine and the git work tree around the current folder. Forgets the folders of the
+ * inputs, and their times too if the moment is fixed. */
 void provenance_complete(struct study *study, struct moment moment);
 
 /* The first line that a command prints, in the arena. NULL if it cannot be run or fails. */

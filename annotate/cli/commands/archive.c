@@ -1,16 +1,85 @@
+#include "annotate/archive/originals.h"
+#include "annotate/archive/pack.h"
 #include "annotate/cli/commands.h"
+#include "annotate/cli/load.h"
 #include "annotate/cli/options.h"
+#include "annotate/cli/reporting.h"
+#include "annotate/host/provenance.h"
+
+static const struct option option_archive = {
+    .name = "output",
+    .letter = 'o',
+    .argument = "FILE",
+    .help = "The archive to write: " ARCHIVE_SUFFIXES,
+};
+static const struct option option_label = {
+    .name = "label",
+    .argument = "TEXT",
+    .help = "A name for the run, which reports and the history show",
+};
+static const struct option option_no_inputs = {
+    .name = "no-inputs",
+    .help = "Leave out the original profiles; every command still works",
+};
+
+static bool add_originals(struct invocation *invocation, struct members *members)
+{
+    if (option_given(invocation, &option_no_inputs))
+        return true;
+    ARRAY_EACH (path, invocation->operands)
+        if (!originals_add(members, path, invocation->diag))
+            return false;
+    return true;
+}
+
+static bool add_report(struct invocation *invocation, const struct study *study, enum form form,
+                       const char *name, struct members *members)
+{
+    struct buffer page = {0};
+    bool ok = report_render(invocation, study, form, &page);
+    members_add_bytes(members, name, ROLE_REPORT, &page);
+    return ok;
+}
+
+static bool save(struct invocation *invocation, const char *path, struct study *study,
+                 struct members *members)
+{
+    struct moment now;
+    struct load load = {
+        .inputs = invocation->operands, .detail = DETAIL_INSTRUCTIONS, .wants_sources = true};
+    if (!moment_now(&now, invocation->diag) || !add_originals(invocation, members) ||
+        !load_study(invocation, &load, study))
+        return false;
+    if (option_given(invocation, &option_label))
+        study->provenance.label = option_value(invocation, &option_label);
+    provenance_complete(study, now);
+    return add_report(invocation, study, FORM_HTML, "report.html", members) &&
+           add_report(invocation, study, FORM_MARKDOWN, "report.md", members) &&
+           output_allowed(invocation) && pack_study(study, members, path, invocation->diag) &&
+           pack_archive(members, path, now.seconds, invocation->diag);
+}
 
 static enum status run(struct invocation *invocation)
 {
-    return status_of(usage_error(invocation, "this command is not built yet"));
+    const char *path = option_value(invocation, &option_archive);
+    if (!path || !is_archive_name(path))
+        return status_of(
+            usage_error(invocation, "archive needs -o and a name that ends in " ARCHIVE_SUFFIXES));
+    struct study study = {0};
+    struct members members = {0};
+    bool ok = save(invocation, path, &study, &members);
+    members_free(&members);
+    study_free(&study);
+    return status_of(ok);
 }
 
 const struct command command_archive = {
     .name = "archive",
     .operands = "INPUT...",
-    .summary = "Not built yet",
-    .example = "linelight archive callgrind.out",
-    .options = OPTIONS(&option_strict),
+    .summary = "Save a run with its sources and its report",
+    .example = "linelight archive run -o before.tar.gz --label 'before tiling'",
+    .options =
+        OPTIONS(&option_archive, &option_label, &option_no_inputs, REPORT_OPTIONS, INPUT_OPTIONS),
+    .least_operands = 1,
     .run = run,
 };
