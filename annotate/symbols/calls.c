@@ -1,8 +1,10 @@
 #include "annotate/symbols/calls.h"
 
+#include "parsers/base/bytes.h"
+
 static uint32_t little_word(const unsigned char *bytes)
 {
-    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+    return (uint32_t)bytes_take_number(&(struct span){(const char *)bytes, 4}, 4, false);
 }
 
 static uint64_t displaced(uint64_t address, const unsigned char *distance)

@@ -64,7 +64,7 @@ bool debug_file_find(const struct elf_file *binary, const struct string_list *of
                    link ? link : arena_printf(arena, "%s.debug", path_basename(binary->path)),
                    folder, arena);
     ARRAY_EACH (path, paths) {
-        if (!elf_file_open(found, *path, arena) && elf_file_has_dwarf(found) &&
+        if (!elf_file_open(found, *path, arena) && elf_file_line_section(found) &&
             belongs_to(found, binary, link ? &checksum : NULL))
             break;
         elf_file_close(found);

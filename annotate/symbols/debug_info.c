@@ -20,6 +20,7 @@ struct unit {
 struct batch {
     ARRAY(struct unit) units;
     ARRAY(struct place *) by_unit;
+    struct line_section lines;
     atomic_uint next_unit;
 };
 
@@ -91,6 +92,16 @@ static bool add_reader(struct places *places, struct binary *binary, struct batc
     return true;
 }
 
+/* For after libdw has unpacked it. */
+static struct line_section find_line_section(const struct elf_file *file)
+{
+    const Elf_Data *data = elf_getdata(elf_file_line_section(file), NULL);
+    return (struct line_section){
+        .bytes = data && data->d_buf ? (struct span){data->d_buf, data->d_size} : SPAN(""),
+        .big_endian = file->header.e_ident[EI_DATA] == ELFDATA2MSB,
+    };
+}
+
 static int compare_places(const void *a, const void *b)
 {
     return ORDER((*(struct place *const *)a)->address, (*(struct place *const *)b)->address);
@@ -142,7 +153,7 @@ static void *read_units(void *context)
         qsort(places.at, places.count, sizeof *places.at, compare_places);
         Dwarf_Die entry;
         if (dwarf_offdie(reader->dwarf, unit.offset, &entry))
-            debug_unit_read(&entry, places, &reader->arena);
+            debug_unit_read(&entry, batch->lines, places, &reader->arena);
     }
     return NULL;
 }
@@ -154,6 +165,7 @@ bool places_look_up(struct places *places, struct binary *binary, unsigned jobs)
         return binary_dwarf_file(binary) != NULL;
     if (!add_reader(places, binary, &batch))
         return false;
+    batch.lines = find_line_section(binary_dwarf_file(binary));
     share_out(&batch, places, places->readers.at[0]->dwarf);
 
     unsigned wanted = MIN(MIN(jobs, MOST_THREADS), batch.units.count / UNITS_PER_THREAD);

@@ -1,5 +1,6 @@
 #include "annotate/symbols/debug_unit.h"
 
+#include "annotate/symbols/line_program.h"
 #include "parsers/base/path.h"
 
 #include <dwarf.h>
@@ -21,6 +22,9 @@ struct unit_reading {
     const char *folder; /* Where the compiler ran, or NULL. */
     ARRAY(struct known_path) paths;
     struct index path_index;
+    Dwarf_Files *files;
+    uint32_t next_place; /* The first at or after `next_address`. */
+    uint64_t next_address;
 };
 
 static uint32_t count_below(struct place_run places, uint64_t address)
@@ -113,6 +117,9 @@ static const struct scope *new_scope(struct unit_reading *reading, Dwarf_Die *en
 static const struct scope *claim_places(struct unit_reading *reading, Dwarf_Die *entry,
                                         const struct scope *caller)
 {
+    /* Most entries only declare a function, and this finds that out without reading them. */
+    if (!dwarf_hasattr(entry, DW_AT_low_pc) && !dwarf_hasattr(entry, DW_AT_ranges))
+        return NULL;
     const struct scope *scope = NULL;
     Dwarf_Addr base, low, high;
     for (ptrdiff_t next = 0; (next = dwarf_ranges(entry, next, &base, &low, &high)) > 0;) {
@@ -169,20 +176,33 @@ static void find_scopes(struct unit_reading *reading, Dwarf_Die *unit)
     free(levels.at);
 }
 
-static void find_lines(struct unit_reading *reading, Dwarf_Die *unit)
+static void give_line(void *context, const struct line_range *range)
 {
-    for (uint32_t i = 0; i < reading->places.count; i++) {
-        struct place *place = reading->places.at[i];
-        Dwarf_Line *row = dwarf_getsrc_die(unit, place->address);
-        int line;
-        if (!row || dwarf_lineno(row, &line) != 0)
-            continue;
-        place->file = whole_path(reading, dwarf_linesrc(row, NULL, NULL));
-        place->line = (uint32_t)line;
+    struct unit_reading *reading = context;
+    struct place_run places = reading->places;
+    uint32_t at =
+        range->low == reading->next_address ? reading->next_place : count_below(places, range->low);
+    for (; at < places.count && places.at[at]->address < range->high; at++) {
+        places.at[at]->file =
+            whole_path(reading, dwarf_filesrc(reading->files, range->file, NULL, NULL));
+        places.at[at]->line = *places.at[at]->file ? range->line : 0;
     }
+    reading->next_place = at;
+    reading->next_address = range->high;
 }
 
-void debug_unit_read(Dwarf_Die *unit, struct place_run places, struct arena *arena)
+static void find_lines(struct unit_reading *reading, Dwarf_Die *unit, struct line_section lines)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word offset;
+    size_t count;
+    if (dwarf_formudata(dwarf_attr(unit, DW_AT_stmt_list, &attribute), &offset) == 0 &&
+        dwarf_getsrcfiles(unit, &reading->files, &count) == 0)
+        line_program_run(span_from(lines.bytes, offset), lines.big_endian, give_line, reading);
+}
+
+void debug_unit_read(Dwarf_Die *unit, struct line_section lines, struct place_run places,
+                     struct arena *arena)
 {
     Dwarf_Attribute attribute;
     struct unit_reading reading = {
@@ -190,7 +210,7 @@ void debug_unit_read(Dwarf_Die *unit, struct place_run places, struct arena *are
         .arena = arena,
         .folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute)),
     };
-    find_lines(&reading, unit);
+    find_lines(&reading, unit, lines);
     /* With -gsplit-dwarf the functions are in a file of their own. */
     uint8_t type;
     Dwarf_Die split;

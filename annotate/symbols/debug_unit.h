@@ -5,6 +5,12 @@
 
 #include <elfutils/libdw.h>
 
+/* The content of .debug_line. */
+struct line_section {
+    struct span bytes;
+    bool big_endian;
+};
+
 /* A run of places, in order of address. */
 struct place_run {
     struct place **at;
@@ -17,4 +23,5 @@ struct place_run places_within(struct place_run places, uint64_t low, uint64_t h
 
 /* Fills in the places, all of which lie in the unit. What they point to lives in the arena or in
  * the unit's Dwarf. */
-void debug_unit_read(Dwarf_Die *unit, struct place_run places, struct arena *arena);
+void debug_unit_read(Dwarf_Die *unit, struct line_section lines, struct place_run places,
+                     struct arena *arena);

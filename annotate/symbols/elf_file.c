@@ -84,10 +84,10 @@ const char *elf_file_section_name(const struct elf_file *file, Elf_Scn *section)
     return name ? name : "";
 }
 
-bool elf_file_has_dwarf(const struct elf_file *file)
+Elf_Scn *elf_file_line_section(const struct elf_file *file)
 {
     for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));)
         if (span_ends(span_of(elf_file_section_name(file, section)), "debug_line"))
-            return true;
-    return false;
+            return section;
+    return NULL;
 }

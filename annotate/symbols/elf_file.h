@@ -22,7 +22,8 @@ void elf_file_close(struct elf_file *file); /* Accepts an empty record. */
 
 /* "" for a section without a name or without content. */
 const char *elf_file_section_name(const struct elf_file *file, Elf_Scn *section);
-bool elf_file_has_dwarf(const struct elf_file *file); /* Accepts an empty record. */
+/* NULL if the file has no DWARF lines. */
+Elf_Scn *elf_file_line_section(const struct elf_file *file);
 
 const char *build_id_text(struct arena *arena, const void *bytes, size_t size);
 /* Older releases of perf pad a short id with zeroes, and all cut a long one to 20 bytes. */

@@ -1,6 +1,7 @@
 #include "parsers/formats/gmon.h"
 
 #include "parsers/base/buffer.h"
+#include "parsers/base/bytes.h"
 
 enum {
     HEADER_BYTES = 20, /* "gmon", the version, and padding. */
@@ -30,13 +31,8 @@ bool gmon_probe(struct span magic)
 
 static uint64_t take_number(struct parse *parse, size_t size)
 {
-    struct span bytes = span_head(parse->rest, size);
-    parse->rest = span_from(parse->rest, size);
-    parse->gmon.cut |= bytes.size < size;
-    uint64_t number = 0;
-    for (size_t i = 0; i < bytes.size; i++)
-        number = number << 8 | (uint8_t)bytes.at[parse->gmon.big_endian ? i : bytes.size - 1 - i];
-    return number;
+    parse->gmon.cut |= parse->rest.size < size;
+    return bytes_take_number(&parse->rest, size, parse->gmon.big_endian);
 }
 
 static uint64_t take_address(struct parse *parse)

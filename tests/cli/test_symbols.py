@@ -83,6 +83,16 @@ def test_every_address_has_the_line_that_llvm_gives(tmp_path, compiler, flags, s
     assert all(row["file"] for row in rows)
 
 
+@pytest.mark.parametrize("version", ["-gdwarf-4", "-gdwarf-5"])
+def test_code_that_the_linker_dropped_gives_no_lines(tmp_path, version):
+    source = (PROGRAMS / "work.c").read_text()
+    (tmp_path / "work.c").write_text(source + "void unused(void) {\n" + "sink++;\n" * 900 + "}\n")
+    program = build(tmp_path, version, "-pie", "-ffunction-sections", "-Wl,--gc-sections")
+    lines = own_lines(sample_every_byte(program)[0], *SAMPLES)
+    assert max(line for _, line in lines) <= source.count("\n")
+    assert sum(lines.values()) == sum(size for _, size, name in symbols(program) if name[0] != "_")
+
+
 def split_debug(program, to):
     to.parent.mkdir(parents=True, exist_ok=True)
     run("objcopy", "--only-keep-debug", "--compress-debug-sections", program, to)
