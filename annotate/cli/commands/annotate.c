@@ -1,16 +1,110 @@
 #include "annotate/cli/commands.h"
+#include "annotate/cli/examined.h"
 #include "annotate/cli/options.h"
+#include "annotate/cli/output.h"
+#include "annotate/render/prose.h"
+#include "annotate/view/listing.h"
+
+enum {
+    DEFAULT_CONTEXT = 3,
+    DEFAULT_LIMIT = 20,
+    MOST_COLUMNS = 5,
+};
+
+static const struct option option_file = {
+    .name = "file",
+    .argument = "GLOB",
+    .help = "Only the lines of these files; repeatable",
+};
+static const struct option option_function = {
+    .name = "function",
+    .argument = "GLOB",
+    .help = "Only the cost of these functions; repeatable",
+};
+static const struct option option_context = {
+    .name = "context",
+    .argument = "N",
+    .help = "Lines around those with cost (3); 'all' shows whole files",
+};
+static const struct option option_limit = {
+    .name = "limit",
+    .argument = "N",
+    .help = "Functions to show (20, or all that are asked for); 0 is every one",
+};
+static const struct option option_asm = {
+    .name = "asm",
+    .help = "Show the instructions under each line",
+};
+static const struct option option_listing_format = {
+    .name = "format",
+    .argument = "FORM",
+    .choices = CHOICES("text", "md"),
+    .help = "The form of the output",
+};
+
+static bool read_options(struct invocation *invocation, struct listing_options *options)
+{
+    *options = (struct listing_options){
+        .file_globs = option_values(invocation, &option_file),
+        .function_globs = option_values(invocation, &option_function),
+        .context = DEFAULT_CONTEXT,
+        .instructions = option_given(invocation, &option_asm),
+    };
+    if (span_is(span_of(option_value(invocation, &option_context)), "all"))
+        options->context = CONTEXT_ALL;
+    else if (!option_number(invocation, &option_context, &options->context))
+        return false;
+    if (!options->file_globs.count && !options->function_globs.count &&
+        options->context != CONTEXT_ALL)
+        options->limit = DEFAULT_LIMIT;
+    return option_number(invocation, &option_limit, &options->limit) &&
+           output_look(invocation, &options->look);
+}
+
+static bool show(struct invocation *invocation, const struct selection *selection,
+                 struct listing_options options)
+{
+    enum form form = option_choice(invocation, &option_listing_format) ? FORM_MARKDOWN : FORM_TEXT;
+    struct pins pins = pins_of(selection->tally, form == FORM_TEXT ? prose_text : prose_markdown,
+                               option_value(invocation, &option_notes), invocation->diag);
+    options.pins = &pins;
+    struct value *data = value_new_object(&invocation->arena);
+    add_damage(data, selection->tally->study);
+    add_selection(data, selection, options.look);
+    add_advice(data, "advice", selection->tally);
+    add_opening(data, "opening", &pins);
+    bool ok = listing_add(data, selection, &options, invocation->diag) &&
+              output_template(invocation, form, "annotate", data);
+    pins_free(&pins);
+    return ok;
+}
 
 static enum status run(struct invocation *invocation)
 {
-    return status_of(usage_error(invocation, "this command is not built yet"));
+    struct listing_options options;
+    if (!read_options(invocation, &options))
+        return STATUS_FAILED;
+    struct examination how = {
+        .detail = options.instructions ? DETAIL_INSTRUCTIONS : DETAIL_LINES,
+        .wants_sources = true,
+        .tally_flags = TALLY_CALLS,
+        .most_columns = MOST_COLUMNS,
+        .needs_code = true,
+    };
+    struct examined examined;
+    bool ok = examine(invocation, how, &examined) && show(invocation, &examined.selection, options);
+    examined_free(&examined);
+    return status_of(ok);
 }
 
 const struct command command_annotate = {
     .name = "annotate",
     .operands = "INPUT...",
-    .summary = "Not built yet",
-    .example = "linelight annotate callgrind.out",
-    .options = OPTIONS(&option_strict),
+    .summary = "The hottest functions, with costs beside each source line",
+    .example = "linelight annotate callgrind.out perf.data --function 'sort*' --asm",
+    .options =
+        OPTIONS(&option_file, &option_function, &option_context, &option_limit, &option_asm,
+                &option_event, &option_notes, &option_listing_format, INPUT_OPTIONS, TEXT_OPTIONS),
+    .least_operands = 1,
     .run = run,
 };

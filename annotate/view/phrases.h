@@ -1,0 +1,26 @@
+/* phrases.h: the wording that listings in every format share. Results live in the arena. */
+#pragma once
+
+#include "annotate/analysis/instructions.h"
+#include "annotate/analysis/neighbours.h"
+#include "annotate/view/common.h"
+
+/* "41.2% of Ir (3.15M), 48.9% of D1mr; 97.0% inclusive; 12 calls": one phrase after another. */
+struct string_list function_phrases(struct arena *arena, const struct selection *selection,
+                                    uint32_t function, struct look look);
+/* The shares alone, of any row of self costs. */
+struct string_list share_phrases(struct arena *arena, const struct selection *selection,
+                                 const int64_t *self, struct look look);
+
+/* "3 calls", "inlined", "3 calls, recursive", or "". */
+const char *call_phrase(struct arena *arena, const struct neighbour *call);
+/* "taken 60 of 100", "taken 40", or "". */
+const char *jump_phrase(struct arena *arena, const struct code_row *row);
+
+/* Why a file is not shown, or why its text may not be what ran; or "". */
+const char *source_problem(const struct source_file *source);
+
+/* `pattern` with {commit}, {path} and {line} filled in, safe to use as a link's target. NULL if the
+ * pattern is, or if the file is not one of the project's. */
+const char *source_url(struct arena *arena, const char *pattern, const struct tally *tally,
+                       uint32_t file, uint32_t line);
