@@ -314,7 +314,7 @@ static const char *flag(struct finder *finder, const struct mention *mention,
 
 static const char *keep(struct profile *profile, const char *text)
 {
-    return text ? strings_intern(&profile->strings, span_of(text)) : NULL;
+    return strings_intern(&profile->strings, span_of(text));
 }
 
 static void deliver(struct finder *finder, const struct mention *mention)

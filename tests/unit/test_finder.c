@@ -333,7 +333,7 @@ static void a_short_source_is_flagged(void **state)
     ran("/x/a.c", "f", 2);
     ran("/x/b.c", "g", 2000000000);
     find();
-    assert_null(file_of("/x/a.c")->problem);
+    assert_string_equal(file_of("/x/a.c")->problem, "");
     assert_found("/x/b.c", "b.c");
     assert_non_null(strstr(file_of("/x/b.c")->problem, "shorter"));
     assert_int_equal(diag.warnings, 1);
