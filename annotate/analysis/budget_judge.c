@@ -76,30 +76,34 @@ static const struct profile *profile_of(const struct hearing *hearing, enum side
     return hearing->outcome.metric->side[side].profile;
 }
 
-/* A limit needs no baseline, but where that has the event it shows what grew. */
+/* Both lists start with the new study's events, in the same order. NULL if the baseline's is of no
+ * use. */
+static const struct metric *against_baseline(const struct budget_judge *judge,
+                                             const struct metric *own, struct buffer *why)
+{
+    if (!judge->studies[SIDE_OLD]) {
+        buffer_add_string(why, "growth needs a run to compare with; give --baseline OLD");
+        return NULL;
+    }
+    const struct metric *paired = &judge->against.at[own - judge->own.at];
+    if (metric_is_shared(paired))
+        return paired;
+    metric_explain_unshared(paired, why);
+    return NULL;
+}
+
 static bool find_metric(struct hearing *hearing)
 {
-    struct budget_judge *judge = hearing->judge;
-    bool is_growth = hearing->rule->kind == BUDGET_GROWTH;
-    if (is_growth && !judge->studies[SIDE_OLD])
-        return refuse(hearing, "growth needs a run to compare with; give --baseline OLD");
     struct buffer why = {0};
-    const struct metric *own = metrics_find(&judge->own, hearing->rule->event, &why),
-                        *paired = NULL;
-    if (own && judge->studies[SIDE_OLD]) {
-        /* Both lists start with the new study's events, in the same order. */
-        paired = &judge->against.at[own - judge->own.at];
-        if (!metric_is_shared(paired) || metric_has_places(paired) != metric_has_places(own)) {
-            metric_explain_unshared(paired, &why);
-            paired = NULL;
-        }
-    }
-    hearing->outcome.has_baseline = paired != NULL;
-    hearing->outcome.metric = paired || is_growth ? paired : own;
-    if (!hearing->outcome.metric)
+    const struct metric *metric = metrics_find(&hearing->judge->own, hearing->rule->event, &why);
+    hearing->outcome.has_baseline = hearing->rule->kind == BUDGET_GROWTH;
+    if (metric && hearing->outcome.has_baseline)
+        metric = against_baseline(hearing->judge, metric, &why);
+    hearing->outcome.metric = metric;
+    if (!metric)
         refuse(hearing, "%s", buffer_string(&why));
     buffer_free(&why);
-    return hearing->outcome.metric != NULL;
+    return metric != NULL;
 }
 
 static bool has_cost(const struct profile *profile)
@@ -216,10 +220,15 @@ static bool add_inclusive(struct hearing *hearing, enum side side)
     metric_add(hearing->outcome.metric, side,
                scope_inclusive(judge->tallies[side], part, functions, &judge->arena),
                &hearing->outcome.cost);
-    if (side == SIDE_NEW)
-        hearing->filter.functions =
-            scope_reach(hearing->outcome.comparison, functions, &judge->arena);
     return true;
+}
+
+/* For an inclusive rule that matches: the functions whose self cost it covers. */
+static void select_reach(struct hearing *hearing)
+{
+    struct arena *arena = &hearing->judge->arena;
+    const bool *named = scope_functions(profile_of(hearing, SIDE_NEW), hearing->rule->glob, arena);
+    hearing->filter.functions = scope_reach(hearing->outcome.comparison, named, arena);
 }
 
 static struct changes measure_filtered(struct hearing *hearing)
@@ -250,6 +259,31 @@ static bool measure(struct hearing *hearing)
     return true;
 }
 
+/* A limit needs no baseline, but if the cost grew, that growth is the more useful thing to name. */
+static void prefer_growth(struct hearing *hearing)
+{
+    struct budget_judge *judge = hearing->judge;
+    const struct budget_rule *rule = hearing->rule;
+    struct buffer why = {0};
+    const struct metric *paired = against_baseline(judge, hearing->outcome.metric, &why);
+    buffer_free(&why);
+    if (!paired || !metric_has_places(paired))
+        return;
+    struct hearing again = {judge, rule, .outcome = hearing->outcome};
+    again.outcome.metric = paired;
+    again.outcome.comparison = comparison_for(judge, paired);
+    if (rule->inclusive)
+        select_reach(&again);
+    else if (rule->scope != BUDGET_TOTAL)
+        (rule->scope == BUDGET_FILE ? select_files : select_functions)(&again);
+    again.outcome.parts = measure_filtered(&again);
+    if (again.outcome.parts.total.verdict != VERDICT_WORSE)
+        return;
+    hearing->outcome.has_baseline = true;
+    hearing->outcome.comparison = again.outcome.comparison;
+    hearing->outcome.parts = again.outcome.parts;
+}
+
 struct budget_outcome budget_judge_rule(struct budget_judge *judge, const struct budget_rule *rule)
 {
     struct hearing hearing = {judge, rule, .outcome = {.rule = rule, .result = BUDGET_REFUSED}};
@@ -269,7 +303,11 @@ struct budget_outcome budget_judge_rule(struct budget_judge *judge, const struct
         outcome->result = BUDGET_EXCEEDED;
     if (outcome->result == BUDGET_EXCEEDED && metric_has_places(metric)) {
         outcome->comparison = comparison_for(judge, metric);
+        if (rule->inclusive)
+            select_reach(&hearing);
         outcome->parts = measure_filtered(&hearing);
+        if (!is_growth)
+            prefer_growth(&hearing);
     }
     return *outcome;
 }

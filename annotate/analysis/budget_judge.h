@@ -17,8 +17,8 @@ struct budget_outcome {
     const char *refusal; /* Why, for BUDGET_REFUSED; the rest is then not set. */
 
     const struct metric *metric;
-    bool has_baseline;  /* Otherwise both sides of everything here are the new study. */
-    struct change cost; /* Of what the rule covers. */
+    bool has_baseline;                   /* Otherwise both sides of `parts` are the new study. */
+    struct change cost;                  /* Of what the rule covers. */
     const struct comparison *comparison; /* NULL for a whole-run counter. */
     struct changes parts;                /* For BUDGET_EXCEEDED: where the cost is. */
 };

@@ -49,6 +49,36 @@ static void choose_texts(const struct doubts *doubts, const char *key, const cha
             texts[side] = fact_of(doubts, side, key);
 }
 
+static bool takes_value(struct span option)
+{
+    static const char *const names[] = {"--event",  "--freq",       "--count",
+                                        "--output", "--call-graph", "--delay",
+                                        "--cpu",    "--mmap-pages", "--clockid"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (span_is(option, names[i]))
+            return true;
+    /* -o, or flags that end in it, as in -go; but not -F999. */
+    size_t flags = 1;
+    while (flags < option.size && strchr("agqNBsdT", option.at[flags]))
+        flags++;
+    return flags + 1 == option.size && strchr("eFcomCDkjrGptu", option.at[flags]);
+}
+
+/* /usr/bin/perf record -g -o old.data ./sort -n 100 */
+const char *profiled_command(const char *command)
+{
+    struct span rest = span_of(command), tool = span_take_word(&rest);
+    if (!span_contains(tool, "perf") || !span_is(span_take_word(&rest), "record"))
+        return command;
+    for (struct span word = SPAN("");
+         !span_is(word, "--") && span_starts(span_trim_left(rest), "-");) {
+        word = span_take_word(&rest);
+        if (takes_value(word))
+            span_take_word(&rest);
+    }
+    return span_trim_left(rest).at;
+}
+
 /* build-old/sort -n 100: the folder that a program was built in makes no difference. */
 static const char *without_folder(struct doubts *doubts, const char *command)
 {
@@ -66,6 +96,8 @@ static void compare_runs(struct doubts *doubts)
     const char *cpus[SIDES] = {before->cpu, after->cpu};
     choose_texts(doubts, FACT_COMMAND, commands);
     choose_texts(doubts, FACT_CPU, cpus);
+    for (enum side side = 0; side < SIDES; side++)
+        commands[side] = profiled_command(commands[side]);
     if (strcmp(without_folder(doubts, commands[0]), without_folder(doubts, commands[1])) != 0)
         compare(doubts, "command", commands[SIDE_OLD], commands[SIDE_NEW]);
     compare(doubts, "CPU", cpus[SIDE_OLD], cpus[SIDE_NEW]);

@@ -10,3 +10,6 @@ void doubts_report(const struct metric *metric, const struct study *const studie
 
 /* Whether the metric counts samples that stand for different costs on the two sides. */
 bool doubts_periods_differ(const struct metric *metric);
+
+/* A recorded command line without "perf record" and its options. Points into it. Accepts NULL. */
+const char *profiled_command(const char *command);

@@ -44,6 +44,19 @@ static void measure_chosen(struct run_diff *diff, const struct string_list *touc
                                                  (struct cost_filter){0}, &diff->arena);
 }
 
+static void note_uniform_change(const struct run_diff *diff, struct diag *diag)
+{
+    const struct changes *changes = &diff->chosen.at[0].changes;
+    if (!diff->comparison || !change_is_real(&changes->total))
+        return;
+    for (uint32_t id = 0; id < diff->comparison->functions.count; id++)
+        if (change_is_real(&changes->functions[id]))
+            return;
+    diag_note(diag, NULL, 0,
+              "the total changed, but no function did beyond noise; the machine may have been "
+              "busier in one run");
+}
+
 bool run_diff_make(struct run_diff *diff, const struct study *const studies[SIDES],
                    const struct string_list *events, const struct string_list *touched,
                    struct diag *diag)
@@ -57,6 +70,7 @@ bool run_diff_make(struct run_diff *diff, const struct study *const studies[SIDE
     ARRAY_EACH (chosen, diff->chosen)
         doubts_report(chosen->metric, studies, diag);
     measure_chosen(diff, touched);
+    note_uniform_change(diff, diag);
     return true;
 }
 

@@ -38,12 +38,12 @@ static const char *outcome_words(struct wording wording, const struct budget_out
     if (rule->kind == BUDGET_SHARE && total)
         amount = arena_printf(arena, "%s of %s (%s)", amount, cost_words(&wording, total),
                               percent_text(arena, (double)cost / (double)total));
-    bool needs_unit = *metric->unit && strcmp(metric->unit, metric->name) != 0;
+    const char *scope = !rule->glob ? ""
+                                    : arena_printf(arena, " in %s%s", rule->glob,
+                                                   rule->inclusive ? ", with callees," : "");
     return arena_printf(
-        arena, "%s%s's %s%s%s%s %s; the limit is %s%s%s", rule->inclusive ? "with callees, " : "",
-        tool_name(metric->tool), metric->name,
-        needs_unit ? arena_printf(arena, " (%s)", metric->unit) : "", rule->glob ? " in " : "",
-        rule->glob ? rule->glob : "", amount, rule->kind == BUDGET_GROWTH ? "+" : "",
+        arena, "%s's %s%s %s; the limit is %s%s%s", tool_name(metric->tool),
+        with_unit(&wording, metric->name), scope, amount, rule->kind == BUDGET_GROWTH ? "+" : "",
         number_text(arena, rule->limit, "", true), rule->kind == BUDGET_COUNT ? "" : "%");
 }
 
@@ -132,9 +132,7 @@ static void add_blame(struct value *to, struct wording wording,
 {
     struct blame blame = {
         .wording = wording,
-        .by_growth =
-            outcome->has_baseline && outcome->parts.total.verdict != VERDICT_SAME &&
-            (outcome->rule->kind == BUDGET_GROWTH || outcome->parts.total.verdict == VERDICT_WORSE),
+        .by_growth = outcome->has_baseline,
         .culprits = value_add_list(to, "culprits"),
         .grid = grid_new(value_new_object(wording.arena)),
     };

@@ -1,5 +1,6 @@
 #include "annotate/view/diff.h"
 
+#include "annotate/analysis/comparison_doubts.h"
 #include "annotate/view/grid.h"
 #include "annotate/view/numbers.h"
 
@@ -18,8 +19,7 @@ struct wording diff_wording(const struct diff_view *view, struct arena *arena)
                             view->look, view->raw_names};
 }
 
-static void add_headline(struct value *to, const struct diff_view *view,
-                         const struct wording *wording)
+static void add_headline(struct value *to, const struct wording *wording)
 {
     static const char *const words[] = {"No change", "Better", "Worse", "Within noise"};
     const struct metric *metric = wording->metric;
@@ -28,8 +28,7 @@ static void add_headline(struct value *to, const struct diff_view *view,
     value_add_text(to, "word", words[total->verdict]);
     value_add_bool(to, "same", total->verdict == VERDICT_SAME);
     value_add_text(to, "tool", tool_name(metric->tool));
-    value_add_text(to, "event", clipped(wording->arena, span_of(metric->name), LONGEST_FACT));
-    value_add_text(to, "title", metric_words(wording->arena, &view->diff->metrics, metric));
+    value_add_text(to, "event", with_unit(wording, metric->name));
     value_add_text(to, "old", cost_words(wording, total->cost[SIDE_OLD]));
     value_add_text(to, "new", cost_words(wording, total->cost[SIDE_NEW]));
     value_add_text(to, "delta", delta_words(wording, change_delta(total)));
@@ -56,7 +55,8 @@ static void add_side(struct value *list, const struct diff_view *view, enum side
     struct value *to = value_add_object(list, NULL);
     value_add_text(to, "side", side == SIDE_OLD ? "old" : "new");
     add_fact(to, "name", noted->label ? noted->label : view->names[side]);
-    add_fact(to, "command", noted->command ? noted->command : profile_fact(profile, FACT_COMMAND));
+    const char *command = noted->command ? noted->command : profile_fact(profile, FACT_COMMAND);
+    add_fact(to, "command", profiled_command(command));
     add_fact(to, "date", noted->date);
     value_add_printf(to, "commit", "%.12s%s", noted->commit ? noted->commit : "",
                      noted->commit && noted->dirty ? " (edited)" : "");
@@ -92,6 +92,12 @@ static struct value *add_figure_cells(struct grid *grid, const struct wording *w
     return row;
 }
 
+static void add_link(struct value *row, const char *anchor, int64_t bar)
+{
+    value_add_text(row, "anchor", anchor);
+    value_add_int(row, "bar", bar);
+}
+
 static bool total_is_shown(const struct diff_view *view, const struct metric *metric)
 {
     if (view->by == DIFF_BY_TOTAL || run_diff_has_chosen(view->diff, metric))
@@ -113,12 +119,8 @@ static void add_totals(struct value *to, const struct diff_view *view, struct wo
         if (!total_is_shown(view, metric))
             continue;
         wording.metric = metric;
-        add_figure_cells(grid, &wording, &metric->total);
-        const char *title = metric_words(wording.arena, metrics, metric);
-        bool needs_unit = *metric->unit && strcmp(metric->unit, metric->name) != 0 &&
-                          (view->look.exact || strcmp(metric->unit, "ns") != 0);
-        grid_cell(grid,
-                  needs_unit ? arena_printf(wording.arena, "%s (%s)", title, metric->unit) : title);
+        add_link(add_figure_cells(grid, &wording, &metric->total), NULL, 0);
+        grid_cell(grid, with_unit(&wording, metric_words(wording.arena, metrics, metric)));
     }
     grid_finish(grid);
 }
@@ -201,9 +203,7 @@ static void add_rest(struct grid *grid, const struct wording *wording, const str
     if (!count)
         return;
     metric_judge(wording->metric, &rest);
-    struct value *row = add_figure_cells(grid, wording, &rest);
-    value_add_null(row, "anchor");
-    value_add_int(row, "bar", 0);
+    add_link(add_figure_cells(grid, wording, &rest), NULL, 0);
     noun = arena_printf(wording->arena, "%s%s", shown ? "more " : "", noun);
     grid_cell(grid,
               arena_printf(wording->arena, "(%s)", counted_text(wording->arena, count, noun)));
@@ -227,10 +227,9 @@ static void add_movers(struct value *to, const struct diff_view *view,
         const struct mover *mover = &movers.at[i];
         if (!costs_any(mover->change->cost, SIDES))
             continue;
-        struct value *row = add_figure_cells(grid, wording, mover->change);
-        value_add_text(row, "anchor", anchor_of(view, wording->arena, mover));
-        value_add_int(row, "bar",
-                      llround(fabs((double)change_delta(mover->change)) * 100 / largest));
+        add_link(add_figure_cells(grid, wording, mover->change),
+                 anchor_of(view, wording->arena, mover),
+                 llround(fabs((double)change_delta(mover->change)) * 100 / largest));
         (kind == MOVER_LINE ? add_line_cells : add_function_cells)(grid, wording, mover);
     }
     add_rest(grid, wording, &movers, shown, noun);
@@ -242,7 +241,7 @@ void diff_tables(struct value *to, const struct diff_view *view)
 {
     struct wording wording = diff_wording(view, value_arena(to));
     const struct comparison *comparison = view->by == DIFF_BY_TOTAL ? NULL : wording.comparison;
-    add_headline(value_add_object(to, "headline"), view, &wording);
+    add_headline(value_add_object(to, "headline"), &wording);
     struct value *sides = value_add_list(to, "sides");
     add_side(sides, view, SIDE_OLD);
     add_side(sides, view, SIDE_NEW);

@@ -42,6 +42,14 @@ const char *metric_words(struct arena *arena, const struct metrics *metrics,
     return metric->name;
 }
 
+const char *with_unit(const struct wording *wording, const char *title)
+{
+    const char *unit = wording->metric->unit;
+    bool shows = !*unit || strcmp(unit, wording->metric->name) == 0 ||
+                 (!wording->look.exact && strcmp(unit, "ns") == 0);
+    return shows ? title : arena_printf(wording->arena, "%s (%s)", title, unit);
+}
+
 const char *function_name(const struct wording *wording, uint32_t function)
 {
     const struct compared_function *compared = &wording->comparison->functions.at[function];

@@ -21,6 +21,8 @@ const char *ratio_words(struct arena *arena, const struct change *change);
 /* "Ir"; or "cachegrind Ir", where another tool has an event of that name. */
 const char *metric_words(struct arena *arena, const struct metrics *metrics,
                          const struct metric *metric);
+/* The title, and the metric's unit unless its figures or its name show that. */
+const char *with_unit(const struct wording *wording, const char *title);
 
 /* In full, or "" for the unknown function. */
 const char *function_name(const struct wording *wording, uint32_t function);
