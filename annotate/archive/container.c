@@ -122,16 +122,32 @@ static int open_tar(struct container *container)
     return archive_read_open(container->archive, container, NULL, supply, NULL);
 }
 
-/* The last record of a zip has 22 bytes, of which the last two give the length of a comment. */
+static size_t little_endian(const char *bytes, size_t size)
+{
+    size_t number = 0;
+    while (size--)
+        number = number << 8 | (unsigned char)bytes[size];
+    return number;
+}
+
+/* Whether the last record of a zip accounts for all that precedes and follows it. */
 static bool zip_ends_properly(struct span zip)
 {
     enum {
-        END_BYTES = 22
+        TABLE_SIZE_AT = 12,
+        TABLE_START_AT = 16,
+        COMMENT_SIZE_AT = 20,
+        END_BYTES = 22,
+        ZIP64_END_BYTES = 76, /* These come first, where there are very many members. */
     };
     for (size_t comment = 0; comment <= UINT16_MAX && END_BYTES + comment <= zip.size; comment++) {
-        const unsigned char *end = (const unsigned char *)span_end(zip) - comment - END_BYTES;
-        if (memcmp(end, "PK\5\6", 4) == 0)
-            return (size_t)(end[END_BYTES - 2] | end[END_BYTES - 1] << 8) == comment;
+        const char *end = span_end(zip) - comment - END_BYTES;
+        if (memcmp(end, "PK\5\6", 4) != 0)
+            continue;
+        size_t gap = (size_t)(end - zip.at) - little_endian(end + TABLE_START_AT, 4) -
+                     little_endian(end + TABLE_SIZE_AT, 4);
+        return little_endian(end + COMMENT_SIZE_AT, 2) == comment &&
+               (!gap || gap == ZIP64_END_BYTES);
     }
     return false;
 }
@@ -150,7 +166,7 @@ static int open_zip(struct container *container)
     if (zip_ends_properly(buffer_span(&container->zip))) {
         archive_read_support_format_zip_seekable(container->archive);
     } else {
-        container->fault = "the zip file is cut short, or other data follows its end";
+        container->fault = "the zip file is cut short, or has other data added";
         archive_read_support_format_zip_streamable(container->archive);
     }
     return archive_read_open_memory(container->archive, container->zip.at, container->zip.size);
