@@ -15,7 +15,7 @@ from harness import (FIXTURES, LINELIGHT, ROOT, by_function, by_line, line_of, l
 VALGRIND = r'''
 [ "$1" = --version ] && exec echo valgrind-0.1
 while [ "$1" != -- ]; do
-    case $1 in --*-out-file=*) out=${1#*=} ;; esac
+    case $1 in --*-out-file=*) out=$(echo "${1#*=}" | sed "s/%p/$$/; s/%%/%/g") ;; esac
     shift
 done
 shift
@@ -24,7 +24,7 @@ status=$?
 cat printed
 case $out in *cachegrind*) head='desc: I1 cache: 32768 B\ncmd: x\n' ;; *) head='# callgrind format\n' ;; esac
 size=$(wc -c < printed)
-printf "${head}events: Ir\nfl=tiny.c\nfn=spin\n15 $size\nsummary: $size\n" > "${out%%%p}$$"
+printf "${head}events: Ir\nfl=tiny.c\nfn=spin\n15 $size\nsummary: $size\n" > "$out"
 exit $status
 '''
 REFUSING_PERF = '''
@@ -61,7 +61,7 @@ def only_tools(**scripts):
     folder = Path("../bin").resolve()
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
-    for name in "sh", "cat", "wc", "head", "echo":
+    for name in "sh", "cat", "wc", "head", "echo", "sed":
         (folder / name).symlink_to(shutil.which(name))
     for name, script in scripts.items():
         (folder / name).write_text("#!/bin/sh\n" + script)
