@@ -64,6 +64,12 @@ static void hide_unused_sections(const struct elf_file *file)
     }
 }
 
+/* libdw would otherwise exit with status 1, which means an exceeded budget. */
+__attribute__((noreturn)) static void run_out_of_memory(void)
+{
+    memory_exhausted();
+}
+
 static Dwarf *begin_dwarf(const struct elf_file *file)
 {
     if (!file || !file->elf)
@@ -71,7 +77,7 @@ static Dwarf *begin_dwarf(const struct elf_file *file)
     hide_unused_sections(file);
     Dwarf *dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
     if (dwarf)
-        dwarf_new_oom_handler(dwarf, memory_exhausted);
+        dwarf_new_oom_handler(dwarf, run_out_of_memory);
     return dwarf;
 }
 

@@ -2,6 +2,7 @@
 
 #ifdef HAVE_CAPSTONE
 
+#include "annotate/symbols/imports.h"
 #include "parsers/base/buffer.h"
 #include "parsers/model/builder.h"
 
@@ -12,6 +13,7 @@ struct disassembler {
     struct binary *binary;
     csh handle;
     cs_insn *instruction;
+    struct imports imports;
     struct buffer text;
 };
 
@@ -40,6 +42,7 @@ struct disassembler *disassembler_open(struct binary *binary)
         disassembler->binary = binary;
         disassembler->handle = handle;
         disassembler->instruction = memory_checked(cs_malloc(handle));
+        imports_read(&disassembler->imports, binary);
         return disassembler;
     }
     return NULL;
@@ -51,6 +54,7 @@ void disassembler_close(struct disassembler *disassembler)
         return;
     cs_free(disassembler->instruction, 1);
     cs_close(&disassembler->handle);
+    imports_free(&disassembler->imports);
     buffer_free(&disassembler->text);
     free(disassembler);
 }
@@ -89,13 +93,16 @@ static void add_target_name(struct disassembler *disassembler, uint64_t address)
 {
     struct binary *binary = disassembler->binary;
     uint64_t target;
-    struct symbol *symbol =
-        branch_target(disassembler, &target) ? binary_symbol_at(binary, target) : NULL;
-    if (!symbol)
+    if (!branch_target(disassembler, &target))
         return;
-    if (target == symbol->address)
+    struct symbol *symbol = binary_symbol_at(binary, target);
+    bool starts = symbol && target == symbol->address;
+    struct symbol import = {.name = imports_stub_name(&disassembler->imports, binary, target)};
+    if (import.name && !(symbol && symbol->size))
+        buffer_printf(&disassembler->text, " <%s@plt>", binary_stem(binary, &import));
+    else if (starts)
         buffer_printf(&disassembler->text, " <%s>", binary_stem(binary, symbol));
-    else if (symbol->size && symbol != binary_symbol_at(binary, address))
+    else if (symbol && symbol->size && symbol != binary_symbol_at(binary, address))
         buffer_printf(&disassembler->text, " <%s+0x%" PRIx64 ">", binary_stem(binary, symbol),
                       target - symbol->address);
 }

@@ -22,7 +22,7 @@ struct symbols *symbols_open(const struct symbols_options *options, struct diag 
     symbols->options = *options;
     symbols->diag = diag;
     ARRAY_EACH (path, options->binaries) {
-        const char *problem;
+        const char *problem = "";
         if (!shelf_open(symbols, *path, &problem)) {
             diag_report(diag, SEVERITY_ERROR, *path, 0, "cannot use it as a --binary: %s", problem);
             symbols_close(symbols);

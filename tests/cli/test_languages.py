@@ -10,7 +10,8 @@ LANGUAGES = {
     "c++": (("g++", "-g", "-O2"), "shapes.cpp", [
         "(anonymous namespace)::hidden", f"geo::Box<{VECTOR} >::operator<",
         f"geo::Box<{VECTOR} >::operator()", f"geo::Box<{VECTOR} >::operator unsigned long",
-        f"geo::fill<{VECTOR} >", "geo::label", "main::{lambda(long)#1}::operator()"], "void hidden"),
+        f"geo::fill<{VECTOR} >", "geo::label", "main::{lambda(long)#1}::operator()"],
+        "void hidden"),
     "pascal": (("fpc",), "sorter.pas", ["SORTER.TCOUNTER.ADD", "SORTER.CHURN.INNER"], "I mod 7"),
     "fortran": (("gfortran", "-g", "-O0"), "heat.f90", ["solver::relax", "smooth"], "0.5d0"),
 }

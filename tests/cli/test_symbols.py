@@ -38,7 +38,8 @@ def sample_every_byte(program, style="chain", path=None):
             text += "work 7 1.000000: 1 cycles: " + (
                 f" {frame}\n" if style == "flat" else f"\n\t{frame}\n\n")
     lines = run("llvm-addr2line", "-e", program, stdin="\n".join(addresses)).stdout
-    expected = Counter((file, int(line)) for file, line in re.findall(r"([\w.]+):([1-9]\d*)", lines))
+    found = re.findall(r"([\w.]+):([1-9]\d*)", lines)
+    expected = Counter((file, int(line)) for file, line in found)
     profile = program.with_name("perf.txt")
     profile.write_text(text)
     return profile, expected
