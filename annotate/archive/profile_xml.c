@@ -34,7 +34,7 @@ static uint32_t get_small(struct profile_reader *reader, const char *name)
 static uint32_t get_id(struct profile_reader *reader, const char *name, const struct id_list *ids)
 {
     int64_t id = xml_get_integer(reader->in, name, 0, (int64_t)ids->count - 1, -1);
-    return id < 0 ? UNKNOWN : ids->at[id];
+    return id < 0 || !ids->at ? UNKNOWN : ids->at[id];
 }
 
 /* <fact key="command" value="./grid 512"/> */

@@ -22,7 +22,8 @@ shift
 "$@" > printed
 status=$?
 cat printed
-case $out in *cachegrind*) head='desc: I1 cache: 32768 B\ncmd: x\n' ;; *) head='# callgrind format\n' ;; esac
+head='# callgrind format\n'
+case $out in */cachegrind.out*) head='desc: I1 cache: 32768 B\ncmd: x\n' ;; esac
 size=$(wc -c < printed)
 printf "${head}events: Ir\nfl=tiny.c\nfn=spin\n15 $size\nsummary: $size\n" > "$out"
 exit $status
