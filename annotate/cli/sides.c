@@ -1,6 +1,7 @@
 #include "annotate/cli/sides.h"
 
 #include "annotate/cli/options.h"
+#include "annotate/host/files.h"
 #include "annotate/source/finder.h"
 #include "parsers/model/builder.h"
 
@@ -20,6 +21,26 @@ static bool find_old_sources(struct invocation *invocation, struct study *study)
     ARRAY_EACH (profile, study->profiles)
         (*profile)->recorded_at = 0;
     return sources_find(study, &roots, invocation->diag);
+}
+
+/* Without a build id, a program that was rebuilt in place can pass for the old one, and then gives
+ * the old samples the new lines. */
+static void forget_lines_of_rebuilt(struct profile *profile)
+{
+    bool *rebuilt = memory_zeroed(profile->objects.count, sizeof *rebuilt);
+    for (uint32_t id = 1; id < profile->objects.count; id++) {
+        const struct object *object = &profile->objects.at[id];
+        struct stat status;
+        rebuilt[id] = !*object->build_id && stat(object->path, &status) == 0 &&
+                      modified_at(&status) > profile->recorded_at;
+    }
+    for (uint32_t id = 0; id < profile->locations.count; id++) {
+        const struct location *real = profile_outermost(profile, id);
+        if (real->address_kind == ADDRESS_LINKED &&
+            rebuilt[profile->functions.at[real->function].object])
+            profile->locations.at[id].line = 0;
+    }
+    free(rebuilt);
 }
 
 static int64_t earliest_recording(const struct study *study)
@@ -65,6 +86,10 @@ bool sides_load(struct invocation *invocation, const struct string_list inputs[S
     struct load after = {.inputs = inputs[SIDE_NEW], .detail = DETAIL_LINES, .wants_sources = true};
     if (before.inputs.count && !load_study(invocation, &before, &sides->studies[SIDE_OLD]))
         return false;
+    struct profile *samples = study_profile(&sides->studies[SIDE_OLD], TOOL_PERF);
+    if (samples && samples->recorded_at && !samples->saved &&
+        !option_given(invocation, &option_old_binary))
+        forget_lines_of_rebuilt(samples);
     int64_t old_run = earliest_recording(&sides->studies[SIDE_OLD]);
     if (!find_old_sources(invocation, &sides->studies[SIDE_OLD]) ||
         !load_study(invocation, &after, &sides->studies[SIDE_NEW]))

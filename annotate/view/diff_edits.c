@@ -8,12 +8,15 @@
 #include <math.h>
 
 enum {
-    SOURCE_WIDTH = 100,
+    FIGURES_WIDTH = 36,
+    LEAST_SOURCE_WIDTH = 40,
 };
 
 struct patch {
+    struct sheets sheets;
     const struct sheet *sheet;
     struct wording wording;
+    size_t source_width;
     struct grid *grid;
     struct buffer spaced, printable;
 };
@@ -25,31 +28,46 @@ static struct span row_text(const struct patch *patch, const struct sheet_row *r
     return span_trim_right(text);
 }
 
-/* These rows go unescaped into a fenced block, which no row can close, as each has a number. */
+/* These rows go unescaped into a fenced block, which no row can close, as each starts with a
+ * figure. */
 static const char *fit_for_fence(struct patch *patch, struct span text)
 {
     patch->spaced.size = patch->printable.size = 0;
-    expand_tabs(span_head(text, (size_t)SOURCE_WIDTH * 8), 0, &patch->spaced);
+    expand_tabs(text, 0, &patch->spaced);
     utf8_add_printable(&patch->printable, buffer_span(&patch->spaced));
-    return clipped(patch->wording.arena, buffer_span(&patch->printable), SOURCE_WIDTH);
+    return clipped(patch->wording.arena, buffer_span(&patch->printable), patch->source_width);
+}
+
+static void add_costs(struct patch *patch, const struct change *change, bool before, bool after,
+                      bool delta)
+{
+    const struct wording *wording = &patch->wording;
+    bool shown[] = {before, after};
+    for (enum side side = 0; side < SIDES; side++) {
+        const char *cost = change->cost[side] ? cost_words(wording, change->cost[side]) : ".";
+        grid_cell(patch->grid, shown[side] ? cost : NULL);
+    }
+    const char *text = delta_words(wording, change_delta(change));
+    if (change->verdict == VERDICT_NOISE)
+        text = arena_printf(wording->arena, "(%s)", text);
+    grid_cell(patch->grid, delta && costs_any(change->cost, SIDES) ? text : NULL);
 }
 
 static void add_line(struct patch *patch, const struct sheet_row *row, enum side side)
 {
-    const struct wording *wording = &patch->wording;
-    const struct change *change = &row->change;
     bool same = row->status == CODE_SAME, last = side == SIDE_NEW || !row->line[SIDE_NEW];
+    const char *text = fit_for_fence(patch, row_text(patch, row, side));
     value_add_text(grid_row(patch->grid), "mark", same ? " " : side == SIDE_OLD ? "-" : "+");
-    grid_cell(patch->grid, arena_printf(wording->arena, "%u", row->line[side]));
-    for (enum side column = 0; column < SIDES; column++) {
-        const char *cost = change->cost[column] ? cost_words(wording, change->cost[column]) : ".";
-        grid_cell(patch->grid, same || column == side ? cost : NULL);
-    }
-    const char *delta = delta_words(wording, change_delta(change));
-    if (change->verdict == VERDICT_NOISE)
-        delta = arena_printf(wording->arena, "(%s)", delta);
-    grid_cell(patch->grid, last && costs_any(change->cost, SIDES) ? delta : NULL);
-    grid_cell(patch->grid, fit_for_fence(patch, row_text(patch, row, side)));
+    grid_cell(patch->grid, arena_printf(patch->wording.arena, "%u", row->line[side]));
+    add_costs(patch, &row->change, same || side == SIDE_OLD, side == SIDE_NEW, last);
+    grid_cell(patch->grid, text);
+    if (same || !last || !change_is_real(&row->calls))
+        return;
+    value_add_text(grid_row(patch->grid), "mark", " ");
+    grid_cell(patch->grid, NULL);
+    add_costs(patch, &row->calls, true, true, true);
+    grid_cell(patch->grid, arena_printf(patch->wording.arena, "%*s-> in what it calls",
+                                        (int)strspn(text, " "), ""));
 }
 
 /* Beside the edits, the untouched lines where their effect shows. */
@@ -95,7 +113,7 @@ static void start_grid(struct patch *patch, struct value *list)
 static uint32_t add_patch(struct value *list, struct patch *patch, const struct run_diff *diff,
                           uint32_t *room)
 {
-    struct sheet_rows rows = sheet_rows(diff, patch->sheet);
+    struct sheet_rows rows = sheet_rows(diff, &patch->sheets, patch->sheet);
     ARRAY(struct candidate) chosen = {0};
     for (uint32_t i = 0; i < rows.count; i++)
         if (is_telling(patch, &rows.at[i]))
@@ -126,17 +144,21 @@ void diff_edits(struct value *to, const struct diff_view *view, uint32_t most_ro
 {
     struct value *list = value_add_list(to, "edits");
     struct patch patch = {.wording = diff_wording(view, value_arena(to))};
-    struct sheets sheets = sheets_of(view->diff);
+    if (diff_shows_lines(view))
+        patch.sheets = sheets_of(view->diff);
+    if (view->look.width)
+        patch.source_width =
+            MAX(view->look.width, FIGURES_WIDTH + LEAST_SOURCE_WIDTH) - FIGURES_WIDTH;
     uint32_t left_out = 0;
-    ARRAY_EACH (sheet, sheets) {
+    ARRAY_EACH (sheet, patch.sheets) {
         patch.sheet = sheet;
-        if (sheet->edited && diff_shows_lines(view))
+        if (sheet->edited)
             left_out += add_patch(list, &patch, view->diff, &most_rows);
     }
     value_add_bool(to, "has_edits", value_is_true(list));
     value_add_text(to, "edits_left_out",
                    left_out ? counted_text(value_arena(to), left_out, "more line") : NULL);
-    sheets_free(&sheets);
+    sheets_free(&patch.sheets);
     buffer_free(&patch.spaced);
     buffer_free(&patch.printable);
 }

@@ -26,6 +26,7 @@ struct lister {
     uint32_t open_room, folded_room;
     struct token_list tokens;
 
+    struct sheets sheets;
     const struct sheet *sheet;
     struct sheet_rows rows;
     struct highlighter *states[SIDES]; /* At the start of each line, as rows are not in order. */
@@ -118,6 +119,27 @@ static void add_delta(struct value *to, const struct lister *lister, const struc
         costs_any(change->cost, SIDES) ? delta_words(&lister->wording, change_delta(change)) : "");
 }
 
+static bool calls_are_notable(const struct lister *lister, const struct sheet_row *row)
+{
+    return change_is_real(&row->calls) &&
+           fabs((double)change_delta(&row->calls)) >= NOTABLE_CHANGE * lister->total;
+}
+
+static void add_calls(struct value *to, const struct lister *lister, const struct sheet_row *row)
+{
+    static const char *const keys[][2] = {{"old_cost", "old_heat"}, {"new_cost", "new_heat"}};
+    for (enum side side = 0; side < SIDES; side++) {
+        int64_t cost = row->calls.cost[side];
+        value_add_text(to, keys[side][0], cost ? cost_words(&lister->wording, cost) : "");
+        value_add_int(to, keys[side][1], heat_of((double)cost / lister->total));
+    }
+    add_delta(to, lister, &row->calls);
+    enum side side = sheet_text_side(lister->sheet, row->line[SIDE_NEW] ? SIDE_NEW : SIDE_OLD);
+    struct span text;
+    compared_text(lister->sheet->file, side, row->line[side], &text);
+    value_add_span(to, "indent", span_between(text.at, span_trim_left(text).at));
+}
+
 static void add_row(struct value *list, struct lister *lister, const struct sheet_row *row)
 {
     static const char *const marks[] = {"", "~", "+", "-"};
@@ -131,6 +153,10 @@ static void add_row(struct value *list, struct lister *lister, const struct shee
     add_delta(to, lister, &row->change);
     add_half(value_add_object(to, "old"), lister, row, SIDE_OLD);
     add_half(value_add_object(to, "new"), lister, row, SIDE_NEW);
+    if (calls_are_notable(lister, row))
+        add_calls(value_add_object(to, "calls"), lister, row);
+    else
+        value_add_null(to, "calls");
 }
 
 /* 0 for a row that may be folded away, and more for those that matter more. */
@@ -142,8 +168,10 @@ static double interest_of(const struct lister *lister, const struct sheet_row *r
     bool real = change_is_real(&row->change);
     if (real && (change >= NOTABLE_CHANGE || change * lister->total * 100 >= lister->sheet->weight))
         return 3 + change;
-    if (row->status != CODE_SAME || row->moved)
-        return row->status != CODE_SAME ? 2 : 1;
+    if (row->status != CODE_SAME)
+        return 2;
+    if (row->moved || calls_are_notable(lister, row))
+        return 1;
     return cost >= NOTABLE_COST ? 1 + cost : 0;
 }
 
@@ -214,7 +242,7 @@ static void add_stretch(struct value *list, struct lister *lister, uint32_t firs
 
 static void add_listing(struct value *to, struct lister *lister)
 {
-    lister->rows = sheet_rows(lister->view->diff, lister->sheet);
+    lister->rows = sheet_rows(lister->view->diff, &lister->sheets, lister->sheet);
     struct change sum = {0};
     ARRAY_EACH (row, lister->rows)
         change_add(&sum, &row->change);
@@ -248,9 +276,10 @@ void diff_listings(struct value *to, const struct diff_view *view)
     const struct change *total = &lister.wording.metric->total;
     lister.total = fmax(fmax((double)total->cost[SIDE_OLD], (double)total->cost[SIDE_NEW]), 1);
     struct value *list = value_add_list(to, "listings");
-    struct sheets sheets = diff_shows_lines(view) ? sheets_of(view->diff) : (struct sheets){0};
+    if (diff_shows_lines(view))
+        lister.sheets = sheets_of(view->diff);
     uint32_t left_out = 0;
-    ARRAY_EACH (sheet, sheets) {
+    ARRAY_EACH (sheet, lister.sheets) {
         lister.sheet = sheet;
         if (lister.open_room > 2 * CONTEXT_ROWS)
             add_listing(value_add_object(list, NULL), &lister);
@@ -260,6 +289,6 @@ void diff_listings(struct value *to, const struct diff_view *view)
     value_add_bool(to, "has_listings", value_is_true(list));
     value_add_text(to, "listings_left_out",
                    left_out ? counted_text(value_arena(to), left_out, "more file") : NULL);
-    sheets_free(&sheets);
+    sheets_free(&lister.sheets);
     free(lister.tokens.at);
 }

@@ -14,6 +14,12 @@ enum side sheet_text_side(const struct sheet *sheet, enum side side)
     return sheet->file->map || has_text(sheet->file, side) ? side : !side;
 }
 
+static bool has_calls(const struct comparison *comparison, enum side side)
+{
+    const struct profile *profile = comparison->metric->side[side].profile;
+    return profile->stacks.count || profile->arc_costs.rows;
+}
+
 static int heaviest_first(const void *a, const void *b)
 {
     const struct sheet *left = a, *right = b;
@@ -52,6 +58,9 @@ struct sheets sheets_of(const struct run_diff *diff)
     free(all);
     free(differs);
     ARRAY_SORT(sheets, heaviest_first);
+    if (sheets.count && has_calls(comparison, SIDE_OLD) && has_calls(comparison, SIDE_NEW))
+        for (enum side side = 0; side < SIDES; side++)
+            sheets.tallies[side] = tally_new(diff->studies[side], TALLY_LINES);
     return sheets;
 }
 
@@ -60,10 +69,32 @@ void sheets_free(struct sheets *sheets)
     ARRAY_EACH (sheet, *sheets)
         free(sheet->lines.at);
     free(sheets->at);
+    tally_free(sheets->tallies[SIDE_OLD]);
+    tally_free(sheets->tallies[SIDE_NEW]);
     *sheets = (struct sheets){0};
 }
 
-struct sheet_rows sheet_rows(const struct run_diff *diff, const struct sheet *sheet)
+static void add_calls(struct sheet_rows *rows, const struct metric *metric,
+                      const struct tally *tally, const struct compared_file *file, enum side side)
+{
+    const struct part *part = tally->parts.at;
+    while (part->profile != metric->side[side].profile)
+        part++;
+    uint32_t tally_file = part->files[file->source[side] - part->profile->files.at];
+    ARRAY_EACH (row, *rows) {
+        uint32_t line =
+            row->line[side] ? tally_find_line(tally, tally_file, row->line[side]) : NO_ID;
+        if (line >= tally->line_inclusive.rows)
+            continue;
+        metric_add(metric, side, costs_read(&tally->line_inclusive, line) + part->first_column,
+                   &row->calls);
+        row->calls.cost[side] -= row->change.cost[side];
+        row->calls.samples[side] -= row->change.samples[side];
+    }
+}
+
+struct sheet_rows sheet_rows(const struct run_diff *diff, const struct sheets *sheets,
+                             const struct sheet *sheet)
 {
     const struct compared_file *file = sheet->file;
     const struct text_lines *text = &file->text[sheet_text_side(sheet, SIDE_NEW)];
@@ -86,6 +117,11 @@ struct sheet_rows sheet_rows(const struct run_diff *diff, const struct sheet *sh
         if (row < rows.count)
             rows.at[row].change = diff->chosen.at[0].changes.lines[*id];
     }
+    for (enum side side = 0; side < SIDES; side++)
+        if (sheets->tallies[side] && file->source[side])
+            add_calls(&rows, diff->comparison->metric, sheets->tallies[side], file, side);
+    ARRAY_EACH (row, rows)
+        metric_judge(diff->comparison->metric, &row->calls);
     return rows;
 }
 

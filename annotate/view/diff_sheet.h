@@ -1,6 +1,7 @@
 /* diff_sheet.h: the files whose lines can be shown, each as rows of old and new lines. */
 #pragma once
 
+#include "annotate/analysis/tally.h"
 #include "annotate/view/diff.h"
 
 struct sheet_row {
@@ -8,6 +9,7 @@ struct sheet_row {
     enum code_status status;
     bool moved;
     struct change change;
+    struct change calls; /* What it calls or inlines, where both profiles tell. */
 };
 
 struct sheet {
@@ -21,6 +23,7 @@ struct sheet {
 struct sheets {
     struct sheet *at;
     uint32_t count, capacity;
+    struct tally *tallies[SIDES]; /* For the cost of calls; NULL if there is none. */
 };
 
 struct sheet_rows {
@@ -33,10 +36,11 @@ struct sheets sheets_of(const struct run_diff *diff);
 void sheets_free(struct sheets *sheets);
 
 /* Every line of the file, in the order of the new text. The caller frees `at`. */
-struct sheet_rows sheet_rows(const struct run_diff *diff, const struct sheet *sheet);
+struct sheet_rows sheet_rows(const struct run_diff *diff, const struct sheets *sheets,
+                             const struct sheet *sheet);
 
 /* "sort.c", or "order.c (was sort.c)". */
 const char *sheet_title(struct arena *arena, const struct sheet *sheet);
 
-/* The text of a row on one side. Lines paired by number may have it only on the other. */
+/* The side whose text to show for this one: lines paired by number may have only one. */
 enum side sheet_text_side(const struct sheet *sheet, enum side side);

@@ -56,7 +56,9 @@ static struct value *new_data(struct invocation *invocation, const struct page *
         if (invocation->diag->messages.at[i].severity == SEVERITY_NOTE)
             value_add_text(remarks, NULL, invocation->diag->messages.at[i].text);
     value_add_text(data, "line_remark", page->line_remark);
-    value_add_text(data, "title", option_value(invocation, &option_title));
+    const char *title = option_value(invocation, &option_title);
+    value_add_text(data, "title", title ? title : "What changed");
+    value_add_bool(data, "has_title", title != NULL);
     return data;
 }
 
@@ -117,7 +119,9 @@ static bool show(struct invocation *invocation, struct page *page, enum form for
         return output_records(invocation, form, data);
     }
     struct strings anchors = {0};
-    if (form != FORM_TEXT) {
+    if (form == FORM_TEXT) {
+        diff_edits(data, &view, view.limit ? view.limit : UINT32_MAX);
+    } else {
         view.anchors = &anchors;
         view.look.width = PAGE_WIDTH;
         diff_listings(data, &view);
