@@ -1,16 +1,162 @@
+#include "annotate/archive/saved_run.h"
 #include "annotate/cli/commands.h"
+#include "annotate/cli/examined.h"
 #include "annotate/cli/options.h"
+#include "annotate/cli/output.h"
+#include "annotate/render/export_dot.h"
+#include "annotate/render/export_folded.h"
+#include "annotate/render/export_json.h"
+#include "annotate/view/pruned_graph.h"
+
+enum {
+    DEFAULT_NODES = 40,
+};
+static const double DEFAULT_LEAST_SHARE = 0.005;
+
+/* The choices are in the order of `targets`. */
+static const struct option option_to = {
+    .name = "to",
+    .argument = "FORM",
+    .choices = CHOICES("json", "xml", "folded", "dot"),
+    .help = "What to write",
+};
+static const struct option option_limit = {
+    .name = "limit",
+    .argument = "N",
+    .help = "Functions in a dot graph (40); 0 is every function and call",
+};
+
+struct job {
+    struct invocation *invocation;
+    struct examined examined;
+    struct buffer out;
+};
+
+static bool write_json(struct job *job)
+{
+    export_json(&job->examined.study, &job->out);
+    return true;
+}
+
+static bool write_xml(struct job *job)
+{
+    return saved_xml_write(&job->examined.study, &job->out, job->invocation->diag);
+}
+
+static const struct column *column_of(const struct job *job, const struct measure *measure)
+{
+    return &job->examined.tally->columns.at[measure->column];
+}
+
+static void note_choice(struct job *job, const struct measure *measure, bool one_event)
+{
+    if (job->examined.tally->parts.count > 1)
+        diag_note(job->invocation->diag, NULL, 0,
+                  "this form holds one tool, so it has only %s's %s; --event TOOL:NAME picks "
+                  "another",
+                  measure->tool, one_event ? measure->name : "profile");
+}
+
+/* Unless the user chooses, a tool that has stacks makes the better flame graph. */
+static const struct measure *folded_measure(const struct job *job)
+{
+    const struct selection *selection = &job->examined.selection;
+    if (!option_given(job->invocation, &option_event))
+        ARRAY_EACH (measure, selection->measures.all)
+            if (column_of(job, measure)->profile->stacks.count)
+                return measure;
+    return selection->rank;
+}
+
+static bool write_folded(struct job *job)
+{
+    const struct measure *measure = folded_measure(job);
+    const struct column *column = column_of(job, measure);
+    if (measure->kind != MEASURE_EVENT)
+        return usage_error(job->invocation,
+                           "%s is derived, and folded stacks take an event that was recorded",
+                           measure->name);
+    note_choice(job, measure, true);
+    if (!column->profile->stacks.count)
+        diag_note(job->invocation->diag, NULL, 0,
+                  "%s recorded no stacks, so each line is one function with its self cost; "
+                  "'perf record -g' records them",
+                  measure->tool);
+    return export_folded(column->profile, (uint32_t)(column->event - column->profile->events.at),
+                         &job->out);
+}
+
+static bool write_dot(struct job *job)
+{
+    const struct selection *selection = &job->examined.selection;
+    struct dot_options options = {.most_nodes = DEFAULT_NODES};
+    if (!option_number(job->invocation, &option_limit, &options.most_nodes))
+        return false;
+    options.least_share = options.most_nodes ? DEFAULT_LEAST_SHARE : 0;
+    const struct measure *measure = graph_measure(selection);
+    if (measure == selection->rank)
+        note_choice(job, measure, true);
+    else
+        diag_note(job->invocation->diag, NULL, 0, "%s recorded no calls, so the graph has %s's %s",
+                  selection->rank->tool, measure->tool, measure->name);
+    export_dot(selection, &options, &job->out);
+    return true;
+}
+
+static const struct target {
+    bool (*write)(struct job *job);
+    bool one_tool;
+    enum detail detail;
+    unsigned tally_flags;
+} targets[] = {
+    {.write = write_json, .detail = DETAIL_INSTRUCTIONS},
+    {.write = write_xml, .detail = DETAIL_INSTRUCTIONS},
+    {.write = write_folded, .one_tool = true, .detail = DETAIL_LINES},
+    {.write = write_dot, .one_tool = true, .detail = DETAIL_LINES, .tally_flags = TALLY_CALLS},
+};
+
+static bool load(struct job *job, const struct target *target)
+{
+    struct invocation *invocation = job->invocation;
+    if (!target->one_tool) {
+        struct load whole = {
+            .inputs = invocation->operands, .detail = target->detail, .wants_sources = true};
+        return load_study(invocation, &whole, &job->examined.study);
+    }
+    struct examination how = {
+        .detail = target->detail, .tally_flags = target->tally_flags, .needs_code = true};
+    return examine(invocation, how, &job->examined);
+}
+
+static bool check_usage(struct invocation *invocation, const struct target *target)
+{
+    if (!option_given(invocation, &option_to))
+        return usage_error(invocation, "say what to write: --to json, xml, folded or dot");
+    if (!target->one_tool && option_given(invocation, &option_event))
+        return usage_error(invocation, "--to %s holds every event, so --event does not apply",
+                           option_value(invocation, &option_to));
+    if (target->write != write_dot && option_given(invocation, &option_limit))
+        return usage_error(invocation, "--limit applies only to --to dot");
+    return true;
+}
 
 static enum status run(struct invocation *invocation)
 {
-    return status_of(usage_error(invocation, "this command is not built yet"));
+    const struct target *target = &targets[option_choice(invocation, &option_to)];
+    struct job job = {.invocation = invocation};
+    bool ok = check_usage(invocation, target) && load(&job, target) && target->write(&job) &&
+              output_bytes(invocation, buffer_span(&job.out));
+    buffer_free(&job.out);
+    examined_free(&job.examined);
+    return status_of(ok);
 }
 
 const struct command command_export = {
     .name = "export",
     .operands = "INPUT...",
-    .summary = "Not built yet",
-    .example = "linelight export callgrind.out",
-    .options = OPTIONS(&option_strict),
+    .summary = "The profile as JSON, XML, folded stacks or a dot graph",
+    .example = "linelight export perf.data --to folded -o stacks.txt",
+    .options = OPTIONS(&option_to, &option_output, &option_event, &option_limit, INPUT_OPTIONS),
+    .least_operands = 1,
     .run = run,
 };
