@@ -24,6 +24,19 @@ static bool has_name(struct binary *binary, struct symbol *symbol, const struct 
     return false;
 }
 
+/* Where DWARF has no linker's name for a function, perf prints its bare name from there:
+ * "_M_run" for std::thread::_State_impl<...>::_M_run, "sort<long int>" for std::sort<long>. */
+static bool has_bare_name(struct binary *binary, struct symbol *symbol, const struct spot *spot)
+{
+    struct span bare = {spot->stem, strcspn(spot->stem, "<(")};
+    const char *stem = binary_stem(binary, symbol);
+    for (const char *at = stem; bare.size && *at; at++)
+        if ((at == stem || at[-1] == ':') && strncmp(at, bare.at, bare.size) == 0 &&
+            (span_is(span_of(at + bare.size), "_") || strchr("<(.", at[bare.size])))
+            return true;
+    return false;
+}
+
 static bool may_be_offset(const struct location *location)
 {
     return location->address_kind == ADDRESS_FILE_OFFSET ||
@@ -107,7 +120,10 @@ static enum verdict place_named(struct binary *binary, const struct location *lo
     struct symbol *symbol = convert(binary, location, &spot->address)
                                 ? symbol_if_at(binary, location, spot->address)
                                 : NULL;
-    spot->placed = has_name(binary, symbol, spot);
+    bool named = has_name(binary, symbol, spot);
+    spot->misnamed =
+        !named && symbol && has_symbol_offset(location) && has_bare_name(binary, symbol, spot);
+    spot->placed = named || spot->misnamed;
     if (spot->placed)
         return VERDICT_CONFIRMS;
     bool exists = false;
@@ -117,7 +133,7 @@ static enum verdict place_named(struct binary *binary, const struct location *lo
         return VERDICT_CONFIRMS;
     if (exists)
         return VERDICT_MISPLACED;
-    /* A frame that perf marks as inlined has its name from DWARF, which a symbol may not share. */
+    /* A name from DWARF may have nothing in common with the symbol. */
     if (symbol && has_symbol_offset(location))
         return VERDICT_NONE;
     return !binary->stripped && is_plain_name(spot->stem) ? VERDICT_ABSENT : VERDICT_NONE;

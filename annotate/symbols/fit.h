@@ -13,6 +13,7 @@ struct spot {
 
     /* Set by fit_spots. */
     bool placed;
+    bool misnamed;    /* The name is not the symbol's, but only a part of it. */
     uint64_t address; /* Linked. */
 };
 

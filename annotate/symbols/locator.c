@@ -83,14 +83,19 @@ static uint32_t overload_number(struct locator *locator, struct symbol *symbol)
     return count;
 }
 
-/* Named as the profiler names a copy that is not inlined, so that the two are one function. */
+/* As the profiler would print it, so that every copy of a function has one record. */
+static const char *spell(struct locator *locator, const char *linker_name)
+{
+    bool is_perf = locator->profile->tool == TOOL_PERF;
+    const char *name =
+        is_perf ? name_as_in_perf(&locator->binary->arena, linker_name) : linker_name;
+    return build_text(locator->profile, span_of(name));
+}
+
 static struct function name_inlined(struct locator *locator, const char *linker_name)
 {
-    const char *name = locator->profile->tool == TOOL_PERF
-                           ? name_as_in_perf(&locator->binary->arena, linker_name)
-                           : linker_name;
     return (struct function){
-        .name = build_text(locator->profile, span_of(name)),
+        .name = spell(locator, linker_name),
         .object = locator->object,
         .twin = overload_number(locator, &(struct symbol){.name = linker_name}),
     };
@@ -147,7 +152,7 @@ uint32_t locator_function(struct locator *locator, struct symbol *symbol, const 
     struct symbol_function *last = &locator->functions[symbol - locator->binary->symbols.at];
     if (last->function == UNKNOWN || last->name != name) {
         if (!name)
-            function.name = build_text(locator->profile, span_of(symbol->name));
+            function.name = spell(locator, symbol->name);
         describe(locator, symbol, &function);
         *last = (struct symbol_function){name, build_function_from(locator->profile, function)};
     }

@@ -93,7 +93,7 @@ static struct symbol *symbol_of(const struct binary *binary, const struct spot *
 static const char *name_for(const struct binary *binary, const struct spot *spot,
                             const struct symbol *symbol)
 {
-    bool misnamed = symbol && binary_symbol_before(binary, spot->address) != symbol;
+    bool misnamed = spot->misnamed || binary_symbol_before(binary, spot->address) != symbol;
     return symbol && (misnamed || is_unknown_name(spot->name)) ? NULL : spot->name;
 }
 

@@ -7,7 +7,7 @@ from collections import Counter
 
 import pytest
 
-from binaries import PROGRAMS, build, own_lines, require, symbols
+from binaries import PROGRAMS, build, own_lines, record, require, script, symbols
 from harness import by_function, line_of, linelight, run, table, totals
 
 
@@ -131,3 +131,14 @@ def test_other_machines(tmp_path, target, layout):
     rows = table("top", tmp_path / "gmon.out", "--binary", program)
     assert {row["function"]: (row["self"], row["inclusive"]) for row in rows} == {
         "step": ("3", "3"), "other_work": ("0", "3")}
+
+
+def test_its_binary_may_be_named_beside_a_profile_of_another_build(tmp_path):
+    plain, instrumented = tmp_path / "plain", tmp_path / "instrumented"
+    plain.mkdir()
+    instrumented.mkdir()
+    text = script(record(build(plain, "-g")))
+    gmon = profile(instrumented, "-g")
+    named = ("--binary", instrumented / "work")
+    assert linelight("top", text, gmon, *named).stderr == ""
+    assert "was not used" in linelight("top", text, *named).stderr

@@ -1,7 +1,7 @@
 """Each language's functions get readable names, one row across tools, and their lines."""
 import pytest
 
-from binaries import PROGRAMS, build, own_lines, record, require
+from binaries import PROGRAMS, build, own_lines, record, require, script
 from harness import line_of, run, table
 
 VECTOR = "std::vector<int, std::allocator<int> >"
@@ -58,3 +58,13 @@ def test_overloads_stay_apart_and_inlined_copies_do_not(tmp_path):
     by_line = {row["line"]: row for row in rows}
     assert len(rows) == 2 and sorted(by_line) == ["3", "4"]
     assert int(by_line["3"]["inclusive"]) > int(by_line["3"]["self"]) > 0
+
+
+@pytest.mark.parametrize("language", ["c++", "fortran"])
+def test_functions_that_perf_takes_for_inlined_ones(tmp_path, language):
+    """perf names them from DWARF, and prints no object."""
+    command, source, _, _ = LANGUAGES[language]
+    program = compile_program(tmp_path, command, source)
+    data = record(program, "--call-graph", "dwarf,512", rounds=10_000_000)
+    expected = own_lines(data)
+    assert expected and own_lines(script(data)) == expected
