@@ -26,6 +26,8 @@ static void gather_cells(struct comparison *comparison, enum side side, struct i
         if (ids[id] == comparison->cells.count)
             ARRAY_PUSH(comparison->cells, cell);
         comparison->cells.at[ids[id]].has_cost[side] = true;
+        comparison->functions.at[cell.function].has_cost[side] = true;
+        comparison->functions.at[cell.function].has_lines[side] |= cell.number != 0;
         metric_add(comparison->metric, side, costs, &comparison->cells.at[ids[id]].change);
     }
     comparison->ids[side].cell = ids;
@@ -96,7 +98,7 @@ static struct compared_line line_of_cell(const struct comparison *comparison,
     const struct compared_function *function = &comparison->functions.at[cell->function];
     struct compared_line line = {
         .file = cell->file, .lineless_in = NO_ID, .function = cell->function};
-    if (!cell->number || file->matching == LINES_UNMATCHED) {
+    if (!cell->number || file->matching == LINES_UNMATCHED || lacks_lines(function, !side)) {
         line.file = function->file == UNKNOWN ? cell->file : function->file;
         line.lineless_in = cell->function;
         line.status = function->status;

@@ -29,7 +29,14 @@ struct compared_function {
     const char *name;                       /* Readable, and without a suffix such as ".isra.0". */
     uint32_t file;
     enum code_status status;
+    bool has_cost[SIDES], has_lines[SIDES];
 };
+
+/* Its lines on the other side would then all seem to have had no cost. */
+static inline bool lacks_lines(const struct compared_function *function, enum side side)
+{
+    return function->has_cost[side] && !function->has_lines[side] && function->has_lines[!side];
+}
 
 /* A line, or else whatever cost of a function is on no line that could be matched. */
 struct compared_line {

@@ -3,7 +3,7 @@
 
 enum {
     /* Valgrind now and then gives a line to the wrong file, so one stray line proves nothing. */
-    LINES_PER_STRAY = 5,
+    LINES_PER_STRAY = 16,
 };
 
 static bool has_text(const struct compared_file *file, enum side side)

@@ -102,7 +102,8 @@ static bool total_is_shown(const struct diff_view *view, const struct metric *me
 {
     if (view->by == DIFF_BY_TOTAL || run_diff_has_chosen(view->diff, metric))
         return true;
-    return view->diff->chosen.count == 1 && costs_any(metric->total.cost, SIDES);
+    return view->diff->chosen.count == 1 && metric_is_shared(metric) &&
+           costs_any(metric->total.cost, SIDES);
 }
 
 static void add_totals(struct value *to, const struct diff_view *view, struct wording wording)

@@ -33,7 +33,7 @@ static const char *text_trouble(struct arena *arena, const struct compared_file 
 struct survey {
     const struct compared_file *unmatched; /* The most telling one. */
     uint32_t unmatched_count;
-    bool by_number, any_source, has_lines[SIDES];
+    bool by_number, any_source, has_lines;
 };
 
 static struct survey survey_files(const struct comparison *comparison)
@@ -41,9 +41,8 @@ static struct survey survey_files(const struct comparison *comparison)
     struct survey survey = {0};
     bool *has_lines = memory_zeroed(comparison->files.count, sizeof *has_lines);
     ARRAY_EACH (cell, comparison->cells)
-        for (enum side side = 0; side < SIDES; side++)
-            if (cell->number && cell->has_cost[side])
-                has_lines[cell->file] = survey.has_lines[side] = true;
+        if (cell->number)
+            has_lines[cell->file] = survey.has_lines = true;
     ARRAY_EACH (file, comparison->files)
         survey.any_source |= is_found(file, SIDE_OLD) || is_found(file, SIDE_NEW);
     ARRAY_EACH (file, comparison->files) {
@@ -62,19 +61,31 @@ static struct survey survey_files(const struct comparison *comparison)
     return survey;
 }
 
+/* Whether at least a tenth of the side's cost is in functions that only the other has lines for. */
+static bool much_lacks_lines(const struct run_diff *diff, enum side side)
+{
+    const struct changes *changes = &diff->chosen.at[0].changes;
+    double lacking = 0;
+    for (uint32_t id = 0; id < diff->comparison->functions.count; id++)
+        if (lacks_lines(&diff->comparison->functions.at[id], side))
+            lacking += (double)changes->functions[id].cost[side];
+    return lacking > 0 && lacking * 10 >= (double)changes->total.cost[side];
+}
+
 const char *diff_line_remark(struct arena *arena, const struct run_diff *diff, bool *is_loss)
 {
     *is_loss = true;
     if (!diff->comparison)
         return "Whole-run counters have no functions or lines, so only totals are compared.";
     struct survey survey = survey_files(diff->comparison);
-    if (survey.has_lines[SIDE_OLD] != survey.has_lines[SIDE_NEW])
-        return arena_printf(arena,
-                            "Compared by function only: the %s run has no source lines; give "
-                            "the program that ran, built with -g, with %s FILE.",
-                            survey.has_lines[SIDE_NEW] ? "old" : "new",
-                            survey.has_lines[SIDE_NEW] ? "--old-binary" : "--binary");
-    if (!survey.has_lines[SIDE_NEW])
+    for (enum side side = 0; side < SIDES; side++)
+        if (much_lacks_lines(diff, side))
+            return arena_printf(
+                arena,
+                "Compared by function only where the %s run has no source lines; give "
+                "the program that ran, built with -g, with %s FILE.",
+                side == SIDE_OLD ? "old" : "new", side == SIDE_OLD ? "--old-binary" : "--binary");
+    if (!survey.has_lines)
         return "Compared by function only: the profiles have no source lines.";
     if (!survey.unmatched) {
         *is_loss = false;
