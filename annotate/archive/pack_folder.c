@@ -73,13 +73,28 @@ static bool write_block(void *context, struct span block)
            diag_error(writer->diag, writer->target, 0, "cannot write: %s", strerror(errno));
 }
 
+static bool gather_block(void *bytes, struct span block)
+{
+    buffer_add(bytes, block);
+    return true;
+}
+
+/* A file that is staged bit by bit stays open to the end, and a run may have thousands. */
 static bool stage(struct folder_writer *writer, const struct member *member)
 {
+    enum {
+        GATHERED_BYTES = 64 * 1024 * 1024
+    };
     writer->target = path_of(writer, span_of(member->name));
-    if (!member->path)
-        return staging_add(writer->staging, writer->target, buffer_span(&member->bytes));
-    writer->fd = staging_open(writer->staging, writer->target);
-    return writer->fd >= 0 && member_copy(member, write_block, writer, writer->diag);
+    if (member->size > GATHERED_BYTES) {
+        writer->fd = staging_open(writer->staging, writer->target);
+        return writer->fd >= 0 && member_copy(member, write_block, writer, writer->diag);
+    }
+    struct buffer bytes = {0};
+    bool ok = member_copy(member, gather_block, &bytes, writer->diag) &&
+              staging_add(writer->staging, writer->target, buffer_span(&bytes));
+    buffer_free(&bytes);
+    return ok;
 }
 
 /* With the folders that this leaves empty. */
