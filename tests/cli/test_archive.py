@@ -132,6 +132,15 @@ def test_the_model_alone_is_valid_and_reads_back():
     assert "return g() < 2;" in linelight("annotate", "-", stdin=xml).stdout
 
 
+def test_the_example_in_the_manual_means_what_it_says():
+    manual = (ROOT / "docs/archives.md").read_text()
+    xml = manual[manual.index("<linelight-run "):].split("```")[0]
+    assert_valid(xml, "run.rng")
+    xml = xml.replace(' member="sources/grid.c"', "")
+    assert by_line("-", stdin=xml) == {("grid.c", 20): 5, ("grid.c", 14): 70}
+    assert by_line("-", stdin=xml, column="inclusive")["grid.c", 20] == 75
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_fixed_date_gives_the_same_bytes(kind, project):
     fixed = {"SOURCE_DATE_EPOCH": "1700000000"}

@@ -184,6 +184,11 @@ def test_a_failing_program_is_recorded_and_reported():
     assert ElementTree.parse("run/run.xml").find("profile").get("partial")
 
 
+def test_a_warning_names_the_file_without_its_temporary_folder():
+    done = record("--with", "callgrind", "sh", "-c", ":", env=only_tools(valgrind=VALGRIND))
+    assert "linelight: callgrind.out: warning: the profile holds no cost" in done.stderr
+
+
 def test_every_run_gets_the_same_standard_input():
     env = only_tools(valgrind=VALGRIND)
 

@@ -94,6 +94,26 @@ static bool make_plan(struct invocation *invocation, struct recording_plan *plan
     return true;
 }
 
+/* Messages leave out the temporary folder, which is gone by the time that anyone reads them. */
+static bool load_files(struct invocation *invocation, const struct recording *recording,
+                       struct study *study)
+{
+    struct diag *diag = invocation->diag, held = {0};
+    struct load load = {
+        .inputs = recording->files, .detail = DETAIL_INSTRUCTIONS, .wants_sources = true};
+    invocation->diag = &held;
+    bool ok = load_study(invocation, &load, study);
+    invocation->diag = diag;
+    ARRAY_EACH (message, held.messages) {
+        bool is_temporary = span_starts(span_of(message->file), recording->folder);
+        diag_report(diag, message->severity,
+                    is_temporary ? path_basename(message->file) : message->file, message->line,
+                    "%s", message->text);
+    }
+    diag_free(&held);
+    return ok;
+}
+
 static bool resolve(struct invocation *invocation, const struct recording *recording,
                     struct study *study)
 {
@@ -101,9 +121,7 @@ static bool resolve(struct invocation *invocation, const struct recording *recor
     if (recording->chosen[TOOL_GPROF] && recording->program.writes_gmon)
         ARRAY_PUSH(invocation->options,
                    (struct given_option){&option_binary, recording->program.path});
-    struct load load = {
-        .inputs = recording->files, .detail = DETAIL_INSTRUCTIONS, .wants_sources = true};
-    if (!load_study(invocation, &load, study))
+    if (!load_files(invocation, recording, study))
         return false;
     study->provenance.label = option_value(invocation, &option_label);
     recording_describe(recording, study);
