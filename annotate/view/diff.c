@@ -151,11 +151,13 @@ static void add_line_cells(struct grid *grid, const struct wording *wording,
     struct arena *arena = wording->arena;
     size_t room = text_room(wording->look);
     bool has_line = mover->line[SIDE_OLD] || mover->line[SIDE_NEW];
+    bool beside_lines = !has_line && wording->comparison->files.at[mover->file].map;
     struct span text = source_words(wording, mover, SIDE_NEW);
     text = text.size ? text : source_words(wording, mover, SIDE_OLD);
     const char *source = arena_printf(arena, "%s%.*s", marks[mover->status], SPAN_ARG(text));
     if (!text.size && mover->function != UNKNOWN)
-        source = arena_printf(arena, "(in %s)", function_words(wording, mover->function, room / 2));
+        source = arena_printf(arena, "(%sin %s)", beside_lines ? "other code " : "",
+                              function_words(wording, mover->function, room / 2));
     else if (!text.size)
         source = has_line ? "" : UNATTRIBUTED;
     const char *place = place_words(wording, mover);

@@ -298,3 +298,20 @@ def test_a_rebuilt_program_does_not_lend_its_lines_to_the_old_run(tmp_path):
     hottest = max(rows("--old-binary", "kept/prog"), key=lambda row: int(row["old"]))
     assert int(hottest["new_line"]) == int(hottest["old_line"]) + 1
     assert abs(int(hottest["old_line"]) - line_of(tmp_path / "kept/a.c", "n % d")) <= 1
+
+
+def test_line_tables_bring_their_own_text(tmp_path):
+    head = "Line\tClockticks\tSource\n"
+    pair = sides(tmp_path, head + "11\t5\tbegin\n12\t40\tAdd(s, i);\n13\t2\tShow(s);\n",
+                 head + "21\t5\tbegin\n22\t1\tk := 2;\n23\t9\tAdd(s, k);\n24\t2\tShow(s);\n")
+    assert {(row["old_line"], row["new_line"], row["status"], row["delta"])
+            for row in table("diff", *pair)} == {
+        ("11", "21", "same", "0"), ("", "22", "added", "1"), ("12", "23", "changed", "-31"),
+        ("13", "24", "same", "0")}
+
+
+def test_archives_need_nothing_else(edit, tmp_path):
+    for side in "old", "new":
+        linelight("archive", "out", "-o", tmp_path / f"{side}.tar.gz", cwd=edit / side)
+    rows = table("diff", "old.tar.gz", "new.tar.gz", "--by", "line", cwd=tmp_path)
+    assert [row for row in rows if row["file"].endswith("b.c")] == own_lines(edit)
