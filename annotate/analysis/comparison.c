@@ -220,6 +220,15 @@ bool comparison_has_lines(const struct comparison *comparison)
     return false;
 }
 
+bool comparison_has_functions(const struct comparison *comparison)
+{
+    ARRAY_EACH (function, comparison->functions)
+        if (*function->name &&
+            strcmp(function->name, compared_path(&comparison->files.at[function->file])) != 0)
+            return true;
+    return false;
+}
+
 const char *compared_path(const struct compared_file *file)
 {
     return file->source[file->source[SIDE_NEW] ? SIDE_NEW : SIDE_OLD]->path;

@@ -99,6 +99,8 @@ struct changes comparison_measure(const struct comparison *comparison, const str
 
 /* Whether any line of the two profiles could be matched. */
 bool comparison_has_lines(const struct comparison *comparison);
+/* Whether any function has a name of its own. A line table may give only that of its file. */
+bool comparison_has_functions(const struct comparison *comparison);
 
 /* As the new profile gives it, or else the old one. */
 const char *compared_path(const struct compared_file *file);

@@ -101,6 +101,9 @@ static void compare_runs(struct doubts *doubts)
     if (strcmp(without_folder(doubts, commands[0]), without_folder(doubts, commands[1])) != 0)
         compare(doubts, "command", commands[SIDE_OLD], commands[SIDE_NEW]);
     compare(doubts, "CPU", cpus[SIDE_OLD], cpus[SIDE_NEW]);
+    if (before->has_exit_status && after->has_exit_status)
+        compare(doubts, "exit status", arena_printf(&doubts->arena, "%d", before->exit_status),
+                arena_printf(&doubts->arena, "%d", after->exit_status));
 }
 
 static void compare_tools(struct doubts *doubts)

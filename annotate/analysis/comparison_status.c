@@ -81,7 +81,7 @@ static bool exists_on(struct comparison *comparison, const struct compared_funct
                       enum side side)
 {
     const struct compared_file *file = &comparison->files.at[function->file];
-    if (function->function[side])
+    if (function->function[side] || !*function->name)
         return true;
     if (!file->map || !file->source[side])
         return false;

@@ -23,17 +23,21 @@ static bool find_old_sources(struct invocation *invocation, struct study *study)
     return sources_find(study, &roots, invocation->diag);
 }
 
+static bool was_rebuilt(const struct profile *profile, const struct object *object)
+{
+    struct stat status;
+    return !profile->saved && profile->recorded_at && stat(object->path, &status) == 0 &&
+           modified_at(&status) > profile->recorded_at;
+}
+
 /* Without a build id, a program that was rebuilt in place can pass for the old one, and then gives
  * the old samples the new lines. */
 static void forget_lines_of_rebuilt(struct profile *profile)
 {
     bool *rebuilt = memory_zeroed(profile->objects.count, sizeof *rebuilt);
-    for (uint32_t id = 1; id < profile->objects.count; id++) {
-        const struct object *object = &profile->objects.at[id];
-        struct stat status;
-        rebuilt[id] = !*object->build_id && stat(object->path, &status) == 0 &&
-                      modified_at(&status) > profile->recorded_at;
-    }
+    for (uint32_t id = 1; id < profile->objects.count; id++)
+        rebuilt[id] =
+            !*profile->objects.at[id].build_id && was_rebuilt(profile, &profile->objects.at[id]);
     for (uint32_t id = 0; id < profile->locations.count; id++) {
         const struct location *real = profile_outermost(profile, id);
         if (real->address_kind == ADDRESS_LINKED &&
@@ -41,6 +45,22 @@ static void forget_lines_of_rebuilt(struct profile *profile)
             profile->locations.at[id].line = 0;
     }
     free(rebuilt);
+}
+
+/* A gmon.out has only addresses, so with another build even its functions are wrong. */
+static bool distrust_rebuilt(struct study *study, struct diag *diag)
+{
+    struct profile *perf = study_profile(study, TOOL_PERF),
+                   *gprof = study_profile(study, TOOL_GPROF);
+    if (perf)
+        forget_lines_of_rebuilt(perf);
+    for (uint32_t id = 1; gprof && id < gprof->objects.count; id++)
+        if (was_rebuilt(gprof, &gprof->objects.at[id]))
+            return diag_error(
+                diag, gprof->origin, 0,
+                "%s was built after this run; give the program that ran with --old-binary",
+                gprof->objects.at[id].path);
+    return true;
 }
 
 static int64_t earliest_recording(const struct study *study)
@@ -86,10 +106,9 @@ bool sides_load(struct invocation *invocation, const struct string_list inputs[S
     struct load after = {.inputs = inputs[SIDE_NEW], .detail = DETAIL_LINES, .wants_sources = true};
     if (before.inputs.count && !load_study(invocation, &before, &sides->studies[SIDE_OLD]))
         return false;
-    struct profile *samples = study_profile(&sides->studies[SIDE_OLD], TOOL_PERF);
-    if (samples && samples->recorded_at && !samples->saved &&
-        !option_given(invocation, &option_old_binary))
-        forget_lines_of_rebuilt(samples);
+    if (!option_given(invocation, &option_old_binary) &&
+        !distrust_rebuilt(&sides->studies[SIDE_OLD], invocation->diag))
+        return false;
     int64_t old_run = earliest_recording(&sides->studies[SIDE_OLD]);
     if (!find_old_sources(invocation, &sides->studies[SIDE_OLD]) ||
         !load_study(invocation, &after, &sides->studies[SIDE_NEW]))

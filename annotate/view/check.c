@@ -114,8 +114,7 @@ static void add_culprits(struct blame *blame, const struct budget_outcome *outco
     ARRAY_EACH (mover, movers) {
         int64_t amount =
             blame->by_growth ? change_delta(mover->change) : mover->change->cost[SIDE_NEW];
-        bool is_named = kind == MOVER_LINE ? mover->line[SIDE_NEW] != 0
-                                           : outcome->comparison->functions.count > 1;
+        bool is_named = kind == MOVER_LINE ? mover->line[SIDE_NEW] != 0 : *mover->name != '\0';
         bool is_noise = blame->by_growth && mover->change->verdict == VERDICT_NOISE;
         if (amount <= 0 || !is_named)
             continue;

@@ -155,7 +155,7 @@ static void add_line_cells(struct grid *grid, const struct wording *wording,
     struct span text = source_words(wording, mover, SIDE_NEW);
     text = text.size ? text : source_words(wording, mover, SIDE_OLD);
     const char *source = arena_printf(arena, "%s%.*s", marks[mover->status], SPAN_ARG(text));
-    if (!text.size && mover->function != UNKNOWN)
+    if (!text.size && *mover->name)
         source = arena_printf(arena, "(%sin %s)", beside_lines ? "other code " : "",
                               function_words(wording, mover->function, room / 2));
     else if (!text.size)
@@ -251,8 +251,8 @@ void diff_tables(struct value *to, const struct diff_view *view)
     add_totals(to, view, wording);
 
     bool lines = comparison && comparison_has_lines(comparison) && diff_shows_lines(view);
-    bool functions =
-        comparison && (!lines || (view->by != DIFF_BY_LINE && comparison->functions.count > 1));
+    bool functions = comparison &&
+                     (!lines || (view->by != DIFF_BY_LINE && comparison_has_functions(comparison)));
     if (functions)
         add_movers(value_add_object(to, "functions"), view, &wording, MOVER_FUNCTION);
     else

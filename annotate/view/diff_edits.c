@@ -84,6 +84,12 @@ struct candidate {
     uint32_t row;
 };
 
+static uint64_t size_of(const struct sheet_row *row)
+{
+    uint64_t in_calls = row->status == CODE_SAME ? 0 : magnitude_of(change_delta(&row->calls));
+    return MAX(magnitude_of(change_delta(&row->change)), in_calls);
+}
+
 static int largest_first(const void *a, const void *b)
 {
     const struct candidate *left = a, *right = b;
@@ -117,8 +123,7 @@ static uint32_t add_patch(struct value *list, struct patch *patch, const struct 
     ARRAY(struct candidate) chosen = {0};
     for (uint32_t i = 0; i < rows.count; i++)
         if (is_telling(patch, &rows.at[i]))
-            ARRAY_PUSH(chosen,
-                       (struct candidate){magnitude_of(change_delta(&rows.at[i].change)), i});
+            ARRAY_PUSH(chosen, (struct candidate){size_of(&rows.at[i]), i});
     ARRAY_SORT(chosen, largest_first);
     uint32_t wanted = chosen.count;
     chosen.count = MIN(wanted, *room);

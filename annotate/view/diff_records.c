@@ -165,7 +165,7 @@ void diff_records(struct value *to, const struct diff_view *view)
         return;
     }
     bool by_line = view->by == DIFF_BY_LINE ||
-                   (view->by == DIFF_BY_ALL && diff->comparison->functions.count == 1);
+                   (view->by == DIFF_BY_ALL && !comparison_has_functions(diff->comparison));
     recorder.kind = by_line ? MOVER_LINE : MOVER_FUNCTION;
     choose_metrics(&recorder);
     add_rows(&recorder);

@@ -315,3 +315,15 @@ def test_archives_need_nothing_else(edit, tmp_path):
         linelight("archive", "out", "-o", tmp_path / f"{side}.tar.gz", cwd=edit / side)
     rows = table("diff", "old.tar.gz", "new.tar.gz", "--by", "line", cwd=tmp_path)
     assert [row for row in rows if row["file"].endswith("b.c")] == own_lines(edit)
+
+
+def test_an_old_gmon_is_not_read_with_the_rebuilt_program(tmp_path):
+    (tmp_path / "a.c").write_text(BEFORE)
+    run("gcc", "-g", "-pg", "a.c", "-o", "a.out", cwd=tmp_path)
+    for name in "old.gmon", "gmon.out":
+        run("./a.out", "1", cwd=tmp_path)
+        (tmp_path / "gmon.out").rename(tmp_path / name)
+    os.utime(tmp_path / "old.gmon", (1000, 1000))
+    done = linelight("diff", "old.gmon", "gmon.out", cwd=tmp_path, status=2)
+    assert "--old-binary" in done.stderr
+    linelight("diff", "old.gmon", "gmon.out", "--old-binary", "a.out", cwd=tmp_path)
