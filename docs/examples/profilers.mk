@@ -1,4 +1,4 @@
-# What the examples share. Each sets PROGRAM, and has rules for it and for GPROF_PROGRAM.
+# What the examples share. Each sets PROGRAM, and has rules for it and for a -pg build of it.
 #
 #     make callgrind    runs that profiler as you would by hand, and prints the listing;
 #                       likewise cachegrind, perf and gprof
@@ -6,10 +6,8 @@
 
 LINELIGHT ?= ../../../build/linelight
 LINELIGHT_MK ?= ../../../templates/make/linelight.mk
-GPROF_PROGRAM ?= $(PROGRAM)-pg
 
-PROFILE_CMD = $(PROGRAM)
-PROFILE_WITH ?= callgrind
+PROFILE_CMD ?= $(PROGRAM)
 PROFILE_DIR = out
 include $(LINELIGHT_MK)
 
@@ -27,7 +25,7 @@ out/perf.txt: $(PROGRAM)
 	perf record -q -N -e cpu-clock:u -o out/perf.data $<
 	perf script -i out/perf.data --show-mmap-events > $@
 
-out/gmon.out: $(GPROF_PROGRAM)
+out/gmon.out: $(PROGRAM)-pg
 	cd out && ./$(<F)
 
 callgrind cachegrind: %: out/%.out
@@ -37,7 +35,7 @@ perf: out/perf.txt
 	$(LINELIGHT) annotate $<
 
 gprof: out/gmon.out
-	$(LINELIGHT) annotate $< --binary $(GPROF_PROGRAM)
+	$(LINELIGHT) annotate $< --binary $(PROGRAM)-pg
 
 out:
 	mkdir -p $@

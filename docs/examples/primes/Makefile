@@ -1,8 +1,12 @@
 PROGRAM = out/primes
-GPROF_PROGRAM = $(PROGRAM)
-CXXFLAGS = -pg -O2 -g
+CXXFLAGS = -O2 -g
+PROFILE_CMD = $(PROGRAM)-pg
 PROFILE_WITH = gprof
 
+$(PROGRAM)-pg: primes.cpp | out
+	$(CXX) $(CXXFLAGS) -pg $< -o $@
+
+# The other profilers get a build without -pg, whose timer can kill a program under Valgrind.
 $(PROGRAM): primes.cpp | out
 	$(CXX) $(CXXFLAGS) $< -o $@
 
