@@ -1,20 +1,200 @@
 #include "annotate/cli/reporting.h"
 
-#include "annotate/view/totals.h"
+#include "annotate/cli/load.h"
+#include "annotate/cli/options.h"
+#include "annotate/cli/site.h"
+#include "annotate/render/export_dot.h"
+#include "annotate/render/graphviz.h"
+#include "annotate/render/prose.h"
+#include "annotate/view/digest.h"
+#include "annotate/view/findings.h"
+#include "annotate/view/front.h"
+#include "annotate/view/page/links.h"
+#include "annotate/view/page/pages.h"
+#include "annotate/view/phrases.h"
+
+enum {
+    HTML_COLUMNS = 6,
+    MARKDOWN_COLUMNS = 4,
+    GITHUB_COMMENT_BYTES = 65536,
+    GRAPH_NODES = 30,
+};
+
+const struct option option_full = {
+    .name = "full",
+    .help = "Whole listings, however large the page or the Markdown gets",
+};
+
+struct report {
+    struct invocation *invocation;
+    struct templates *templates;
+    struct tally *tally;
+    struct selection selection;
+    struct pins pins;
+    struct plan *plan; /* For HTML. */
+    const char *source_url;
+    struct arena arena;
+};
+
+static bool read_source_url(struct report *report)
+{
+    report->source_url = option_value(report->invocation, &option_source_url);
+    struct span url = span_of(report->source_url);
+    if (!report->source_url || span_starts(url, "https://") || span_starts(url, "http://"))
+        return true;
+    return usage_error(report->invocation, "--source-url must start with https:// or http://");
+}
+
+static bool start(struct report *report, const struct study *study, enum form form)
+{
+    struct invocation *invocation = report->invocation;
+    struct string_list events = option_values(invocation, &option_event);
+    bool markdown = form == FORM_MARKDOWN;
+    report->templates = output_templates(invocation);
+    report->tally = tally_new(study, TALLY_CALLS | TALLY_GROUPS | name_flags(invocation));
+    if (!report->templates || !read_source_url(report) ||
+        !selection_make(&report->selection, report->tally, &events,
+                        markdown ? MARKDOWN_COLUMNS : HTML_COLUMNS, invocation->diag))
+        return false;
+    report->pins = pins_of(report->tally, markdown ? prose_markdown : prose_html,
+                           option_value(invocation, &option_notes), invocation->diag);
+    struct plan_options options = {
+        .site = form == FORM_SITE,
+        .full = option_given(invocation, &option_full),
+        .look.exact = option_given(invocation, &option_exact),
+        .source_url = report->source_url,
+        .pins = &report->pins,
+    };
+    report->plan = markdown ? NULL : plan_new(&report->selection, options);
+    return true;
+}
+
+static void finish(struct report *report)
+{
+    if (report->plan)
+        plan_free(report->plan);
+    pins_free(&report->pins);
+    selection_free(&report->selection);
+    tally_free(report->tally);
+    arena_free(&report->arena);
+}
+
+/* What every page receives. */
+static struct value *common_data(struct report *report)
+{
+    struct value *data = value_new_object(&report->arena);
+    output_add_globals(report->invocation, data);
+    value_add_text(data, "title",
+                   report_title(&report->arena, report->tally->study,
+                                option_value(report->invocation, &option_title)));
+    return data;
+}
+
+static const char *link_to_function(void *context, uint32_t function)
+{
+    struct report *report = context;
+    return function_href(&report->arena, report->plan, function);
+}
+
+static const char *link_to_finding(void *context, const struct stated_finding *finding)
+{
+    struct report *report = context;
+    if (!report->plan)
+        return source_url(&report->arena, report->source_url, report->tally, finding->file,
+                          finding->line);
+    const char *href = line_href(&report->arena, report->plan, finding->file, finding->line);
+    return href ? href : link_to_function(report, finding->function);
+}
+
+static struct value *front_data(struct report *report)
+{
+    struct value *data = common_data(report);
+    add_report_front(data, &report->selection);
+    struct stated_findings found = findings_of(&report->arena, &report->selection);
+    struct value *findings = value_add_list(data, "findings");
+    ARRAY_EACH (each, found) {
+        struct value *finding = value_add_object(findings, NULL);
+        value_add_text(finding, "text", each->text);
+        value_add_text(finding, "hint", each->hint);
+        value_add_text(finding, "url", link_to_finding(report, each));
+    }
+    value_add_bool(data, "has_findings", found.count > 0);
+    return data;
+}
+
+static struct value *overview_data(struct report *report)
+{
+    const double least_share = 0.005;
+    struct value *data = front_data(report);
+    add_overview_page(data, report->plan);
+    struct buffer graph = {0}, svg = {0};
+    bool has_calls = value_is_true(value_get(data, "has_flames")) && report->tally->calls.count;
+    if (has_calls) {
+        export_dot(&report->selection,
+                   &(struct dot_options){GRAPH_NODES, least_share, link_to_function, report},
+                   &graph);
+        graphviz_svg(buffer_span(&graph), &svg);
+    }
+    value_add_copy(data, "call_graph", buffer_span(&svg));
+    buffer_free(&graph);
+    buffer_free(&svg);
+    return data;
+}
+
+static bool render_markdown(struct report *report, struct buffer *out)
+{
+    struct invocation *invocation = report->invocation;
+    struct digest_options options = {
+        .full = option_given(invocation, &option_full),
+        .exact = option_given(invocation, &option_exact),
+        .source_url = report->source_url,
+        .pins = &report->pins,
+    };
+    const struct value *front = front_data(report);
+    for (size_t start = out->size;; options.shortening++) {
+        struct value *data = value_new_object(&report->arena);
+        value_add_members(data, front);
+        add_digest(data, &report->selection, &options);
+        out->size = start;
+        if (!templates_render(report->templates, "markdown/report", data, out, invocation->diag))
+            return false;
+        if (options.full || out->size - start <= GITHUB_COMMENT_BYTES)
+            return true;
+        if (options.shortening == MOST_SHORTENING) {
+            diag_warning(invocation->diag, NULL, 0,
+                         "even at its shortest, the Markdown is over GitHub's limit of %d bytes",
+                         GITHUB_COMMENT_BYTES);
+            return true;
+        }
+    }
+}
 
 bool report_render(struct invocation *invocation, const struct study *study, enum form form,
                    struct buffer *out)
 {
-    (void)form;
-    struct templates *templates = output_templates(invocation);
-    struct tally *tally = tally_new(study, 0);
-    struct measures measures = measures_of(tally);
-    struct value *data = value_new_object(&invocation->arena);
-    add_damage(data, study);
-    totals_tables(data, &measures);
+    struct report report = {.invocation = invocation};
     bool ok =
-        templates && templates_render(templates, "markdown/totals", data, out, invocation->diag);
-    measures_free(&measures);
-    tally_free(tally);
+        start(&report, study, form) &&
+        (form == FORM_MARKDOWN ? render_markdown(&report, out)
+                               : templates_render(report.templates, "html/report",
+                                                  overview_data(&report), out, invocation->diag));
+    finish(&report);
+    return ok;
+}
+
+bool report_write_site(struct invocation *invocation, const struct study *study, const char *folder)
+{
+    struct report report = {.invocation = invocation};
+    struct website site = {.folder = folder};
+    bool ok = load_jobs(invocation, &site.jobs) && start(&report, study, FORM_SITE) &&
+              output_allowed(invocation);
+    if (ok) {
+        site.plan = report.plan;
+        site.templates = report.templates;
+        site.overview = overview_data(&report);
+        site.common = common_data(&report);
+        ok = site_write(&site, invocation->diag);
+    }
+    finish(&report);
     return ok;
 }

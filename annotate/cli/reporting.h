@@ -1,10 +1,16 @@
-/* reporting.h: renders a study as a report, for the commands that publish or save one. */
+/* reporting.h: renders a study as a report, for the commands that publish or save one.
+ *
+ * Both functions read REPORT_OPTIONS, --full and --raw-names from the invocation. The study should
+ * be loaded with DETAIL_INSTRUCTIONS and its sources. False, with a message, on failure. */
 #pragma once
 
 #include "annotate/cli/output.h"
 
-/* Adds one self-contained page (FORM_HTML) or Markdown (FORM_MARKDOWN) to `out`. Reads
- * REPORT_OPTIONS and --raw-names from the invocation. The study should be loaded with
- * DETAIL_INSTRUCTIONS and its sources. False, with a message, on failure. */
+extern const struct option option_full;
+
+/* Adds one self-contained page (FORM_HTML) or Markdown (FORM_MARKDOWN) to `out`. */
 bool report_render(struct invocation *invocation, const struct study *study, enum form form,
                    struct buffer *out);
+
+bool report_write_site(struct invocation *invocation, const struct study *study,
+                       const char *folder);

@@ -2,6 +2,7 @@
 
 #include "annotate/view/grid.h"
 #include "annotate/view/numbers.h"
+#include "annotate/view/phrases.h"
 #include "annotate/view/quotes.h"
 
 static uint32_t shown_count(const struct top *top)
@@ -179,6 +180,13 @@ static size_t text_room(const struct table *table)
     return table->look.width ? MAX(table->look.width, figures * 10 + 44) - figures * 10 : 0;
 }
 
+static void add_place_cell(struct table *table, const struct ranked *row, const char *text)
+{
+    const char *url =
+        source_url(table->arena, table->top->source_url, table->tally, row->file, row->line);
+    value_add_text(grid_cell(table->grid, text), "link", url);
+}
+
 static void add_name_cells(struct table *table, const struct ranked *row)
 {
     const struct tally *tally = table->tally;
@@ -189,15 +197,15 @@ static void add_name_cells(struct table *table, const struct ranked *row)
         const char *name = function_label(arena, tally, row->function, room * 2 / 3);
         bool inlined = tally->functions.at[row->function].only_inlined;
         grid_cell(table->grid, inlined ? arena_printf(arena, "%s (inlined)", name) : name);
-        grid_cell(
-            table->grid,
+        add_place_cell(
+            table, row,
             clipped(arena, span_of(*place ? place : object_label(tally, row->object)), room / 3));
     } else if (table->top->by == BY_LINE) {
         struct span source = quotes_line(&table->quotes, row->file, row->line);
         if (!source.size && row->line && row->function != UNKNOWN)
             source = span_of(arena_printf(arena, "(in %s)",
                                           function_label(arena, tally, row->function, room / 2)));
-        grid_cell(table->grid, row->line ? place : "(no line)");
+        add_place_cell(table, row, row->line ? place : "(no line)");
         grid_cell(table->grid, clipped(arena, source, room * 2 / 3));
     } else {
         const char *path = table->top->by == BY_FILE ? tally->files.at[row->file].path
@@ -245,6 +253,7 @@ void top_table(struct value *to, const struct top *top, struct look look)
     }
     add_remainder(&table, shown);
     grid_finish(table.grid);
+    value_add_null(to, "link"); /* For the cells that have none. */
     value_add_bool(to, "has_estimates", table.has_estimates);
     quotes_free(&table.quotes);
 }

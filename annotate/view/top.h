@@ -8,8 +8,9 @@ struct top {
     const struct selection *selection;
     enum rank_by by;
     struct ranking ranking;
-    uint32_t limit;       /* 0 shows every row. */
-    bool hides_free_rows; /* Rows without self cost in the ranking event are left out. */
+    uint32_t limit;         /* 0 shows every row. */
+    bool hides_free_rows;   /* Rows without self cost in the ranking event are left out. */
+    const char *source_url; /* A pattern for the `url` of each place, or NULL. */
 };
 
 /* Adds `columns` and `rows`, as records.h takes them. */

@@ -104,6 +104,12 @@ void value_add(struct value *to, const char *key, const struct value *value)
     }
 }
 
+void value_add_members(struct value *to, const struct value *object)
+{
+    VALUE_EACH (member, object)
+        value_add(to, member->key, member);
+}
+
 struct value *value_get(const struct value *object, const char *key)
 {
     if (object->kind != VALUE_OBJECT)

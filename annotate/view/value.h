@@ -53,6 +53,9 @@ void value_add_printf(struct value *to, const char *key, const char *format, ...
 /* Adds a value that is finished, sharing its members. NULL gives null. */
 void value_add(struct value *to, const char *key, const struct value *value);
 
+/* Adds each member of a finished object in that way. */
+void value_add_members(struct value *to, const struct value *object);
+
 /* The first member of an object under the key, or NULL. */
 struct value *value_get(const struct value *object, const char *key);
 

@@ -1,16 +1,53 @@
 #include "annotate/cli/commands.h"
+#include "annotate/cli/load.h"
 #include "annotate/cli/options.h"
+#include "annotate/cli/reporting.h"
+
+static bool read_form(struct invocation *invocation, enum form *form)
+{
+    if (!option_given(invocation, &option_output) && !option_given(invocation, &option_format))
+        return usage_error(invocation, "report needs -o DIR/, -o FILE.html or -o FILE.md");
+    if (!output_form(invocation, form))
+        return false;
+    return *form == FORM_MARKDOWN || *form == FORM_HTML || *form == FORM_SITE ||
+           usage_error(invocation,
+                       "a report is HTML or Markdown; for text or tables, use 'annotate' "
+                       "or 'top'");
+}
+
+static bool publish(struct invocation *invocation, const struct study *study, enum form form)
+{
+    if (form == FORM_SITE)
+        return report_write_site(invocation, study, option_value(invocation, &option_output));
+    struct buffer out = {0};
+    bool ok =
+        report_render(invocation, study, form, &out) && output_bytes(invocation, buffer_span(&out));
+    buffer_free(&out);
+    return ok;
+}
 
 static enum status run(struct invocation *invocation)
 {
-    return status_of(usage_error(invocation, "this command is not built yet"));
+    enum form form = FORM_HTML;
+    if (!read_form(invocation, &form))
+        return STATUS_FAILED;
+    struct load load = {
+        .inputs = invocation->operands,
+        .detail = form == FORM_MARKDOWN ? DETAIL_LINES : DETAIL_INSTRUCTIONS,
+        .wants_sources = true,
+    };
+    struct study study = {0};
+    bool ok = load_study(invocation, &load, &study) && publish(invocation, &study, form);
+    study_free(&study);
+    return status_of(ok);
 }
 
 const struct command command_report = {
     .name = "report",
     .operands = "INPUT...",
-    .summary = "Not built yet",
-    .example = "linelight report callgrind.out",
-    .options = OPTIONS(&option_strict),
+    .summary = "A site (-o DIR/), one page (-o FILE.html) or Markdown (-o FILE.md)",
+    .example = "linelight report callgrind.out perf.data -o site/ --notes notes.md",
+    .options = OPTIONS(&option_output, &option_format, &option_full, REPORT_OPTIONS, INPUT_OPTIONS),
+    .least_operands = 1,
     .run = run,
 };

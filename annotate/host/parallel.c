@@ -1,0 +1,42 @@
+#include "annotate/host/parallel.h"
+
+#include "parsers/base/memory.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+struct work {
+    bool (*task)(void *context, uint32_t index, bool on_caller);
+    void *context;
+    uint32_t count;
+    pthread_t caller;
+    atomic_uint_fast64_t next;
+    atomic_bool failed;
+};
+
+static void *take_tasks(void *argument)
+{
+    struct work *work = argument;
+    bool on_caller = pthread_equal(pthread_self(), work->caller);
+    for (uint_fast64_t index; !work->failed && (index = work->next++) < work->count;)
+        if (!work->task(work->context, (uint32_t)index, on_caller))
+            work->failed = true;
+    return NULL;
+}
+
+bool parallel_for(uint32_t count, unsigned jobs,
+                  bool (*task)(void *context, uint32_t index, bool on_caller), void *context)
+{
+    struct work work = {.task = task, .context = context, .count = count, .caller = pthread_self()};
+    pthread_t *threads = memory_zeroed(jobs, sizeof *threads);
+    unsigned started = 0;
+    while (started + 1 < MIN(jobs, count) &&
+           !pthread_create(&threads[started], NULL, take_tasks, &work))
+        started++;
+    take_tasks(&work);
+    while (started)
+        pthread_join(threads[--started], NULL);
+    free(threads);
+    return !work.failed;
+}

@@ -1,0 +1,7 @@
+/* graphviz.h: has Graphviz lay out a graph. */
+#pragma once
+
+#include "parsers/base/buffer.h"
+
+/* Adds the <svg> element for a graph in dot's language. False if dot is not installed, or fails. */
+bool graphviz_svg(struct span graph, struct buffer *out);

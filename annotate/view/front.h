@@ -1,0 +1,10 @@
+/* front.h: what a report in any format says first: what was run, its totals, and the findings. */
+#pragma once
+
+#include "annotate/view/common.h"
+
+/* `title`, or else one made from the label, the command or the first input's name. */
+const char *report_title(struct arena *arena, const struct study *study, const char *title);
+
+/* Adds command, about, runs, lacks_counters and advice. */
+void add_report_front(struct value *to, const struct selection *selection);

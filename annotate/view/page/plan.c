@@ -1,0 +1,204 @@
+#include "annotate/view/page/plan.h"
+
+#include "annotate/view/page/links.h"
+
+#include <math.h>
+
+struct allowance {
+    uint32_t whole_lines;  /* In files that are listed whole. */
+    uint32_t hot_lines;    /* Listed even if their files are not. */
+    uint32_t headings;     /* Of functions in listings. */
+    uint32_t homeless;     /* Of other functions. */
+    uint32_t instructions; /* Rows under the hottest lines. */
+};
+
+/* A single page should be small enough to mail, and a site quick to open. */
+static const struct allowance page_allowance = {4000, 300, 300, 60, 3000};
+static const struct allowance site_allowance = {UINT32_MAX, 0, 50000, 500, 30000};
+static const struct allowance full_allowance = {UINT32_MAX, 0, UINT32_MAX, UINT32_MAX, UINT32_MAX};
+
+struct weighed {
+    double weight;
+    uint32_t id;
+};
+
+struct weighing {
+    struct weighed *at;
+    uint32_t count, capacity;
+};
+
+double plan_weight(const struct plan *plan, const int64_t *row)
+{
+    double weight = 0;
+    ARRAY_EACH (measure, plan->selection->shown)
+        if (measure_adds_up(*measure))
+            weight = fmax(weight, fabs(measure_share(*measure, plan->tally, row)));
+    return weight;
+}
+
+static int heaviest_first(const void *left, const void *right)
+{
+    const struct weighed *a = left, *b = right;
+    return a->weight != b->weight ? ORDER(b->weight, a->weight) : ORDER(a->id, b->id);
+}
+
+/* Every row but the unattributed one. The caller frees `at`. */
+static struct weighing weigh(const struct plan *plan, const struct costs *self,
+                             const struct costs *inclusive)
+{
+    /* Self cost counts for more, or a long chain of callers would crowd out where the time goes. */
+    const double inclusive_weight = 0.05;
+    struct weighing rows = {0};
+    for (uint32_t id = 1; id < self->rows; id++)
+        ARRAY_PUSH(rows, (struct weighed){plan_weight(plan, costs_read(self, id)) +
+                                              plan_weight(plan, costs_read(inclusive, id)) *
+                                                  inclusive_weight,
+                                          id});
+    ARRAY_SORT(rows, heaviest_first);
+    return rows;
+}
+
+static bool has_source(const struct tally *tally, uint32_t file)
+{
+    return tally->files.at[file].source->state == SOURCE_FOUND;
+}
+
+static uint32_t count_lines(struct span text)
+{
+    uint32_t count = 0;
+    for (struct span line; span_take_line(&text, &line);)
+        count++;
+    return count;
+}
+
+static void mark_hot_lines(struct plan *plan, const struct weighing *lines, uint32_t most)
+{
+    ARRAY_EACH (line, *lines) {
+        uint32_t file = plan->tally->lines.at[line->id].file;
+        if (!most || line->weight == 0)
+            break;
+        if (has_source(plan->tally, file)) {
+            plan->lines_listed[line->id] = true;
+            plan->files[file].listed = LISTED_IN_PART;
+            most--;
+        }
+    }
+    ARRAY_EACH (pin, plan->options.pins->placed)
+        if (pin->file != UNKNOWN)
+            plan->files[pin->file].listed = LISTED_IN_PART;
+}
+
+static void choose_files(struct plan *plan, uint32_t room)
+{
+    const struct tally *tally = plan->tally;
+    struct weighing files = weigh(plan, &tally->file_self, &tally->file_inclusive);
+    ARRAY_EACH (each, files) {
+        const struct tally_file *file = &tally->files.at[each->id];
+        struct planned_file *planned = &plan->files[each->id];
+        if (!has_source(tally, each->id) || (!file->line_count && !planned->listed))
+            continue;
+        uint32_t size =
+            room == UINT32_MAX ? 0 : MAX(count_lines(file->source->text), file->line_count);
+        if (size <= room) {
+            room -= size;
+            planned->listed = LISTED_WHOLE;
+            memset(plan->lines_listed + file->first_line, true, file->line_count);
+        }
+        plan->files_left_out += planned->listed == LISTED_NOT;
+        plan->files_in_part += planned->listed == LISTED_IN_PART;
+        if (planned->listed)
+            ARRAY_PUSH(plan->listed_files, each->id);
+    }
+    free(files.at);
+}
+
+struct heading {
+    uint32_t line, function;
+};
+
+static int by_line(const void *left, const void *right)
+{
+    const struct heading *a = left, *b = right;
+    return a->line != b->line ? ORDER(a->line, b->line) : ORDER(a->function, b->function);
+}
+
+static void choose_functions(struct plan *plan, struct allowance allowance, bool *chosen)
+{
+    const struct tally *tally = plan->tally;
+    struct weighing functions = weigh(plan, &tally->function_self, &tally->function_inclusive);
+    ARRAY(struct heading) headings = {0};
+    ARRAY_EACH (each, functions) {
+        const struct tally_function *function = &tally->functions.at[each->id];
+        bool noted = pins_on_function(plan->options.pins, each->id).count > 0;
+        bool has_calls = plan->graph.first_into[each->id] < plan->graph.first_into[each->id + 1] ||
+                         plan->graph.first_out[each->id] < plan->graph.first_out[each->id + 1];
+        if (function->line && plan->files[function->file].listed) {
+            chosen[each->id] = noted || headings.count < allowance.headings;
+            if (chosen[each->id])
+                ARRAY_PUSH(headings, (struct heading){function->line, each->id});
+        } else if (noted || (has_calls && plan->homeless.count < allowance.homeless)) {
+            chosen[each->id] = true;
+            ARRAY_PUSH(plan->homeless, each->id);
+        }
+    }
+    ARRAY_SORT(headings, by_line);
+    ARRAY_EACH (heading, headings) {
+        plan->homes[heading->function] = tally->functions.at[heading->function].file;
+        ARRAY_PUSH(plan->files[plan->homes[heading->function]].functions, heading->function);
+    }
+    free(headings.at);
+    free(functions.at);
+}
+
+/* A line is taken to have about this many instructions, which saves gathering them all. */
+static void choose_code(struct plan *plan, const struct weighing *lines, uint32_t most)
+{
+    enum {
+        INSTRUCTIONS_ON_A_LINE = 6
+    };
+    bool *wanted = memory_zeroed(plan->tally->lines.count, sizeof *wanted);
+    uint32_t room = most / INSTRUCTIONS_ON_A_LINE;
+    for (uint32_t i = 0; room && i < lines->count; i++) {
+        wanted[lines->at[i].id] = plan->lines_listed[lines->at[i].id];
+        room -= wanted[lines->at[i].id];
+    }
+    plan->code = code_of(plan->tally, wanted);
+    free(wanted);
+}
+
+struct plan *plan_new(const struct selection *selection, struct plan_options options)
+{
+    const struct tally *tally = selection->tally;
+    struct plan *plan = memory_zeroed(1, sizeof *plan);
+    *plan = (struct plan){
+        .options = options, .selection = selection, .tally = tally, .graph = call_graph_of(tally)};
+    plan->files = arena_alloc(&plan->arena, tally->files.count, sizeof *plan->files);
+    plan->lines_listed = arena_alloc(&plan->arena, tally->lines.count, sizeof(bool));
+    plan->anchors = arena_alloc(&plan->arena, tally->functions.count, sizeof *plan->anchors);
+    plan->homes = arena_alloc(&plan->arena, tally->functions.count, sizeof *plan->homes);
+    bool *has_heading = arena_alloc(&plan->arena, tally->functions.count, sizeof(bool));
+
+    struct allowance allowance = options.full   ? full_allowance
+                                 : options.site ? site_allowance
+                                                : page_allowance;
+    struct weighing lines = weigh(plan, &tally->line_self, &tally->line_inclusive);
+    mark_hot_lines(plan, &lines, allowance.hot_lines);
+    choose_files(plan, allowance.whole_lines);
+    choose_functions(plan, allowance, has_heading);
+    choose_code(plan, &lines, allowance.instructions);
+    name_places(plan, has_heading);
+    free(lines.at);
+    return plan;
+}
+
+void plan_free(struct plan *plan)
+{
+    for (uint32_t file = 0; file < plan->tally->files.count; file++)
+        free(plan->files[file].functions.at);
+    free(plan->listed_files.at);
+    free(plan->homeless.at);
+    call_graph_free(&plan->graph);
+    code_free(&plan->code);
+    arena_free(&plan->arena);
+    free(plan);
+}
