@@ -21,8 +21,8 @@ struct budget_rule {
     const char *file; /* Where it was written, or NULL for the command line. */
     uint32_t line;
 
-    const char *event;
     enum budget_limit kind;
+    const char *event;
     struct decimal limit;
     enum budget_scope scope;
     bool inclusive;

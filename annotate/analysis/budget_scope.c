@@ -166,7 +166,8 @@ const bool *scope_reach(const struct comparison *comparison, const bool *functio
     while (pending.count) {
         uint32_t function = pending.at[--pending.count];
         reached[function] = true;
-        for (uint32_t link = callees.first[function]; link; link = callees.links.at[link - 1].next)
+        for (uint32_t link = callees.first[function]; link && callees.links.at;
+             link = callees.links.at[link - 1].next)
             ARRAY_PUSH(pending, callees.links.at[link - 1].callee);
         callees.first[function] = 0;
     }

@@ -63,7 +63,7 @@ static void keyring_free(struct keyring *ring)
     free(ring->holders.at);
 }
 
-static void pair_groups(struct groups groups[SIDES], const uint32_t pair[SIDES])
+static void pair_groups(struct groups *groups, const uint32_t pair[SIDES])
 {
     for (enum side side = 0; side < SIDES; side++)
         groups[side].at[pair[side]].partner = pair[!side];

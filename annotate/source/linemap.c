@@ -225,10 +225,12 @@ struct linemap *linemap_new(struct span before, struct span after)
     struct strings keys = {0};
     struct matching matching = {.before = key_lines(&map->before, &keys)};
     matching.after = key_lines(&map->after, &keys);
+    matching.last_gap = memory_zeroed((size_t)map->before.count + 1, sizeof *matching.last_gap);
     strings_free(&keys);
 
     match_all(&matching);
     list_pairs(map, &matching);
+    free(matching.last_gap);
     free(matching.before.key);
     free(matching.before.partner);
     free(matching.after.key);

@@ -171,8 +171,20 @@ static void align_window(struct aligner *aligner, struct queue *before, struct q
     *after = (struct queue){after->at + column, after->count - column};
 }
 
+/* A rewritten stretch comes up as a gap of every kind, and aligning it once is enough. */
+static bool is_new_gap(struct matching *matching, const struct gap *gap)
+{
+    uint32_t hash = index_hash(gap->before.at, gap->before.count * sizeof(uint32_t)) * 31 +
+                    index_hash(gap->after.at, gap->after.count * sizeof(uint32_t));
+    bool is_new = matching->last_gap[gap->before.at[0]] != hash;
+    matching->last_gap[gap->before.at[0]] = hash;
+    return is_new;
+}
+
 void match_in_order(struct matching *matching, const struct gap *gap)
 {
+    if (!is_new_gap(matching, gap))
+        return;
     struct aligner aligner = {
         .matching = matching,
         .least_likeness = gap->alone ? LEAST_LIKENESS_ALONE : LEAST_LIKENESS,

@@ -13,6 +13,7 @@ struct match_side {
 
 struct matching {
     struct match_side before, after;
+    uint32_t *last_gap; /* By a gap's first old line: a hash of the gap last aligned from there. */
 };
 
 /* Lines without a partner that may belong together, each list in order. */

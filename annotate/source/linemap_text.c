@@ -74,6 +74,7 @@ struct line_print line_print(struct span line, struct id_list *tokens)
     while (line.size && print.count < MAX_TOKENS && (is_comment || !starts_comment(line))) {
         uint32_t token = take_token(&line) | (is_comment ? TOKEN_IN_COMMENT : 0);
         ARRAY_PUSH(*tokens, token);
+        print.words |= (uint64_t)(token & TOKEN_IS_WORD) << (token >> 26);
         print.count++;
         print.weight += token_weight(token);
     }
@@ -84,6 +85,8 @@ struct line_print line_print(struct span line, struct id_list *tokens)
 
 uint32_t line_likeness(struct line_print a, struct line_print b, const struct id_list *tokens)
 {
+    if (!(a.words & b.words))
+        return 0;
     uint32_t shared = 0;
     bool shares_word = false;
     for (uint32_t i = 0, j = 0; i < a.count && j < b.count;) {

@@ -23,6 +23,7 @@ bool line_has_word(struct span line);
 /* A line's words and signs, in no order of the line's: a stretch of a list that lines share. */
 struct line_print {
     uint32_t first, count, weight;
+    uint64_t words; /* A bit for each, which rules out most pairs of lines at once. */
 };
 
 struct line_print line_print(struct span line, struct id_list *tokens);
