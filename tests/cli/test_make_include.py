@@ -1,0 +1,158 @@
+"""linelight.mk, in a project that adds the three lines to its Makefile."""
+import shutil
+
+import pytest
+
+from harness import LINELIGHT, ROOT, by_function, linelight, run, table, totals
+
+INCLUDE = ROOT / "templates" / "make" / "linelight.mk"
+RULES = "prog: prog.c\n\t$(CC) -g -O0 $< -o $@\n"
+THREE_LINES = f"PROFILE_CMD = ./prog input.txt\nPROFILE_WITH = callgrind\ninclude {INCLUDE}\n"
+SOURCE = """#include <stdio.h>
+static volatile int sink;
+static void work(void)
+{
+    for (int i = 0; i < 100000; i++) sink = i;
+}
+int main(int argc, char **argv)
+{
+    FILE *runs = fopen("runs", "a");
+    fprintf(runs, "%s\\n", argv[argc - 1]);
+    fclose(runs);
+    work();
+    return 0;
+}
+"""
+
+
+class Project:
+    def __init__(self, folder):
+        self.folder = folder
+        self.profiles = folder / "profiles"
+        (folder / "Makefile").write_text(RULES + THREE_LINES)
+        (folder / "prog.c").write_text(SOURCE)
+
+    def make(self, *arguments, status=0):
+        return run("make", *arguments, cwd=self.folder, status=status,
+                   env={"LINELIGHT": LINELIGHT, "MAKEFLAGS": "", "LC_ALL": "C"})
+
+    def runs(self):
+        """The last argument of each run of the program so far."""
+        return (self.folder / "runs").read_text().splitlines()
+
+    def make_slower(self):
+        """Doubles the work of line 5, and moves it to line 7."""
+        (self.folder / "prog.c").write_text("\n\n" + SOURCE.replace("100000", "200000"))
+
+    def archives(self):
+        return sorted((self.profiles / "archives").iterdir())
+
+
+@pytest.fixture
+def project(tmp_path):
+    (tmp_path / "project").mkdir()
+    return Project(tmp_path / "project")
+
+
+@pytest.mark.parametrize("makefile", [RULES + THREE_LINES, THREE_LINES + RULES])
+def test_the_default_goal_stays_the_users(project, makefile):
+    (project.folder / "Makefile").write_text(makefile)
+    project.make()
+    assert {path.name for path in project.folder.iterdir()} == {"Makefile", "prog", "prog.c"}
+
+
+def test_it_profiles_again_only_after_a_change(project):
+    project.make("profile")
+    project.make("profile", "profile-report")
+    assert project.runs() == ["input.txt"]
+    project.make_slower()
+    project.make("profile")
+    assert len(project.runs()) == 2
+    for _ in range(2):
+        project.make("profile", "PROFILE_CMD=./prog 'two  words'")
+    assert project.runs()[2:] == ["two  words"]
+    project.make("profile", "PROFILE_CMD=./prog 'two  words'", "PROFILE_WITH=cachegrind")
+    assert {row["tool"] for row in table("summary", project.profiles / "latest" / "run")} == {
+        "cachegrind"}
+
+
+def test_a_changed_input_file_profiles_again(project):
+    (project.folder / "input.txt").write_text("1")
+    project.make("profile", "PROFILE_INPUTS=input.txt")
+    project.make("profile", "PROFILE_INPUTS=input.txt", "--what-if=input.txt")
+    assert len(project.runs()) == 2
+
+
+def test_a_failed_recording_is_not_taken_for_done(project):
+    for _ in range(2):
+        assert "nonesuch" in project.make("profile-baseline", "PROFILE_WITH=nonesuch",
+                                          status=2).stderr
+    assert not (project.profiles / "baseline.tar.gz").exists()
+
+
+def test_parallel_goals_share_one_recording_and_keep_their_order(project):
+    goals = ["profile-clean", "profile-baseline", "profile-report", "profile-diff",
+             "profile-check", "profile-archive"]
+    for count in (1, 2):
+        project.make("-j8", *goals)
+        assert len(project.runs()) == count
+    for name in ("report/index.html", "report.md", "diff.html", "diff.md"):
+        assert (project.profiles / "latest" / name).stat().st_size > 0
+
+
+def test_baseline_edit_diff_check(project):
+    project.make("profile-baseline")
+    project.make("profile-check")
+    project.make_slower()
+    assert "200000" in project.make("-s", "profile-diff").stdout
+    failed = project.make("profile-check", status=2)
+    assert "Error 1" in failed.stderr and "work" in failed.stdout
+    project.make("profile-check", "PROFILE_BUDGETS='Ir +150%' 'Ir 100% function w*'")
+    (project.folder / "budgets").write_text("Ir +150%\n")
+    project.make("profile-check", "PROFILE_BUDGETS_FILE=budgets")
+
+
+def test_without_a_baseline_only_fixed_limits_can_pass(project):
+    for goal in ("profile-diff", "profile-check"):
+        assert "make profile-baseline" in project.make(goal, status=2).stderr
+    project.make("profile-check", "PROFILE_BUDGETS='Ir 100M'")
+
+
+def test_archives_are_never_overwritten_and_survive_cleaning(project):
+    project.make("profile-baseline", "profile-archive")
+    (first,) = project.archives()
+    content = first.read_bytes()
+    for label in ("second", "it's the third"):
+        project.make("profile-archive", f"PROFILE_LABEL={label}")
+    project.make("-j8", "profile-report", "profile-clean")
+    assert {path.name for path in project.profiles.iterdir()} == {"archives", "baseline.tar.gz"}
+    assert len(project.archives()) == 3 and first.read_bytes() == content
+    linelight("verify", *project.archives())
+
+
+def test_history_covers_every_archive(project):
+    assert "make profile-archive" in project.make("profile-history", status=2).stderr
+    project.make("profile-archive", "PROFILE_LABEL=quick")
+    project.make_slower()
+    project.make("profile-archive", "PROFILE_LABEL=slow")
+    shown = project.make("profile-history").stdout
+    page = (project.profiles / "latest" / "history.html").read_text()
+    assert all(label in text for label in ("quick", "slow") for text in (shown, page))
+
+
+def test_an_archive_outlives_its_project(project, tmp_path):
+    project.make("profile-archive")
+    run_folder = project.profiles / "latest" / "run"
+    before = totals(run_folder), by_function(run_folder)
+    kept = shutil.copy(project.archives()[0], tmp_path / "kept.tar.gz")
+    listing = linelight("annotate", kept, cwd=project.folder).stdout
+    shutil.rmtree(project.folder)
+    assert (totals(kept), by_function(kept)) == before
+    assert linelight("annotate", kept, cwd=tmp_path).stdout == listing
+    assert "sink = i;" in listing
+
+
+def test_a_command_that_is_missing_or_set_too_late_is_explained(project):
+    assert "Set PROFILE_CMD" in project.make("profile", "PROFILE_CMD=", status=2).stderr
+    (project.folder / "Makefile").write_text(f"{RULES}include {INCLUDE}\nPROFILE_CMD = ./prog\n")
+    assert "before including" in project.make("profile", status=2).stderr
