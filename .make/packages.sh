@@ -43,6 +43,8 @@ survey() {
     need test python3-pytest program "${PYTEST%% *}"
     need test gfortran program gfortran
     need test,lint,fuzz clang program clang
+    need test llvm program llvm-addr2line
+    need test dwz program dwz
     need test libxml2-utils program xmllint
     need test cmark-gfm program cmark-gfm
     need test tidy program tidy

@@ -104,7 +104,7 @@ case $tools in *cachegrind*)
     quietly make profile-baseline
     quietly patch orders.c one-array.patch
     quietly make profile
-    make -s profile-diff PROFILE_DIFF_FLAGS='--limit 3' 2>"$log" || { cat "$log" >&2; exit 1; }
+    make -s profile-diff 2>"$log" || { cat "$log" >&2; exit 1; }
     cp out/latest/diff.html "$demo/before-and-after.html"
     cp out/latest/diff.md "$demo/before-and-after.md"
     ;;

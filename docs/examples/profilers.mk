@@ -9,6 +9,7 @@ LINELIGHT_MK ?= ../../../templates/make/linelight.mk
 
 PROFILE_CMD ?= $(PROGRAM)
 PROFILE_DIR = out
+PROFILE_RECORD_FLAGS = $(addprefix --tool-flag callgrind=,$(CALLGRIND_FLAGS))
 include $(LINELIGHT_MK)
 
 .PHONY: callgrind cachegrind perf gprof clean
