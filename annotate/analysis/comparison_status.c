@@ -64,29 +64,56 @@ static bool run_changed(const struct comparison *comparison, struct cell_run run
            before.last - before.first != after.last - after.first;
 }
 
-static bool text_has_name(struct span text, const char *stem)
+static void add_words(struct strings *words, struct span text)
 {
-    const char *colon = strrchr(stem, ':'), *name = colon ? colon + 1 : stem;
-    size_t size = strcspn(name, "<");
-    for (const char *at = text.at;
-         size && (at = memmem(at, (size_t)(span_end(text) - at), name, size)); at += size)
-        if ((at == text.at || !is_word_part(at[-1])) &&
-            (at + size == span_end(text) || !is_word_part(at[size])))
-            return true;
-    return false;
+    while (text.size) {
+        size_t size = 0;
+        while (size < text.size && is_word_part(text.at[size]))
+            size++;
+        if (size)
+            strings_id(words, span_head(text, size));
+        text = span_from(text, size + 1);
+    }
 }
 
-/* A function may be missing from a profile only because it was inlined, idle or never sampled. */
+/* "add" for "app::Counter::add<int>". */
+static struct span last_word(const char *stem)
+{
+    const char *colon = strrchr(stem, ':'), *own = colon ? colon + 1 : stem;
+    struct span name = span_head(span_of(own), strcspn(own, "<"));
+    size_t start = name.size;
+    while (start && is_word_part(name.at[start - 1]))
+        start--;
+    return span_from(name, start);
+}
+
+/* A function may be missing from a profile only because it was inlined, idle or never sampled.
+ * `words` has those of each file on that side, from when they are first needed. */
 static bool exists_on(struct comparison *comparison, const struct compared_function *function,
-                      enum side side)
+                      enum side side, struct strings *words)
 {
     const struct compared_file *file = &comparison->files.at[function->file];
     if (function->function[side] || !*function->name)
         return true;
     if (!file->map || !file->source[side])
         return false;
-    return !file->map->edited ||
-           text_has_name(file->source[side]->text, name_stem(&comparison->arena, function->name));
+    if (!file->map->edited)
+        return true;
+    if (!words[function->file].texts.count)
+        add_words(&words[function->file], file->source[side]->text);
+    struct span name = last_word(name_stem(&comparison->arena, function->name));
+    return strings_find(&words[function->file], name) != NO_ID;
+}
+
+static void mark_missing(struct comparison *comparison, enum side side, enum code_status status)
+{
+    struct strings *words = memory_zeroed(comparison->files.count, sizeof *words);
+    ARRAY_EACH (function, comparison->functions)
+        if (!exists_on(comparison, function, side, words))
+            function->status = status;
+    for (uint32_t file = 0; file < comparison->files.count; file++)
+        strings_free(&words[file]);
+    free(words);
 }
 
 void comparison_describe_functions(struct comparison *comparison)
@@ -97,9 +124,6 @@ void comparison_describe_functions(struct comparison *comparison)
             comparison->functions.at[run.at->function].status = CODE_CHANGED;
         first += run.count;
     }
-    ARRAY_EACH (function, comparison->functions)
-        if (!exists_on(comparison, function, SIDE_OLD))
-            function->status = CODE_ADDED;
-        else if (!exists_on(comparison, function, SIDE_NEW))
-            function->status = CODE_REMOVED;
+    mark_missing(comparison, SIDE_OLD, CODE_ADDED);
+    mark_missing(comparison, SIDE_NEW, CODE_REMOVED);
 }

@@ -136,6 +136,16 @@ static void a_rebuilt_program_is_a_sign_of_an_edit(void **state)
     assert_lines(*state, "f same +1;");
 }
 
+static void a_function_that_did_not_run_is_not_removed(void **state)
+{
+    load(*state, SIDE_OLD, HEAD "fl=a.c\nfn=f\n1 1\nfn=idle\n2 1\nfn=id\n3 1\n",
+         "f() {}\nidle() {}\nid() {}\n");
+    load(*state, SIDE_NEW, HEAD "fl=a.c\nfn=f\n1 1\n", "f() {}\nidle() {}\n");
+    compare(*state);
+    assert_int_equal(status_of(*state, "idle"), CODE_SAME);
+    assert_int_equal(status_of(*state, "id"), CODE_REMOVED);
+}
+
 static void keeps_namesakes_apart(void **state)
 {
     load(*state, SIDE_OLD, HEAD "fl=/o/x/u.c\nfn=f\n0 10\nfl=/o/y/u.c\nfn=f\n0 200\nfn=h\n0 1\n",
@@ -249,6 +259,7 @@ int main(void)
         TEST(sees_that_the_old_side_was_given_the_new_text),
         TEST(pairs_by_number_where_nothing_suggests_an_edit),
         TEST(a_rebuilt_program_is_a_sign_of_an_edit),
+        TEST(a_function_that_did_not_run_is_not_removed),
         TEST(keeps_namesakes_apart),
         TEST(brings_scales_together_and_tests_samples),
         TEST(a_run_that_is_slower_throughout_blames_no_function),
