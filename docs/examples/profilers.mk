@@ -9,7 +9,8 @@ LINELIGHT_MK ?= ../../../templates/make/linelight.mk
 
 PROFILE_CMD ?= $(PROGRAM)
 PROFILE_DIR = out
-PROFILE_RECORD_FLAGS = $(addprefix --tool-flag callgrind=,$(CALLGRIND_FLAGS))
+PROFILE_RECORD_FLAGS = $(if $(findstring callgrind,$(PROFILE_WITH)), \
+    $(addprefix --tool-flag callgrind=,$(CALLGRIND_FLAGS)))
 include $(LINELIGHT_MK)
 
 .PHONY: callgrind cachegrind perf gprof clean

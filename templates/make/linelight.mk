@@ -14,10 +14,10 @@
 # profile-clean      removes all but the archives and the baseline
 
 linelight_default_goal := $(.DEFAULT_GOAL)
-linelight_prefix := $(abspath $(dir $(lastword $(MAKEFILE_LIST)))../..)
+linelight_beside := $(abspath $(dir $(lastword $(MAKEFILE_LIST)))../../bin/linelight)
 
 # The program on PATH, or else the one that was installed with this file.
-LINELIGHT ?= $(or $(shell command -v linelight),$(wildcard $(linelight_prefix)/bin/linelight),linelight)
+LINELIGHT ?= $(or $(shell command -v linelight),$(wildcard $(linelight_beside)),linelight)
 PROFILE_WITH ?= callgrind
 # A change in any of these files calls for a new profile.
 PROFILE_PROGRAM ?= $(call linelight_locate,$(firstword $(PROFILE_CMD)))
@@ -102,16 +102,19 @@ profile: $(linelight_recorded)
 profile-report: $(linelight_recorded)
 	@$(linelight_report) -o $(linelight_latest)/report/
 	@$(linelight_report) -o $(linelight_latest)/report.md
+	@echo 'Wrote $(linelight_latest)/report/index.html and $(linelight_latest)/report.md' >&2
 
 # Names sort by time. The number parts archives that were made within one second.
 profile-archive: $(linelight_recorded)
 	@stem=$(PROFILE_ARCHIVES)/$$(date -u +%Y%m%dT%H%M%SZ); number=1; \
 	    while [ -e $$stem-$$number.tar.gz ]; do number=$$((number + 1)); done; \
-	    mkdir -p $(PROFILE_ARCHIVES) && $(linelight_archive) -o $$stem-$$number.tar.gz
+	    mkdir -p $(PROFILE_ARCHIVES) && $(linelight_archive) -o $$stem-$$number.tar.gz && \
+	    echo "Wrote $$stem-$$number.tar.gz" >&2
 
 profile-baseline: $(linelight_recorded)
 	@mkdir -p $(dir $(PROFILE_BASELINE))
 	@$(linelight_archive) -o $(PROFILE_BASELINE)
+	@echo 'Wrote $(PROFILE_BASELINE)' >&2
 
 profile-diff: $(linelight_recorded)
 	@[ -e $(PROFILE_BASELINE) ] || { echo "There is no $(PROFILE_BASELINE):" \
@@ -119,6 +122,7 @@ profile-diff: $(linelight_recorded)
 	@$(linelight_diff)
 	@$(linelight_diff) -o $(linelight_latest)/diff.html
 	@$(linelight_diff) -o $(linelight_latest)/diff.md
+	@echo 'Wrote $(linelight_latest)/diff.html and $(linelight_latest)/diff.md' >&2
 
 # Fixed limits need no baseline. Without one, linelight refuses a growth rule.
 profile-check: $(linelight_recorded)
@@ -133,6 +137,7 @@ profile-history:
 	    "$(PROFILE_ARCHIVES): run 'make profile-archive' first." >&2; exit 2; }; \
 	    $(LINELIGHT) history "$$@" $(linelight_events) && \
 	    $(LINELIGHT) history "$$@" $(linelight_events) -o $(linelight_latest)/history.html
+	@echo 'Wrote $(linelight_latest)/history.html' >&2
 
 profile-clean:
 	rm -rf $(linelight_latest)
