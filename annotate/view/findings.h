@@ -2,7 +2,7 @@
 #pragma once
 
 #include "annotate/analysis/selection.h"
-#include "parsers/base/arena.h"
+#include "annotate/view/value.h"
 
 struct stated_finding {
     const char *kind;              /* A word for scripts, as in "cache-misses". */
@@ -19,3 +19,11 @@ struct stated_findings {
 
 /* The largest share first. The tally needs TALLY_CALLS. Everything lives in the arena. */
 struct stated_findings findings_of(struct arena *arena, const struct selection *selection);
+
+/* Gives the URL of the place that a finding points to, or NULL. */
+typedef const char *finding_link(void *context, const struct stated_finding *finding);
+
+/* Adds `findings`: [{kind, text, hint, share, function, file, line, url}], with null for what is
+ * unknown, and `has_findings`. `link` may be NULL. */
+void add_findings(struct value *to, const struct selection *selection, finding_link *link,
+                  void *context);

@@ -2,12 +2,20 @@
 #include "annotate/cli/examined.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/output.h"
+#include "annotate/view/findings.h"
 #include "annotate/view/totals.h"
+
+static bool has_only_totals(enum form form)
+{
+    return form == FORM_TSV || form == FORM_CSV;
+}
 
 static bool show(struct invocation *invocation, const struct examined *examined, enum form form)
 {
     struct value *data = value_new_object(&invocation->arena);
     add_damage(data, &examined->study);
+    if (!has_only_totals(form))
+        add_findings(data, &examined->selection, NULL, NULL);
     if (is_records(form)) {
         totals_records(data, &examined->selection.measures);
         return output_records(invocation, form, data);
@@ -22,7 +30,7 @@ static enum status run(struct invocation *invocation)
     enum form form;
     if (!output_form(invocation, &form))
         return STATUS_FAILED;
-    bool totals_only = form == FORM_TSV || form == FORM_CSV;
+    bool totals_only = has_only_totals(form);
     struct examination how = {
         .detail = totals_only ? DETAIL_FUNCTIONS : DETAIL_LINES,
         .wants_sources = !totals_only,

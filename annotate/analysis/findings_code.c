@@ -1,0 +1,245 @@
+/* Where the user's code spends its cost, and what it has the system do. */
+#include "annotate/analysis/findings_rules.h"
+
+static const struct measure *per_call_measure(const struct inquiry *inquiry)
+{
+    ARRAY_EACH (measure, inquiry->measures->all) {
+        const struct part *part = tally_part_of(inquiry->tally, measure->column);
+        if (part->has_call_counts && has_shares(inquiry->tally, measure) &&
+            (strcmp(measure->name, "Ir") == 0 || seconds_per(measure->unit) > 0))
+            return measure;
+    }
+    return NULL;
+}
+
+static int64_t count_of_call(const struct tally *tally, uint32_t call,
+                             const struct measure *measure)
+{
+    return tally_call_count(tally, &tally->call_counts, call, measure->column);
+}
+
+/* The user's spot that makes over half of a function's calls, if there is one. */
+static struct spot main_caller(const struct inquiry *inquiry, const struct finding *finding)
+{
+    const struct tally *tally = inquiry->tally;
+    for (uint32_t id = 0; id < tally->calls.count; id++) {
+        const struct call *call = &tally->calls.at[id];
+        if (call->callee == finding->spot.function && call->caller != call->callee &&
+            inquiry->owners.causes[call->caller] == CAUSE_OWN &&
+            count_of_call(tally, id, finding->each.measure) > finding->calls / 2)
+            return (struct spot){call->caller,
+                                 is_own_line(&inquiry->owners, call->line) ? call->line : UNKNOWN};
+    }
+    return (struct spot){0};
+}
+
+/* Whether a finding so far accounts for a line; or, for no line, for a part of the function. */
+static bool is_explained(const struct inquiry *inquiry, struct spot spot)
+{
+    ARRAY_EACH (finding, inquiry->found) {
+        bool by_line = spot.line && finding->spot.line;
+        if (by_line ? finding->spot.line == spot.line || finding->time_line == spot.line
+                    : finding->spot.function == spot.function)
+            return true;
+    }
+    return false;
+}
+
+void seek_cheap_calls(struct inquiry *inquiry)
+{
+    const struct tally *tally = inquiry->tally;
+    const struct measure *measure = per_call_measure(inquiry);
+    if (!measure)
+        return;
+    double seconds = seconds_per(measure->unit);
+    double most = seconds > 0 ? CHEAP_NANOSECONDS * 1e-9 / seconds : CHEAP_INSTRUCTIONS;
+    for (uint32_t id = 1; id < tally->functions.count; id++) {
+        struct portion own = {inquiry->cost, measure_share(inquiry->cost, tally,
+                                                           costs_read(&tally->function_self, id))};
+        int64_t calls = tally_call_count(tally, &tally->function_calls, id, measure->column);
+        struct spot spot = {id, UNKNOWN};
+        if (inquiry->owners.causes[id] != CAUSE_OWN || calls < CHEAP_CALLS ||
+            own.share < CHEAP_SHARE || !is_solid(tally, own) || is_explained(inquiry, spot))
+            continue;
+        struct decimal cost = {measure_count(measure, costs_read(&tally->function_inclusive, id)),
+                               measure->scale};
+        struct finding finding = {
+            .kind = FINDING_CHEAP_CALLS,
+            .share = own.share,
+            .spot = spot,
+            .traced = true,
+            .own = own,
+            .calls = calls,
+            .each = {measure, decimal_to_double(cost) / (double)calls},
+        };
+        if (finding.each.share > most)
+            continue;
+        finding.caller = main_caller(inquiry, &finding);
+        ARRAY_PUSH(inquiry->found, finding);
+    }
+}
+
+static void add_top_line(const struct ledger *ledger, struct finding *finding)
+{
+    ARRAY_EACH (charge, ledger->charges) {
+        if (charge->cause == CAUSE_OWN && charge->function == finding->spot.function &&
+            charge->line) {
+            finding->top_line = charge->line;
+            finding->top_share = charge->share;
+            return;
+        }
+    }
+}
+
+static void offer_hot(struct inquiry *inquiry, struct spot spot, double share)
+{
+    struct finding finding = {
+        .kind = spot.line ? FINDING_HOT_LINE : FINDING_HOT_FUNCTION,
+        .share = share,
+        .spot = spot,
+        .traced = true,
+        .own = {inquiry->cost, share},
+    };
+    if (!is_solid(inquiry->tally, finding.own) || is_explained(inquiry, spot))
+        return;
+    if (!spot.line)
+        add_top_line(&inquiry->ledger, &finding);
+    ARRAY_PUSH(inquiry->found, finding);
+}
+
+void seek_hot_code(struct inquiry *inquiry)
+{
+    const struct ledger *ledger = &inquiry->ledger;
+    ARRAY_EACH (charge, ledger->charges)
+        if (charge->cause == CAUSE_OWN && charge->line && charge->share >= HOT_LINE_SHARE)
+            offer_hot(inquiry, spot_of(charge), charge->share);
+    for (uint32_t id = 1; id < inquiry->tally->functions.count; id++)
+        if (ledger->own[id] >= HOT_FUNCTION_SHARE)
+            offer_hot(inquiry, (struct spot){id, UNKNOWN}, ledger->own[id]);
+}
+
+static int64_t calls_behind(const struct tally *tally, const struct charge *charge,
+                            const struct measure *measure)
+{
+    int64_t calls = 0;
+    for (uint32_t id = 0; id < tally->calls.count; id++) {
+        const struct call *call = &tally->calls.at[id];
+        if (call->callee == charge->callee &&
+            (charge->line ? call->line == charge->line : call->caller == charge->function))
+            calls = saturating_add(calls, count_of_call(tally, id, measure));
+    }
+    return calls;
+}
+
+/* Starting a process takes many instructions that no line of the user's can save. */
+static bool is_notable(const struct tally *tally, struct portion portion)
+{
+    double count = portion.share * (double)measure_count(portion.measure, tally->totals);
+    bool instructions = strcmp(tally->columns.at[portion.measure->column].event->name, "Ir") == 0;
+    return instructions ? count >= LEAST_INSTRUCTIONS : is_solid(tally, portion);
+}
+
+static struct finding finding_for(const struct inquiry *inquiry, enum finding_kind kind,
+                                  const struct ledger *ledger, const struct charge *charge)
+{
+    return (struct finding){
+        .kind = kind,
+        .share = inquiry->ledger.shares[charge->cause],
+        .spot = spot_of(charge),
+        .own = {ledger->measure, charge->share},
+        .whole = {inquiry->cost, inquiry->ledger.shares[charge->cause]},
+        .callee = charge->traced ? charge->callee : UNKNOWN,
+        .calls = charge->traced ? calls_behind(inquiry->tally, charge, ledger->measure) : 0,
+        .traced = charge->traced,
+    };
+}
+
+/* perf's stacks end early in a library without frame pointers, where callgrind's arcs go on. */
+static const struct ledger *best_tracer(const struct inquiry *inquiry, const struct ledger *spare,
+                                        enum cause cause)
+{
+    const struct ledger *ledger = &inquiry->ledger;
+    bool mostly_traced = ledger->traced[cause] >= TRACED_SHARE * ledger->shares[cause];
+    bool spare_sees_it =
+        spare->measure && spare->traced[cause] > spare->shares[cause] / 2 &&
+        is_notable(inquiry->tally, (struct portion){spare->measure, spare->traced[cause]});
+    return !mostly_traced && spare_sees_it ? spare : ledger;
+}
+
+static const struct charge *largest_charge(const struct ledger *ledger, enum cause cause)
+{
+    bool traced = ledger->traced[cause] > ledger->shares[cause] / 2;
+    ARRAY_EACH (charge, ledger->charges)
+        if (charge->cause == cause && charge->traced == traced)
+            return charge;
+    return NULL;
+}
+
+static bool misses_in_library(const struct inquiry *inquiry, struct spot spot)
+{
+    ARRAY_EACH (finding, inquiry->found)
+        if (finding->kind != FINDING_CHEAP_CALLS && finding->kind != FINDING_LIBRARY &&
+            (finding->caller.function == spot.function
+                 ? finding->caller.line == spot.line
+                 : finding->spot.function == spot.function && !finding->spot.line &&
+                       finding->kind != FINDING_HOT_FUNCTION))
+            return true;
+    return false;
+}
+
+/* Library calls have no one remedy, so each costly spot is a finding of its own. */
+static void seek_library_calls(struct inquiry *inquiry, const struct ledger *ledger)
+{
+    ARRAY_EACH (charge, ledger->charges) {
+        if (charge->cause != CAUSE_LIBRARY)
+            continue;
+        double share =
+            inquiry->ledger.shares[CAUSE_LIBRARY] * (charge->share / ledger->shares[CAUSE_LIBRARY]);
+        if (share < LIBRARY_SHARE ||
+            !is_notable(inquiry->tally, (struct portion){inquiry->cost, share}) ||
+            misses_in_library(inquiry, spot_of(charge)))
+            continue;
+        struct finding finding = finding_for(inquiry, FINDING_LIBRARY, ledger, charge);
+        finding.share = share;
+        if (ledger == &inquiry->ledger)
+            finding.whole = (struct portion){0};
+        ARRAY_PUSH(inquiry->found, finding);
+    }
+}
+
+static struct ledger spare_ledger(const struct inquiry *inquiry)
+{
+    ARRAY_EACH (measure, inquiry->measures->all)
+        if (measure->tool != inquiry->cost->tool && has_shares(inquiry->tally, measure) &&
+            inquiry->tally->columns.at[measure->column].profile->tool == TOOL_CALLGRIND)
+            return ledger_of(&inquiry->owners, measure);
+    return (struct ledger){0};
+}
+
+void seek_causes(struct inquiry *inquiry)
+{
+    static const struct {
+        enum cause cause;
+        enum finding_kind kind;
+        double least_share;
+    } rules[] = {
+        {CAUSE_ALLOCATION, FINDING_ALLOCATION, CAUSE_SHARE},
+        {CAUSE_IO, FINDING_IO, CAUSE_SHARE},
+        {CAUSE_PAGE_FAULTS, FINDING_PAGE_FAULTS, CAUSE_SHARE},
+        {CAUSE_KERNEL, FINDING_KERNEL, CAUSE_SHARE},
+        {CAUSE_INSTRUMENTATION, FINDING_INSTRUMENTATION, CAUSE_SHARE},
+        {CAUSE_NO_SYMBOLS, FINDING_NO_SYMBOLS, NO_SYMBOLS_SHARE},
+    };
+    struct ledger spare = spare_ledger(inquiry);
+    seek_library_calls(inquiry, best_tracer(inquiry, &spare, CAUSE_LIBRARY));
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        struct portion whole = {inquiry->cost, inquiry->ledger.shares[rules[i].cause]};
+        if (whole.share < rules[i].least_share || !is_notable(inquiry->tally, whole))
+            continue;
+        const struct ledger *ledger = best_tracer(inquiry, &spare, rules[i].cause);
+        const struct charge *charge = largest_charge(ledger, rules[i].cause);
+        if (charge)
+            ARRAY_PUSH(inquiry->found, finding_for(inquiry, rules[i].kind, ledger, charge));
+    }
+    ledger_free(&spare);
+}

@@ -1,0 +1,34 @@
+/* findings_ledger.h: one measure's total, shared out among the spots of the user's code that spent
+ * it or caused it. Every count is charged once. */
+#pragma once
+
+#include "annotate/analysis/findings.h"
+#include "annotate/analysis/findings_owners.h"
+
+struct charge {
+    /* The key. A line stands for itself, so `key_function` is UNKNOWN where there is one. */
+    uint32_t key_function, line;
+    enum cause cause;
+    uint32_t traced; /* 0 if no way leads to the user's code: the function is the system's. */
+
+    double share;
+    /* These describe the largest entry. */
+    uint32_t function, callee;
+    double largest;
+};
+
+struct ledger {
+    const struct measure *measure;
+    ARRAY(struct charge) charges; /* The largest first. */
+    double *own;                  /* By function: its share that has CAUSE_OWN. */
+    double shares[CAUSE_COUNT], traced[CAUSE_COUNT];
+};
+
+/* The measure must have a total above zero. Release the result with ledger_free. */
+struct ledger ledger_of(const struct owners *owners, const struct measure *measure);
+void ledger_free(struct ledger *ledger);
+
+static inline struct spot spot_of(const struct charge *charge)
+{
+    return (struct spot){charge->function, charge->line};
+}
