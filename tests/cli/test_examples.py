@@ -70,7 +70,7 @@ def test_the_demo_shows_the_tools_side_by_side_and_names_the_line(demo):
                      shown.split("linelight annotate")[1])
     assert MISSING_LINE in shown
     number = line_of(EXAMPLES / "cache" / "orders.c", MISSING_LINE)
-    assert re.search(rf"orders\.c:{number}\b.*miss", shown.split("linelight summary")[1])
+    assert re.search(rf"orders\.c:{number}\b.*miss", shown.split("== Why")[1])
 
 
 @pytest.mark.parametrize("ending", ["html", "md"])
