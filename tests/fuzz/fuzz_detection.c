@@ -1,0 +1,7 @@
+/* The probes, the near misses, and whichever reader wins. */
+#include "tests/fuzz/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    return fuzz_format(fuzz_bytes(data, size), NULL);
+}
