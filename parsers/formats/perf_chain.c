@@ -162,8 +162,11 @@ static uint32_t function_in(struct perf_chain *chain, uint32_t frame, uint32_t o
     struct perf_symbol *symbol = &chain->symbols.at[chain->details.at[frame].symbol];
     if (symbol->object != object) {
         symbol->object = object;
-        symbol->function = build_function_from(
-            chain->profile, (struct function){.name = symbol->name, .object = object});
+        symbol->function =
+            *symbol->name || object == UNKNOWN
+                ? build_function_from(chain->profile,
+                                      (struct function){.name = symbol->name, .object = object})
+                : build_function(chain->profile, SPAN(UNKNOWN_SYMBOL), UNKNOWN, object);
     }
     return symbol->function;
 }

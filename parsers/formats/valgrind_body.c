@@ -195,6 +195,21 @@ static bool read_lines(struct body *body)
     return !input->failed;
 }
 
+/* gperftools ends a caller's name at a blank, and then writes its calls as self cost. */
+static void warn_of_split_names(const struct body *body)
+{
+    struct input *input = body->reading->input;
+    ARRAY_EACH (counted, body->calls.list) {
+        if (!strchr(counted->call.name, ' '))
+            continue;
+        diag_warning(input->diag, input->name, 0,
+                     "gperftools miswrites names with a blank, such as '%s', so the total may be "
+                     "too high; its --collapsed output is exact",
+                     counted->call.name);
+        return;
+    }
+}
+
 static bool finish(struct body *body)
 {
     if (!body_flush(body) || !header_finish(&body->header))
@@ -204,6 +219,8 @@ static bool finish(struct body *body)
     /* Xdebug 2 writes its summary between the name {main} and that function's cost. */
     if (body->header.writer == WRITER_XDEBUG && body->fresh[SLOT_FUNCTION])
         reading_cut_short(body->reading, "its last function has no cost line");
+    if (body->header.writer == WRITER_GPERFTOOLS)
+        warn_of_split_names(body);
     return calls_build_arcs(&body->calls, body->profile) ||
            reading_error(body->reading, OVERFLOW_CAUSE);
 }

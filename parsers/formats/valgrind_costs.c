@@ -138,7 +138,9 @@ static bool add_call(struct body *body)
         .certain = writer == WRITER_LINELIGHT || (writer == WRITER_CALLGRIND && has_object),
     };
     call.name = name_or_unknown(body, named[SLOT_CALLEE].text, call.file, call.object);
-    int64_t count = body->header.next_call_uncounted ? 0 : body->call_count;
+    /* gperftools repeats the number of samples where the number of calls belongs. */
+    bool is_count = writer != WRITER_GPERFTOOLS || body->call_count != body->row[0];
+    int64_t count = is_count && !body->header.next_call_uncounted ? body->call_count : 0;
     body_forget_callee(body);
     uint32_t width = body->header.counts_only ? 0 : body->profile->events.count;
     return calls_add(&body->calls, call, count, body->row, width);
@@ -188,6 +190,9 @@ bool body_read_costs(struct body *body, const char *at)
     }
     if (drops_jump && !has_counts)
         return true;
+    /* yappi knows only the line on which a function starts, and puts its calls on line 0. */
+    if (awaited == AWAIT_CALL && body->header.writer == WRITER_YAPPI && !position.at[0])
+        position = body->base;
     if (!move_to(body, &position, awaited == AWAIT_SELF))
         return false;
     bool ok = awaited != AWAIT_JUMP || add_jump(body);

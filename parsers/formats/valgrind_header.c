@@ -14,6 +14,7 @@ static const struct writer_habits {
     [WRITER_CALLGRIND] = {"callgrind-", "totals", "its closing 'totals:' line is missing"},
     [WRITER_CACHEGRIND] = {NULL, "summary", "its closing 'summary:' line is missing"},
     [WRITER_XDEBUG] = {"xdebug", "summary", "Xdebug's 'summary:' line is missing"},
+    [WRITER_YAPPI] = {"yappi", NULL, NULL},
     [WRITER_LINELIGHT] = {"linelight", "totals", "its closing 'totals:' line is missing"},
 };
 
@@ -171,6 +172,22 @@ static bool read_legend(struct header *header, struct span value)
     return true;
 }
 
+/* Some writers name no creator, and are known by their only event. */
+static void learn_from_event(struct header *header, struct event *event)
+{
+    struct span name = span_of(event->name);
+    bool unnamed = header->writer == WRITER_OTHER && !header->has_creator;
+    if (unnamed && header->layout.count == 2 && span_ends(name, ")")) {
+        /* "positions: instr line", then "events: cpu(ms)". */
+        header->writer = WRITER_PPROF;
+        event->kind = EVENT_SAMPLED;
+    } else if (unnamed && span_is(name, "Hits")) {
+        header->writer = WRITER_GPERFTOOLS;
+    } else if (header->writer == WRITER_YAPPI && span_is(name, "Ticks")) {
+        event->unit = build_text(header->reading->profile, SPAN("us"));
+    }
+}
+
 /* events: Ir Dr Dw */
 static bool read_events(struct header *header, struct span value)
 {
@@ -180,12 +197,8 @@ static bool read_events(struct header *header, struct span value)
         return events_check_same(header->reading, value);
     if (!events_declare(header->reading, value, buffer_span(&header->legends)))
         return false;
-    /* pprof names no creator either: "positions: instr line", then "events: cpu(ms)". */
-    if (header->writer == WRITER_OTHER && !header->has_creator && profile->events.count == 1 &&
-        header->layout.count == 2 && span_ends(value, ")")) {
-        header->writer = WRITER_PPROF;
-        profile->events.at[0].kind = EVENT_SAMPLED;
-    }
+    if (profile->events.count == 1)
+        learn_from_event(header, profile->events.at);
     return true;
 }
 

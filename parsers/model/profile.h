@@ -10,6 +10,8 @@
 #include "parsers/model/costs.h"
 
 #define UNKNOWN 0U
+/* The name of code that perf could place in an object, but not in a function. */
+#define UNKNOWN_SYMBOL "[unknown]"
 
 /* In the order in which a recorded folder lists them. */
 enum tool {
@@ -173,7 +175,8 @@ struct profile {
     int64_t recorded_at; /* When the input was written, in ns since 1970; or 0. */
     const char *partial; /* Why part of the run is missing, or NULL if nothing is. */
     uint64_t skipped_lines;
-    bool saved; /* It comes from a saved run: lines are resolved, and its sources came with it. */
+    bool saved;  /* It comes from a saved run: lines are resolved, and its sources came with it. */
+    bool merged; /* It is the sum of several inputs, so its records are in no meaningful order. */
     bool inclusive_is_estimated; /* Shared out by call counts, as gprof does. */
     ARRAY(struct fact) facts;
 
@@ -197,6 +200,8 @@ struct profile {
     ARRAY(struct jump) jumps;
     ARRAY(struct instruction) instructions;
     ARRAY(struct counter) counters;
+    /* Once merged: where in `counters` each run starts that was the only one of its input. */
+    struct id_list shard_starts;
 
     struct strings strings; /* Names, paths and other short text. */
     struct arena arena;     /* Source texts. */

@@ -337,6 +337,60 @@ static void a_run_may_cross_blocks_of_input(void **state)
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
+static void gperftools_counts_samples_and_not_calls(void **state)
+{
+    const struct profile *profile =
+        read_whole(*state, "events: Hits\n\nfl=(1) /src/loom.c\nfn=(1) weave\n9 12\n\n"
+                           "fl=(1)\nfn=run\ncfl=(1)\ncfn=(1)\ncalls=12 9\n20 12\n\n");
+    assert_int_equal(total_of(profile, "Hits"), 12);
+    assert_int_equal(profile->call_count, 0);
+    assert_int_equal(costs_read(&profile->arc_costs, 0)[0], 12);
+
+    struct fixture *fixture = *state;
+    assert_non_null(read_at(fixture,
+                            SPAN("events: Hits\n\nfl=a.c\nfn=run\ncfl=??\ncfn=(1) operator new\n"
+                                 "calls=3 0\n7 3\n\nfl=??\nfn=(2) operator\n0 3\n\n"),
+                            DETAIL_LINES));
+    assert_true(was_reported(&fixture->diag, "'operator new'"));
+}
+
+static void yappi_calls_from_the_first_line_in_microseconds(void **state)
+{
+    const struct profile *profile = read_whole(
+        *state,
+        "version: 1\ncreator: yappi\npid: 7\ncmd:  loom.py\npart: 1\n\nevents: Ticks\n\n"
+        "fl=(0) loom.py\nfl=(1) loom.py\n\nfn=(0) run loom.py:11\nfn=(1) weave loom.py:2\n"
+        "\nfl=(0)\nfn=(0)\n11 5\ncfl=(1)\ncfn=(1)\ncalls=4 0\n0 70\n\nfl=(1)\nfn=(1)\n2 70");
+    assert_int_equal(total_of(profile, "Ticks"), 75);
+    assert_string_equal(profile->events.at[0].unit, "us");
+    assert_int_equal(profile->functions.count, 3);
+    assert_int_equal(profile->call_count, 4);
+    assert_int_equal(profile->locations.at[profile->arcs.at[0].site].line, 11);
+}
+
+static void pyprof2calltree_states_its_longest_call_as_the_summary(void **state)
+{
+    const struct profile *profile =
+        read_whole(*state, "event: ns : Nanoseconds\nevents: ns\nsummary: 90\n"
+                           "fl=loom.py\nfn=run\n11 20\ncfl=~\ncfn=<method 'sort' of 'list' objects>"
+                           "\ncalls=2 0\n11 70\n\nfl=~\nfn=<method 'sort' of 'list' objects>\n"
+                           "0 70\n\nfl=~\nfn=<built-in method time.time>\n0 5\n\n");
+    assert_int_equal(total_of(profile, "ns"), 95);
+    assert_string_equal(callee(profile, 0)->name, "<method 'sort' of 'list' objects>");
+    assert_int_equal(function_self(profile, "ns", callee(profile, 0)->name), 70);
+}
+
+static void ruby_prof_leaves_the_file_of_a_native_method_empty(void **state)
+{
+    const struct profile *profile =
+        read_whole(*state, "events: wall_time\n\nfl=/app/loom.rb\nfn=Loom/Frame::run\n3 20\n"
+                           "cfl=\ncfn=Integer::times\ncalls=2 4\n4 70\n\n"
+                           "fl=\nfn=Integer::times\n0 70\n\n");
+    assert_int_equal(total_of(profile, "wall_time"), 90);
+    assert_int_equal(profile->functions.count, 3);
+    assert_int_equal(callee(profile, 0)->file, UNKNOWN);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -357,6 +411,10 @@ int main(void)
         TEST(no_cut_of_a_valgrind_file_passes_for_whole),
         TEST(faults_are_refused_at_their_line),
         TEST(a_run_may_cross_blocks_of_input),
+        TEST(gperftools_counts_samples_and_not_calls),
+        TEST(yappi_calls_from_the_first_line_in_microseconds),
+        TEST(pyprof2calltree_states_its_longest_call_as_the_summary),
+        TEST(ruby_prof_leaves_the_file_of_a_native_method_empty),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -137,10 +137,10 @@ static void symbols_and_objects_keep_their_punctuation(void **state)
         {"f(int) (/a (deleted))", "f(int)", "/a (deleted)"},
         {"f+0x1 (/smile :)/a)", "f", "/smile :)/a"},
         {"f (/frown :(/a)", "f", "/frown :(/a"},
-        {"[unknown] (/a)", "", "/a"},
+        {"[unknown] (/a)", "[unknown]", "/a"},
         {"[unknown] ([unknown])", "", ""},
         {"Oar::pull<(Side)1>", "Oar::pull<(Side)1>", ""},
-        {"(/a)", "", "/a"},
+        {"(/a)", "[unknown]", "/a"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct buffer text = {0};
