@@ -2,6 +2,7 @@
  * Recursion counts once. */
 #pragma once
 
+#include "annotate/analysis/cycles.h"
 #include "annotate/analysis/tally.h"
 
 /* The calls found so far, before they are sorted. All zeroes is empty. */
@@ -23,6 +24,15 @@ void inclusive_from_arcs(struct tally *tally, struct call_index *calls, const st
 void inclusive_from_inlining(struct tally *tally, struct call_index *calls,
                              const struct part *part);
 
+/* Each arc as an edge between the tally's real functions. The caller frees the array. */
+struct edge *arc_edges(const struct part *part);
+/* For each arc, whether its callee can lead back to its caller. The caller frees the array. */
+bool *find_recursive_arcs(const struct tally *tally, const struct part *part);
+
+/* Arcs cannot tell whether a call comes back to the line or inlined function that made it, in
+ * another function. Marks as estimated each one for which the call graph allows that. */
+void mark_overlaps(struct tally *tally, const struct part *part);
+
 static inline uint8_t part_bit(const struct tally *tally, const struct part *part)
 {
     return (uint8_t)(1U << (part - tally->parts.at));
@@ -31,6 +41,11 @@ static inline uint8_t part_bit(const struct tally *tally, const struct part *par
 static inline uint32_t real_function(const struct part *part, uint32_t location)
 {
     return part->functions[profile_outermost(part->profile, location)->function];
+}
+
+static inline bool is_reentered(const struct profile *profile, uint32_t location)
+{
+    return profile->locations.at[location].flags & LOCATION_REENTERED;
 }
 
 static inline uint32_t object_of(const struct part *part, uint32_t location)

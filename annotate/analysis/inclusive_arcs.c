@@ -1,11 +1,6 @@
 #include "annotate/analysis/flow.h"
 #include "annotate/analysis/inclusive.h"
 
-static bool is_reentered(const struct profile *profile, uint32_t location)
-{
-    return profile->locations.at[location].flags & LOCATION_REENTERED;
-}
-
 /* Each function is two nodes: its outermost activations, and those nested in them. The first has
  * the whole inclusive cost, and counts none of it twice. */
 static uint32_t function_node(uint32_t function, bool reentered)
@@ -96,15 +91,20 @@ static void add_group_costs(struct tally *tally, const struct part *part)
     store_flow(part, &objects, &tally->object_inclusive);
 }
 
-/* For each arc, whether its callee can lead back to its caller. The caller frees the array. */
-static bool *find_recursive_arcs(const struct tally *tally, const struct part *part)
+struct edge *arc_edges(const struct part *part)
 {
-    uint32_t count = part->profile->arcs.count;
-    struct edge *edges = memory_zeroed(count, sizeof *edges);
-    for (uint32_t id = 0; id < count; id++) {
+    struct edge *edges = memory_zeroed(part->profile->arcs.count, sizeof *edges);
+    for (uint32_t id = 0; id < part->profile->arcs.count; id++) {
         const struct arc *arc = &part->profile->arcs.at[id];
         edges[id] = (struct edge){real_function(part, arc->site), part->functions[arc->callee]};
     }
+    return edges;
+}
+
+bool *find_recursive_arcs(const struct tally *tally, const struct part *part)
+{
+    uint32_t count = part->profile->arcs.count;
+    struct edge *edges = arc_edges(part);
     uint32_t *components = find_components(tally->functions.count, edges, count);
     bool *recursive = memory_zeroed(count, sizeof *recursive);
     for (uint32_t id = 0; id < count; id++)
@@ -164,8 +164,6 @@ static void add_line_costs(struct tally *tally, const struct part *part, const b
         const struct site *site = &tally->sites.at[id];
         add_best_bound(part_row(part, &tally->line_inclusive, site->line), &bounds, id,
                        part_row(part, &tally->function_inclusive, site->function), recursive[id]);
-        if (recursive[id])
-            tally->lines.at[site->line].estimated_by |= part_bit(tally, part);
     }
     free(recursive);
     free_bounds(&bounds);

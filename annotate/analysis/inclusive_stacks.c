@@ -144,18 +144,52 @@ static void walk_chain(struct walk *walk, uint32_t id, const int64_t *costs)
     }
 }
 
+/* A recursive call's cost is counted again by the activations inside it. So what is left out is
+ * either those calls, or else all but the outermost activations. */
+static void walk_chains(struct walk *walk, const bool *recursive_arcs)
+{
+    const struct profile *profile = walk->part->profile;
+    for (uint32_t id = 0; id < profile->self.rows; id++)
+        if (recursive_arcs || !is_reentered(profile, id))
+            walk_chain(walk, id, costs_read(&profile->self, id));
+    for (uint32_t id = 0; id < profile->arc_costs.rows; id++) {
+        uint32_t site = profile->arcs.at[id].site;
+        if (recursive_arcs ? !recursive_arcs[id] : !is_reentered(profile, site))
+            walk_chain(walk, site, costs_read(&profile->arc_costs, id));
+    }
+}
+
+static void add_greater(const struct part *part, struct costs *sum, struct costs bounds[2])
+{
+    for (uint32_t row = 0; row < MAX(bounds[0].rows, bounds[1].rows); row++) {
+        int64_t *costs = part_row(part, sum, row);
+        const int64_t *one = part_row(part, &bounds[0], row);
+        const int64_t *other = part_row(part, &bounds[1], row);
+        for (uint32_t i = 0; i < part->profile->events.count; i++)
+            costs[i] = saturating_add(costs[i], MAX(one[i], other[i]));
+    }
+    costs_free(&bounds[0]);
+    costs_free(&bounds[1]);
+}
+
 void inclusive_from_inlining(struct tally *tally, struct call_index *calls, const struct part *part)
 {
-    const struct profile *profile = part->profile;
-    bool inlines = false;
-    ARRAY_EACH (location, profile->locations)
-        inlines = inlines || location->inlined_at != UNKNOWN;
-    if (!inlines)
+    if (!part->has_inlining)
         return;
     struct walk walk = start_walk(tally, calls, part);
-    for (uint32_t id = 0; id < profile->self.rows; id++)
-        walk_chain(&walk, id, costs_read(&profile->self, id));
-    for (uint32_t id = 0; id < profile->arc_costs.rows; id++)
-        walk_chain(&walk, profile->arcs.at[id].site, costs_read(&profile->arc_costs, id));
+    struct target *targets[] = {&walk.functions, &walk.lines, &walk.calls};
+    struct costs *sums[] = {walk.functions.table, walk.lines.table, walk.calls.table};
+    struct costs bounds[COUNT_OF(targets)][2];
+    bool *recursive_arcs = find_recursive_arcs(tally, part);
+    for (int bound = 0; bound < 2; bound++) {
+        for (size_t i = 0; i < COUNT_OF(targets); i++) {
+            bounds[i][bound] = (struct costs){.width = tally->columns.count};
+            targets[i]->table = &bounds[i][bound];
+        }
+        walk_chains(&walk, bound ? recursive_arcs : NULL);
+    }
+    for (size_t i = 0; i < COUNT_OF(targets); i++)
+        add_greater(part, sums[i], bounds[i]);
+    free(recursive_arcs);
     end_walk(&walk);
 }

@@ -36,6 +36,7 @@ struct joiner {
 /* A function of the part in hand, in the tally's terms. */
 struct candidate {
     uint32_t id, stem, twin;
+    bool merged;            /* Its id depends on the order of the inputs. */
     const char *plain_name; /* Readable, without a clone's suffix. */
     struct tally_function function;
 };
@@ -178,6 +179,7 @@ static struct candidate candidate_for(struct joiner *joiner, uint32_t id, bool o
         .id = id,
         .stem = stem,
         .twin = function->twin,
+        .merged = joiner->part->profile->merged,
         .plain_name = alone ? name : name_without_clone(&tally->arena, name),
         .function = {.raw_name = function->name,
                      .name = name,
@@ -214,6 +216,16 @@ struct turn {
     struct candidate candidate;
 };
 
+static int by_identity(const struct candidate *a, const struct candidate *b)
+{
+    if (a->function.file != b->function.file)
+        return ORDER(a->function.file, b->function.file);
+    if (a->function.object != b->function.object)
+        return ORDER(a->function.object, b->function.object);
+    int order = strcmp(a->function.raw_name, b->function.raw_name);
+    return order ? order : ORDER(a->twin, b->twin);
+}
+
 /* The surest matches choose first, so that f.cold cannot take the row that f should have. */
 static int surest_first(const void *left, const void *right)
 {
@@ -222,8 +234,10 @@ static int surest_first(const void *left, const void *right)
     bool b_unfiled = b->candidate.function.file == UNKNOWN;
     if (a_unfiled != b_unfiled)
         return ORDER(a_unfiled, b_unfiled);
-    return a->score != b->score ? ORDER(b->score, a->score)
-                                : ORDER(a->candidate.id, b->candidate.id);
+    if (a->score != b->score)
+        return ORDER(b->score, a->score);
+    int order = a->candidate.merged ? by_identity(&a->candidate, &b->candidate) : 0;
+    return order ? order : ORDER(a->candidate.id, b->candidate.id);
 }
 
 static void join_part(struct joiner *joiner)

@@ -5,14 +5,21 @@
 
 /* A path of one part, or a joined row. Those with one base name are chained through `next`. */
 struct spelling {
-    const char *path; /* Normalised. */
+    const char *path;  /* Normalised. */
+    const char *given; /* As the profile has it. */
+    uint32_t id;       /* In the profile. */
     const struct source_file *source;
     uint32_t next;
     unsigned claimed_by; /* A bit for each part. */
 };
 
+struct spelling_list {
+    struct spelling *at;
+    uint32_t count, capacity;
+};
+
 struct spellings {
-    ARRAY(struct spelling) all;
+    struct spelling_list all;
     struct strings base_names;
     struct id_list newest; /* By base name. */
 };
@@ -100,16 +107,16 @@ static void claim(struct spelling *row, struct spelling *own, unsigned part_bit)
         row->source = own->source;
 }
 
-/* Fills `map` with the row of each of a part's own spellings. New rows are numbered in order. */
-static void join_part(struct spellings *rows, struct spellings *own, unsigned part_bit,
-                      uint32_t *map)
+/* Fills `map` with the row of each of a part's own spellings, by id. */
+static void join_spellings(struct spellings *rows, struct spellings *own, unsigned part_bit,
+                           uint32_t *map)
 {
-    for (uint32_t i = 0; i < own->all.count; i++)
-        if ((map[i] = find_same(rows, &own->all.at[i])) != NO_ID)
-            claim(&rows->all.at[map[i]], &own->all.at[i], part_bit);
+    ARRAY_EACH (spelling, own->all)
+        if ((map[spelling->id] = find_same(rows, spelling)) != NO_ID)
+            claim(&rows->all.at[map[spelling->id]], spelling, part_bit);
     for (uint32_t i = 0; i < own->all.count; i++) {
         struct spelling *spelling = &own->all.at[i];
-        if (map[i] != NO_ID)
+        if (map[spelling->id] != NO_ID)
             continue;
         uint32_t row = find_same(rows, spelling);
         if (row == NO_ID) {
@@ -119,33 +126,53 @@ static void join_part(struct spellings *rows, struct spellings *own, unsigned pa
                 row = add_spelling(rows, *spelling);
         }
         claim(&rows->all.at[row], spelling, part_bit);
-        map[i] = row;
+        map[spelling->id] = row;
     }
 }
 
-static struct spelling spelling_of(struct tally *tally, const char *path,
-                                   const struct source_file *source)
+static void list_path(struct spelling_list *list, const char *path,
+                      const struct source_file *source)
 {
-    const char *normal = path_normalise(&tally->arena, path);
-    return (struct spelling){.path = *normal ? normal : path, .source = source};
+    ARRAY_PUSH(*list, (struct spelling){.given = path, .id = list->count, .source = source});
+}
+
+static int by_given_path(const void *left, const void *right)
+{
+    const struct spelling *a = left, *b = right;
+    return strcmp(a->given, b->given);
+}
+
+/* Takes the list, and returns the row of each path in it. Shards must give the same rows in any
+ * order, so theirs are sorted; the unknown path is empty, and stays first. */
+static uint32_t *join_part(struct tally *tally, struct spellings *rows, const struct part *part,
+                           struct spelling_list paths)
+{
+    if (part->profile->merged)
+        ARRAY_SORT(paths, by_given_path);
+    struct spellings own = {0};
+    ARRAY_EACH (spelling, paths) {
+        const char *normal = path_normalise(&tally->arena, spelling->given);
+        spelling->path = *normal ? normal : spelling->given;
+        add_spelling(&own, *spelling);
+    }
+    uint32_t *map = arena_alloc(&tally->arena, paths.count, sizeof *map);
+    join_spellings(rows, &own, 1U << (part - tally->parts.at), map);
+    free_spellings(&own);
+    free(paths.at);
+    return map;
 }
 
 void join_objects(struct tally *tally)
 {
     struct spellings rows = {0};
-    for (uint32_t p = 0; p < tally->parts.count; p++) {
-        struct part *part = &tally->parts.at[p];
-        struct spellings own = {0};
+    ARRAY_EACH (part, tally->parts) {
+        struct spelling_list paths = {0};
         ARRAY_EACH (object, part->profile->objects)
-            add_spelling(&own, spelling_of(tally, object->path, NULL));
-        part->objects = arena_alloc(&tally->arena, own.all.count, sizeof *part->objects);
-        join_part(&rows, &own, 1U << p, part->objects);
-        for (uint32_t i = 0; i < own.all.count; i++)
-            if (part->objects[i] == tally->objects.count)
-                ARRAY_PUSH(tally->objects,
-                           (struct tally_object){part->profile->objects.at[i].path});
-        free_spellings(&own);
+            list_path(&paths, object->path, NULL);
+        part->objects = join_part(tally, &rows, part, paths);
     }
+    ARRAY_EACH (row, rows.all)
+        ARRAY_PUSH(tally->objects, (struct tally_object){row->given});
     free_spellings(&rows);
 }
 
@@ -171,27 +198,15 @@ static const char *label_for(const struct spellings *rows, const struct spelling
 void join_files(struct tally *tally)
 {
     struct spellings rows = {0};
-    for (uint32_t p = 0; p < tally->parts.count; p++) {
-        struct part *part = &tally->parts.at[p];
-        struct spellings own = {0};
+    ARRAY_EACH (part, tally->parts) {
+        struct spelling_list paths = {0};
         ARRAY_EACH (file, part->profile->files)
-            add_spelling(&own, spelling_of(tally, file->path, file));
-        part->files = arena_alloc(&tally->arena, own.all.count, sizeof *part->files);
-        join_part(&rows, &own, 1U << p, part->files);
-        for (uint32_t i = 0; i < own.all.count; i++) {
-            const char *path = part->profile->files.at[i].path;
-            if (part->files[i] == tally->files.count)
-                ARRAY_PUSH(tally->files, (struct tally_file){.path = path});
-            /* Shards of one tool must give the same result in any order. */
-            struct tally_file *file = &tally->files.at[part->files[i]];
-            if (rows.all.at[part->files[i]].claimed_by == 1U << p && strcmp(path, file->path) < 0)
-                file->path = path;
-        }
-        free_spellings(&own);
+            list_path(&paths, file->path, file);
+        part->files = join_part(tally, &rows, part, paths);
     }
-    for (uint32_t i = 0; i < rows.all.count; i++) {
-        tally->files.at[i].source = rows.all.at[i].source;
-        tally->files.at[i].label = label_for(&rows, &rows.all.at[i]);
-    }
+    ARRAY_EACH (row, rows.all)
+        ARRAY_PUSH(tally->files, (struct tally_file){.path = row->given,
+                                                     .label = label_for(&rows, row),
+                                                     .source = row->source});
     free_spellings(&rows);
 }

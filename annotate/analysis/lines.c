@@ -62,14 +62,11 @@ static uint32_t *group_sites_by_function(struct tally *tally)
 }
 
 /* Where no tool says where a function starts, its first line with cost will do. */
-static void fill_function_lines(struct tally *tally)
+static void offer_start(struct tally *tally, const struct place *place)
 {
-    ARRAY_EACH (site, tally->sites) {
-        struct tally_function *function = &tally->functions.at[site->inner];
-        const struct tally_line *line = &tally->lines.at[site->line];
-        if (!function->line && line->file == function->file)
-            function->line = line->number;
-    }
+    struct tally_function *function = &tally->functions.at[place->inner];
+    if (!function->line && place->file == function->file)
+        function->line = place->number;
 }
 
 void find_lines(struct tally *tally)
@@ -91,6 +88,7 @@ void find_lines(struct tally *tally)
             ARRAY_PUSH(tally->sites,
                        (struct site){place->function, tally->lines.count - 1, place->inner});
             tally->functions.at[place->function].site_count++;
+            offer_start(tally, place);
         }
         *place->site = tally->sites.count - 1;
         previous = place;
@@ -98,7 +96,6 @@ void find_lines(struct tally *tally)
     uint32_t *new_ids = group_sites_by_function(tally);
     ARRAY_EACH (place, places)
         *place->site = new_ids[*place->site];
-    fill_function_lines(tally);
     free(new_ids);
     free(places.at);
 }

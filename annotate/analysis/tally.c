@@ -15,8 +15,10 @@ static void add_part(struct tally *tally, const struct profile *profile)
     };
     /* Callgrind records every call, so where it has none, self cost is all there is. */
     part.has_inclusive = part.has_inclusive || profile->tool == TOOL_CALLGRIND;
-    ARRAY_EACH (location, profile->locations)
+    ARRAY_EACH (location, profile->locations) {
         part.has_lines = part.has_lines || (location->line && location->file != UNKNOWN);
+        part.has_inlining = part.has_inlining || location->inlined_at != UNKNOWN;
+    }
     ARRAY_EACH (event, profile->events) {
         uint32_t counter = event->sample_counter;
         ARRAY_PUSH(tally->columns,
@@ -98,6 +100,7 @@ static void add_inclusive_costs(struct tally *tally)
         } else {
             inclusive_from_arcs(tally, &calls, part);
             inclusive_from_inlining(tally, &calls, part);
+            mark_overlaps(tally, part);
         }
         if (!part->profile->inclusive_is_estimated)
             continue;

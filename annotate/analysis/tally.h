@@ -21,7 +21,7 @@ struct part {
     uint32_t first_column;
     bool has_inclusive; /* It has stacks, or arcs with costs. */
     bool has_call_counts;
-    bool has_lines;
+    bool has_lines, has_inlining;
     uint32_t *objects, *files, *functions; /* By the profile's own ids. */
     uint32_t *sites;                       /* By location. With TALLY_LINES. */
 };

@@ -71,19 +71,6 @@ bool perf_tally_weigh(struct perf_tally *tally, struct span event, struct span p
     return true;
 }
 
-/* The first call chain makes each earlier sample a stack of one frame. */
-static void start_stacks(struct perf_tally *tally)
-{
-    struct profile *profile = tally->reading->profile;
-    perf_tally_flush(tally);
-    for (uint32_t location = 0; location < profile->self.rows; location++) {
-        const int64_t *costs = costs_read(&profile->self, location);
-        if (costs_any(costs, profile->events.count))
-            build_stack_only(profile, &location, 1, costs);
-    }
-    tally->has_chains = true;
-}
-
 /* Nothing overflows here, as no count exceeds its event's entry in `sums`. */
 void perf_tally_flush(struct perf_tally *tally)
 {
@@ -125,8 +112,11 @@ bool perf_tally_add(struct perf_tally *tally, struct perf_weight weight,
     if (weight.event != NO_ID && __builtin_add_overflow(tally->sums[weight.event], weight.period,
                                                         &tally->sums[weight.event]))
         return reading_error(tally->reading, OVERFLOW_CAUSE);
-    if (chained && !tally->has_chains)
-        start_stacks(tally);
+    if (chained && !tally->has_chains) {
+        perf_tally_flush(tally);
+        build_flat_stacks(tally->reading->profile);
+        tally->has_chains = true;
+    }
     if (tally->waiting.count == BATCH)
         perf_tally_flush(tally);
     const uint32_t *frames = stack->count ? stack->at : &nowhere;
@@ -172,13 +162,13 @@ bool perf_tally_expects_caller(const struct perf_tally *tally, uint32_t location
     const char *name = name_at(profile, last);
     bool *is_root = memory_zeroed(profile->functions.count, sizeof *is_root);
     int64_t roots = 0;
-    bool was_called = false;
+    bool is_named = *name && strcmp(name, UNKNOWN_SYMBOL) != 0, was_called = false;
     ARRAY_EACH (stack, profile->stacks) {
         uint32_t outermost = profile->frames.at[stack->first + stack->depth - 1];
         uint32_t root = profile_outermost(profile, outermost)->function;
         roots += !is_root[root];
         is_root[root] = true;
-        was_called = was_called || (*name && has_function_named(profile, *stack, name));
+        was_called = was_called || (is_named && has_function_named(profile, *stack, name));
     }
     bool was_root = is_root[last->function];
     free(is_root);

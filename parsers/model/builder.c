@@ -190,6 +190,16 @@ bool build_stack(struct profile *profile, const uint32_t *frames, uint32_t depth
            build_stack_only(profile, frames, depth, costs);
 }
 
+/* Nothing overflows, as each stack is new. */
+void build_flat_stacks(struct profile *profile)
+{
+    for (uint32_t location = 0; location < profile->self.rows; location++) {
+        const int64_t *costs = costs_read(&profile->self, location);
+        if (costs_any(costs, profile->events.count))
+            build_stack_only(profile, &location, 1, costs);
+    }
+}
+
 bool build_jump(struct profile *profile, struct jump jump)
 {
     uint32_t id = index_intern(&profile->index.jumps,

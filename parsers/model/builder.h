@@ -44,6 +44,8 @@ bool build_stack(struct profile *profile, const uint32_t *frames, uint32_t depth
 /* The same without the self cost, for copying a profile whose `self` is copied as well. */
 bool build_stack_only(struct profile *profile, const uint32_t *frames, uint32_t depth,
                       const int64_t *costs);
+/* For a profile without stacks that is about to get some: each self cost becomes one frame. */
+void build_flat_stacks(struct profile *profile);
 bool build_jump(struct profile *profile, struct jump jump);
 void build_instruction(struct profile *profile, uint32_t object, uint64_t address,
                        struct span text);

@@ -2,6 +2,7 @@
 
 #include "parsers/base/buffer.h"
 #include "parsers/model/builder.h"
+#include "parsers/model/merge_runs.h"
 
 /* Each array maps the ids of `part` to those of `sum`. */
 struct merge {
@@ -10,6 +11,7 @@ struct merge {
     uint32_t events[LIMIT_EVENTS];
     uint32_t *objects, *files, *functions, *locations;
     int64_t row[LIMIT_EVENTS];
+    struct diag *diag;
     struct arena arena;
 };
 
@@ -40,9 +42,13 @@ static bool has_all_events(const struct profile *profile, const struct profile *
 static const char *event_names(struct merge *merge, const struct profile *profile)
 {
     struct buffer names = {0};
-    ARRAY_EACH (event, profile->events)
-        if (!event->hidden)
-            buffer_printf(&names, "%s%s", names.size ? " " : "", event->name);
+    ARRAY_EACH (event, profile->events) {
+        if (event->hidden)
+            continue;
+        buffer_printf(&names, "%s%s", names.size ? " " : "", event->name);
+        if (!strstr(event->name, event->unit))
+            buffer_printf(&names, "[%s]", event->unit);
+    }
     const char *text = arena_copy(&merge->arena, buffer_span(&names));
     buffer_free(&names);
     return text;
@@ -82,6 +88,11 @@ static void map_objects(struct merge *merge)
         struct object *joined = &merge->sum->objects.at[merge->objects[i]];
         if (!*joined->build_id)
             joined->build_id = copy_text(merge, object->build_id);
+        else if (*object->build_id && strcmp(joined->build_id, object->build_id) != 0)
+            diag_warning(merge->diag, merge->part->origin, 0,
+                         "it ran another build of %s than an earlier input, and the two are added "
+                         "up; to compare them, use 'linelight diff'",
+                         object->path);
     }
 }
 
@@ -162,13 +173,37 @@ static void map_records(struct merge *merge)
     map_locations(merge);
 }
 
+static bool state_inclusive(struct profile *profile, uint32_t location, const int64_t *costs)
+{
+    return build_stated_inclusive(profile, profile_outermost(profile, location)->function, costs);
+}
+
+/* Where only one side knows its callers, the other's self cost is still inclusive cost. */
+static bool level_sum(struct merge *merge)
+{
+    struct profile *sum = merge->sum;
+    if (merge->part->stacks.count && !sum->stacks.count)
+        build_flat_stacks(sum);
+    if (!merge->part->stated_inclusive.rows || sum->stated_inclusive.rows)
+        return true;
+    for (uint32_t i = 0; i < sum->self.rows; i++)
+        if (!state_inclusive(sum, i, costs_read(&sum->self, i)))
+            return false;
+    return true;
+}
+
 static bool add_self_costs(struct merge *merge)
 {
     const struct profile *part = merge->part;
-    for (uint32_t i = 0; i < part->self.rows; i++)
+    bool as_stacks = merge->sum->stacks.count && !part->stacks.count;
+    for (uint32_t i = 0; i < part->self.rows; i++) {
+        if (!costs_any(costs_read(&part->self, i), part->self.width))
+            continue;
         if (!convert_row(merge, &part->self, i) ||
-            !build_self(merge->sum, merge->locations[i], merge->row))
+            !(as_stacks ? build_stack(merge->sum, &merge->locations[i], 1, merge->row)
+                        : build_self(merge->sum, merge->locations[i], merge->row)))
             return false;
+    }
     return true;
 }
 
@@ -183,9 +218,21 @@ static bool add_calls(struct merge *merge)
             !build_arc(merge->sum, arc, part->arc_costs.rows ? merge->row : NULL))
             return false;
     }
+    return true;
+}
+
+static bool add_stated_costs(struct merge *merge)
+{
+    const struct profile *part = merge->part;
     for (uint32_t i = 0; i < part->stated_inclusive.rows; i++)
         if (!convert_row(merge, &part->stated_inclusive, i) ||
             !build_stated_inclusive(merge->sum, merge->functions[i], merge->row))
+            return false;
+    if (part->stated_inclusive.rows || !merge->sum->stated_inclusive.rows)
+        return true;
+    for (uint32_t i = 0; i < part->self.rows; i++)
+        if (!convert_row(merge, &part->self, i) ||
+            !state_inclusive(merge->sum, merge->locations[i], merge->row))
             return false;
     return true;
 }
@@ -221,46 +268,6 @@ static bool add_code(struct merge *merge)
     return true;
 }
 
-static struct counter *counter_like(const struct profile *profile, const struct counter *wanted)
-{
-    ARRAY_EACH (counter, profile->counters)
-        if (strcmp(counter->name, wanted->name) == 0 && strcmp(counter->unit, wanted->unit) == 0 &&
-            counter->state == wanted->state)
-            return counter;
-    return NULL;
-}
-
-/* Also false if a name occurs twice, as its two counters could not be told apart. */
-static bool counters_pair_off(const struct profile *profile, const struct profile *other)
-{
-    ARRAY_EACH (counter, profile->counters)
-        if (!counter_like(other, counter) || counter_like(profile, counter) != counter)
-            return false;
-    return profile_run_count(profile) == 1;
-}
-
-static bool add_counters_and_facts(struct merge *merge)
-{
-    struct profile *sum = merge->sum;
-    const struct profile *part = merge->part;
-    bool same_run = counters_pair_off(sum, part) && counters_pair_off(part, sum);
-    uint32_t runs_before = same_run || !sum->counters.count ? 0 : profile_run_count(sum);
-    ARRAY_EACH (counter, part->counters) {
-        struct counter *joined = same_run ? counter_like(sum, counter) : NULL;
-        if (!joined)
-            joined = build_counter(sum, runs_before + counter->run, span_of(counter->name),
-                                   span_of(counter->unit));
-        joined->state = counter->state;
-        joined->running_percent = MIN(joined->running_percent, counter->running_percent);
-        if (!decimal_add(&joined->value, counter->value))
-            return false;
-    }
-    ARRAY_EACH (fact, part->facts)
-        build_fact(sum, fact->run ? runs_before + fact->run : 0, span_of(fact->key),
-                   span_of(fact->value));
-    return true;
-}
-
 static void add_marks(struct merge *merge)
 {
     struct profile *sum = merge->sum;
@@ -268,19 +275,19 @@ static void add_marks(struct merge *merge)
     sum->detail = MIN(sum->detail, part->detail);
     if (part->recorded_at && (!sum->recorded_at || part->recorded_at < sum->recorded_at))
         sum->recorded_at = part->recorded_at;
-    if (part->partial && !sum->partial)
+    if (part->partial && (!sum->partial || strcmp(part->partial, sum->partial) < 0))
         sum->partial = copy_text(merge, part->partial);
     sum->skipped_lines += part->skipped_lines;
     sum->saved = sum->saved && part->saved;
     sum->inclusive_is_estimated = sum->inclusive_is_estimated || part->inclusive_is_estimated;
 }
 
-static bool events_agree(struct merge *merge, struct diag *diag)
+static bool events_agree(struct merge *merge)
 {
     const struct profile *sum = merge->sum, *part = merge->part;
     if (has_all_events(sum, part) && has_all_events(part, sum))
         return true;
-    return diag_error(diag, part->origin, 0,
+    return diag_error(merge->diag, part->origin, 0,
                       "its events (%s) differ from those of %s (%s), so the two cannot be added "
                       "up; give them one at a time, or compare them with 'linelight diff'",
                       event_names(merge, part), sum->origin, event_names(merge, sum));
@@ -288,14 +295,16 @@ static bool events_agree(struct merge *merge, struct diag *diag)
 
 bool profile_merge(struct profile *sum, const struct profile *part, struct diag *diag)
 {
-    struct merge merge = {.sum = sum, .part = part};
-    bool ok = events_agree(&merge, diag);
+    struct merge merge = {.sum = sum, .part = part, .diag = diag};
+    bool ok = events_agree(&merge);
     if (ok) {
         map_records(&merge);
         add_marks(&merge);
-        ok = (match_events(&merge) && add_self_costs(&merge) && add_calls(&merge) &&
-              add_stacks(&merge) && add_code(&merge) && add_counters_and_facts(&merge)) ||
+        ok = (match_events(&merge) && level_sum(&merge) && add_self_costs(&merge) &&
+              add_calls(&merge) && add_stated_costs(&merge) && add_stacks(&merge) &&
+              add_code(&merge) && merge_runs(sum, part, diag)) ||
              diag_error(diag, part->origin, 0, "added to %s, " OVERFLOW_CAUSE, sum->origin);
+        sum->merged = true;
     }
     arena_free(&merge.arena);
     return ok;

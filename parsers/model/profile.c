@@ -43,10 +43,11 @@ void profile_free(struct profile *profile)
     if (!profile)
         return;
     void *arrays[] = {
-        profile->facts.at, profile->events.at,       profile->objects.at,
-        profile->files.at, profile->functions.at,    profile->locations.at,
-        profile->arcs.at,  profile->stacks.at,       profile->frames.at,
-        profile->jumps.at, profile->instructions.at, profile->counters.at,
+        profile->facts.at,        profile->events.at,       profile->objects.at,
+        profile->files.at,        profile->functions.at,    profile->locations.at,
+        profile->arcs.at,         profile->stacks.at,       profile->frames.at,
+        profile->jumps.at,        profile->instructions.at, profile->counters.at,
+        profile->shard_starts.at,
     };
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
