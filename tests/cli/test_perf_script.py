@@ -80,7 +80,8 @@ def test_srclines_agree_with_perf_report(folder, recording):
 
 
 def test_inclusive_cost_needs_call_chains(folder):
-    assert not by_function("-", column="inclusive", stdin=script(folder, "flat"))
+    # Inlining needs no chain to be known.
+    assert set(by_function("-", column="inclusive", stdin=script(folder, "flat"))) <= {"fold"}
     text = script(folder, "dwarf")
     inclusive = by_function("-", "--event", "samples", column="inclusive", stdin=text)
     for name in ("main", "fold"):
