@@ -45,6 +45,8 @@ survey() {
     need test,lint,fuzz clang program clang
     need test llvm program llvm-addr2line
     need test dwz program dwz
+    need test lld program ld.lld
+    need test bsdutils program script
     need test libxml2-utils program xmllint
     need test cmark-gfm program cmark-gfm
     need test tidy program tidy
