@@ -104,10 +104,12 @@ static const char *verdict(struct arena *arena, const struct timings *timings)
     }
     if (!best)
         return NULL;
-    return arena_printf(
-        arena, "%s%s%s", verdict_text(arena, best),
-        best->clock == TIMING_CLOCK_CPU && !timing_mixes_clocks(best) ? " in CPU time" : "",
-        labels > 1 ? arena_printf(arena, ", the best of %u compared with it", labels) : "");
+    const char *rank = labels == 1         ? ""
+                       : best->speedup > 1 ? "Fastest: "
+                                           : "Nearest to the baseline: ";
+    bool is_cpu = best->clock == TIMING_CLOCK_CPU && !timing_mixes_clocks(best);
+    return arena_printf(arena, "%s%s%s", rank, verdict_text(arena, best),
+                        is_cpu ? " in CPU time" : "");
 }
 
 void timings_view(struct value *to, const struct timings *timings, struct look look)

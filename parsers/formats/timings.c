@@ -21,25 +21,24 @@ static void reader_free(struct timings_reader *reader)
     arena_free(&reader->arena);
 }
 
-static bool read_entries(struct timings_reader *reader, bool *is_log)
+static bool read_entries(struct timings_reader *reader)
 {
-    *is_log = false;
     if (timings_is_json(reader->text))
         return timings_read_json(reader);
     bool is_table;
     if (!timings_read_table(reader, &is_table))
         return false;
-    *is_log = !is_table;
+    reader->is_log = !is_table;
     return is_table || timings_read_log(reader);
 }
 
 /* Reads the text again, once the other numbers have shown what "1,500" means. A point is taken for
  * the decimal mark unless something speaks against it, as that is how programs print. */
-static bool settle_mark(struct timings_reader *reader, bool is_log)
+static bool settle_mark(struct timings_reader *reader)
 {
     bool only_point = reader->shows_point && !reader->shows_comma;
     bool only_comma = reader->shows_comma && !reader->shows_point;
-    bool point_in_doubt = reader->shows_comma ? is_log || !only_comma
+    bool point_in_doubt = reader->shows_comma ? reader->is_log || !only_comma
                                               : reader->point_may_group && !reader->shows_point;
     const struct timings_remark *doubt =
         reader->doubtful_comma.text && !only_point && !only_comma ? &reader->doubtful_comma
@@ -54,34 +53,7 @@ static bool settle_mark(struct timings_reader *reader, bool is_log)
         return true;
     reader->options.mark = only_comma ? ',' : '.';
     reader->entries.count = reader->warnings.count = 0;
-    return read_entries(reader, &is_log);
-}
-
-/* Times of one label that differ in their details, such as a size, are not repeats. */
-static void add_telling_details(struct timings_reader *reader)
-{
-    struct detail {
-        const char *first;
-        bool varies;
-    } *details = memory_zeroed(reader->entries.count, sizeof *details);
-    struct strings labels = {0};
-    ARRAY_EACH (entry, reader->entries) {
-        struct detail *detail = &details[strings_id(&labels, span_of(entry->timing.label))];
-        if (!detail->first)
-            detail->first = entry->detail;
-        else if (entry->detail && strcmp(entry->detail, detail->first) != 0)
-            detail->varies = true;
-    }
-    ARRAY_EACH (entry, reader->entries) {
-        const char *label = entry->timing.label;
-        if (!details[strings_find(&labels, span_of(label))].varies || !span_of(entry->detail).size)
-            continue;
-        entry->timing.label = label == reader->options.name
-                                  ? entry->detail
-                                  : arena_printf(&reader->arena, "%s %s", label, entry->detail);
-    }
-    strings_free(&labels);
-    free(details);
+    return read_entries(reader);
 }
 
 static void report_warnings(const struct timings_reader *reader)
@@ -102,7 +74,7 @@ static bool commit(struct timings_reader *reader, struct study *study)
                           "found no timings: expected lines such as 'sort: 12.5 ms', CSV, the "
                           "output of time or perf stat, or the JSON of hyperfine or Google "
                           "Benchmark");
-    add_telling_details(reader);
+    timings_finish_labels(reader);
     ARRAY_EACH (entry, reader->entries) {
         struct timing timing = entry->timing;
         if (!(MAX(timing.ms, MAX(timing.stddev_ms, timing.resolution_ms)) <= LONGEST_MS))
@@ -135,36 +107,41 @@ static bool is_profile(struct span text)
 {
     text = span_head(text, PEEK_BYTES);
     text.size = span_find_last(text, '\n') + 1;
-    return memchr(text.at, '\0', text.size) || callgrind_probe(text) >= BID_LIKELY ||
-           cachegrind_probe(text) >= BID_LIKELY || gprof_probe(text) >= BID_LIKELY ||
-           perf_script_probe(text) >= BID_LIKELY;
+    return callgrind_probe(text) >= BID_LIKELY || cachegrind_probe(text) >= BID_LIKELY ||
+           gprof_probe(text) >= BID_LIKELY || perf_script_probe(text) >= BID_LIKELY;
+}
+
+static bool is_perf_stat(struct span text)
+{
+    enum bid bid = perf_stat_probe(text);
+    return bid == BID_CERTAIN || (bid && span_contains(text, " seconds time elapsed"));
 }
 
 static bool read_text(struct timings_reader *reader, struct study *study)
 {
-    enum bid perf_stat = perf_stat_probe(reader->text);
-    if (perf_stat == BID_CERTAIN ||
-        (perf_stat && span_contains(reader->text, " seconds time elapsed")))
+    if (is_perf_stat(reader->text))
         return read_perf_stat(reader, study);
-    if (is_profile(reader->text) || memchr(reader->text.at, '\0', reader->text.size))
+    if (memchr(reader->text.at, '\0', reader->text.size) || is_profile(reader->text))
         return diag_error(reader->diag, reader->file, 0,
                           "this is a profile or binary data, and holds no elapsed times; compare "
                           "profiles with 'linelight diff'");
-    bool is_log;
-    return read_entries(reader, &is_log) && (reader->options.mark || settle_mark(reader, is_log)) &&
+    return read_entries(reader) && (reader->options.mark || settle_mark(reader)) &&
            commit(reader, study);
 }
 
-/* Without the sequences that colour it in a terminal, such as ESC [ 1 ; 32 m. */
-static void add_plain(struct buffer *text, struct span line)
+/* Drops the sequences that colour a terminal, such as ESC [ 1 ; 32 m. A lone CR ends a line, as it
+ * does after a progress report. */
+static void add_plain(struct buffer *text, struct span raw)
 {
-    for (size_t at; (at = span_find(line, "\x1b[")) != SPAN_NOT_FOUND;) {
-        buffer_add(text, span_head(line, at));
-        while (at < line.size && !is_letter(line.at[at]))
-            at++;
-        line = span_from(line, at + 1);
+    for (size_t at = 0; at < raw.size; at++) {
+        if (span_starts(span_from(raw, at), "\x1b["))
+            while (at + 1 < raw.size && !is_letter(raw.at[at]) && raw.at[at + 1] != '\n')
+                at++;
+        else if (raw.at[at] != '\r')
+            buffer_add_char(text, raw.at[at]);
+        else if (!span_starts(span_from(raw, at), "\r\n"))
+            buffer_add_char(text, '\n');
     }
-    buffer_add(text, line);
 }
 
 static bool read_whole(struct input *input, struct buffer *text)
@@ -217,17 +194,15 @@ bool timings_recognise(struct input *input)
     if (!start.size || memchr(start.at, '\0', start.size))
         return false;
     struct diag unheard = {0};
-    struct input *copy = input_from_memory(start, input->name, &unheard);
     struct buffer text = {0};
     add_plain(&text, start);
     struct timings_reader reader = {
         .text = buffer_span(&text), .diag = &unheard, .options.name = ""};
-    bool is_log = false;
-    if (!formats_recognise(copy))
-        read_entries(&reader, &is_log);
+    if (!is_profile(start) && !perf_stat_probe(start))
+        read_entries(&reader);
     /* perf stat may yet follow a program's output that does not end in view. */
-    bool is_sure = reader.is_sure && !(is_log && start.size >= PEEK_BYTES / 2);
-    input_close(copy);
+    bool is_sure = reader.is_sure && line_table_probe(start) < BID_LIKELY &&
+                   !(reader.is_log && start.size >= PEEK_BYTES / 2);
     reader_free(&reader);
     buffer_free(&text);
     diag_free(&unheard);

@@ -3,6 +3,8 @@
 #include "parsers/formats/perf_stat_numbers.h"
 #include "parsers/formats/timings_words.h"
 
+#include "parsers/base/utf8.h"
+
 #include <math.h>
 
 enum {
@@ -16,11 +18,11 @@ static const struct unit {
     double ms;
     bool needs_more; /* Alone, "5m" is as likely to be metres. */
 } units[] = {
-    {"ns|nsec|nsecs|nanos|nanosec|nanosecs|nanosecond|nanoseconds", 1e-6, false},
-    {"us|µs|μs|\xb5s|usec|usecs|µsec|μsec|micros|microsec|microsecs|microsecond|microseconds", 1e-3,
-     false},
-    {"ms|msec|msecs|millis|millisec|millisecs|millisecond|milliseconds", 1, false},
-    {"s|sec|secs|second|seconds", MS_PER_SECOND, false},
+    {"ns|nsec|nsecs|nanos|nanosec|nanosecs|nanosecond|nanoseconds|нс", 1e-6, false},
+    {"us|µs|μs|\xb5s|usec|usecs|µsec|μsec|micros|microsec|microsecs|microsecond|microseconds|мкс",
+     1e-3, false},
+    {"ms|msec|msecs|millis|millisec|millisecs|millisecond|milliseconds|мс", 1, false},
+    {"s|sec|secs|second|seconds|с|сек", MS_PER_SECOND, false},
     {"min|mins|minute|minutes", 60e3, false},
     {"m", 60e3, true},
     {"hr|hrs|hour|hours", 3600e3, false},
@@ -46,9 +48,29 @@ double unit_from_name(struct span name)
     return unit && !unit->needs_more ? unit->ms : 0;
 }
 
-static bool is_unit_letter(char c)
+/* Latin, Greek and Cyrillic letters, and the micro sign. */
+static struct span take_letters(struct span *text)
 {
-    return is_letter(c) || (c && strchr("µμ", c));
+    const char *start = text->at;
+    for (struct span rest = *text; rest.size; *text = rest) {
+        uint32_t c = utf8_take(&rest);
+        if (c < 0x80 ? !is_letter((char)c) : c != 0xb5 && (c < 0x370 || c > 0x4ff))
+            break;
+    }
+    return span_between(start, text->at);
+}
+
+/* "ms", or the two words of "milli seconds". */
+static const struct unit *take_unit_name(struct span *text)
+{
+    struct span name = take_letters(text), rest = *text;
+    if (!name.size || find_unit(name) || !(span_take(&rest, " ") || span_take(&rest, "-")))
+        return find_unit(name);
+    struct span second = take_letters(&rest);
+    char joined[2 * sizeof "microseconds"];
+    snprintf(joined, sizeof joined, "%.*s%.*s", SPAN_ARG(name), SPAN_ARG(second));
+    *text = rest;
+    return name.size > 1 ? find_unit(span_of(joined)) : NULL;
 }
 
 static size_t count_digits(struct span text)
@@ -72,11 +94,7 @@ static const struct unit *take_unit(struct span *text)
 {
     struct span rest = skip_spaces(*text);
     const char *closer = span_take(&rest, "(") ? ")" : span_take(&rest, "[") ? "]" : "";
-    size_t size = 0;
-    while (size < rest.size && is_unit_letter(rest.at[size]))
-        size++;
-    const struct unit *unit = find_unit(span_head(rest, size));
-    rest = span_from(rest, size);
+    const struct unit *unit = take_unit_name(&rest);
     /* In "max: 5 min: 3", the word starts the next label. */
     bool is_label = unit && unit->ms > MS_PER_SECOND &&
                     (span_starts(rest, ":") || span_starts(span_trim_left(rest), "="));
@@ -231,7 +249,7 @@ double unit_take_from_label(struct span *label)
     struct span rest = *label;
     bool bracketed = span_take_suffix(&rest, ")") || span_take_suffix(&rest, "]");
     size_t start = rest.size;
-    while (start && is_unit_letter(rest.at[start - 1]))
+    while (start && (is_letter(rest.at[start - 1]) || (unsigned char)rest.at[start - 1] >= 0x80))
         start--;
     struct span name = span_from(rest, start), before = span_head(rest, start);
     double ms = unit_from_name(name);

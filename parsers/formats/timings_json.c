@@ -53,6 +53,15 @@ static bool read_hyperfine(struct timings_reader *reader, const json_t *result)
     return true;
 }
 
+bool timings_is_aggregate(struct span name)
+{
+    static const char *const endings[] = {"_mean", "_median", "_stddev", "_cv", "_BigO", "_RMS"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (span_ends(name, endings[i]))
+            return true;
+    return false;
+}
+
 /* With --benchmark_report_aggregates_only, the mean, median and deviation are all there is. */
 static bool read_aggregate(struct timings_reader *reader, const json_t *benchmark,
                            const char *label, double unit_ms)
@@ -98,6 +107,8 @@ static bool read_benchmark(struct timings_reader *reader, const json_t *benchmar
     double unit_ms = unit_from_name(span_of(text_at(benchmark, "time_unit")));
     if (span_is(span_of(text_at(benchmark, "run_type")), "aggregate"))
         return !unit_ms || read_aggregate(reader, benchmark, label, unit_ms);
+    if (!text_at(benchmark, "run_type") && timings_is_aggregate(span_of(label)))
+        return true;
     if (!unit_ms)
         return timings_error(reader, "'%s' has no known \"time_unit\"", label);
     return add_run(reader, label, TIMING_CLOCK_WALL, json_object_get(benchmark, "real_time"),

@@ -5,6 +5,7 @@
 
 #define LINK_WORDS "took|takes|in|is|was|after|of|about"
 #define VERB_WORDS "it|finished|completed|done|ran|executed"
+#define RESULT_WORDS "checksum|hash|result|answer|count|total|size|n|threads|iterations|seed|error"
 #define GPU_WORDS "gpu|cuda|opencl|hip|sycl|metal|vulkan|fpga"
 #define STATISTIC_WORDS "min|max|mean|avg|average|median|best|worst|sys|system|per|each"
 
@@ -24,6 +25,7 @@ struct found {
 struct log {
     struct timings_reader *reader;
     bool mentions_gpu;
+    bool has_units;
     bool has_named_bare; /* Some number without a unit is called a time, so the others are not. */
     struct duration first_bare; /* The first that was left out for want of a unit. */
     uint64_t first_bare_line;
@@ -283,11 +285,18 @@ static bool is_called_time(const struct found *bare)
            !words_include(bare->before, "start|end|stamp|step|steps|limit");
 }
 
+static bool could_be_time(const struct log *log, const struct found *bare)
+{
+    if (log->has_named_bare)
+        return is_called_time(bare);
+    bool is_result = words_trim(bare->before).size && words_are_all(bare->before, RESULT_WORDS);
+    return !is_result && (!log->has_units || ends_in_separator(bare->before));
+}
+
 static bool read_bare(struct log *log, struct span line)
 {
     struct found bare;
-    if (!parse_bare(line, log->reader->options.mark, &bare) ||
-        (log->has_named_bare && !is_called_time(&bare)))
+    if (!parse_bare(line, log->reader->options.mark, &bare) || !could_be_time(log, &bare))
         return true;
     if (log->reader->unit_ms)
         return add_time(log, &bare, &bare);
@@ -318,8 +327,8 @@ static bool read_line(struct log *log, struct span line)
             share_out(&times[count - 1], &times[count]);
     if (!count)
         return read_bare(log, line);
-    if (times[0].is_introduced && !starts_with_word(rest) && !span_contains(rest, "\"") &&
-        !span_ends(rest, ";"))
+    if (times[0].is_introduced && is_measurement(times, line) && !starts_with_word(rest) &&
+        !span_contains(rest, "\"") && !span_ends(rest, ";"))
         log->reader->is_sure = true;
     for (size_t i = 0; i < count; i++)
         if (is_measurement(&times[i], line) && !add_time(log, times, &times[i]))
@@ -356,23 +365,13 @@ static bool survey(struct log *log)
         struct span rest = line;
         bool is_timed = take_time(&rest, 0, &found);
         bool is_bare = !is_timed && parse_bare(line, 0, &found);
+        log->has_units = log->has_units || is_timed;
         if ((is_timed || is_bare) && !log->mentions_gpu)
             log->mentions_gpu = words_include(line, GPU_WORDS);
         if (is_bare && !log->has_named_bare)
             log->has_named_bare = is_called_time(&found);
     }
     return true;
-}
-
-/* "Elapsed time" labels nothing. If the input has no other label, its name serves better. */
-static void name_after_input(struct timings_reader *reader)
-{
-    ARRAY_EACH (entry, reader->entries)
-        if (strcmp(entry->timing.label, reader->entries.at->timing.label) != 0)
-            return;
-    if (reader->entries.count && words_name_nothing(span_of(reader->entries.at->timing.label)))
-        ARRAY_EACH (entry, reader->entries)
-            entry->timing.label = reader->options.name;
 }
 
 static bool account_for_bare(struct log *log)
@@ -399,6 +398,5 @@ bool timings_read_log(struct timings_reader *reader)
             ok = read_line(&log, without_log_prefix(line));
     }
     buffer_free(&log.label);
-    name_after_input(reader);
     return ok && account_for_bare(&log);
 }

@@ -25,6 +25,7 @@ struct timings_reader {
 
     uint64_t line;
     ARRAY(struct timing_entry) entries;
+    bool is_log;
     bool is_sure; /* No other kind of text looks like what was read. */
     bool shows_point, shows_comma;
     bool point_may_group; /* It is saved as where the comma is the decimal mark. */
@@ -45,6 +46,12 @@ bool timings_settle(struct timings_reader *reader, struct duration *duration);
 struct timing_entry *timings_add(struct timings_reader *reader, struct span label,
                                  enum timing_clock clock, struct duration duration);
 
+/* For when all entries are in. */
+void timings_finish_labels(struct timings_reader *reader);
+
+/* Whether Google Benchmark gives such a name to a statistic of its runs. */
+bool timings_is_aggregate(struct span name);
+
 bool timings_is_json(struct span text);
 bool timings_read_json(struct timings_reader *reader);
 
@@ -60,6 +67,9 @@ struct shell_time {
     struct duration user;
     bool in_report; /* Of time -v. */
 };
+
+/* Whether any line gives figures as `time` does. */
+bool timings_has_shell_time(struct span text);
 
 /* Whether the line belongs to a shell or to `time`. If so, it has been read. */
 bool timings_read_shell_line(struct timings_reader *reader, struct shell_time *state,

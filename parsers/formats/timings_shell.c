@@ -73,16 +73,30 @@ static void add_figures(struct timings_reader *reader, struct shell_time *state,
     }
 }
 
+static bool match_any(struct span line, struct duration figures[FIGURE_COUNT])
+{
+    for (size_t i = 0; i < COUNT_OF(patterns); i++)
+        if (match(line, patterns[i], figures))
+            return true;
+    return false;
+}
+
+bool timings_has_shell_time(struct span text)
+{
+    struct duration figures[FIGURE_COUNT];
+    for (struct span line; span_take_line(&text, &line);)
+        if (match_any(span_trim(line), figures))
+            return true;
+    return false;
+}
+
 static bool read_figures(struct timings_reader *reader, struct shell_time *state, struct span line)
 {
     struct duration figures[FIGURE_COUNT];
-    for (size_t i = 0; i < COUNT_OF(patterns); i++) {
-        if (match(line, patterns[i], figures)) {
-            add_figures(reader, state, figures);
-            return true;
-        }
-    }
-    return false;
+    if (!match_any(line, figures))
+        return false;
+    add_figures(reader, state, figures);
+    return true;
 }
 
 /* ./sort big.txt  0.52s user 0.01s system 99% cpu 0.534 total */

@@ -191,27 +191,47 @@ static void assign_roles(struct table *table, const struct row *sample)
     }
 }
 
-static bool heading_starts(const struct table *table, const char *first, const char *second,
-                           const char *third)
+static bool has_headings(const struct table *table, const char *names)
 {
-    return span_is(cell_at(&table->heading, 0), first) &&
-           span_is(cell_at(&table->heading, 1), second) &&
-           span_is(cell_at(&table->heading, 2), third);
+    for (struct span rest = span_of(names); rest.size;) {
+        const char *name = arena_copy(&table->reader->arena, span_take_word(&rest));
+        size_t i = 0;
+        while (i < table->count && !span_is_ignoring_case(table->heading.cells[i], name))
+            i++;
+        if (i == table->count)
+            return false;
+    }
+    return true;
 }
 
 static void know_producer(struct table *table)
 {
-    table->from_google_benchmark = heading_starts(table, "name", "iterations", "real_time");
-    for (size_t i = table->first[ROLE_UNIT] + 1; table->from_google_benchmark && i < table->count;
-         i++)
-        table->columns[i].role = ROLE_IGNORED;
-    if (table->from_google_benchmark)
-        table->labels_by_column = false;
-    /* hyperfine: command,mean,stddev,median,user,system,min,max */
-    if (heading_starts(table, "command", "mean", "stddev") && table->first[ROLE_USER] == 4)
-        for (size_t i = 1; i < table->count; i++)
-            table->columns[i] =
-                (struct column){table->columns[i].role, SPAN("wall"), MS_PER_SECOND};
+    table->from_google_benchmark =
+        has_headings(table, "name iterations real_time cpu_time time_unit");
+    bool from_hyperfine = has_headings(table, "command mean stddev median user system min max");
+    for (size_t i = 0; i < table->count; i++) {
+        struct column *column = &table->columns[i];
+        /* Its counters may be named anything. */
+        if (table->from_google_benchmark && i > table->first[ROLE_UNIT])
+            column->role = ROLE_IGNORED;
+        if (from_hyperfine)
+            *column = (struct column){column->role == ROLE_OTHER ? ROLE_IGNORED : column->role,
+                                      SPAN("wall"), MS_PER_SECOND};
+    }
+    table->labels_by_column = table->labels_by_column && !table->from_google_benchmark;
+}
+
+/* Whether the comma after the cell may be a decimal mark, as in "sort 12,5". */
+static bool splits_number(const struct table *table, const struct row *row, size_t column)
+{
+    struct span cell = cell_at(row, column), next = cell_at(row, column + 1);
+    size_t size = cell.size;
+    while (size && is_digit(cell.at[size - 1]))
+        size--;
+    bool ends_in_minutes = size > 1 && cell.at[size - 1] == 'm' && is_digit(cell.at[size - 2]);
+    return table->separator == ',' && size && size < cell.size &&
+           (ends_in_minutes || strchr(" \t:=", cell.at[size - 1])) && is_number(next) &&
+           !span_contains(next, ".");
 }
 
 /* "sort: 12,5 ms" is no row, though a comma parts it. */
@@ -219,11 +239,10 @@ static bool is_printed_time(const struct table *table, const struct row *row)
 {
     for (size_t i = 0; i + 1 < row->count; i++) {
         struct span cell = row->cells[i], next = row->cells[i + 1];
-        struct duration duration;
-        bool splits_number = table->separator == ',' && cell.size && !is_number(cell) &&
-                             is_digit(span_end(cell)[-1]) && parse_cell(next, 0, &duration) &&
-                             (duration.has_unit || span_contains(cell, ": "));
-        if (splits_number || span_ends(cell, ":"))
+        bool reads_as_line = span_contains(cell, ":") || span_contains(cell, " = ") ||
+                             table->reader->options.mark == ',' ||
+                             (next.size && !is_digit(span_end(next)[-1]));
+        if ((splits_number(table, row, i) && reads_as_line) || span_ends(cell, ":"))
             return true;
     }
     return false;
@@ -257,12 +276,13 @@ static bool try_heading(struct table *table, struct span text)
         if (is_number(table->heading.cells[i]) || span_contains(table->heading.cells[i], ": "))
             return false;
     struct row sample;
-    if (!take_full_row(table, &text, &sample) || is_printed_time(table, &sample))
+    if (!take_full_row(table, &text, &sample))
         return false;
     table->labels_by_column = false;
     assign_roles(table, &sample);
     know_producer(table);
-    if (first_figure(table) == MOST_COLUMNS)
+    bool is_plain = table->names_times && classify(table->heading.cells[0]).role == ROLE_LABEL;
+    if (first_figure(table) == MOST_COLUMNS || (!is_plain && is_printed_time(table, &sample)))
         return false;
     if (table->count == 1 || !table->names_times)
         return (table->names_times || table->count > 1) && all_rows_fit(table, table->rest);
@@ -415,23 +435,18 @@ static bool read_runs(struct table *table, const struct row *row)
     return true;
 }
 
-static bool is_aggregate(struct span name)
-{
-    static const char *const endings[] = {"_mean", "_median", "_stddev", "_cv", "_BigO", "_RMS"};
-    for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (span_ends(name, endings[i]))
-            return true;
-    return false;
-}
-
 static bool read_row(struct table *table, const struct row *row)
 {
     size_t figure = first_figure(table);
     bool repeats_heading =
         table->heading.count && span_equal(cell_at(row, figure), table->heading.cells[figure]);
     if (is_filler(row) || repeats_heading ||
-        (table->from_google_benchmark && is_aggregate(row->cells[0])))
+        (table->from_google_benchmark && timings_is_aggregate(row->cells[0])))
         return true;
+    if (!table->heading.count && !table->reader->options.mark && splits_number(table, row, 0))
+        return timings_error(table->reader,
+                             "this comma may part two cells or mark decimals; give --decimal-mark "
+                             "point for the first, or comma for the second");
     if (row->count > table->count)
         return timings_error(table->reader,
                              "this row has %zu cells for %zu headings; put quotes round a cell "
@@ -448,7 +463,8 @@ bool timings_read_table(struct timings_reader *reader, bool *is_table)
 {
     struct table *table = arena_alloc(&reader->arena, 1, sizeof *table);
     table->reader = reader;
-    *is_table = find_table(table);
+    /* With a decimal comma, "real 0,10" has the shape of a row. */
+    *is_table = find_table(table) && (table->names_times || !timings_has_shell_time(reader->text));
     if (!*is_table)
         return true;
     size_t figure = first_figure(table);

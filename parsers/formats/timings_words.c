@@ -55,8 +55,10 @@ bool words_are_all(struct span text, const char *vocabulary)
 
 bool words_name_nothing(struct span text)
 {
-    return words_are_all(text, TIME_WORDS "|total|real|clock|cpu|user|execution|exec|running|run|"
-                                          "spent|used|measured|the|it|done|finished|completed");
+    return words_are_all(
+        text,
+        TIME_WORDS "|total|real|clock|cpu|user|execution|exec|running|run|"
+                   "spent|used|measured|the|it|done|finished|execute|complete|finish|to|completed");
 }
 
 enum timing_clock words_clock(struct span text, bool beside_gpu)
