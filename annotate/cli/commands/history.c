@@ -1,16 +1,268 @@
+/* Reads every run once for its date and totals, and then again in order, two at a time, to compare
+ * each with the one before it. */
+#include "annotate/view/history.h"
 #include "annotate/cli/commands.h"
+#include "annotate/cli/load.h"
 #include "annotate/cli/options.h"
+#include "annotate/cli/output.h"
+#include "annotate/host/files.h"
+#include "annotate/host/progress.h"
+
+enum {
+    DEFAULT_JUMP_PERCENT = 2,
+    DEFAULT_CHARTS = 12,
+    PAGE_WIDTH = 200,
+    /* These keep the page small enough to open and to mail. The largest steps come first. */
+    STEPS_WITH_DIFF = 200,
+    STEPS_WITH_SOURCE = 20,
+    STEP_TABLE_ROWS = 8,
+    STEP_SOURCE_ROWS = 300,
+    STEP_BYTES = 150 * 1024,
+};
+
+static const struct option option_jump = {
+    .name = "jump",
+    .argument = "PERCENT",
+    .help = "The least change from the run before that is a jump (2)",
+};
+static const struct option option_limit = {
+    .name = "limit",
+    .argument = "N",
+    .help = "Functions to chart on the page (12); 0 is all that ever took 1% of a run",
+};
+
+struct walk {
+    struct invocation *invocation;
+    struct history history;
+    struct history_functions functions;
+    struct look look;
+    struct span *diffs;     /* By run. NULL unless a page is wanted. */
+    struct strings doubted; /* The warnings that have been given. */
+};
+
+static bool read_threshold(struct invocation *invocation, double *threshold)
+{
+    const char *text = option_value(invocation, &option_jump);
+    struct decimal percent = {DEFAULT_JUMP_PERCENT, 0};
+    struct span digits = span_of(text);
+    digits.size -= span_ends(digits, "%");
+    if (text && (!decimal_parse(digits, &percent) || percent.units < 0))
+        return usage_error(invocation, "--jump takes a percentage such as 5 or 0.5, not '%s'",
+                           text);
+    *threshold = decimal_to_double(percent) / 100;
+    return true;
+}
+
+/* No sources are sought: those on the disk belong to one run at most. */
+static bool load_run(struct invocation *invocation, const char *path, struct study *study)
+{
+    struct load load = {
+        .inputs = {.at = &path, .count = 1}, .detail = DETAIL_LINES, .old_side = true};
+    return load_study(invocation, &load, study);
+}
+
+static bool can_be_read_twice(const char *path)
+{
+    struct stat status;
+    return strcmp(path, "-") != 0 &&
+           (stat(path, &status) != 0 || S_ISREG(status.st_mode) || S_ISDIR(status.st_mode));
+}
+
+static bool survey(struct invocation *invocation, struct history *history)
+{
+    struct progress progress = progress_start("reading", "the runs");
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < invocation->operands.count; i++) {
+        const char *path = invocation->operands.at[i];
+        struct study study = {0};
+        ok = (can_be_read_twice(path) ||
+              diag_error(invocation->diag, path, 0,
+                         "history reads each run twice, so it cannot be a pipe; give a file")) &&
+             load_run(invocation, path, &study);
+        if (ok)
+            history_add_run(history, path, &study);
+        study_free(&study);
+        progress_steps(&progress, i + 1, invocation->operands.count);
+    }
+    progress_end(&progress);
+    struct string_list events = option_values(invocation, &option_event);
+    return ok && history_finish(history, &events, invocation->diag);
+}
+
+static void pass_on_errors(const struct diag *from, const char *path, struct diag *to)
+{
+    ARRAY_EACH (message, from->messages)
+        if (message->severity == SEVERITY_ERROR)
+            diag_report(to, SEVERITY_ERROR, message->file ? message->file : path, message->line,
+                        "%s", message->text);
+}
+
+/* Its warnings were given the first time. */
+static bool reload_run(struct invocation *invocation, const char *path, struct study *study)
+{
+    struct diag *heard = invocation->diag, quiet = {0};
+    invocation->diag = &quiet;
+    bool ok = load_run(invocation, path, study);
+    invocation->diag = heard;
+    pass_on_errors(&quiet, path, heard);
+    diag_free(&quiet);
+    return ok;
+}
+
+static void pass_on_doubts(struct walk *walk, const char *path, const struct diag *doubts)
+{
+    pass_on_errors(doubts, path, walk->invocation->diag);
+    ARRAY_EACH (message, doubts->messages) {
+        uint32_t known = walk->doubted.texts.count;
+        if (message->severity == SEVERITY_WARNING &&
+            strings_id(&walk->doubted, span_of(message->text)) == known)
+            diag_warning(walk->invocation->diag, path, 0, "%s", message->text);
+    }
+}
+
+/* How many steps matter more: those that changed more, and later ones that changed as much. */
+static uint32_t steps_ahead_of(const struct history *history, uint32_t run)
+{
+    const struct trend_point *points = history_rank(history)->points;
+    double own = history_weight(&points[run].change);
+    uint32_t count = 0;
+    for (uint32_t other = 0; other < history->runs.count; other++) {
+        double weight = history_weight(&points[other].change);
+        count += points[other].counted && (weight > own || (weight == own && other > run));
+    }
+    return count;
+}
+
+/* A step is rendered at once, as its data borrows from two runs that are about to be freed. */
+static bool render_step(struct walk *walk, uint32_t run, const struct run_diff *diff,
+                        const struct diag *doubts)
+{
+    struct invocation *invocation = walk->invocation;
+    const struct history_run *after = &walk->history.runs.at[run];
+    const struct history_run *before =
+        &walk->history.runs.at[history_rank(&walk->history)->points[run].before];
+    uint32_t ahead = steps_ahead_of(&walk->history, run);
+    if (ahead >= STEPS_WITH_DIFF)
+        return true;
+    struct diff_view view = {.diff = diff,
+                             .names = {before->label, after->label},
+                             .by = before->saved && after->saved ? DIFF_BY_ALL : DIFF_BY_FUNCTION,
+                             .limit = STEP_TABLE_ROWS,
+                             .look = walk->look};
+    struct templates *templates = output_templates(invocation);
+    struct buffer out = {0};
+    bool ok = templates != NULL;
+    for (uint32_t rows = ahead < STEPS_WITH_SOURCE ? STEP_SOURCE_ROWS : 0; ok; rows /= 2) {
+        struct arena arena = {0};
+        struct value *data = value_new_object(&arena);
+        history_step(data, view, arena_printf(&arena, "step-%u-", run + 1), rows, doubts);
+        value_add_bool(data, "source_left_out", !rows && diff->comparison);
+        out.size = 0;
+        ok = templates_render(templates, "html/history-step", data, &out, invocation->diag);
+        arena_free(&arena);
+        if (out.size <= STEP_BYTES || !rows)
+            break;
+    }
+    walk->diffs[run] = (struct span){arena_copy(&invocation->arena, buffer_span(&out)), out.size};
+    buffer_free(&out);
+    return ok;
+}
+
+static bool take_step(struct walk *walk, uint32_t run, const struct study *const studies[SIDES])
+{
+    const struct trend *rank = history_rank(&walk->history);
+    const char *event =
+        arena_printf(&walk->invocation->arena, "%s:%s", tool_name(rank->tool), rank->name);
+    struct string_list events = {.at = &event, .count = 1};
+    struct diag doubts = {0};
+    struct run_diff diff;
+    bool ok = run_diff_make(&diff, studies, &events, NULL, &doubts);
+    pass_on_doubts(walk, walk->history.runs.at[run].path, &doubts);
+    if (ok)
+        history_functions_add(&walk->functions, run, &diff);
+    if (ok && walk->diffs && rank->points[run].before != NO_ID)
+        ok = render_step(walk, run, &diff, &doubts);
+    run_diff_free(&diff);
+    diag_free(&doubts);
+    return ok;
+}
+
+static bool take_steps(struct walk *walk)
+{
+    const struct history *history = &walk->history;
+    struct progress progress = progress_start("comparing", "the runs");
+    struct study before = {0};
+    bool ok = true;
+    for (uint32_t run = 0; ok && run < history->runs.count; run++) {
+        const struct trend_point *point = &history_rank(history)->points[run];
+        if (!point->counted)
+            continue;
+        struct study after = {0};
+        const struct study *studies[] = {point->before == NO_ID ? &after : &before, &after};
+        ok = reload_run(walk->invocation, history->runs.at[run].path, &after) &&
+             take_step(walk, run, studies);
+        study_free(&before);
+        before = after;
+        progress_steps(&progress, run + 1, history->runs.count);
+    }
+    progress_end(&progress);
+    study_free(&before);
+    return ok;
+}
+
+static bool show(struct walk *walk, enum form form, uint32_t chart_limit)
+{
+    struct invocation *invocation = walk->invocation;
+    struct value *data = value_new_object(&invocation->arena);
+    if (is_records(form)) {
+        history_records(data, &walk->history);
+        return output_records(invocation, form, data);
+    }
+    bool is_page = form == FORM_HTML || form == FORM_SITE;
+    if (form != FORM_TEXT)
+        walk->look.width = PAGE_WIDTH;
+    if (is_page)
+        walk->diffs =
+            arena_alloc(&invocation->arena, walk->history.runs.count, sizeof(struct span));
+    walk->functions = history_functions_new(&walk->history);
+    if (!take_steps(walk))
+        return false;
+    struct history_view view = {.history = &walk->history,
+                                .functions = &walk->functions,
+                                .hot = history_hot_functions(&walk->functions, chart_limit),
+                                .look = walk->look,
+                                .diffs = walk->diffs};
+    const char *title = option_value(invocation, &option_title);
+    value_add_text(data, "title", title ? title : "Performance history");
+    history_tables(data, &view);
+    if (is_page)
+        history_charts(data, &view);
+    free(view.hot.at);
+    return output_template(invocation, form, "history", data);
+}
 
 static enum status run(struct invocation *invocation)
 {
-    return status_of(usage_error(invocation, "this command is not built yet"));
+    enum form form;
+    uint32_t chart_limit = DEFAULT_CHARTS;
+    struct walk walk = {.invocation = invocation};
+    bool ok = output_form(invocation, &form) && output_look(invocation, &walk.look) &&
+              option_number(invocation, &option_limit, &chart_limit) &&
+              read_threshold(invocation, &walk.history.threshold) &&
+              survey(invocation, &walk.history) && show(&walk, form, chart_limit);
+    strings_free(&walk.doubted);
+    history_functions_free(&walk.functions);
+    history_free(&walk.history);
+    return status_of(ok);
 }
 
 const struct command command_history = {
     .name = "history",
-    .operands = "INPUT...",
-    .summary = "Not built yet",
-    .example = "linelight history callgrind.out",
-    .options = OPTIONS(&option_strict),
+    .operands = "ARCHIVE...",
+    .summary = "Trends over saved runs, and the steps where cost jumped",
+    .example = "linelight history archives/*.tar.gz -o history.html",
+    .options = OPTIONS(&option_event, &option_jump, &option_limit, &option_format, &option_output,
+                       &option_title, &option_strict, TEXT_OPTIONS),
+    .least_operands = 1,
     .run = run,
 };
