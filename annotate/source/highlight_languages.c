@@ -171,6 +171,9 @@ const struct language *language_for(const char *path)
     /* The headers of the C++ library have no ending. */
     if (!ending)
         ending = strstr(path, "/c++/") ? ".hpp" : "";
-    const struct language *exact = by_ending(ending, strstr);
-    return exact ? exact : by_ending(ending, strcasestr);
+    /* A line table's title may go on after the file's name. */
+    char word[16];
+    snprintf(word, sizeof word, "%.*s", (int)strcspn(ending, " ,:;)"), ending);
+    const struct language *exact = by_ending(word, strstr);
+    return exact ? exact : by_ending(word, strcasestr);
 }

@@ -49,14 +49,17 @@ static struct value *add_cell(struct grid *grid, struct grid_column *column, str
     return cell->value;
 }
 
-void grid_column(struct grid *grid, const char *group, const char *title, enum alignment alignment)
+struct value *grid_column(struct grid *grid, const char *group, const char *title,
+                          enum alignment alignment)
 {
     struct grid_column *column = arena_alloc(grid->arena, 1, sizeof *column);
     column->group = group;
     column->alignment = alignment;
     *(grid->last ? &grid->last->next : &grid->first) = column;
     grid->last = column;
-    value_add_text(add_cell(grid, column, grid->columns, "title", title), "group", group);
+    struct value *head = add_cell(grid, column, grid->columns, "title", title);
+    value_add_text(head, "group", group);
+    return head;
 }
 
 void grid_adopt_row(struct grid *grid, struct value *row)

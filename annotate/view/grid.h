@@ -20,8 +20,10 @@ struct grid;
 /* Adds these members to the object `into`. */
 struct grid *grid_new(struct value *into);
 
-/* Add all columns before any row. Neighbours with the same `group`, which may be "", share it. */
-void grid_column(struct grid *grid, const char *group, const char *title, enum alignment alignment);
+/* Add all columns before any row. Neighbours with the same `group`, which may be "", share it.
+ * Returns the column's object. */
+struct value *grid_column(struct grid *grid, const char *group, const char *title,
+                          enum alignment alignment);
 
 /* Starts a row, and returns its object. Then give it a cell for each column; NULL is empty. */
 struct value *grid_row(struct grid *grid);

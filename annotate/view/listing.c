@@ -203,8 +203,9 @@ static struct elsewhere gather_anchors(struct lister *lister, const struct tally
 }
 
 /* Keeps the hottest lines, and adds the function's first line and those with notes. */
-static void settle_anchors(struct lister *lister, const struct tally_function *function)
+static void settle_anchors(struct lister *lister, uint32_t id)
 {
+    const struct tally_function *function = &lister->tally->functions.at[id];
     uint32_t most = lister->options->most_lines;
     if (most && lister->anchors.count > most) {
         ARRAY_SORT(lister->anchors, hottest_first);
@@ -214,11 +215,11 @@ static void settle_anchors(struct lister *lister, const struct tally_function *f
     ARRAY_EACH (anchor, lister->anchors)
         last = MAX(last, anchor->in_own_file ? anchor->place.number : 0);
     struct span text;
-    struct place start = {function->file, function->line};
+    struct place start = {function->file, quotes_function_start(&lister->quotes, id)};
     if (last && lister->options->context && is_free(lister, start, &text))
         add_anchor(lister, function->file, start, 0);
     struct pin_range noted =
-        pins_on_lines(lister->options->pins, function->file, function->line, last);
+        pins_on_lines(lister->options->pins, function->file, start.number, last);
     ARRAY_EACH (pin, noted)
         add_anchor(lister, function->file, (struct place){pin->file, pin->line}, 0);
     ARRAY_SORT(lister->anchors, in_reading_order);
@@ -243,17 +244,20 @@ static struct excerpt_heading heading_for(struct lister *lister, uint32_t id)
     const struct tally_function *function = &tally->functions.at[id];
     struct arena *arena = lister->arena;
     struct look look = lister->options->look;
+    uint32_t start = quotes_function_start(&lister->quotes, id);
     const char *place = function->file == UNKNOWN
                             ? object_label(tally, function->object)
-                            : place_label(arena, tally, function->file, function->line);
+                            : place_label(arena, tally, function->file, start);
+    /* A line table's title names both its listing and its one function. */
+    if (strcmp(function->name, tally->files.at[function->file].label) == 0)
+        place = "";
     size_t name_width = look.width ? MAX(look.width, 80) - PLACE_WIDTH - 2 : 0;
     return (struct excerpt_heading){
         .name = function_label(arena, tally, id, name_width),
         .place = clipped(arena, span_of(place), look.width ? PLACE_WIDTH : 0),
         .problem =
             function->file == UNKNOWN ? "" : source_problem(tally->files.at[function->file].source),
-        .url =
-            source_url(arena, lister->options->source_url, tally, function->file, function->line),
+        .url = source_url(arena, lister->options->source_url, tally, function->file, start),
         .phrases = function_phrases(arena, lister->selection, id, look),
         .share =
             measure_share(lister->selection->rank, tally, costs_read(&tally->function_self, id)),
@@ -280,7 +284,7 @@ static bool add_function(struct lister *lister, const struct ranked *row)
     struct elsewhere rest = gather_anchors(lister, function);
     if (!deserves_block(lister, row, &rest))
         return false;
-    settle_anchors(lister, function);
+    settle_anchors(lister, row->id);
     struct excerpt *excerpt =
         excerpt_start(lister->blocks, &lister->style, heading_for(lister, row->id));
     print_anchors(lister, excerpt, function->file);

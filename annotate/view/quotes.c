@@ -1,5 +1,7 @@
 #include "annotate/view/quotes.h"
 
+#include "annotate/symbols/names.h"
+
 const struct text_lines *quotes_file(struct quotes *quotes, uint32_t file)
 {
     if (!quotes->files)
@@ -14,6 +16,67 @@ struct span quotes_line(struct quotes *quotes, uint32_t file, uint32_t number)
     struct span line;
     text_line(quotes_file(quotes, file), number, &line);
     return span_trim(line);
+}
+
+/* "sum" for "ns::Grid<int>::sum(int)". */
+static const char *bare_name(struct arena *arena, const char *name)
+{
+    const char *stem = name_stem(arena, name_readable(arena, name));
+    struct span bare = {stem, strcspn(stem, "<")};
+    const char *last_scope = strrchr(stem, ':');
+    if (last_scope && !strchr(last_scope, '>'))
+        return last_scope + 1;
+    size_t colon = span_find_last(bare, ':');
+    return arena_copy(arena, colon == SPAN_NOT_FOUND ? bare : span_from(bare, colon + 1));
+}
+
+static bool is_word_character(char c)
+{
+    return is_letter(c) || is_digit(c) || c == '_';
+}
+
+/* Pascal and Fortran ignore case. */
+static bool holds_word(struct span text, const char *word)
+{
+    size_t size = strlen(word);
+    for (size_t at = 0; at + size <= text.size; at++)
+        if ((!at || !is_word_character(text.at[at - 1])) &&
+            (at + size == text.size || !is_word_character(text.at[at + size])) &&
+            span_is_ignoring_case((struct span){text.at + at, size}, word))
+            return true;
+    return false;
+}
+
+/* The nearest line that holds the name, from `line` a little way up; or 0. */
+static uint32_t signature_near(struct quotes *quotes, uint32_t file, uint32_t line,
+                               const char *name)
+{
+    enum {
+        LONGEST_SIGNATURE = 4
+    };
+    for (uint32_t above = 0; above <= LONGEST_SIGNATURE && above < line; above++)
+        if (holds_word(quotes_line(quotes, file, line - above), name))
+            return line - above;
+    return 0;
+}
+
+uint32_t quotes_function_start(struct quotes *quotes, uint32_t id)
+{
+    const struct tally *tally = quotes->tally;
+    const struct tally_function *function = &tally->functions.at[id];
+    if (!function->line || !quotes_file(quotes, function->file)->lines.count)
+        return function->line;
+    struct arena arena = {0};
+    const char *name = bare_name(&arena, function->raw_name);
+    uint32_t start = signature_near(quotes, function->file, function->line, name);
+    for (uint32_t i = 0; !start && i < function->site_count; i++) {
+        const struct site *site = &tally->sites.at[function->first_site + i];
+        if (tally->lines.at[site->line].file == function->file)
+            start =
+                signature_near(quotes, function->file, tally->lines.at[site->line].number, name);
+    }
+    arena_free(&arena);
+    return start ? start : function->line;
 }
 
 void quotes_free(struct quotes *quotes)

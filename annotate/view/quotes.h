@@ -14,4 +14,7 @@ struct quotes {
 const struct text_lines *quotes_file(struct quotes *quotes, uint32_t file);
 /* Without its indentation. Empty if there is no such text. */
 struct span quotes_line(struct quotes *quotes, uint32_t file, uint32_t number);
+/* The line of a function's signature. Tools give that of its brace, or its lowest line, which may
+ * have been inlined from above; so the text decides where it can. */
+uint32_t quotes_function_start(struct quotes *quotes, uint32_t id);
 void quotes_free(struct quotes *quotes);

@@ -113,14 +113,12 @@ static void add_columns(struct table *table)
     const struct selection *selection = table->top->selection;
     const char *group = measure_title(table->arena, selection->rank, table->tally);
     bool several_tools = group != selection->rank->name;
-    grid_column(table->grid, group, "self", ALIGN_RIGHT);
-    grid_column(table->grid, group, "share", ALIGN_RIGHT);
-    if (table->has_inclusive)
-        grid_column(table->grid, group, "inclusive", ALIGN_RIGHT);
-    if (table->has_calls) {
-        grid_column(table->grid, group, "calls", ALIGN_RIGHT);
-        grid_column(table->grid, group, "per call", ALIGN_RIGHT);
-    }
+    const char *of_rank[] = {"self", "share", table->has_inclusive ? "inclusive" : NULL,
+                             table->has_calls ? "calls" : NULL,
+                             table->has_calls ? "per call" : NULL};
+    for (size_t i = 0; i < COUNT_OF(of_rank); i++)
+        if (of_rank[i])
+            value_add_bool(grid_column(table->grid, group, of_rank[i], ALIGN_RIGHT), "ranks", true);
     ARRAY_EACH (measure, selection->shown)
         if (*measure != selection->rank)
             grid_column(table->grid, several_tools ? (*measure)->tool : "", (*measure)->name,
@@ -248,12 +246,17 @@ void top_table(struct value *to, const struct top *top, struct look look)
     }
     add_columns(&table);
     for (uint32_t i = 0; i < shown; i++) {
-        add_cost_cells(&table, &top->ranking.at[i]);
-        add_name_cells(&table, &top->ranking.at[i]);
+        struct ranked row = top->ranking.at[i];
+        if (top->by == BY_FUNCTION)
+            row.line = quotes_function_start(&table.quotes, row.function);
+        add_cost_cells(&table, &row);
+        add_name_cells(&table, &row);
     }
     add_remainder(&table, shown);
     grid_finish(table.grid);
-    value_add_null(to, "link"); /* For the cells that have none. */
+    /* For the cells and columns that have none of their own. */
+    value_add_null(to, "link");
+    value_add_bool(to, "ranks", false);
     value_add_bool(to, "has_estimates", table.has_estimates);
     quotes_free(&table.quotes);
 }

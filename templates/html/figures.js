@@ -128,7 +128,7 @@ window.figures = (() => {
   }
 
   // The choice follows the reader from page to page, where the browser allows that.
-  const memoryKey = `linelight ${document.title}`;
+  const memoryKey = `linelight ${[...events.values()].map((event) => event.total)}`;
   function remember() {
     try {
       sessionStorage.setItem(memoryKey, JSON.stringify([chosen().title, percentBox.checked]));

@@ -1,6 +1,7 @@
 #include "annotate/view/page/plan.h"
 
 #include "annotate/view/page/links.h"
+#include "annotate/view/quotes.h"
 
 #include <math.h>
 
@@ -122,21 +123,38 @@ static int by_line(const void *left, const void *right)
     return a->line != b->line ? ORDER(a->line, b->line) : ORDER(a->function, b->function);
 }
 
+/* The loader's hundreds of little functions are not, unless the listed code calls them. */
+static bool is_of_interest(const struct plan *plan, uint32_t function)
+{
+    const double least_share = 0.001;
+    const struct call_graph *graph = &plan->graph;
+    const struct tally *tally = plan->tally;
+    for (uint32_t i = graph->first_into[function]; i < graph->first_into[function + 1]; i++)
+        if (plan->lines_listed[tally->calls.at[graph->into[i]].line])
+            return true;
+    bool has_calls = graph->first_into[function] < graph->first_into[function + 1] ||
+                     graph->first_out[function] < graph->first_out[function + 1];
+    return has_calls &&
+           (plan->options.full || !plan->listed_files.count ||
+            plan_weight(plan, costs_read(&tally->function_inclusive, function)) >= least_share);
+}
+
 static void choose_functions(struct plan *plan, struct allowance allowance, bool *chosen)
 {
     const struct tally *tally = plan->tally;
     struct weighing functions = weigh(plan, &tally->function_self, &tally->function_inclusive);
     ARRAY(struct heading) headings = {0};
+    struct quotes quotes = {.tally = tally};
     ARRAY_EACH (each, functions) {
         const struct tally_function *function = &tally->functions.at[each->id];
         bool noted = pins_on_function(plan->options.pins, each->id).count > 0;
-        bool has_calls = plan->graph.first_into[each->id] < plan->graph.first_into[each->id + 1] ||
-                         plan->graph.first_out[each->id] < plan->graph.first_out[each->id + 1];
         if (function->line && plan->files[function->file].listed) {
             chosen[each->id] = noted || headings.count < allowance.headings;
+            plan->starts[each->id] = quotes_function_start(&quotes, each->id);
             if (chosen[each->id])
-                ARRAY_PUSH(headings, (struct heading){function->line, each->id});
-        } else if (noted || (has_calls && plan->homeless.count < allowance.homeless)) {
+                ARRAY_PUSH(headings, (struct heading){plan->starts[each->id], each->id});
+        } else if (noted ||
+                   (plan->homeless.count < allowance.homeless && is_of_interest(plan, each->id))) {
             chosen[each->id] = true;
             ARRAY_PUSH(plan->homeless, each->id);
         }
@@ -146,6 +164,7 @@ static void choose_functions(struct plan *plan, struct allowance allowance, bool
         plan->homes[heading->function] = tally->functions.at[heading->function].file;
         ARRAY_PUSH(plan->files[plan->homes[heading->function]].functions, heading->function);
     }
+    quotes_free(&quotes);
     free(headings.at);
     free(functions.at);
 }
@@ -175,6 +194,7 @@ struct plan *plan_new(const struct selection *selection, struct plan_options opt
     plan->files = arena_alloc(&plan->arena, tally->files.count, sizeof *plan->files);
     plan->lines_listed = arena_alloc(&plan->arena, tally->lines.count, sizeof(bool));
     plan->anchors = arena_alloc(&plan->arena, tally->functions.count, sizeof *plan->anchors);
+    plan->starts = arena_alloc(&plan->arena, tally->functions.count, sizeof *plan->starts);
     plan->homes = arena_alloc(&plan->arena, tally->functions.count, sizeof *plan->homes);
     bool *has_heading = arena_alloc(&plan->arena, tally->functions.count, sizeof(bool));
 

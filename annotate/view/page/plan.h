@@ -40,6 +40,7 @@ struct plan {
     bool *lines_listed;
 
     const char **anchors;    /* By function; NULL for one without a heading. */
+    uint32_t *starts;        /* By function: its first line, if a file lists it. */
     uint32_t *homes;         /* By function: the file that lists it, or 0. */
     struct id_list homeless; /* Those with a heading and no listing, costliest first. */
     struct arena arena;

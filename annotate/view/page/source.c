@@ -59,41 +59,16 @@ static void gather_rows(struct builder *builder)
     text_lines_free(&text);
 }
 
-/* Compilers start a function at its brace, but its heading belongs above its signature. */
-static uint32_t above_signature(const struct builder *builder, uint32_t at)
-{
-    enum {
-        LONGEST_SIGNATURE = 4
-    };
-    const struct row *rows = builder->rows.at;
-    struct span start = span_trim(rows[at].text);
-    if (!span_starts(start, "{") && !span_is_ignoring_case(start, "begin"))
-        return at;
-    for (uint32_t above = at; above-- > 0 && at - above <= LONGEST_SIGNATURE;) {
-        if (rows[above].heading_count || !span_trim(rows[above].text).size)
-            break;
-        if (span_contains(rows[above].text, "("))
-            return above;
-    }
-    return at;
-}
-
 static void place_headings(struct builder *builder)
 {
     const struct id_list *functions = &builder->plan->files[builder->file].functions;
-    uint32_t at = 0, previous_line = 0;
-    struct row *row = NULL;
+    uint32_t at = 0;
     for (uint32_t i = 0; builder->rows.count && i < functions->count; i++) {
-        uint32_t line = builder->tally->functions.at[functions->at[i]].line;
-        while (at + 1 < builder->rows.count && builder->rows.at[at].number < line)
+        uint32_t start = builder->plan->starts[functions->at[i]];
+        while (at + 1 < builder->rows.count && builder->rows.at[at].number < start)
             at++;
-        if (!row || line != previous_line) {
-            struct row *wanted = &builder->rows.at[above_signature(builder, at)];
-            row = row && row > wanted ? row : wanted;
-        }
-        if (!row->heading_count++)
-            row->first_heading = i;
-        previous_line = line;
+        if (!builder->rows.at[at].heading_count++)
+            builder->rows.at[at].first_heading = i;
     }
 }
 
@@ -262,7 +237,7 @@ static void add_heading(struct builder *builder, struct value *listing)
         value_add_null(listing, absent[i]);
     value_add_text(listing, "prefix", line_id_prefix(builder->arena, plan, builder->file));
     value_add_text(listing, "slug", plan->files[builder->file].slug);
-    value_add_text(listing, "label",
+    value_add_text(listing, "title",
                    *file->source->found_as ? file->source->found_as : file->label);
     value_add_text(listing, "problem", source_problem(file->source));
     value_add_text(

@@ -91,7 +91,7 @@ static void add_inclusive(struct table *table, struct value *to, const struct ra
                    row->inclusive_known ? counts_text(arena, table->tally, row->inclusive) : "");
     value_add_int(to, "known_by", row->inclusive_known);
     value_add_int(to, "estimated_by", row->estimated_by);
-    value_add_printf(to, "inclusive", "%s%s", estimated && share != 0 ? "~" : "",
+    value_add_printf(to, "inclusive", "%s%s", estimated && share >= 0.0005 ? "~" : "",
                      share != 0 ? percent_text(arena, share) : "");
     value_add_double(to, "inclusive_bar", fmin(fabs(share), 1) * 100, 1);
     value_add_int(to, "call_count", row->calls);
@@ -113,7 +113,9 @@ static void add_names(struct table *table, struct value *to, const struct ranked
     const struct tally *tally = table->tally;
     const struct tally_file *file = &tally->files.at[row->file];
     struct arena *arena = value_arena(to);
-    const char *place = place_label(arena, tally, row->file, row->line);
+    bool has_start = table->by == BY_FUNCTION && plan->starts[row->function];
+    const char *place =
+        place_label(arena, tally, row->file, has_start ? plan->starts[row->function] : row->line);
     switch (table->by) {
     case BY_FUNCTION:
         add_function_link(to, plan, row->function, NAME_WIDTH);
