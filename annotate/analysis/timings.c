@@ -1,6 +1,5 @@
 #include "annotate/analysis/timings.h"
 
-#include "annotate/analysis/timings_statistics.h"
 #include "parsers/formats/timings.h"
 
 #include <math.h>
@@ -70,7 +69,9 @@ static void find_median(struct timing_row *row, const struct timing *all, struct
     gather(row, all, ids, 1);
     if (row->sorted_ms.count == ids.count) {
         row->median_ms = times_median(row->sorted_ms.at, ids.count);
-        row->margin = times_median_margin(row->sorted_ms.at, ids.count);
+        /* The median of two is their mean. */
+        row->uncertainty = ids.count == 2 ? times_mean_uncertainty(row->mean_ms, row->stddev_ms, 2)
+                                          : times_median_uncertainty(row->sorted_ms.at, ids.count);
         row->step_ms = MAX(row->step_ms, times_tick(row->sorted_ms.at, ids.count, row->step_ms));
         return;
     }
@@ -79,8 +80,7 @@ static void find_median(struct timing_row *row, const struct timing *all, struct
     row->median_is_mean = medians != ids.count && (medians != 1 || ids.count != 2);
     if (!row->median_is_mean)
         row->median_ms = times_median(row->sorted_ms.at, medians);
-    row->margin =
-        row->runs < 2 ? NAN : times_mean_margin(row->mean_ms, row->stddev_ms, (double)row->runs);
+    row->uncertainty = times_mean_uncertainty(row->mean_ms, row->stddev_ms, (double)row->runs);
     row->sorted_ms.count = 0;
 }
 
@@ -98,7 +98,7 @@ static struct timing_row sum_up(const struct timing *all, struct id_list ids)
         row.step_ms = MIN(row.step_ms, all[*id].resolution_ms);
     find_moments(&row, all, ids);
     find_median(&row, all, ids);
-    row.margin = times_widen_margin(row.margin, row.median_ms, row.step_ms);
+    row.uncertainty = times_add_rounding(row.uncertainty, row.median_ms, row.step_ms);
     return row;
 }
 
@@ -146,10 +146,10 @@ static void compare(struct timing_row *row, const struct timing_row *against)
     if (!(row->median_ms > 0 && against->median_ms > 0))
         return;
     row->speedup = against->median_ms / row->median_ms;
-    double margin = hypot(row->margin, against->margin);
+    double margin = times_ratio_margin(row->uncertainty, against->uncertainty);
     if (isfinite(margin)) {
-        row->speedup_low = row->speedup / exp(margin);
-        row->speedup_high = row->speedup * exp(margin);
+        row->speedup_low = row->speedup / margin;
+        row->speedup_high = row->speedup * margin;
     }
 }
 

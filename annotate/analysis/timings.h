@@ -1,6 +1,7 @@
 /* timings.h: sums up the runs of each label and clock, and compares them with a baseline. */
 #pragma once
 
+#include "annotate/analysis/timings_statistics.h"
 #include "parsers/model/study.h"
 
 /* A median of fewer steps of its timer than this is too coarse to compare. */
@@ -12,10 +13,10 @@ struct timing_row {
     enum timing_clock clock;
     uint64_t runs; /* 0 if the input does not say. */
     double median_ms, mean_ms, stddev_ms;
-    bool median_is_mean;     /* The input gives only a mean, which stands in. */
-    ARRAY(double) sorted_ms; /* Every run, or none if the input does not list them all. */
-    double step_ms;          /* Of the timer or of the digits printed; or 0. */
-    double margin;           /* Half the width of the 95% interval of the median's logarithm. */
+    bool median_is_mean;            /* The input gives only a mean, which stands in. */
+    ARRAY(double) sorted_ms;        /* Every run, or none if the input does not list them all. */
+    double step_ms;                 /* Of the timer or of the digits printed; or 0. */
+    struct uncertainty uncertainty; /* Of the median. */
 
     bool is_baseline;
     const struct timing_row *against; /* The baseline's row that it is compared with, or NULL. */

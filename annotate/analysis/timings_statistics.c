@@ -38,13 +38,14 @@ static double binomial_tail(size_t heads, size_t tosses)
 
 /* Two order statistics enclose the median with a known chance, whatever the distribution. Their
  * distance, over the normal deviate of that chance, is the median's standard error. */
-double times_median_margin(const double *sorted, size_t count)
+struct uncertainty times_median_uncertainty(const double *sorted, size_t count)
 {
     size_t rank = (size_t)MAX(lround(((double)count + 1) / 2 - sqrt((double)count)), 1);
     double low = sorted[rank - 1], high = sorted[count - rank];
     if (count < 2 || low <= 0)
-        return NAN;
-    return Z_95 * log(high / low) / (2 * normal_deviate(binomial_tail(rank, count)));
+        return (struct uncertainty){NAN, INFINITY};
+    double deviate = normal_deviate(binomial_tail(rank, count));
+    return (struct uncertainty){log(high / low) / (2 * deviate), INFINITY};
 }
 
 double times_tick(const double *sorted, size_t count, double printed_step)
@@ -66,21 +67,39 @@ double times_tick(const double *sorted, size_t count, double printed_step)
     return tick;
 }
 
-/* The 97.5th percentile: from a table, and then from its series in 1 / freedom. */
+struct uncertainty times_mean_uncertainty(double mean, double stddev, double count)
+{
+    return (struct uncertainty){count < 2 ? NAN : stddev / (mean * sqrt(count)), count - 1};
+}
+
+/* The 97.5th percentile: between the entries of a table, and then from its series. */
 static double student_t(double freedom)
 {
-    static const double first[] = {12.7062, 4.3027, 3.1824, 2.7764, 2.5706, 2.4469};
-    if (freedom <= (double)COUNT_OF(first))
-        return first[(size_t)freedom - 1];
-    return Z_95 + (2.37227 + (2.82250 + 2.55585 / freedom) / freedom) / freedom;
+    static const double table[] = {12.7062, 4.3027, 3.1824, 2.7764, 2.5706, 2.4469};
+    if (freedom >= (double)COUNT_OF(table))
+        return Z_95 + (2.37227 + (2.82250 + 2.55585 / freedom) / freedom) / freedom;
+    freedom = MAX(freedom, 1);
+    size_t below = (size_t)freedom;
+    /* Its logarithm is nearly a straight line in 1 / freedom. */
+    double along = (freedom - (double)below) * (double)(below + 1) / freedom;
+    return table[below - 1] * pow(table[below] / table[below - 1], along);
 }
 
-double times_mean_margin(double mean, double stddev, double count)
+/* The error of a sum, with the degrees of freedom of Welch and Satterthwaite. */
+static struct uncertainty combine(struct uncertainty a, struct uncertainty b)
 {
-    return student_t(count - 1) * stddev / (mean * sqrt(count));
+    double error = hypot(a.error, b.error);
+    double divisor = pow(a.error, 4) / a.freedom + pow(b.error, 4) / b.freedom;
+    return (struct uncertainty){error, divisor > 0 ? pow(error, 4) / divisor : INFINITY};
 }
 
-double times_widen_margin(double margin, double time, double step)
+struct uncertainty times_add_rounding(struct uncertainty uncertainty, double time, double step)
 {
-    return hypot(margin, step / 2 / time);
+    return combine(uncertainty, (struct uncertainty){step / sqrt(12) / time, INFINITY});
+}
+
+double times_ratio_margin(struct uncertainty first, struct uncertainty second)
+{
+    struct uncertainty both = combine(first, second);
+    return isfinite(both.error) ? exp(student_t(both.freedom) * both.error) : NAN;
 }

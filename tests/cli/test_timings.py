@@ -328,6 +328,13 @@ def test_the_interval_by_arithmetic():
     assert "noise" in shown(log(old=old, new=[time + 0.5 for time in old])).stdout
 
 
+def test_the_interval_of_means_by_arithmetic():
+    """Equal relative errors on 5 degrees of freedom each give 10, where t is 2.228."""
+    text = "label,runs,mean_ms,stddev_ms\nold,6,100.000,10\nnew,6,50.000,5\n"
+    high = float(rows("-", stdin=text)["new", "unknown"]["speedup_high"])
+    assert high == approx(2 * math.exp(2.228 * 0.1 * math.sqrt(2 / 6)), rel=1e-4)
+
+
 @pytest.mark.parametrize("text, warning", [
     ("a CPU time: 12.5 ms\nb wall time: 4.25 ms\n" * 2, "CPU time is compared with another"),
     ("a: 12.5 ms\na: 12.7 ms\nb: 4.25 ms\n", "a single run of 'b';"),

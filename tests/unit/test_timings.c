@@ -114,14 +114,17 @@ static void the_section_has_the_speedup_and_the_cautions(void **state)
     study_free(&study);
 }
 
-/* With a standard error of 1, the margin is the percentile that tables of t print. */
+/* With a standard error of 1, the margin's logarithm is the percentile that tables of t print. */
 static void the_margin_of_a_mean_follows_students_t(void **state)
 {
     (void)state;
-    static const double table[][2] = {{1, 12.706}, {4, 2.776}, {7, 2.365}, {30, 2.042}};
+    static const double table[][2] = {
+        {1, 12.706}, {2.5, 3.575}, {4, 2.776}, {7, 2.365}, {30, 2.042}};
     for (size_t i = 0; i < COUNT_OF(table); i++) {
         double count = table[i][0] + 1;
-        assert_true(fabs(times_mean_margin(1, sqrt(count), count) - table[i][1]) < 0.002);
+        double margin = times_ratio_margin(times_mean_uncertainty(1, sqrt(count), count),
+                                           (struct uncertainty){0, INFINITY});
+        assert_true(fabs(log(margin) / table[i][1] - 1) < 0.005);
     }
 }
 
