@@ -9,6 +9,7 @@
 #include "annotate/symbols/symbols.h"
 #include "parsers/base/nearest.h"
 #include "parsers/formats/formats.h"
+#include "parsers/formats/timings.h"
 
 #include <unistd.h>
 
@@ -18,6 +19,7 @@ struct loader {
     struct symbols *symbols;
     const char *format_name;
     enum detail detail;
+    bool takes_timings;
 };
 
 bool load_jobs(struct invocation *invocation, unsigned *jobs)
@@ -78,10 +80,15 @@ static bool read_input(struct loader *loader, struct input *input, const char *p
     struct span magic = input_peek_magic(input);
     if (is_saved_run(magic))
         return saved_run_read(input, path, loader->study);
-    struct profile *profile = is_gmon(magic) ? gmon_read(loader->symbols, input, path)
-                              : is_perf_data(magic)
-                                  ? perf_data_read(input, path, loader->detail)
-                                  : formats_read(input, loader->format_name, loader->detail);
+    struct profile *profile;
+    if (is_gmon(magic))
+        profile = gmon_read(loader->symbols, input, path);
+    else if (is_perf_data(magic))
+        profile = perf_data_read(input, path, loader->detail);
+    else if (loader->takes_timings && timings_recognise(input))
+        return timings_read(input, NULL, loader->study);
+    else
+        profile = formats_read(input, loader->format_name, loader->detail);
     if (!profile)
         return false;
     warn_if_idle(profile, input->diag);
@@ -146,6 +153,7 @@ bool load_study(struct invocation *invocation, const struct load *load, struct s
         .study = study,
         .format_name = option_value(invocation, &option_input_format),
         .detail = load->detail,
+        .takes_timings = load->takes_timings,
     };
     struct symbols_options options = {
         .binaries = option_values(invocation, load->old_side ? &option_old_binary : &option_binary),
@@ -156,6 +164,9 @@ bool load_study(struct invocation *invocation, const struct load *load, struct s
     for (uint32_t i = 0; ok && i < load->inputs.count; i++)
         ok = read_path(&loader, load->inputs.at[i]);
     symbols_close(loader.symbols);
+    if (ok && !study->profiles.count)
+        return diag_error(invocation->diag, load->inputs.at[0], 0,
+                          "there is no profile here; for times alone, use 'linelight timings'");
     return ok && read_notes(invocation, study) &&
            (!(load->wants_sources || several) || find_sources(invocation, load, study));
 }

@@ -9,6 +9,7 @@ struct load {
     struct string_list inputs;
     enum detail detail; /* DETAIL_INSTRUCTIONS also disassembles. */
     bool wants_sources; /* They are sought anyway where they help to join several inputs. */
+    bool takes_timings; /* Beside profiles. */
     /* The old side of a comparison: it uses --old-source-dir and --old-binary in place of
      * --source-dir, --map-path, --binary and the current folder. */
     bool old_side;

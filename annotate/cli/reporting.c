@@ -3,6 +3,7 @@
 #include "annotate/cli/load.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/site.h"
+#include "annotate/host/provenance.h"
 #include "annotate/render/export_dot.h"
 #include "annotate/render/graphviz.h"
 #include "annotate/render/prose.h"
@@ -36,13 +37,28 @@ struct report {
     struct arena arena;
 };
 
+/* Fills in {commit}: that of a saved run, or else the one whose sources are being read. */
 static bool read_source_url(struct report *report)
 {
-    report->source_url = option_value(report->invocation, &option_source_url);
-    struct span url = span_of(report->source_url);
-    if (!report->source_url || span_starts(url, "https://") || span_starts(url, "http://"))
+    const char *pattern = report->source_url = option_value(report->invocation, &option_source_url);
+    if (!pattern)
         return true;
-    return usage_error(report->invocation, "--source-url must start with https:// or http://");
+    if (!span_starts(span_of(pattern), "https://") && !span_starts(span_of(pattern), "http://"))
+        return usage_error(report->invocation, "--source-url must start with https:// or http://");
+    const struct provenance *provenance = &report->tally->study->provenance;
+    const char *commit = provenance->date ? provenance->commit : current_commit(&report->arena);
+    struct buffer url = {0};
+    for (struct span rest = span_of(pattern); rest.size;) {
+        if (span_take(&rest, "{commit}")) {
+            buffer_add_string(&url, commit ? commit : "HEAD");
+        } else {
+            buffer_add_char(&url, *rest.at);
+            rest = span_from(rest, 1);
+        }
+    }
+    report->source_url = arena_copy(&report->arena, buffer_span(&url));
+    buffer_free(&url);
+    return true;
 }
 
 static bool start(struct report *report, const struct study *study, enum form form)
@@ -110,15 +126,7 @@ static struct value *front_data(struct report *report)
 {
     struct value *data = common_data(report);
     add_report_front(data, &report->selection);
-    struct stated_findings found = findings_of(&report->arena, &report->selection);
-    struct value *findings = value_add_list(data, "findings");
-    ARRAY_EACH (each, found) {
-        struct value *finding = value_add_object(findings, NULL);
-        value_add_text(finding, "text", each->text);
-        value_add_text(finding, "hint", each->hint);
-        value_add_text(finding, "url", link_to_finding(report, each));
-    }
-    value_add_bool(data, "has_findings", found.count > 0);
+    add_findings(data, &report->selection, link_to_finding, report);
     return data;
 }
 

@@ -46,13 +46,18 @@ static const char *cpu_name(struct arena *arena)
     return name;
 }
 
+const char *current_commit(struct arena *arena)
+{
+    static const char *const head[] = {"git", "rev-parse", "--verify", "HEAD", NULL};
+    return first_line_of(head, arena);
+}
+
 /* Untracked files do not make a tree dirty: profiles and archives are usually among them. */
 static void note_commit(struct provenance *provenance, struct arena *arena)
 {
-    static const char *const head[] = {"git", "rev-parse", "--verify", "HEAD", NULL};
     static const char *const status[] = {"git",         "--no-optional-locks",  "status",
                                          "--porcelain", "--untracked-files=no", NULL};
-    provenance->commit = first_line_of(head, arena);
+    provenance->commit = current_commit(arena);
     if (!provenance->commit)
         return;
     const char *change = first_line_of(status, arena);

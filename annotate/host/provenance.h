@@ -18,5 +18,8 @@ bool moment_now(struct moment *moment, struct diag *diag);
  * inputs, and their times too if the moment is fixed. */
 void provenance_complete(struct study *study, struct moment moment);
 
+/* The commit that the git work tree around the current folder is at, in the arena; or NULL. */
+const char *current_commit(struct arena *arena);
+
 /* The first line that a command prints, in the arena. NULL if it cannot be run or fails. */
 const char *first_line_of(const char *const *arguments, struct arena *arena);

@@ -31,7 +31,8 @@ struct path_map {
 struct roots {
     ARRAY(struct root) all; /* Named ones first. */
     ARRAY(struct path_map) maps;
-    const char *current; /* Ending in a slash; NULL unless it is allowed. */
+    const char *current;   /* Ending in a slash; NULL unless it is allowed. */
+    const char *work_tree; /* Likewise, and NULL if git has none around the current folder. */
     struct strings expected;
     struct arena arena;
 };
@@ -91,7 +92,8 @@ static void add_current_root(struct roots *roots)
     struct span top = span_of(roots->current);
     while (top.size && access(arena_printf(&roots->arena, "%.*s.git", SPAN_ARG(top)), F_OK) != 0)
         top.size = top.size > 1 ? span_find_last(span_head(top, top.size - 1), '/') + 1 : 0;
-    const char *path = top.size ? arena_copy(&roots->arena, top) : roots->current;
+    roots->work_tree = top.size ? arena_copy(&roots->arena, top) : NULL;
+    const char *path = top.size ? roots->work_tree : roots->current;
     ARRAY_PUSH(roots->all, (struct root){.path = path, .kind = ROOT_CURRENT});
 }
 
@@ -238,7 +240,10 @@ static void offer(struct search *search, const char *path, struct candidate meri
             search->found.outside = merit.real;
         return;
     }
-    merit.from_root = merit.real + strlen(root->path);
+    /* Links to a forge need the path from the top of the work tree, whichever root led to it. */
+    const char *top = search->roots->work_tree;
+    merit.from_root =
+        merit.real + strlen(top && span_starts(span_of(real), top) ? top : root->path);
     merit.named = root->kind == ROOT_NAMED;
     keep_if_best(&search->found, merit);
 }

@@ -1,5 +1,6 @@
 #include "annotate/view/front.h"
 
+#include "annotate/view/timings.h"
 #include "annotate/view/totals.h"
 #include "parsers/base/path.h"
 
@@ -27,5 +28,6 @@ void add_report_front(struct value *to, const struct selection *selection)
                    clipped(value_arena(to), span_of(study_command(study)), COMMAND_WIDTH));
     add_provenance(to, &study->provenance);
     totals_tables(to, &selection->measures);
+    timings_section(to, "timings", study);
     add_advice(to, "advice", selection->tally);
 }

@@ -6,5 +6,5 @@
 /* `title`, or else one made from the label, the command or the first input's name. */
 const char *report_title(struct arena *arena, const struct study *study, const char *title);
 
-/* Adds command, about, runs, lacks_counters and advice. */
+/* Adds command, about, runs, lacks_counters, timings and advice. */
 void add_report_front(struct value *to, const struct selection *selection);

@@ -90,12 +90,9 @@ const char *source_url(struct arena *arena, const char *pattern, const struct ta
     const char *path = tally->files.at[file].source->found_as;
     if (!pattern || !*path)
         return NULL;
-    const char *commit = tally->study->provenance.commit;
     struct buffer url = {0};
     for (struct span rest = span_of(pattern); rest.size;) {
-        if (span_take(&rest, "{commit}")) {
-            add_encoded(&url, span_of(commit ? commit : "HEAD"), "");
-        } else if (span_take(&rest, "{path}")) {
+        if (span_take(&rest, "{path}")) {
             add_encoded(&url, span_of(path), "");
         } else if (span_take(&rest, "{line}")) {
             buffer_printf(&url, "%u", MAX(line, 1));

@@ -20,7 +20,7 @@ const char *jump_phrase(struct arena *arena, const struct code_row *row);
 /* Why a file is not shown, or why its text may not be what ran; or "". */
 const char *source_problem(const struct source_file *source);
 
-/* `pattern` with {commit}, {path} and {line} filled in, safe to use as a link's target. NULL if the
+/* `pattern` with {path} and {line} filled in, safe to use as a link's target. NULL if the
  * pattern is, or if the file is not one of the project's. */
 const char *source_url(struct arena *arena, const char *pattern, const struct tally *tally,
                        uint32_t file, uint32_t line);

@@ -161,7 +161,8 @@ def test_users_text_stays_text(folder):
     markdown = rendered(report(folder, "a.md", *arguments))
     for page in [markdown, *map(read_page, paths)]:
         assert "marquee" not in page.tags and "\x1b" not in page.text
-    assert markdown.text.count(nasty[:-6]) >= 6
+    for before in ("Command: ", "apple * 3; ", "-> "):
+        assert before + nasty[:-6] in markdown.text
     assert_sound(*paths)
 
 
@@ -225,3 +226,12 @@ def test_nothing_is_read_from_outside_the_source_folders(tmp_path):
     (work / "profile").write_text("events: Ir\n" + "".join(
         f"fl={path}\nfn=password\n1 5\n" for path in (tmp_path / "secret.c", "../secret.c", "link.c")))
     assert "int password" not in read_page(report(work, "a.html", "profile")).text
+
+
+def test_timings_beside_profiles_become_a_section_of_reports_and_archives(folder):
+    (folder / "times.txt").write_text("before: 30 ms\nafter: 10 ms\n")
+    linelight("archive", "callgrind.out", "times.txt", "-o", "run.zip", cwd=folder)
+    for inputs in (["callgrind.out", "times.txt"], ["run.zip"]):
+        assert "3.0x faster" in read_page(report(folder, "a.html", *inputs)).text
+        assert "3.0x faster" in rendered(report(folder, "a.md", *inputs)).text
+    assert_sound(folder / "a.html")

@@ -45,8 +45,10 @@ static bool save(struct invocation *invocation, const char *path, struct study *
                  struct members *members)
 {
     struct moment now;
-    struct load load = {
-        .inputs = invocation->operands, .detail = DETAIL_INSTRUCTIONS, .wants_sources = true};
+    struct load load = {.inputs = invocation->operands,
+                        .detail = DETAIL_INSTRUCTIONS,
+                        .wants_sources = true,
+                        .takes_timings = true};
     if (!moment_now(&now, invocation->diag) || !add_originals(invocation, members) ||
         !load_study(invocation, &load, study))
         return false;

@@ -35,6 +35,7 @@ static enum status run(struct invocation *invocation)
         .inputs = invocation->operands,
         .detail = form == FORM_MARKDOWN ? DETAIL_LINES : DETAIL_INSTRUCTIONS,
         .wants_sources = true,
+        .takes_timings = true,
     };
     struct study study = {0};
     bool ok = load_study(invocation, &load, &study) && publish(invocation, &study, form);
