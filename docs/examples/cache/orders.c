@@ -1,7 +1,10 @@
 /* Random reads from arrays that are far larger than the caches. Few instructions, much waiting. */
 #include <stdio.h>
 
-enum { ITEMS = 1 << 22, ORDERS = 2000000 };
+enum {
+    ITEMS = 1 << 22,
+    ORDERS = 2000000
+};
 
 static unsigned price[ITEMS];
 static unsigned postage[ITEMS];

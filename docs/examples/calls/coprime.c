@@ -4,7 +4,9 @@
 #include <stdio.h>
 #include <valgrind/callgrind.h>
 
-enum { PAIRS = 1500000 };
+enum {
+    PAIRS = 1500000
+};
 
 static unsigned numbers[PAIRS + 1];
 
