@@ -49,7 +49,8 @@ bool is_trusted_time(const struct tally *tally, const struct measure *measure)
            samples >= TRUSTED_SAMPLES;
 }
 
-/* Time is what the user wants back, and perf sees more of it than gprof. */
+/* Time is what the user wants back, and perf sees more of it than gprof. Estimated cycles come
+ * next, as they put instructions and misses on one scale. */
 static const struct measure *choose_cost(const struct selection *selection)
 {
     static const enum tool timers[] = {TOOL_PERF, TOOL_GPROF};
@@ -62,7 +63,10 @@ static const struct measure *choose_cost(const struct selection *selection)
                 is_trusted_time(tally, measure))
                 return measure;
     ARRAY_EACH (measure, selection->measures.all)
-        if (measure_adds_up(measure) && has_shares(tally, measure))
+        if (measure->kind == MEASURE_SUM && has_shares(tally, measure))
+            return measure;
+    ARRAY_EACH (measure, selection->measures.all)
+        if (measure->kind == MEASURE_EVENT && has_shares(tally, measure))
             return measure;
     return NULL;
 }
@@ -78,7 +82,8 @@ static int largest_first(const void *left, const void *right)
         return ORDER(a->spot.line, b->spot.line);
     if (a->spot.function != b->spot.function)
         return ORDER(a->spot.function, b->spot.function);
-    return a->run != b->run ? ORDER(a->run, b->run) : ORDER(a->amount, b->amount);
+    return a->run != b->run ? ORDER(a->run, b->run)
+                            : strcmp(span_of(a->tool).at, span_of(b->tool).at);
 }
 
 /* A doubt about the samples bears on all the rest, so it always stays. */

@@ -33,33 +33,48 @@ struct portion {
     double share;
 };
 
+/* What one spot has the system do. */
+struct spending {
+    struct spot spot;
+    double share;
+    bool traced;    /* The spot is the user's; else it is the system's own function. */
+    bool estimated; /* It was shared out by the calls that another tool recorded. */
+    bool indirect;  /* The callee is not for this purpose, but calls what is. */
+    uint32_t callee;
+    int64_t calls; /* 0 if unknown. */
+};
+
 /* What does not apply to a kind is zero. */
 struct finding {
     enum finding_kind kind;
     double share; /* Of the cost: what ranks it. */
     struct spot spot;
-    struct portion own; /* What the spot has or causes. */
-
-    struct portion whole; /* Of a cause such as allocation, from every spot. */
-    bool traced;          /* The spot is the user's; else it is where the system spent most. */
-    uint32_t callee;      /* What the spot calls. */
-    int64_t calls;
+    bool in_system;     /* The spot is not the user's. */
     struct spot caller; /* Where most calls of the spot's function come from. */
-    uint32_t top_line;  /* A hot function's costliest line, which has `top_share`. */
+    struct portion own; /* What the spot has; or what a cause, such as allocation, takes in all. */
+
+    struct spending spendings[2]; /* A cause's largest. The first is at `spot`. */
+
+    uint32_t top_line; /* A hot function's costliest line, which has `top_share`. */
     double top_share;
-    struct portion each; /* For cheap calls, with the cost of one call in place of a share. */
+
+    int64_t calls;
+    const struct measure *call_measure; /* Of `call_cost`: instructions, or a time. */
+    double call_cost;
 
     struct portion deeper, instructions; /* The spot's last-level misses, and its instructions. */
+    double penalty;                      /* Of its misses, in cycles. */
     double rate;                         /* Misses for each of `attempts`. */
     const char *attempts;                /* As in "reads". NULL if there is no rate. */
-    struct portion time;                 /* What a sampling tool blames on `time_line`. */
+    struct portion time;                 /* What samples blame on `time_line`, or the function. */
     uint32_t time_line;
 
     /* These are for findings about a whole run. */
     const char *tool;
     uint32_t run; /* 0 unless there are several. */
     const struct counter *counter;
-    double amount, out_of; /* Seconds; or for FINDING_FEW_SAMPLES, samples and their margin. */
+    double seconds, out_of;
+    double samples, margin;
 };
 
 struct findings {

@@ -26,7 +26,7 @@ static struct spot main_caller(const struct inquiry *inquiry, const struct findi
         const struct call *call = &tally->calls.at[id];
         if (call->callee == finding->spot.function && call->caller != call->callee &&
             inquiry->owners.causes[call->caller] == CAUSE_OWN &&
-            count_of_call(tally, id, finding->each.measure) > finding->calls / 2)
+            count_of_call(tally, id, finding->call_measure) > finding->calls / 2)
             return (struct spot){call->caller,
                                  is_own_line(&inquiry->owners, call->line) ? call->line : UNKNOWN};
     }
@@ -37,9 +37,11 @@ static struct spot main_caller(const struct inquiry *inquiry, const struct findi
 static bool is_explained(const struct inquiry *inquiry, struct spot spot)
 {
     ARRAY_EACH (finding, inquiry->found) {
-        bool by_line = spot.line && finding->spot.line;
-        if (by_line ? finding->spot.line == spot.line || finding->time_line == spot.line
-                    : finding->spot.function == spot.function)
+        bool same_function = finding->spot.function == spot.function;
+        if (!spot.line || !finding->spot.line ? same_function
+            : finding->time_line && same_function
+                ? within_skid(inquiry->tally, finding->spot.line, spot.line)
+                : finding->spot.line == spot.line)
             return true;
     }
     return false;
@@ -67,12 +69,13 @@ void seek_cheap_calls(struct inquiry *inquiry)
             .kind = FINDING_CHEAP_CALLS,
             .share = own.share,
             .spot = spot,
-            .traced = true,
+
             .own = own,
             .calls = calls,
-            .each = {measure, decimal_to_double(cost) / (double)calls},
+            .call_measure = measure,
+            .call_cost = decimal_to_double(cost) / (double)calls,
         };
-        if (finding.each.share > most)
+        if (finding.call_cost > most)
             continue;
         finding.caller = main_caller(inquiry, &finding);
         ARRAY_PUSH(inquiry->found, finding);
@@ -83,7 +86,7 @@ static void add_top_line(const struct ledger *ledger, struct finding *finding)
 {
     ARRAY_EACH (charge, ledger->charges) {
         if (charge->cause == CAUSE_OWN && charge->function == finding->spot.function &&
-            charge->line) {
+            charge->line && charge->share >= finding->share * TOP_LINE_PART) {
             finding->top_line = charge->line;
             finding->top_share = charge->share;
             return;
@@ -97,7 +100,7 @@ static void offer_hot(struct inquiry *inquiry, struct spot spot, double share)
         .kind = spot.line ? FINDING_HOT_LINE : FINDING_HOT_FUNCTION,
         .share = share,
         .spot = spot,
-        .traced = true,
+
         .own = {inquiry->cost, share},
     };
     if (!is_solid(inquiry->tally, finding.own) || is_explained(inquiry, spot))
@@ -132,88 +135,86 @@ static int64_t calls_behind(const struct tally *tally, const struct charge *char
 }
 
 /* Starting a process takes many instructions that no line of the user's can save. */
-static bool is_notable(const struct tally *tally, struct portion portion)
+static bool is_notable(const struct inquiry *inquiry, double share)
 {
-    double count = portion.share * (double)measure_count(portion.measure, tally->totals);
-    bool instructions = strcmp(tally->columns.at[portion.measure->column].event->name, "Ir") == 0;
-    return instructions ? count >= LEAST_INSTRUCTIONS : is_solid(tally, portion);
+    const struct tally *tally = inquiry->tally;
+    if (strcmp(tally->columns.at[inquiry->cost->column].event->name, "Ir") == 0)
+        return share * (double)measure_count(inquiry->cost, tally->totals) >= LEAST_INSTRUCTIONS;
+    return is_solid(tally, (struct portion){inquiry->cost, share});
 }
 
-static struct finding finding_for(const struct inquiry *inquiry, enum finding_kind kind,
-                                  const struct ledger *ledger, const struct charge *charge)
+static struct spending spending_of(const struct inquiry *inquiry, const struct charge *charge)
 {
-    return (struct finding){
-        .kind = kind,
-        .share = inquiry->ledger.shares[charge->cause],
+    return (struct spending){
         .spot = spot_of(charge),
-        .own = {ledger->measure, charge->share},
-        .whole = {inquiry->cost, inquiry->ledger.shares[charge->cause]},
-        .callee = charge->traced ? charge->callee : UNKNOWN,
-        .calls = charge->traced ? calls_behind(inquiry->tally, charge, ledger->measure) : 0,
+        .share = charge->share,
         .traced = charge->traced,
+        .estimated = charge->estimated,
+        .indirect =
+            is_purpose(charge->cause) && !is_purpose(inquiry->owners.causes[charge->callee]),
+        .callee = charge->callee,
+        .calls = charge->callee ? calls_behind(inquiry->tally, charge, inquiry->cost) : 0,
     };
 }
 
-/* perf's stacks end early in a library without frame pointers, where callgrind's arcs go on. */
-static const struct ledger *best_tracer(const struct inquiry *inquiry, const struct ledger *spare,
-                                        enum cause cause)
+static struct finding finding_for(const struct inquiry *inquiry, enum finding_kind kind,
+                                  const struct charge *charge, double share)
 {
-    const struct ledger *ledger = &inquiry->ledger;
-    bool mostly_traced = ledger->traced[cause] >= TRACED_SHARE * ledger->shares[cause];
-    bool spare_sees_it =
-        spare->measure && spare->traced[cause] > spare->shares[cause] / 2 &&
-        is_notable(inquiry->tally, (struct portion){spare->measure, spare->traced[cause]});
-    return !mostly_traced && spare_sees_it ? spare : ledger;
-}
-
-static const struct charge *largest_charge(const struct ledger *ledger, enum cause cause)
-{
-    bool traced = ledger->traced[cause] > ledger->shares[cause] / 2;
-    ARRAY_EACH (charge, ledger->charges)
-        if (charge->cause == cause && charge->traced == traced)
-            return charge;
-    return NULL;
+    return (struct finding){
+        .kind = kind,
+        .share = share,
+        .spot = spot_of(charge),
+        .in_system = !charge->traced,
+        .own = {inquiry->cost, share},
+        .spendings = {spending_of(inquiry, charge)},
+    };
 }
 
 static bool misses_in_library(const struct inquiry *inquiry, struct spot spot)
 {
     ARRAY_EACH (finding, inquiry->found)
-        if (finding->kind != FINDING_CHEAP_CALLS && finding->kind != FINDING_LIBRARY &&
-            (finding->caller.function == spot.function
-                 ? finding->caller.line == spot.line
-                 : finding->spot.function == spot.function && !finding->spot.line &&
-                       finding->kind != FINDING_HOT_FUNCTION))
+        if (finding->kind == FINDING_CACHE_MISSES && finding->in_system &&
+            (finding->spot.function == spot.function ||
+             (finding->caller.function == spot.function && finding->caller.line == spot.line)))
             return true;
     return false;
 }
 
 /* Library calls have no one remedy, so each costly spot is a finding of its own. */
-static void seek_library_calls(struct inquiry *inquiry, const struct ledger *ledger)
+static void seek_library_calls(struct inquiry *inquiry)
 {
-    ARRAY_EACH (charge, ledger->charges) {
-        if (charge->cause != CAUSE_LIBRARY)
-            continue;
-        double share =
-            inquiry->ledger.shares[CAUSE_LIBRARY] * (charge->share / ledger->shares[CAUSE_LIBRARY]);
-        if (share < LIBRARY_SHARE ||
-            !is_notable(inquiry->tally, (struct portion){inquiry->cost, share}) ||
-            misses_in_library(inquiry, spot_of(charge)))
-            continue;
-        struct finding finding = finding_for(inquiry, FINDING_LIBRARY, ledger, charge);
-        finding.share = share;
-        if (ledger == &inquiry->ledger)
-            finding.whole = (struct portion){0};
-        ARRAY_PUSH(inquiry->found, finding);
-    }
+    ARRAY_EACH (charge, inquiry->ledger.charges)
+        if (charge->cause == CAUSE_LIBRARY && charge->share >= LIBRARY_SHARE &&
+            is_notable(inquiry, charge->share) && !misses_in_library(inquiry, spot_of(charge)))
+            ARRAY_PUSH(inquiry->found,
+                       finding_for(inquiry, FINDING_LIBRARY, charge, charge->share));
 }
 
-static struct ledger spare_ledger(const struct inquiry *inquiry)
+static bool library_is_named(const struct inquiry *inquiry)
 {
-    ARRAY_EACH (measure, inquiry->measures->all)
-        if (measure->tool != inquiry->cost->tool && has_shares(inquiry->tally, measure) &&
-            inquiry->tally->columns.at[measure->column].profile->tool == TOOL_CALLGRIND)
-            return ledger_of(&inquiry->owners, measure);
-    return (struct ledger){0};
+    ARRAY_EACH (finding, inquiry->found)
+        if (finding->kind == FINDING_LIBRARY || finding->in_system)
+            return true;
+    return false;
+}
+
+/* Names the user's spots, unless they have too little of the cause to stand for it. */
+static void add_cause(struct inquiry *inquiry, enum finding_kind kind, enum cause cause)
+{
+    const struct ledger *ledger = &inquiry->ledger;
+    bool traced = ledger->traced[cause] > ledger->shares[cause] * TRACED_PART;
+    struct finding *finding = NULL;
+    ARRAY_EACH (charge, ledger->charges) {
+        if (charge->cause != cause || charge->traced != traced)
+            continue;
+        if (finding) {
+            if (traced && charge->share >= CAUSE_SHARE)
+                finding->spendings[1] = spending_of(inquiry, charge);
+            return;
+        }
+        ARRAY_PUSH(inquiry->found, finding_for(inquiry, kind, charge, ledger->shares[cause]));
+        finding = &inquiry->found.at[inquiry->found.count - 1];
+    }
 }
 
 void seek_causes(struct inquiry *inquiry)
@@ -223,6 +224,7 @@ void seek_causes(struct inquiry *inquiry)
         enum finding_kind kind;
         double least_share;
     } rules[] = {
+        {CAUSE_LIBRARY, FINDING_LIBRARY, ALL_LIBRARIES_SHARE},
         {CAUSE_ALLOCATION, FINDING_ALLOCATION, CAUSE_SHARE},
         {CAUSE_IO, FINDING_IO, CAUSE_SHARE},
         {CAUSE_PAGE_FAULTS, FINDING_PAGE_FAULTS, CAUSE_SHARE},
@@ -230,16 +232,11 @@ void seek_causes(struct inquiry *inquiry)
         {CAUSE_INSTRUMENTATION, FINDING_INSTRUMENTATION, CAUSE_SHARE},
         {CAUSE_NO_SYMBOLS, FINDING_NO_SYMBOLS, NO_SYMBOLS_SHARE},
     };
-    struct ledger spare = spare_ledger(inquiry);
-    seek_library_calls(inquiry, best_tracer(inquiry, &spare, CAUSE_LIBRARY));
+    seek_library_calls(inquiry);
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
-        struct portion whole = {inquiry->cost, inquiry->ledger.shares[rules[i].cause]};
-        if (whole.share < rules[i].least_share || !is_notable(inquiry->tally, whole))
-            continue;
-        const struct ledger *ledger = best_tracer(inquiry, &spare, rules[i].cause);
-        const struct charge *charge = largest_charge(ledger, rules[i].cause);
-        if (charge)
-            ARRAY_PUSH(inquiry->found, finding_for(inquiry, rules[i].kind, ledger, charge));
+        double share = inquiry->ledger.shares[rules[i].cause];
+        if (share >= rules[i].least_share && is_notable(inquiry, share) &&
+            !(rules[i].cause == CAUSE_LIBRARY && library_is_named(inquiry)))
+            add_cause(inquiry, rules[i].kind, rules[i].cause);
     }
-    ledger_free(&spare);
 }

@@ -3,42 +3,63 @@
 #include "annotate/analysis/cycles.h"
 #include "annotate/analysis/inclusive.h"
 
+/* The system's functions that call each other in a cycle, or else one of them. The arcs into it
+ * share what it has gathered, in proportion to their own cost. Charging their cost itself would
+ * count a callback to the user's code twice. */
+struct pool {
+    double shares[CAUSE_COUNT];
+    double inflow;
+};
+
+struct inflow {
+    uint32_t pool, caller, arc;
+    double weight;
+};
+
 struct clerk {
     const struct owners *owners;
     const struct tally *tally;
-    const struct part *part;
+    const struct part *part;  /* The measure's. */
+    const struct part *guide; /* Whose arcs are followed. */
     struct ledger ledger;
     struct index index;
-    double total;
+
+    struct pool *pools;
+    uint32_t *pool_of_function, *pool_of_alias;
+    ARRAY(struct inflow) inflows; /* Callees come before their callers. */
 };
 
 /* A walk outwards from where cost was spent, up to the first frame of the user's. */
 struct trail {
     enum cause cause;
     uint32_t innermost, callee;
-    bool started, arrived;
-    struct spot spot;
+    bool started, arrived, estimated;
+    struct spot spot;  /* Once it has arrived. */
+    struct pool *pool; /* The first on the way from which arcs lead on, or NULL. */
 };
 
-static double share_in(const struct clerk *clerk, const struct costs *table, uint32_t row)
+/* The measure's count in a row of its own profile. */
+static double count_in(const struct clerk *clerk, const struct costs *table, uint32_t row)
 {
     const struct measure *measure = clerk->ledger.measure;
     const int64_t *costs = costs_read(table, row);
     if (measure->kind == MEASURE_EVENT)
-        return (double)costs[measure->column - clerk->part->first_column] / clerk->total;
+        return (double)costs[measure->column - clerk->part->first_column];
     double sum = 0;
     for (uint32_t i = 0; i < measure->over.count; i++)
         sum += (double)measure->over.terms[i].weight *
                (double)costs[measure->over.terms[i].column - clerk->part->first_column];
-    return sum / clerk->total;
+    return sum;
 }
 
-static void enter(struct clerk *clerk, const struct trail *trail, double share)
+static void enter(struct clerk *clerk, const struct trail *trail, double count)
 {
     struct ledger *ledger = &clerk->ledger;
     struct spot spot = trail->arrived ? trail->spot : (struct spot){trail->innermost, UNKNOWN};
+    bool by_call = trail->arrived && trail->cause != CAUSE_PAGE_FAULTS;
     struct charge key = {.key_function = spot.line ? UNKNOWN : spot.function,
                          .line = spot.line,
+                         .callee = by_call ? trail->callee : UNKNOWN,
                          .cause = trail->cause,
                          .traced = trail->arrived};
     uint32_t id =
@@ -46,30 +67,41 @@ static void enter(struct clerk *clerk, const struct trail *trail, double share)
     if (id == ledger->charges.count)
         ARRAY_PUSH(ledger->charges, key);
     struct charge *charge = &ledger->charges.at[id];
-    charge->share += share;
-    if (share > charge->largest) {
-        charge->largest = share;
+    charge->share += count;
+    charge->estimated |= trail->estimated;
+    if (count > charge->largest) {
+        charge->largest = count;
         charge->function = spot.function;
-        charge->callee = trail->callee;
     }
-    ledger->shares[trail->cause] += share;
-    ledger->traced[trail->cause] += trail->arrived ? share : 0;
+    ledger->shares[trail->cause] += count;
+    ledger->traced[trail->cause] += trail->arrived ? count : 0;
     if (trail->cause == CAUSE_OWN)
-        ledger->own[spot.function] += share;
+        ledger->own[spot.function] += count;
 }
 
-/* What cost of the cause `inner` counts as, once it has passed through a frame of `outer`. The
- * outermost purpose wins: what printf allocates is the cost of output. */
-static enum cause passed_through(enum cause inner, enum cause outer)
+static void deposit(struct clerk *clerk, const struct trail *trail, double count)
 {
-    return is_purpose(outer) ? outer : inner;
+    if (trail->arrived || !trail->pool)
+        enter(clerk, trail, count);
+    else
+        trail->pool->shares[trail->cause] += count;
 }
 
-static void pass_frame(const struct clerk *clerk, struct trail *trail, uint32_t location)
+static struct pool *pool_of(const struct clerk *clerk, const struct part *part, uint32_t function)
 {
-    uint32_t function =
-        clerk->part->functions[clerk->part->profile->locations.at[location].function];
-    uint32_t line = line_of(clerk->tally, clerk->part, location);
+    struct pool *pool = &clerk->pools[clerk->pool_of_function[function]];
+    uint32_t alias = clerk->owners->aliases[function];
+    if (pool->inflow <= 0 && part != clerk->guide && alias != NO_ID &&
+        clerk->pool_of_alias[alias] != NO_ID)
+        pool = &clerk->pools[clerk->pool_of_alias[alias]];
+    return pool->inflow > 0 ? pool : NULL;
+}
+
+static void pass_frame(const struct clerk *clerk, struct trail *trail, const struct part *part,
+                       uint32_t location)
+{
+    uint32_t function = part->functions[part->profile->locations.at[location].function];
+    uint32_t line = line_of(clerk->tally, part, location);
     enum cause cause = clerk->owners->causes[function];
     bool own_line = is_own_line(clerk->owners, line);
     /* A table of lines may name no functions. */
@@ -80,136 +112,146 @@ static void pass_frame(const struct clerk *clerk, struct trail *trail, uint32_t 
     if (cause == CAUSE_OWN) {
         trail->arrived = true;
         trail->spot = (struct spot){function, own_line ? line : UNKNOWN};
-    } else if (is_purpose(cause) || !is_purpose(trail->cause)) {
-        trail->cause = passed_through(trail->cause, cause);
-        trail->callee = function;
+        return;
     }
+    /* The outermost purpose wins: what printf allocates is the cost of output. */
+    if (is_purpose(cause))
+        trail->cause = cause;
+    if (cause != CAUSE_NO_SYMBOLS || !trail->callee)
+        trail->callee = function;
 }
 
-static void pass(const struct clerk *clerk, struct trail *trail, uint32_t location)
+static void pass(const struct clerk *clerk, struct trail *trail, const struct part *part,
+                 uint32_t location)
 {
+    uint32_t frame = location;
     do {
-        pass_frame(clerk, trail, location);
-        location = clerk->part->profile->locations.at[location].inlined_at;
-    } while (location != UNKNOWN && !trail->arrived);
+        pass_frame(clerk, trail, part, frame);
+        frame = part->profile->locations.at[frame].inlined_at;
+    } while (frame != UNKNOWN && !trail->arrived);
+    uint32_t function = real_function(part, location);
+    if (!trail->pool && (function != UNKNOWN || part == clerk->guide))
+        trail->pool = pool_of(clerk, part, function);
 }
 
-/* Takes what the stacks hold out of `unstacked`. */
-static void follow_stacks(struct clerk *clerk, double *unstacked)
+static int by_pool_and_caller(const void *left, const void *right)
+{
+    const struct inflow *a = left, *b = right;
+    return a->pool != b->pool ? ORDER(a->pool, b->pool) : ORDER(a->caller, b->caller);
+}
+
+/* A library without frame pointers hides its caller, and the stack goes on with that one's. */
+static bool skips_a_caller(const struct clerk *clerk, uint32_t inner, uint32_t outer)
+{
+    uint32_t caller = real_function(clerk->part, outer);
+    const struct pool *pool = pool_of(clerk, clerk->part, real_function(clerk->part, inner));
+    if (!pool || clerk->owners->causes[caller] != CAUSE_OWN)
+        return false;
+    struct inflow wanted = {.pool = (uint32_t)(pool - clerk->pools), .caller = caller};
+    return !bsearch(&wanted, clerk->inflows.at, clerk->inflows.count, sizeof wanted,
+                    by_pool_and_caller);
+}
+
+static void follow_stacks_and_self_costs(struct clerk *clerk)
 {
     const struct profile *profile = clerk->part->profile;
+    double *in_stacks = memory_zeroed(profile->locations.count, sizeof *in_stacks);
     for (uint32_t id = 0; id < profile->stacks.count; id++) {
-        double share = share_in(clerk, &profile->stack_costs, id);
+        double count = count_in(clerk, &profile->stack_costs, id);
         const uint32_t *frames = profile->frames.at + profile->stacks.at[id].first;
-        if (share <= 0)
+        if (count <= 0)
             continue;
         struct trail trail = {0};
-        for (uint32_t i = 0; i < profile->stacks.at[id].depth && !trail.arrived; i++)
-            pass(clerk, &trail, frames[i]);
-        enter(clerk, &trail, share);
-        unstacked[frames[0]] -= share;
+        for (uint32_t i = 0; i < profile->stacks.at[id].depth && !trail.arrived; i++) {
+            if (trail.pool && skips_a_caller(clerk, frames[i - 1], frames[i]))
+                break;
+            pass(clerk, &trail, clerk->part, frames[i]);
+        }
+        deposit(clerk, &trail, count);
+        in_stacks[frames[0]] += count;
     }
+    for (uint32_t id = 0; id < profile->self.rows; id++) {
+        double count = count_in(clerk, &profile->self, id) - in_stacks[id];
+        if (count <= 0)
+            continue;
+        struct trail trail = {0};
+        pass(clerk, &trail, clerk->part, id);
+        deposit(clerk, &trail, count);
+    }
+    free(in_stacks);
 }
-
-/* The system's functions that call each other in a cycle, or else one of them. Arcs into it share
- * its cost in proportion to their own. That leaves out what it spends in callbacks to the user's
- * code, which the arcs hold too. */
-struct pool {
-    double shares[CAUSE_COUNT];
-    double inflow;
-};
-
-struct inflow {
-    uint32_t pool, arc;
-    double weight;
-};
-
-struct pools {
-    uint32_t *of_function;
-    struct pool *at;
-    ARRAY(struct inflow) inflows; /* Callees come before their callers. */
-};
 
 static int by_pool(const void *left, const void *right)
 {
     const struct inflow *a = left, *b = right;
-    return a->pool != b->pool ? ORDER(a->pool, b->pool) : ORDER(a->arc, b->arc);
+    int order = by_pool_and_caller(a, b);
+    return order ? order : ORDER(a->arc, b->arc);
 }
 
-static struct pools find_pools(const struct clerk *clerk)
+static struct edge edge_of(const struct part *part, uint32_t id)
 {
-    const struct profile *profile = clerk->part->profile;
+    const struct arc *arc = &part->profile->arcs.at[id];
+    return (struct edge){real_function(part, arc->site), part->functions[arc->callee]};
+}
+
+static void find_pools(struct clerk *clerk)
+{
     const enum cause *causes = clerk->owners->causes;
     ARRAY(struct edge) edges = {0};
-    ARRAY_EACH (arc, profile->arcs) {
-        struct edge edge = {real_function(clerk->part, arc->site),
-                            clerk->part->functions[arc->callee]};
+    for (uint32_t id = 0; id < clerk->guide->profile->arc_costs.rows; id++) {
+        struct edge edge = edge_of(clerk->guide, id);
         if (causes[edge.from] != CAUSE_OWN && causes[edge.to] != CAUSE_OWN)
             ARRAY_PUSH(edges, edge);
     }
     uint32_t count = clerk->tally->functions.count;
-    struct pools pools = {.of_function = find_components(count, edges.at, edges.count),
-                          .at = memory_zeroed(count, sizeof *pools.at)};
+    clerk->pool_of_function = find_components(count, edges.at, edges.count);
+    clerk->pools = memory_zeroed(count, sizeof *clerk->pools);
+    clerk->pool_of_alias = memory_zeroed(count, sizeof *clerk->pool_of_alias);
+    for (uint32_t alias = 0; alias < count; alias++)
+        clerk->pool_of_alias[alias] = NO_ID;
     free(edges.at);
-    for (uint32_t id = 0; id < profile->arc_costs.rows; id++) {
-        uint32_t callee = clerk->part->functions[profile->arcs.at[id].callee];
-        uint32_t caller = real_function(clerk->part, profile->arcs.at[id].site);
-        struct inflow inflow = {pools.of_function[callee], id,
-                                share_in(clerk, &profile->arc_costs, id)};
-        if (causes[callee] == CAUSE_OWN || inflow.weight <= 0 ||
-            pools.of_function[caller] == inflow.pool)
+}
+
+static void find_inflows(struct clerk *clerk)
+{
+    const struct costs *costs = &clerk->guide->profile->arc_costs;
+    for (uint32_t id = 0; id < costs->rows; id++) {
+        struct edge edge = edge_of(clerk->guide, id);
+        struct inflow inflow = {clerk->pool_of_function[edge.to], edge.from, id,
+                                clerk->guide == clerk->part ? count_in(clerk, costs, id)
+                                                            : (double)costs_read(costs, id)[0]};
+        if (clerk->owners->causes[edge.to] == CAUSE_OWN || inflow.weight <= 0 ||
+            clerk->pool_of_function[edge.from] == inflow.pool)
             continue;
-        pools.at[inflow.pool].inflow += inflow.weight;
-        ARRAY_PUSH(pools.inflows, inflow);
+        clerk->pools[inflow.pool].inflow += inflow.weight;
+        ARRAY_PUSH(clerk->inflows, inflow);
+        uint32_t alias = clerk->owners->aliases[edge.to];
+        if (alias == NO_ID)
+            continue;
+        uint32_t *pool = &clerk->pool_of_alias[alias];
+        if (*pool == NO_ID || clerk->pools[*pool].inflow < clerk->pools[inflow.pool].inflow)
+            *pool = inflow.pool;
     }
-    ARRAY_SORT(pools.inflows, by_pool);
-    return pools;
+    ARRAY_SORT(clerk->inflows, by_pool);
 }
 
-/* Charges the user's code if the trail has reached it, and else leaves the cost with the pool. */
-static void deposit(struct clerk *clerk, struct pools *pools, const struct trail *trail,
-                    uint32_t location, double share)
+static void drain(struct clerk *clerk, const struct inflow *inflow)
 {
-    struct pool *pool = &pools->at[pools->of_function[real_function(clerk->part, location)]];
-    if (trail->arrived || pool->inflow <= 0)
-        enter(clerk, trail, share);
-    else
-        pool->shares[trail->cause] += share;
-}
-
-static void drain(struct clerk *clerk, struct pools *pools, const struct inflow *inflow)
-{
-    const struct arc *arc = &clerk->part->profile->arcs.at[inflow->arc];
-    const struct pool *pool = &pools->at[inflow->pool];
-    uint32_t callee = clerk->part->functions[arc->callee];
+    const struct arc *arc = &clerk->guide->profile->arcs.at[inflow->arc];
+    const struct pool *pool = &clerk->pools[inflow->pool];
+    uint32_t callee = clerk->guide->functions[arc->callee];
+    enum cause purpose = clerk->owners->causes[callee];
     for (int cause = 0; cause < CAUSE_COUNT; cause++) {
         if (pool->shares[cause] <= 0)
             continue;
-        struct trail trail = {
-            .cause = (enum cause)cause, .innermost = callee, .callee = callee, .started = true};
-        pass(clerk, &trail, arc->site);
-        deposit(clerk, pools, &trail, arc->site,
-                pool->shares[cause] * inflow->weight / pool->inflow);
+        struct trail trail = {.cause = is_purpose(purpose) ? purpose : (enum cause)cause,
+                              .innermost = callee,
+                              .callee = callee,
+                              .started = true,
+                              .estimated = clerk->guide != clerk->part};
+        pass(clerk, &trail, clerk->guide, arc->site);
+        deposit(clerk, &trail, pool->shares[cause] * (inflow->weight / pool->inflow));
     }
-}
-
-static void follow_arcs(struct clerk *clerk, const double *unstacked)
-{
-    /* What is left when the stacks are taken out of a sum of shares. */
-    static const double rounding = 1e-12;
-    struct pools pools = find_pools(clerk);
-    for (uint32_t id = 0; id < clerk->part->profile->self.rows; id++) {
-        if (unstacked[id] < rounding)
-            continue;
-        struct trail trail = {0};
-        pass(clerk, &trail, id);
-        deposit(clerk, &pools, &trail, id, unstacked[id]);
-    }
-    ARRAY_EACH (inflow, pools.inflows)
-        drain(clerk, &pools, inflow);
-    free(pools.of_function);
-    free(pools.at);
-    free(pools.inflows.at);
 }
 
 static int largest_first(const void *left, const void *right)
@@ -219,7 +261,30 @@ static int largest_first(const void *left, const void *right)
         return ORDER(b->share, a->share);
     if (a->line != b->line)
         return ORDER(a->line, b->line);
-    return a->function != b->function ? ORDER(a->function, b->function) : ORDER(a->cause, b->cause);
+    if (a->function != b->function)
+        return ORDER(a->function, b->function);
+    return a->callee != b->callee ? ORDER(a->callee, b->callee) : ORDER(a->cause, b->cause);
+}
+
+static void turn_counts_into_shares(struct ledger *ledger, const struct tally *tally)
+{
+    double total = (double)measure_count(ledger->measure, tally->totals);
+    ARRAY_EACH (charge, ledger->charges)
+        charge->share /= total;
+    for (uint32_t function = 0; function < tally->functions.count; function++)
+        ledger->own[function] /= total;
+    for (int cause = 0; cause < CAUSE_COUNT; cause++) {
+        ledger->shares[cause] /= total;
+        ledger->traced[cause] /= total;
+    }
+}
+
+static const struct part *choose_guide(const struct tally *tally, const struct part *own)
+{
+    ARRAY_EACH (part, tally->parts)
+        if (!own->profile->arc_costs.rows && part->profile->tool == TOOL_CALLGRIND)
+            return part;
+    return own;
 }
 
 struct ledger ledger_of(const struct owners *owners, const struct measure *measure)
@@ -229,19 +294,22 @@ struct ledger ledger_of(const struct owners *owners, const struct measure *measu
         .owners = owners,
         .tally = tally,
         .part = tally_part_of(tally, measure->column),
+        .guide = choose_guide(tally, tally_part_of(tally, measure->column)),
         .ledger = {.measure = measure,
                    .own = memory_zeroed(tally->functions.count, sizeof(double))},
-        .total = (double)measure_count(measure, tally->totals),
     };
-    const struct profile *profile = clerk.part->profile;
-    double *unstacked = memory_zeroed(profile->locations.count, sizeof *unstacked);
-    for (uint32_t id = 0; id < profile->self.rows; id++)
-        unstacked[id] = share_in(&clerk, &profile->self, id);
-    follow_stacks(&clerk, unstacked);
-    follow_arcs(&clerk, unstacked);
-    free(unstacked);
-    index_free(&clerk.index);
+    find_pools(&clerk);
+    find_inflows(&clerk);
+    follow_stacks_and_self_costs(&clerk);
+    ARRAY_EACH (inflow, clerk.inflows)
+        drain(&clerk, inflow);
+    turn_counts_into_shares(&clerk.ledger, tally);
     ARRAY_SORT(clerk.ledger.charges, largest_first);
+    free(clerk.pools);
+    free(clerk.pool_of_function);
+    free(clerk.pool_of_alias);
+    free(clerk.inflows.at);
+    index_free(&clerk.index);
     return clerk.ledger;
 }
 

@@ -8,12 +8,13 @@
 struct charge {
     /* The key. A line stands for itself, so `key_function` is UNKNOWN where there is one. */
     uint32_t key_function, line;
+    uint32_t callee; /* What the spot calls, where that tells something. */
     enum cause cause;
     uint32_t traced; /* 0 if no way leads to the user's code: the function is the system's. */
 
     double share;
-    /* These describe the largest entry. */
-    uint32_t function, callee;
+    bool estimated;    /* Some of it came by the arcs of another tool. */
+    uint32_t function; /* That of the largest entry. */
     double largest;
 };
 
@@ -24,7 +25,8 @@ struct ledger {
     double shares[CAUSE_COUNT], traced[CAUSE_COUNT];
 };
 
-/* The measure must have a total above zero. Release the result with ledger_free. */
+/* Where the measure's own stacks end in the system's code, or it has none, callgrind's arcs lead
+ * on. The measure must have a total above zero. Release the result with ledger_free. */
 struct ledger ledger_of(const struct owners *owners, const struct measure *measure);
 void ledger_free(struct ledger *ledger);
 

@@ -56,32 +56,34 @@ static struct portion portion_in(const struct inquiry *inquiry, const struct mea
     return (struct portion){measure, measure ? measure_share(measure, inquiry->tally, row) : 0};
 }
 
-/* A sample lands a little after the instruction that stalled, which can be on a line nearby.
- * Returns the share of time that the spot may be to blame for. */
-static double add_time(const struct inquiry *inquiry, struct finding *finding)
+bool within_skid(const struct tally *tally, uint32_t line, uint32_t other)
+{
+    const struct tally_line *a = &tally->lines.at[line], *b = &tally->lines.at[other];
+    return a->file == b->file && llabs((int64_t)a->number - b->number) <= SKID_LINES;
+}
+
+/* A sample lands a little after the instruction that stalled, which can be on a line nearby. */
+static void add_time(const struct inquiry *inquiry, struct finding *finding)
 {
     const struct tally *tally = inquiry->tally;
     struct spot spot = finding->spot;
-    if (!spot.line) {
+    if (!spot.line || !tally_part_of(tally, inquiry->cost->column)->has_lines) {
         finding->time =
             portion_in(inquiry, inquiry->cost, costs_read(&tally->function_self, spot.function));
-        return finding->time.share;
+        return;
     }
     finding->time = portion_in(inquiry, inquiry->cost, costs_read(&tally->line_self, spot.line));
     finding->time_line = spot.line;
-    const struct tally_line *line = &tally->lines.at[spot.line];
     const struct tally_function *function = &tally->functions.at[spot.function];
     for (uint32_t i = 0; i < function->site_count; i++) {
-        uint32_t id = tally->sites.at[function->first_site + i].line;
-        const struct tally_line *near = &tally->lines.at[id];
-        struct portion time = portion_in(inquiry, inquiry->cost, costs_read(&tally->line_self, id));
-        if (near->file == line->file && llabs((int64_t)near->number - line->number) <= SKID_LINES &&
-            time.share > finding->time.share) {
+        uint32_t line = tally->sites.at[function->first_site + i].line;
+        struct portion time =
+            portion_in(inquiry, inquiry->cost, costs_read(&tally->line_self, line));
+        if (within_skid(tally, line, spot.line) && time.share > finding->time.share) {
             finding->time = time;
-            finding->time_line = id;
+            finding->time_line = line;
         }
     }
-    return finding->time.share;
 }
 
 /* Climbs from the system's code for as long as one caller has most of the cost. */
@@ -129,7 +131,7 @@ static void offer(struct inquiry *inquiry, const struct finding *finding)
         if (other->spot.function != finding->spot.function ||
             (same_tool && !same_line && other->spot.line && finding->spot.line))
             continue;
-        if (same_tool && (same_line ? finding->amount > other->amount : finding->spot.line != 0))
+        if (same_tool && (same_line ? finding->penalty > other->penalty : finding->spot.line != 0))
             *other = *finding;
         return;
     }
@@ -151,47 +153,55 @@ static void weigh(struct inquiry *inquiry, const struct witness *witness, struct
         .share = witness->cycles ? MIN((near + far) / count_in(witness->cycles, tally->totals), 1)
                                  : own.share,
         .spot = spot,
-        .traced = inquiry->owners.causes[spot.function] != CAUSE_LIBRARY,
+        .in_system = inquiry->owners.causes[spot.function] == CAUSE_LIBRARY,
         .own = own,
         .deeper = portion_in(inquiry, far >= near ? witness->deeper : NULL, row),
         .instructions = portion_in(inquiry, witness->instructions, row),
         .rate = tries >= misses ? misses / tries : 0,
         .attempts = tries >= misses ? witness->event->attempts : NULL,
-        .amount = near + far,
+        .penalty = near + far,
     };
     if (finding.share < MISS_COST_SHARE || MAX(own.share, finding.deeper.share) < MISS_SHARE)
         return;
     /* A simulated miss may cost nothing on a real processor, which fetches ahead. */
     if (is_trusted_time(tally, inquiry->cost)) {
-        struct finding timed = finding;
-        if (!tally_part_of(tally, inquiry->cost->column)->has_lines)
-            timed.spot.line = UNKNOWN;
-        finding.share = add_time(inquiry, &timed);
-        finding.time = timed.time;
-        finding.time_line = timed.time_line;
-        if (finding.share < MISS_COST_SHARE)
+        add_time(inquiry, &finding);
+        finding.share = finding.time.share;
+        if (finding.share < MISS_TIME_SHARE)
             return;
     }
-    if (inquiry->owners.causes[spot.function] == CAUSE_LIBRARY)
+    if (finding.in_system)
         finding.caller = own_caller(inquiry, spot.function);
     offer(inquiry, &finding);
 }
 
+/* A function is weighed as a whole unless one line has most of its misses. A library's branches
+ * are not the user's to change, though the data that it is given is. */
 static void hear(struct inquiry *inquiry, const struct witness *witness)
 {
     const struct tally *tally = inquiry->tally;
     const enum cause *causes = inquiry->owners.causes;
     uint32_t *functions = tally_line_owners(tally, witness->misses->column);
-    for (uint32_t line = 1; line < tally->lines.count; line++)
-        if (is_own_line(&inquiry->owners, line) &&
-            (causes[functions[line]] == CAUSE_OWN || causes[functions[line]] == CAUSE_NO_SYMBOLS))
-            weigh(inquiry, witness, (struct spot){functions[line], line},
-                  costs_read(&tally->line_self, line));
+    bool *narrowed = memory_zeroed(tally->functions.count, sizeof *narrowed);
+    for (uint32_t line = 1; line < tally->lines.count; line++) {
+        uint32_t function = functions[line];
+        if (!is_own_line(&inquiry->owners, line) ||
+            (causes[function] != CAUSE_OWN && causes[function] != CAUSE_NO_SYMBOLS))
+            continue;
+        const int64_t *row = costs_read(&tally->line_self, line);
+        narrowed[function] |=
+            2 * count_in(witness->misses, row) >
+            count_in(witness->misses, costs_read(&tally->function_self, function));
+        weigh(inquiry, witness, (struct spot){function, line}, row);
+    }
+    bool libraries_too = witness->event->kind == FINDING_CACHE_MISSES;
+    for (uint32_t id = 1; id < tally->functions.count; id++)
+        if (!narrowed[id] &&
+            (causes[id] == CAUSE_OWN || (libraries_too && causes[id] == CAUSE_LIBRARY)))
+            weigh(inquiry, witness, (struct spot){id, UNKNOWN},
+                  costs_read(&tally->function_self, id));
+    free(narrowed);
     free(functions);
-    for (uint32_t function = 1; function < tally->functions.count; function++)
-        if (causes[function] == CAUSE_OWN || causes[function] == CAUSE_LIBRARY)
-            weigh(inquiry, witness, (struct spot){function, UNKNOWN},
-                  costs_read(&tally->function_self, function));
 }
 
 void seek_misses(struct inquiry *inquiry)

@@ -11,15 +11,15 @@ static const struct known_names {
     const char *names;
 } known_names[] = {
     {CAUSE_ALLOCATION, false,
-     "malloc calloc realloc reallocarray free cfree memalign posix_memalign aligned_alloc "
+     "malloc calloc realloc reallocarray free memalign posix_memalign aligned_alloc "
      "int_malloc int_free* int_realloc int_memalign malloc_consolidate sysmalloc unlink_chunk "
      "tcache_get tcache_put operator_new* operator_delete* rust_alloc* rust_dealloc rust_realloc"},
     {CAUSE_IO, false,
      "read write pread pread64 pwrite pwrite64 readv writev open open64 openat close lseek lseek64 "
      "fsync fdatasync send sendto sendmsg recv recvfrom recvmsg fopen fopen64 fclose fflush fread "
      "fwrite fseek fgets fputs puts fgetc getc getchar fputc putc putchar getline getdelim printf "
-     "fprintf vprintf vfprintf scanf fscanf vfscanf printf_chk fprintf_chk IO_file_* IO_new_file_* "
-     "IO_do_write std::ostream::* std::istream::* std::basic_ostream* std::basic_istream* "
+     "fprintf vprintf vfprintf scanf fscanf vfscanf printf_chk fprintf_chk file_xsputn new_file_* "
+     "new_do_write std::ostream::* std::istream::* std::basic_ostream* std::basic_istream* "
      "std::basic_filebuf* std::__ostream_insert* std::endl* std::getline* std::io::* "
      "gfortran_st_*"},
     {CAUSE_INSTRUMENTATION, false, "mcount mcount_internal profil_counter"},
@@ -27,7 +27,8 @@ static const struct known_names {
      "dl_start* dl_sysdep_start dl_main dl_relocate_object dl_lookup_symbol_x do_lookup_x "
      "check_match dl_fixup dl_runtime_resolve* dl_map_object* tunables_init"},
     {CAUSE_LIBRARY, false,
-     "std::* gnu_cxx::* libc_start_* memcpy* memmove* memset* memcmp* strlen* strcmp*"},
+     "std::* gnu_cxx::* start start_main start_call_main start_thread memcpy* memmove* memset* "
+     "memcmp* strlen* strcmp*"},
     {CAUSE_IO, true, "ksys_read ksys_write vfs_read vfs_write"},
     {CAUSE_PAGE_FAULTS, true,
      "asm_exc_page_fault exc_page_fault page_fault do_page_fault do_user_addr_fault "
@@ -60,17 +61,20 @@ static struct patterns split_patterns(void)
     return patterns;
 }
 
-/* glibc has many names for one function: __GI___libc_write, _IO_fflush, __isoc99_scanf. */
-static struct span bare_name(struct arena *arena, const char *name)
+/* glibc has many names for one function: __GI___libc_write, _IO_fflush, __isoc99_scanf, cfree. */
+static struct span bare_name(struct arena *arena, const char *raw)
 {
-    static const char *const prefixes[] = {"_", "GI_", "isoc99_", "isoc23_"};
+    static const char *const prefixes[] = {"_", "GI_", "libc_", "IO_", "isoc99_", "isoc23_"};
+    const char *name = name_readable(arena, raw);
+    if (strcmp(name, "(below main)") == 0)
+        return SPAN("start");
     struct span bare = span_of(strpbrk(name, " (.@<") ? name_stem(arena, name) : name);
     if (span_take(&bare, "operator "))
         return span_of(arena_printf(arena, "operator_%.*s", SPAN_ARG(bare)));
     for (size_t i = 0; i < COUNT_OF(prefixes);)
         i = span_take(&bare, prefixes[i]) ? 0 : i + 1;
     span_take_suffix(&bare, "_unlocked");
-    return bare;
+    return span_is(bare, "cfree") ? SPAN("free") : bare;
 }
 
 static const struct known_names *match(const struct patterns *patterns, struct span name)
@@ -81,16 +85,6 @@ static const struct known_names *match(const struct patterns *patterns, struct s
                        pattern->text))
             return pattern->group;
     return NULL;
-}
-
-static const struct known_names *look_up(const struct patterns *patterns, struct arena *arena,
-                                         const struct tally_function *function)
-{
-    struct span name = bare_name(arena, name_readable(arena, function->raw_name));
-    const struct known_names *known = match(patterns, name);
-    if (!known && (span_take(&name, "libc_") || span_take(&name, "IO_")))
-        return match(patterns, name);
-    return known;
 }
 
 static bool is_system_file(const struct tally_file *file)
@@ -121,10 +115,18 @@ static bool is_in_kernel(struct span object, const char *name)
            span_contains(object, ".ko") || span_ends(span_of(name), "_[k]");
 }
 
-static enum cause cause_of(const struct owners *owners, const struct patterns *patterns,
-                           struct arena *arena, const struct tally_function *function)
+struct sorter {
+    struct patterns patterns;
+    struct strings bare_names;
+    struct arena arena;
+};
+
+/* Sets the function's alias too. */
+static enum cause cause_of(struct owners *owners, struct sorter *sorter, uint32_t id)
 {
     const struct tally *tally = owners->tally;
+    const struct tally_function *function = &tally->functions.at[id];
+    owners->aliases[id] = NO_ID;
     const char *object = tally->objects.at[function->object].path;
     struct span object_name = span_of(path_basename(object));
     bool in_kernel = is_in_kernel(object_name, function->name);
@@ -138,7 +140,10 @@ static enum cause cause_of(const struct owners *owners, const struct patterns *p
         return CAUSE_START_UP;
     if (is_nameless(function->name))
         return in_kernel ? CAUSE_KERNEL : CAUSE_NO_SYMBOLS;
-    const struct known_names *known = look_up(patterns, arena, function);
+    struct span name = bare_name(&sorter->arena, function->raw_name);
+    if (in_system && !in_kernel)
+        owners->aliases[id] = strings_id(&sorter->bare_names, name);
+    const struct known_names *known = match(&sorter->patterns, name);
     if (known && (known->in_kernel == in_kernel || !*object))
         return known->cause;
     return in_kernel ? CAUSE_KERNEL : in_system ? CAUSE_LIBRARY : CAUSE_OWN;
@@ -149,21 +154,23 @@ struct owners owners_of(const struct tally *tally)
     struct owners owners = {
         .tally = tally,
         .causes = memory_zeroed(tally->functions.count, sizeof *owners.causes),
+        .aliases = memory_zeroed(tally->functions.count, sizeof *owners.aliases),
         .system_files = memory_zeroed(tally->files.count, sizeof *owners.system_files),
     };
     for (uint32_t id = 1; id < tally->files.count; id++)
         owners.system_files[id] = is_system_file(&tally->files.at[id]);
-    struct patterns patterns = split_patterns();
-    struct arena arena = {0};
+    struct sorter sorter = {.patterns = split_patterns()};
     for (uint32_t id = 0; id < tally->functions.count; id++)
-        owners.causes[id] = cause_of(&owners, &patterns, &arena, &tally->functions.at[id]);
-    arena_free(&arena);
-    free(patterns.at);
+        owners.causes[id] = cause_of(&owners, &sorter, id);
+    arena_free(&sorter.arena);
+    strings_free(&sorter.bare_names);
+    free(sorter.patterns.at);
     return owners;
 }
 
 void owners_free(struct owners *owners)
 {
     free(owners->causes);
+    free(owners->aliases);
     free(owners->system_files);
 }

@@ -25,6 +25,9 @@ static inline bool is_purpose(enum cause cause)
 struct owners {
     const struct tally *tally;
     enum cause *causes; /* By function. */
+    /* By function. Tools pick different names for a library's function: those share a number here,
+     * which is below the count of functions. NO_ID for the user's functions and the kernel's. */
+    uint32_t *aliases;
     bool *system_files;
 };
 

@@ -7,7 +7,9 @@
 /* docs/findings.md lists each of these, and a test keeps the two alike. */
 #define HOT_LINE_SHARE 0.2
 #define HOT_FUNCTION_SHARE 0.3
+#define TOP_LINE_PART 0.2
 #define MISS_COST_SHARE 0.05
+#define MISS_TIME_SHARE 0.1
 #define MISS_SHARE 0.15
 #define LEAST_MISSES 10000
 #define SKID_LINES 2
@@ -17,7 +19,8 @@
 #define CHEAP_SHARE 0.1
 #define CAUSE_SHARE 0.1
 #define LIBRARY_SHARE 0.15
-#define TRACED_SHARE 0.75
+#define ALL_LIBRARIES_SHARE 0.5
+#define TRACED_PART 0.25
 #define NO_SYMBOLS_SHARE 0.2
 #define LEAST_INSTRUCTIONS 1000000
 #define STALL_SHARE 0.1
@@ -25,7 +28,7 @@
 #define KERNEL_SHARE 0.25
 #define WAITING_SHARE 0.5
 #define UNSEEN_SHARE 0.5
-#define LEAST_SECONDS 0.2
+#define LEAST_SECONDS 0.1
 #define TRUSTED_SAMPLES 100
 #define LEAST_SAMPLES 10
 #define MOST_OF_A_KIND 2
@@ -54,6 +57,8 @@ bool has_shares(const struct tally *tally, const struct measure *measure);
 bool is_solid(const struct tally *tally, struct portion portion);
 /* Whether it is time or cycles, from TRUSTED_SAMPLES at least. */
 bool is_trusted_time(const struct tally *tally, const struct measure *measure);
+/* Whether samples of one line may land on the other. */
+bool within_skid(const struct tally *tally, uint32_t line, uint32_t other);
 bool has_finding(const struct inquiry *inquiry, enum finding_kind kind);
 
 /* One kind of miss, as Valgrind or perf counts it. */

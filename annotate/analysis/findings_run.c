@@ -25,7 +25,7 @@ static void offer_time(struct inquiry *inquiry, struct finding finding, double l
 {
     if (finding.out_of < LEAST_SECONDS)
         return;
-    finding.share = finding.amount / finding.out_of;
+    finding.share = finding.seconds / finding.out_of;
     if (finding.share >= least_share)
         ARRAY_PUSH(inquiry->found, finding);
 }
@@ -57,7 +57,7 @@ static bool kernel_is_explained(const struct inquiry *inquiry)
     ARRAY_EACH (finding, inquiry->found)
         if (finding->kind == FINDING_KERNEL || finding->kind == FINDING_PAGE_FAULTS ||
             (finding->kind == FINDING_IO &&
-             inquiry->tally->columns.at[finding->whole.measure->column].profile->tool == TOOL_PERF))
+             inquiry->tally->columns.at[finding->own.measure->column].profile->tool == TOOL_PERF))
             return true;
     return false;
 }
@@ -76,13 +76,13 @@ void seek_in_counters(struct inquiry *inquiry)
         if (branches)
             seek_stalls(inquiry, run, finding, FINDING_MISPREDICTS);
         finding.kind = FINDING_KERNEL;
-        finding.amount = seconds_in(run, "sys");
-        finding.out_of = finding.amount + seconds_in(run, "user");
+        finding.seconds = seconds_in(run, "sys");
+        finding.out_of = finding.seconds + seconds_in(run, "user");
         if (kernel)
             offer_time(inquiry, finding, KERNEL_SHARE);
         finding.kind = FINDING_WAITING;
         finding.out_of = seconds_in(run, "elapsed");
-        finding.amount = finding.out_of - cpu_seconds(run);
+        finding.seconds = finding.out_of - cpu_seconds(run);
         if (cpu_seconds(run) > 0)
             offer_time(inquiry, finding, WAITING_SHARE);
     }
@@ -112,7 +112,7 @@ static void seek_unseen_time(struct inquiry *inquiry)
         finding.tool = tool_name(TOOL_PERF);
         finding.out_of = profiled_seconds(study_profile(study, TOOL_PERF));
     }
-    finding.amount = finding.out_of - profiled_seconds(gprof);
+    finding.seconds = finding.out_of - profiled_seconds(gprof);
     if (gprof && !gprof->partial)
         offer_time(inquiry, finding, UNSEEN_SHARE);
 }
@@ -132,8 +132,8 @@ static void seek_few_samples(struct inquiry *inquiry, const struct part *part)
     if (samples >= 0 && samples < TRUSTED_SAMPLES)
         ARRAY_PUSH(inquiry->found, (struct finding){.kind = FINDING_FEW_SAMPLES,
                                                     .tool = tool_name(part->profile->tool),
-                                                    .amount = samples,
-                                                    .out_of = margin / sqrt(MAX(samples, 1))});
+                                                    .samples = samples,
+                                                    .margin = margin / sqrt(MAX(samples, 1))});
 }
 
 void seek_blind_spots(struct inquiry *inquiry)

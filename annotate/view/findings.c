@@ -85,7 +85,7 @@ static const char *spot_text(const struct sentence *sentence, struct spot spot, 
 
 static const char *own_spot(const struct sentence *sentence)
 {
-    return spot_text(sentence, sentence->finding->spot, sentence->finding->traced);
+    return spot_text(sentence, sentence->finding->spot, !sentence->finding->in_system);
 }
 
 static const char *count_of(const struct sentence *sentence, double count)
@@ -167,7 +167,7 @@ static void say_misses(struct sentence *sentence)
 static void say_cheap_calls(struct sentence *sentence)
 {
     const struct finding *finding = sentence->finding;
-    double each = finding->each.share, seconds = seconds_per(finding->each.measure->unit);
+    double each = finding->call_cost, seconds = seconds_per(finding->call_measure->unit);
     SAY(sentence, "%s has %s in %s calls of ", own_spot(sentence),
         portion_text(sentence, finding->own), count_of(sentence, (double)finding->calls));
     if (seconds > 0)
@@ -178,57 +178,79 @@ static void say_cheap_calls(struct sentence *sentence)
         SAY(sentence, ", mostly from %s", spot_text(sentence, finding->caller, true));
 }
 
-/* "main.c:6 spends 40% of instructions in 1.00M calls to malloc" */
-static void say_spending(struct sentence *sentence, const char *portion)
+/* " in 1.00M calls to malloc" */
+static void say_callee(struct sentence *sentence, const struct spending *spending)
 {
-    const struct finding *finding = sentence->finding;
-    bool is_call = finding->kind != FINDING_PAGE_FAULTS &&
-                   *sentence->tally->functions.at[finding->callee].name;
-    SAY(sentence, "%s %s %s", own_spot(sentence), is_call ? "spends" : "causes", portion);
-    if (is_call && finding->calls > 1)
-        SAY(sentence, " in %s calls to %s", count_of(sentence, (double)finding->calls),
-            name_of(sentence, finding->callee));
-    else if (is_call)
-        SAY(sentence, " in %s", name_of(sentence, finding->callee));
+    if (!*sentence->tally->functions.at[spending->callee].name)
+        return;
+    SAY(sentence, spending->indirect ? " by way of " : " in ");
+    if (spending->calls > 1)
+        SAY(sentence, "%s calls to ", count_of(sentence, (double)spending->calls));
+    SAY(sentence, "%s", name_of(sentence, spending->callee));
 }
 
-static void say_library(struct sentence *sentence)
+static void say_spending(struct sentence *sentence, const struct spending *spending,
+                         const char *share)
 {
-    const struct finding *finding = sentence->finding;
-    if (finding->traced)
-        say_spending(sentence, portion_text(sentence, finding->own));
-    else
-        SAY(sentence, "%s has %s", own_spot(sentence), portion_text(sentence, finding->own));
-    if (finding->whole.measure)
-        SAY(sentence, "; such library code takes %s", portion_text(sentence, finding->whole));
+    SAY(sentence, "%s %s %s%s", spot_text(sentence, spending->spot, spending->traced),
+        spending->traced ? "spends" : "has", spending->estimated ? "about " : "", share);
+    say_callee(sentence, spending);
+}
+
+static void say_spendings(struct sentence *sentence)
+{
+    static const double nearly_all = 0.9;
+    const struct spending *first = sentence->finding->spendings, *second = first + 1;
+    if (first->traced && first->share >= nearly_all * sentence->finding->share) {
+        SAY(sentence, ", %sall from %s", first->share < sentence->finding->share ? "nearly " : "",
+            own_spot(sentence));
+        say_callee(sentence, first);
+        return;
+    }
+    SAY(sentence, ": ");
+    say_spending(sentence, first, percent(sentence, first->share));
+    if (second->traced) {
+        SAY(sentence, ", and ");
+        say_spending(sentence, second, percent(sentence, second->share));
+    }
+}
+
+static void say_whole(struct sentence *sentence)
+{
+    SAY(sentence, "%s %s", sentence->subject, portion_text(sentence, sentence->finding->own));
 }
 
 static void say_cause(struct sentence *sentence)
 {
     const struct finding *finding = sentence->finding;
-    if (!finding->whole.measure) {
-        say_run(sentence);
-        SAY(sentence, " spends %s of its CPU time in the kernel (%s of %s)",
-            percent(sentence, finding->share), time_of(sentence, finding->amount),
-            time_of(sentence, finding->out_of));
-        return;
-    }
-    SAY(sentence, "%s %s", sentence->subject, portion_text(sentence, finding->whole));
     const struct tally_function *function = &sentence->tally->functions.at[finding->spot.function];
-    const char *object = object_label(sentence->tally, function->object);
-    if (finding->kind == FINDING_INSTRUMENTATION)
+    say_whole(sentence);
+    if (!finding->in_system || (*function->name && finding->kind != FINDING_NO_SYMBOLS))
+        say_spendings(sentence);
+    else if (function->object != UNKNOWN)
+        SAY(sentence, ", the largest part in %s", object_label(sentence->tally, function->object));
+}
+
+static void say_library(struct sentence *sentence)
+{
+    const struct finding *finding = sentence->finding;
+    if (finding->spendings->share < finding->share)
+        say_cause(sentence);
+    else
+        say_spending(sentence, finding->spendings, portion_text(sentence, finding->own));
+}
+
+static void say_kernel(struct sentence *sentence)
+{
+    const struct finding *finding = sentence->finding;
+    if (finding->own.measure) {
+        say_cause(sentence);
         return;
-    if (finding->traced) {
-        SAY(sentence, ": ");
-        say_spending(sentence, finding->own.measure == finding->whole.measure
-                                   ? percent(sentence, finding->own.share)
-                                   : portion_text(sentence, finding->own));
-    } else if (finding->kind == FINDING_NO_SYMBOLS) {
-        if (*object)
-            SAY(sentence, ", the largest part in %s", object);
-    } else if (*function->name) {
-        SAY(sentence, ": %s has %s", own_spot(sentence), percent(sentence, finding->own.share));
     }
+    say_run(sentence);
+    SAY(sentence, " spends %s of its CPU time in the kernel (%s of %s)",
+        percent(sentence, finding->share), time_of(sentence, finding->seconds),
+        time_of(sentence, finding->out_of));
 }
 
 static void say_waiting(struct sentence *sentence)
@@ -243,19 +265,19 @@ static void say_unseen(struct sentence *sentence)
 {
     const struct finding *finding = sentence->finding;
     SAY(sentence, "gprof misses %s of the CPU time: it saw %s, and %s %s",
-        percent(sentence, finding->share), time_of(sentence, finding->out_of - finding->amount),
+        percent(sentence, finding->share), time_of(sentence, finding->out_of - finding->seconds),
         finding->tool, time_of(sentence, finding->out_of));
 }
 
 static void say_few_samples(struct sentence *sentence)
 {
     const struct finding *finding = sentence->finding;
-    if (finding->amount < 1)
+    if (finding->samples < 1)
         SAY(sentence, "%s has no samples, so it cannot say where the time goes", finding->tool);
     else
         SAY(sentence, "%s has only %s, so its shares can be off by %.0f percentage points",
-            finding->tool, counted_text(sentence->arena, llround(finding->amount), "sample"),
-            finding->out_of * 100);
+            finding->tool, counted_text(sentence->arena, llround(finding->samples), "sample"),
+            finding->margin * 100);
 }
 
 static const struct wording {
@@ -278,7 +300,7 @@ static const struct wording {
                              NULL},
     [FINDING_LIBRARY] = {"library", say_library,
                          "Call it less often or on less data; keep a result that does not change.",
-                         NULL},
+                         "Library code takes"},
     [FINDING_ALLOCATION] = {"allocation", say_cause,
                             "Allocate once and reuse the memory, or reserve room in advance.",
                             "Allocating and freeing take"},
@@ -289,11 +311,11 @@ static const struct wording {
                              "The first touch of each page enters the kernel: use less memory, or "
                              "reuse it.",
                              "Page faults take"},
-    [FINDING_KERNEL] = {"kernel", say_cause,
+    [FINDING_KERNEL] = {"kernel", say_kernel,
                         "Make fewer system calls ('strace -c' counts them), and touch less new "
                         "memory.",
                         "The kernel takes"},
-    [FINDING_INSTRUMENTATION] = {"instrumentation", say_cause,
+    [FINDING_INSTRUMENTATION] = {"instrumentation", say_whole,
                                  "Build without -pg for every tool but gprof.",
                                  "Counting calls for gprof (mcount) takes"},
     [FINDING_NO_SYMBOLS] = {"no-symbols", say_cause,
@@ -323,7 +345,7 @@ static struct stated_finding state(struct arena *arena, const struct tally *tall
     buffer_free(&sentence.text);
     /* It points at what the user can edit. */
     struct spot spot =
-        finding->traced || !finding->caller.function ? finding->spot : finding->caller;
+        finding->in_system && finding->caller.function ? finding->caller : finding->spot;
     if (finding->kind == FINDING_INSTRUMENTATION)
         return stated;
     const struct tally_function *function = &tally->functions.at[spot.function];

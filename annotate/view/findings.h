@@ -20,7 +20,7 @@ struct stated_findings {
 /* The largest share first. The tally needs TALLY_CALLS. Everything lives in the arena. */
 struct stated_findings findings_of(struct arena *arena, const struct selection *selection);
 
-/* Gives the URL of the place that a finding points to, or NULL. */
+/* Gives the percent-encoded URL of the place that a finding points to, or NULL. */
 typedef const char *finding_link(void *context, const struct stated_finding *finding);
 
 /* Adds `findings`: [{kind, text, hint, share, function, file, line, url}], with null for what is
