@@ -75,7 +75,9 @@ void seek_cheap_calls(struct inquiry *inquiry)
             .call_measure = measure,
             .call_cost = decimal_to_double(cost) / (double)calls,
         };
-        if (finding.call_cost > most)
+        struct portion counted = {
+            measure, measure_share(measure, tally, costs_read(&tally->function_inclusive, id))};
+        if (finding.call_cost > most || !is_solid(tally, counted))
             continue;
         finding.caller = main_caller(inquiry, &finding);
         ARRAY_PUSH(inquiry->found, finding);

@@ -9,6 +9,7 @@
 struct pool {
     double shares[CAUSE_COUNT];
     double inflow;
+    bool reached; /* From the user's code. If not, its cost stays where it was spent. */
 };
 
 struct inflow {
@@ -91,10 +92,10 @@ static struct pool *pool_of(const struct clerk *clerk, const struct part *part, 
 {
     struct pool *pool = &clerk->pools[clerk->pool_of_function[function]];
     uint32_t alias = clerk->owners->aliases[function];
-    if (pool->inflow <= 0 && part != clerk->guide && alias != NO_ID &&
+    if (!pool->reached && part != clerk->guide && alias != NO_ID &&
         clerk->pool_of_alias[alias] != NO_ID)
         pool = &clerk->pools[clerk->pool_of_alias[alias]];
-    return pool->inflow > 0 ? pool : NULL;
+    return pool->reached ? pool : NULL;
 }
 
 static void pass_frame(const struct clerk *clerk, struct trail *trail, const struct part *part,
@@ -233,6 +234,12 @@ static void find_inflows(struct clerk *clerk)
             *pool = inflow.pool;
     }
     ARRAY_SORT(clerk->inflows, by_pool);
+    for (uint32_t i = clerk->inflows.count; i-- > 0;) {
+        uint32_t caller = clerk->inflows.at[i].caller;
+        clerk->pools[clerk->inflows.at[i].pool].reached |=
+            clerk->owners->causes[caller] == CAUSE_OWN ||
+            clerk->pools[clerk->pool_of_function[caller]].reached;
+    }
 }
 
 static void drain(struct clerk *clerk, const struct inflow *inflow)

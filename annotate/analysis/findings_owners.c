@@ -22,7 +22,7 @@ static const struct known_names {
      "new_do_write std::ostream::* std::istream::* std::basic_ostream* std::basic_istream* "
      "std::basic_filebuf* std::__ostream_insert* std::endl* std::getline* std::io::* "
      "gfortran_st_*"},
-    {CAUSE_INSTRUMENTATION, false, "mcount mcount_internal profil_counter"},
+    {CAUSE_INSTRUMENTATION, false, "mcount mcount_internal moncount profil_counter"},
     {CAUSE_START_UP, false,
      "dl_start* dl_sysdep_start dl_main dl_relocate_object dl_lookup_symbol_x do_lookup_x "
      "check_match dl_fixup dl_runtime_resolve* dl_map_object* tunables_init"},
@@ -103,7 +103,7 @@ static bool is_system_file(const struct tally_file *file)
     return file->source->state != SOURCE_FOUND && (as_in_glibc || object_is_system(file->path));
 }
 
-static bool is_nameless(const char *name)
+bool is_nameless(const char *name)
 {
     return !*name || strcmp(name, "???") == 0 || strcmp(name, "[unknown]") == 0 ||
            span_starts(span_of(name), "0x");

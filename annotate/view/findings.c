@@ -1,6 +1,7 @@
 #include "annotate/view/findings.h"
 
 #include "annotate/analysis/findings.h"
+#include "annotate/analysis/findings_owners.h"
 #include "annotate/view/common.h"
 #include "annotate/view/numbers.h"
 #include "parsers/base/buffer.h"
@@ -103,7 +104,11 @@ static void say_hot(struct sentence *sentence)
 {
     const struct finding *finding = sentence->finding;
     SAY(sentence, "%s", own_spot(sentence));
-    if (finding->spot.line && *sentence->tally->functions.at[finding->spot.function].name)
+    /* Where a table of lines names no function, its title stands in for one. */
+    if (finding->spot.line &&
+        sentence->tally->columns.at[finding->own.measure->column].profile->tool !=
+            TOOL_LINE_TABLE &&
+        !is_nameless(sentence->tally->functions.at[finding->spot.function].name))
         SAY(sentence, " in %s", name_of(sentence, finding->spot.function));
     SAY(sentence, " has %s", portion_text(sentence, finding->own));
     if (finding->top_line)
@@ -181,7 +186,7 @@ static void say_cheap_calls(struct sentence *sentence)
 /* " in 1.00M calls to malloc" */
 static void say_callee(struct sentence *sentence, const struct spending *spending)
 {
-    if (!*sentence->tally->functions.at[spending->callee].name)
+    if (is_nameless(sentence->tally->functions.at[spending->callee].name))
         return;
     SAY(sentence, spending->indirect ? " by way of " : " in ");
     if (spending->calls > 1)
@@ -209,8 +214,13 @@ static void say_spendings(struct sentence *sentence)
     }
     SAY(sentence, ": ");
     say_spending(sentence, first, percent(sentence, first->share));
-    if (second->traced) {
-        SAY(sentence, ", and ");
+    if (!second->traced)
+        return;
+    SAY(sentence, ", and ");
+    if (second->spot.line == first->spot.line && second->spot.function == first->spot.function) {
+        SAY(sentence, "%s", percent(sentence, second->share));
+        say_callee(sentence, second);
+    } else {
         say_spending(sentence, second, percent(sentence, second->share));
     }
 }
@@ -225,9 +235,10 @@ static void say_cause(struct sentence *sentence)
     const struct finding *finding = sentence->finding;
     const struct tally_function *function = &sentence->tally->functions.at[finding->spot.function];
     say_whole(sentence);
-    if (!finding->in_system || (*function->name && finding->kind != FINDING_NO_SYMBOLS))
+    if (!finding->in_system ||
+        (!is_nameless(function->name) && finding->kind != FINDING_NO_SYMBOLS))
         say_spendings(sentence);
-    else if (function->object != UNKNOWN)
+    else if (function->object != UNKNOWN && finding->kind != FINDING_KERNEL)
         SAY(sentence, ", the largest part in %s", object_label(sentence->tally, function->object));
 }
 
