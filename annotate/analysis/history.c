@@ -141,6 +141,20 @@ double history_weight(const struct change *change)
     return change_is_real(change) ? fabs((double)change_delta(change)) / larger : 0;
 }
 
+/* One turn of the scheduler can put this much into a short run's time. */
+static bool is_a_moment(const struct metric *metric)
+{
+    static const struct {
+        const char *unit;
+        double moment;
+    } units[] = {{"seconds", 0.05}, {"msec", 50}, {"ns", 50e6}};
+    struct decimal delta = {change_delta(&metric->total), metric->scale};
+    for (size_t i = 0; i < COUNT_OF(units); i++)
+        if (strcmp(metric->unit, units[i].unit) == 0)
+            return fabs(decimal_to_double(delta)) < units[i].moment;
+    return false;
+}
+
 /* Counters, and samples of unknown number, vary too, though metric_judge has no test for them. A
  * plain count is also allowed the chance that three context switches have of being five. */
 static bool varies_that_much(const struct metric *metric)
@@ -152,7 +166,8 @@ static bool varies_that_much(const struct metric *metric)
     if (!*metric->unit && !metric->scale && before >= 0 && after >= 0)
         return significance_is_noise((struct sampled){before, 1}, (struct sampled){after, 1},
                                      SIGNIFICANCE_MOST_DRIFT);
-    return fmax(before, after) <= fmin(before, after) * (1 + SIGNIFICANCE_MOST_DRIFT);
+    return is_a_moment(metric) ||
+           fmax(before, after) <= fmin(before, after) * (1 + SIGNIFICANCE_MOST_DRIFT);
 }
 
 static void judge_point(const struct history *history, struct trend_point *point,
@@ -220,6 +235,12 @@ static const struct trend *most_counted(const struct history *history, struct wa
     return best;
 }
 
+static const struct trend *find_event(const struct history *history, const char *name)
+{
+    const struct trend *exact = most_counted(history, (struct wanted){name, false, TOOL_COUNT});
+    return exact ? exact : most_counted(history, (struct wanted){name, true, TOOL_COUNT});
+}
+
 bool history_has_chosen(const struct history *history, const struct trend *trend)
 {
     ARRAY_EACH (id, history->chosen)
@@ -265,8 +286,7 @@ static bool choose_events(struct history *history, const struct string_list *nam
             choose(history, usual);
             ARRAY_EACH (trend, history->events)
                 choose(history, trend);
-        } else if (!choose(history, most_counted(history, (struct wanted){*name, 0, TOOL_COUNT})) &&
-                   !choose(history, most_counted(history, (struct wanted){*name, 1, TOOL_COUNT}))) {
+        } else if (!choose(history, find_event(history, *name))) {
             return report_unknown(history, *name, diag);
         }
     }

@@ -97,8 +97,6 @@ static void add_run_row(struct grid *grid, const struct history_view *view, stru
     value_add_int(row, "number", number + 1);
     add_cell(grid, count_text(arena, number + 1), NULL);
     add_cell(grid, run_label(arena, run, layout.label_width), NULL);
-    add_cell(grid, run_date(arena, run), NULL);
-    add_cell(grid, run_commit(arena, run), NULL);
     for (uint32_t i = 0; i < layout.events; i++) {
         const struct trend *trend = &history->events.at[history->chosen.at[i]];
         const struct trend_point *point = &trend->points[number];
@@ -106,6 +104,8 @@ static void add_run_row(struct grid *grid, const struct history_view *view, stru
         add_cell(grid, point_cost(arena, trend, number, view->look), NULL);
         add_cell(grid, arena_printf(arena, "%s%s", mark, point_change(arena, point)), point);
     }
+    add_cell(grid, run_date(arena, run), NULL);
+    add_cell(grid, run_commit(arena, run), NULL);
 }
 
 static void add_left_out(struct value *to, const struct history *history, struct layout layout)
@@ -135,14 +135,14 @@ static void add_runs(struct value *to, const struct history_view *view)
     struct grid *grid = grid_new(value_add_object(to, "runs"));
     grid_column(grid, "", "run", ALIGN_RIGHT);
     grid_column(grid, "", "label", ALIGN_LEFT);
-    grid_column(grid, "", "date (UTC)", ALIGN_LEFT);
-    grid_column(grid, "", "commit", ALIGN_LEFT);
     for (uint32_t i = 0; i < layout.events; i++) {
         const struct trend *trend = &history->events.at[history->chosen.at[i]];
         const char *tool = tool_name(trend->tool);
         grid_column(grid, tool, trend_name(value_arena(to), trend, view->look), ALIGN_RIGHT);
         grid_column(grid, tool, "change", ALIGN_RIGHT);
     }
+    grid_column(grid, "", "date (UTC)", ALIGN_LEFT);
+    grid_column(grid, "", "commit", ALIGN_LEFT);
     for (uint32_t run = 0; run < history->runs.count; run++)
         add_run_row(grid, view, layout, run);
     grid_finish(grid);
@@ -178,7 +178,7 @@ static void add_movers(struct value *to, const struct history_view *view, uint32
         value_add_text(mover, "file", track->file);
         add_delta(mover, view, change, kept->scale);
     }
-    value_add_bool(to, "has_movers", value_is_true(movers));
+    value_add_bool(to, "diffuse", kept->followed && !value_is_true(movers));
 }
 
 static void add_step(struct value *to, const struct history_view *view, uint32_t run)

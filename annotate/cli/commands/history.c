@@ -262,7 +262,7 @@ const struct command command_history = {
     .summary = "Trends over saved runs, and the steps where cost jumped",
     .example = "linelight history archives/*.tar.gz -o history.html",
     .options = OPTIONS(&option_event, &option_jump, &option_limit, &option_format, &option_output,
-                       &option_title, &option_strict, TEXT_OPTIONS),
+                       &option_title, &option_jobs, &option_strict, TEXT_OPTIONS),
     .least_operands = 1,
     .run = run,
 };
