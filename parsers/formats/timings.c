@@ -188,21 +188,30 @@ bool timings_read(struct input *input, const char *unit, struct study *study)
     return timings_read_with(input, (struct timings_options){.unit = unit, .name = name}, study);
 }
 
+/* On a copy, as formats_recognise consumes what precedes content. */
+static bool some_format_bids(struct span start)
+{
+    struct diag unheard = {0};
+    struct input *copy = input_from_memory(start, "", &unheard);
+    bool bids = formats_recognise(copy);
+    input_close(copy);
+    diag_free(&unheard);
+    return bids;
+}
+
 bool timings_recognise(struct input *input)
 {
     struct span start = input_peek(input);
-    if (!start.size || memchr(start.at, '\0', start.size))
+    if (!start.size || memchr(start.at, '\0', start.size) || some_format_bids(start))
         return false;
     struct diag unheard = {0};
     struct buffer text = {0};
     add_plain(&text, start);
     struct timings_reader reader = {
         .text = buffer_span(&text), .diag = &unheard, .options.name = ""};
-    if (!is_profile(start) && !perf_stat_probe(start))
-        read_entries(&reader);
+    read_entries(&reader);
     /* perf stat may yet follow a program's output that does not end in view. */
-    bool is_sure = reader.is_sure && line_table_probe(start) < BID_LIKELY &&
-                   !(reader.is_log && start.size >= PEEK_BYTES / 2);
+    bool is_sure = reader.is_sure && !(reader.is_log && start.size >= PEEK_BYTES / 2);
     reader_free(&reader);
     buffer_free(&text);
     diag_free(&unheard);

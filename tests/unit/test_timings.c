@@ -26,6 +26,8 @@ static void recognises_what_is_surely_timings(void **state)
     assert_true(recognises("sort: 1,250 ms\n"));
     assert_true(recognises("\x1b[1msort\x1b[0m took 3 s\n"));
     assert_true(recognises("$ time ./a\nreal 0.10\nuser 0.05\nsys 0.01\n"));
+    assert_true(recognises("\nreal\t0m0.104s\nuser\t0m0.002s\nsys\t0m0.000s\n"));
+    assert_true(recognises("label\tms\nsort\t12\nscan\t3\n"));
     assert_true(recognises("label,ms\nsort,12\n"));
     assert_true(recognises("label;time;unit\nsort;12,5;ms\n"));
 }
@@ -38,6 +40,7 @@ static void leaves_other_text_alone(void **state)
     assert_false(recognises("puts(\"sort: 12 ms\");\n"));
     assert_false(recognises("timeout: 30s\n"));
     assert_false(recognises("main;sort 12\nmain 3\n"));
+    assert_false(recognises("main;wait: 5s 12\nmain;sort 3\n"));
     assert_false(recognises("name,age\nrex,12\n"));
     assert_false(recognises("{\"results\": [1, 2]}\n"));
     assert_false(recognises("sort: 12 ms\n Performance counter stats for './a':\n"));
