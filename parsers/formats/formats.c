@@ -55,7 +55,7 @@ static struct span skip_preamble(struct input *input)
     }
 }
 
-static struct verdict take_bids(struct span start)
+static struct verdict take_all_bids(struct span start)
 {
     struct verdict verdict = {0};
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
@@ -66,6 +66,22 @@ static struct verdict take_bids(struct span start)
             verdict.tied = &formats[i];
     }
     return verdict;
+}
+
+/* A probe that finds nothing has searched all that it was given. So where the first lines leave
+ * no doubt, only their winner sees the rest. */
+static struct verdict take_bids(struct span start)
+{
+    enum {
+        FIRST_BYTES = 4096
+    };
+    size_t last = span_find_last(span_head(start, FIRST_BYTES), '\n');
+    if (start.size > FIRST_BYTES && last != SPAN_NOT_FOUND) {
+        struct verdict early = take_all_bids(span_head(start, last + 1));
+        if (early.bid == BID_CERTAIN && !early.tied && early.best->probe(start) == BID_CERTAIN)
+            return early;
+    }
+    return take_all_bids(start);
 }
 
 /* Moves on by half a window at a time, so that no heading is split from what follows it. */

@@ -82,10 +82,6 @@ static const char *saving_advice(struct span start)
         zeroes[i % 2] += !start.at[i];
     if (MAX(zeroes[0], zeroes[1]) == BYTES_SEEN / 2 && !MIN(zeroes[0], zeroes[1]))
         return "this looks like UTF-16 without a byte-order mark; save it as UTF-8";
-    start = span_trim_right(start);
-    if (span_contains(start, "\r") && !span_contains(start, "\n") &&
-        !memchr(start.at, '\0', start.size))
-        return "its lines end in CR alone; save it with LF or CRLF line ends";
     return NULL;
 }
 

@@ -98,8 +98,8 @@ static void take_batch(struct perf_feed *feed)
     feed->texts = buffer_span(&feed->batch.texts);
     feed->position.cut = feed->batch.cut;
     feed->position.failed = feed->batch.failed;
-    feed->is_scanning =
-        !feed->batch.is_last && !pthread_create(&feed->thread, NULL, scan_batch, &feed->scanner);
+    feed->is_scanning = !feed->batch.is_last && !feed->scanner.input->one_thread &&
+                        !pthread_create(&feed->thread, NULL, scan_batch, &feed->scanner);
 }
 
 struct perf_feed *perf_feed_open(struct input *input)

@@ -1,7 +1,7 @@
 /* perf_feed.h: the lines of perf script, with each frame line that repeats reduced to a number.
  *
  * Reading and recognising lines is half of the work on a large file, so a second thread does it
- * one batch ahead. What comes out does not depend on whether that thread could be started. */
+ * one batch ahead. What comes out does not depend on whether that thread may or can start. */
 #pragma once
 
 #include "parsers/input/input.h"

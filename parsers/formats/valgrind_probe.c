@@ -53,9 +53,6 @@ static void weigh_body_line(struct signs *signs, struct span line)
 
 enum bid valgrind_bid(struct span start, enum tool tool)
 {
-    /* Lines that end in CR alone would pass for one long heading. */
-    if (span_contains(start, "\r") && !span_contains(start, "\n"))
-        return BID_NONE;
     struct signs signs = {0};
     for (struct span line;
          !(signs.names && signs.callgrind_only) && !signs.foreign && span_take_line(&start, &line);)

@@ -14,6 +14,12 @@ enum {
     MAGIC_BYTES = 1024,
 };
 
+enum line_ends {
+    LINE_ENDS_UNSEEN,
+    LINE_ENDS_LF, /* Or CRLF. */
+    LINE_ENDS_CR,
+};
+
 struct input_state {
     char *name;
     int owned_fd; /* Or -1. */
@@ -21,6 +27,7 @@ struct input_state {
     struct decoder *decoder;
     struct buffer data; /* `next` and `end` point into this. */
     bool drained;
+    enum line_ends line_ends;
     uint64_t bytes_read;
     void (*report)(void *context, uint64_t bytes);
     void *report_context;
@@ -139,11 +146,44 @@ static void gather(struct input *input, size_t wanted)
     input->end = input->next;
 }
 
+/* The next CR that is no part of a CRLF, or NULL. */
+static const char *find_lone_cr(const char *at, const char *end)
+{
+    for (; (at = memchr(at, '\r', (size_t)(end - at))); at++)
+        if (at + 1 == end || at[1] != '\n')
+            return at;
+    return NULL;
+}
+
+/* A stray CR may be part of a name, and some shells end each line in CR CR LF. */
+static enum line_ends judge_line_ends(struct span text)
+{
+    size_t lone_crs = 0, lfs = 0;
+    const char *end = span_end(text);
+    for (const char *at = text.at; (at = find_lone_cr(at, end)); at++)
+        lone_crs += at + 1 < end && at[1] != '\r';
+    for (struct span line; lfs <= lone_crs && span_take_line(&text, &line);)
+        lfs += text.size > 0;
+    return lone_crs > lfs ? LINE_ENDS_CR : LINE_ENDS_LF;
+}
+
+static void mend_line_ends(struct input *input)
+{
+    struct input_state *state = input->state;
+    struct span text = unread(input);
+    if (state->line_ends == LINE_ENDS_UNSEEN)
+        state->line_ends = judge_line_ends(text);
+    if (state->line_ends == LINE_ENDS_CR)
+        for (const char *at = text.at; (at = find_lone_cr(at, span_end(text))); at++)
+            state->data.at[at - state->data.at] = '\n';
+}
+
 /* Gathers a block that holds a line end, and returns the offset of the last one if it can. */
 static size_t gather_lines(struct input *input)
 {
     for (size_t wanted = BLOCK_BYTES; !input->failed; wanted *= 2) {
         gather(input, wanted);
+        mend_line_ends(input);
         size_t last = span_find_last(unread(input), '\n');
         if (last != SPAN_NOT_FOUND || input->state->drained)
             return last;

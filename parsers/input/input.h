@@ -14,6 +14,7 @@ struct input {
     bool unterminated;   /* The input's last line has been reached, and has no line end. */
     bool cut;            /* Compressed data ended early. The unfinished line is left out. */
     bool failed;
+    bool one_thread; /* The caller may set this, so that no reader starts a second thread. */
 
     /* Whole lines not yet returned, the last ending in '\n'. A reader that scans them itself
      * moves `next` past each line and adds to `line`, and calls input_refill when they meet. */
@@ -32,7 +33,8 @@ void input_close(struct input *input); /* Accepts NULL. */
 /* For when `next` has reached `end`. False at the end of the input. */
 bool input_refill(struct input *input);
 
-/* The next line, without its LF or CRLF. The byte after it can be read, and is '\r' or '\n'. */
+/* The next line, without its LF or CRLF; or its CR, where most of the first lines end in that.
+ * The byte after it can be read, and is '\r' or '\n'. */
 static inline bool input_line(struct input *input, struct span *line)
 {
     if (input->next == input->end && !input_refill(input))

@@ -37,6 +37,8 @@ def powershell(data, encoding="utf-16-le"):
 
 FORMS = {
     "crlf": crlf,
+    "cr": lambda data: data.replace(b"\n", b"\r"),
+    "cr-between-two-lf": lambda data: PROMPT + data.rstrip(b"\n").replace(b"\n", b"\r") + b"\n",
     "byte-order-mark": lambda data: b"\xef\xbb\xbf" + data,
     "utf-16": powershell,
     "utf-16-big-endian": lambda data: powershell(data, "utf-16-be"),

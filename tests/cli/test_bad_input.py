@@ -82,7 +82,6 @@ def test_perfs_reports_are_told_what_to_bring(refusal, program):
 
 def test_text_saved_in_a_way_that_is_not_read_is_told_so(refusal):
     text = (CASES / "line-table" / "csv-with-file-column").read_text()
-    assert "CR alone" in refusal(text.replace("\n", "\r"))
     assert "byte-order mark" in refusal(text.encode("utf-16-le"))
 
 
