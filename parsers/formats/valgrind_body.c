@@ -214,12 +214,14 @@ static bool finish(struct body *body)
 {
     if (!body_flush(body) || !header_finish(&body->header))
         return false;
-    if (body->awaited == AWAIT_CALL || body->fresh[SLOT_CALLEE])
+    if (body->awaited == AWAIT_CALL || body->fresh[SLOT_CALLEE] || body->fresh[SLOT_CALLEE_FILE])
         reading_cut_short(body->reading, "its last call has no cost line");
-    /* Xdebug 2 writes its summary between the name {main} and that function's cost. */
-    if (body->header.writer == WRITER_XDEBUG && body->fresh[SLOT_FUNCTION])
+    /* These give every function a cost; Xdebug 2 writes that of {main} after its summary. */
+    enum writer writer = body->header.writer;
+    if ((writer == WRITER_XDEBUG || writer == WRITER_YAPPI || writer == WRITER_GPERFTOOLS) &&
+        body->fresh[SLOT_FUNCTION])
         reading_cut_short(body->reading, "its last function has no cost line");
-    if (body->header.writer == WRITER_GPERFTOOLS)
+    if (writer == WRITER_GPERFTOOLS)
         warn_of_split_names(body);
     return calls_build_arcs(&body->calls, body->profile) ||
            reading_error(body->reading, OVERFLOW_CAUSE);
