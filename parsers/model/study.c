@@ -12,9 +12,6 @@ struct profile *study_profile(const struct study *study, enum tool tool)
 
 bool study_add(struct study *study, struct profile *profile, struct diag *diag)
 {
-    if (profile->saved && profile->partial)
-        diag_warning(diag, profile->origin, 0, "this was saved from a partial profile: %s",
-                     profile->partial);
     struct profile *sum = study_profile(study, profile->tool);
     if (!sum) {
         ARRAY_PUSH(study->profiles, profile);

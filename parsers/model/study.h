@@ -43,8 +43,7 @@ struct study {
 };
 
 /* Takes the profile, whatever the result, and adds it to the study's profile of the same tool if
- * there is one. False, with a message, if their events differ or a sum overflows. Warns of a saved
- * profile that is partial, as its reader once did. */
+ * there is one. False, with a message, if their events differ or a sum overflows. */
 bool study_add(struct study *study, struct profile *profile, struct diag *diag);
 
 /* The tool's profile, or NULL. */
