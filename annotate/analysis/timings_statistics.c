@@ -76,7 +76,8 @@ struct uncertainty times_mean_uncertainty(double mean, double stddev, double cou
 static double student_t(double freedom)
 {
     static const double table[] = {12.7062, 4.3027, 3.1824, 2.7764, 2.5706, 2.4469};
-    if (freedom >= (double)COUNT_OF(table))
+    const size_t entries = COUNT_OF(table);
+    if (freedom >= (double)entries)
         return Z_95 + (2.37227 + (2.82250 + 2.55585 / freedom) / freedom) / freedom;
     freedom = MAX(freedom, 1);
     size_t below = (size_t)freedom;
