@@ -146,7 +146,7 @@ static bool skips_a_caller(const struct clerk *clerk, uint32_t inner, uint32_t o
 {
     uint32_t caller = real_function(clerk->part, outer);
     const struct pool *pool = pool_of(clerk, clerk->part, real_function(clerk->part, inner));
-    if (!pool || clerk->owners->causes[caller] != CAUSE_OWN)
+    if (!pool || !clerk->inflows.at || clerk->owners->causes[caller] != CAUSE_OWN)
         return false;
     struct inflow wanted = {.pool = (uint32_t)(pool - clerk->pools), .caller = caller};
     return !bsearch(&wanted, clerk->inflows.at, clerk->inflows.count, sizeof wanted,
