@@ -77,6 +77,34 @@ static bool is_sure_text(struct span line, struct stat_row *row)
             row->state != COUNTER_COUNTED || span_end(row->value) - line.at == COUNT_COLUMNS);
 }
 
+/* Where an interval's time starts, padded as perf pads it; or SPAN_NOT_FOUND. */
+static size_t find_padded_time(struct span line)
+{
+    enum {
+        WHOLE_COLUMNS = 6,
+        TIME_COLUMNS = 16
+    };
+    for (size_t at = 0; at + TIME_COLUMNS < line.size; at++)
+        if (line.at[at] == ' ' && line.at[at + WHOLE_COLUMNS] == '.' &&
+            !is_digit(line.at[at + TIME_COLUMNS]) &&
+            stat_is_time(span_trim_left((struct span){line.at + at, TIME_COLUMNS})))
+            return at;
+    return SPAN_NOT_FOUND;
+}
+
+/* Working...     1.001000000    990.00 msec task-clock
+ * Where the program has not ended its line, perf goes on in the middle of it. */
+static struct span without_output(struct span line)
+{
+    line = span_from(line, span_find_last(line, '\r') + 1);
+    size_t start = span_find(line, "{\"");
+    if (start == SPAN_NOT_FOUND || !span_contains(line, "\"counter-value\""))
+        start = span_contains(line, HEADING) ? SPAN_NOT_FOUND : find_padded_time(line);
+    return start != SPAN_NOT_FOUND && span_trim(span_head(line, start)).size
+               ? span_from(line, start)
+               : line;
+}
+
 enum bid perf_stat_probe(struct span start)
 {
     enum bid bid = BID_NONE;
@@ -352,7 +380,7 @@ bool perf_stat_read(struct reading *reading)
                                  .headless = !span_contains(input_peek(input), HEADING)};
     bool ok = true;
     for (struct span line; ok && input_line(input, &line);)
-        ok = read_line(&reader, line);
+        ok = read_line(&reader, without_output(line));
     ok = ok && !input->failed && end_run(&reader) && commit_intervals(&reader);
     if (ok && !reading->profile->counters.count)
         ok = reading_error(reading, "no counts of perf stat's; it prints them to standard error, "

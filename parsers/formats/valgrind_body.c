@@ -91,7 +91,9 @@ static bool read_name(struct body *body, const struct name_key *key, const char 
     }
     struct name name;
     if (!names_read(&body->names, &body->header, key->kind, take_rest(input, at), &name))
-        return reading_bad_line(body->reading, "no earlier line gives a name to this number");
+        return reading_bad_line(body->reading,
+                                "no earlier line gives a name to this number; the file was edited, "
+                                "or recorded with --mangle-names=no");
     use_name(body, key->slot, &name);
     return true;
 }

@@ -275,10 +275,31 @@ static void other_text_is_not_claimed(void **state)
         assert_null(read_stat(texts[i], "not a profile"));
 }
 
+static void a_row_may_start_in_the_programs_unfinished_line(void **state)
+{
+    (void)state;
+#define JSON_ROW(event)                                                                            \
+    "{\"counter-value\" : \"7.000000\", \"unit\" : \"\", \"event\" : \"" event                     \
+    "\", \"event-runtime\" : 9, \"pcnt-running\" : 100.00}\n"
+    static const struct example examples[] = {
+        {"Working..." JSON_ROW("page-faults") JSON_ROW("cycles"), "page-faults", "7"},
+        {"50%\r100%\r" CSV_ROW "5,,cycles,9,100.00,,\n\n", "page-faults", "81"},
+        {"Working...     1.001000000                 20      page-faults\n"
+         "..     2.002000000                300      page-faults\n"
+         "     3.003000000               4000      page-faults\n",
+         "page-faults", "4320"},
+        {"step 1     1.001000000,20,,page-faults,9,100.00,,\n"
+         "     2.002000000,300,,page-faults,9,100.00,,\n",
+         "page-faults", "320"},
+    };
+    check_single_runs(examples, COUNT_OF(examples));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_follow_any_locale),
+        cmocka_unit_test(a_row_may_start_in_the_programs_unfinished_line),
         cmocka_unit_test(a_number_that_nothing_explains_is_refused),
         cmocka_unit_test(clocks_are_in_milliseconds),
         cmocka_unit_test(intervals_and_cpus_add_up_once),
