@@ -1,10 +1,10 @@
 #include "annotate/symbols/debug_info.h"
 
+#include "annotate/host/parallel.h"
 #include "annotate/symbols/debug_file.h"
 #include "annotate/symbols/debug_unit.h"
 
 #include <dwarf.h>
-#include <pthread.h>
 #include <stdatomic.h>
 
 enum {
@@ -30,7 +30,6 @@ struct debug_reader {
     Dwarf *dwarf, *shared;
     struct arena arena;
     struct batch *batch;
-    pthread_t thread;
 };
 
 void places_ask(struct places *places, uint64_t address)
@@ -149,9 +148,10 @@ static void share_out(struct batch *batch, struct places *places, Dwarf *dwarf)
     free(sorted.at);
 }
 
-static void *read_units(void *context)
+static bool read_units(void *context, uint32_t index, bool on_caller)
 {
-    struct debug_reader *reader = context;
+    (void)on_caller;
+    struct debug_reader *reader = ((struct places *)context)->readers.at[index];
     struct batch *batch = reader->batch;
     for (unsigned next; (next = atomic_fetch_add(&batch->next_unit, 1)) < batch->units.count;) {
         struct unit unit = batch->units.at[next];
@@ -161,7 +161,7 @@ static void *read_units(void *context)
         if (dwarf_offdie(reader->dwarf, unit.offset, &entry))
             debug_unit_read(&entry, batch->lines, places, &reader->arena);
     }
-    return NULL;
+    return true;
 }
 
 bool places_look_up(struct places *places, struct binary *binary, unsigned jobs)
@@ -177,14 +177,7 @@ bool places_look_up(struct places *places, struct binary *binary, unsigned jobs)
     unsigned wanted = MIN(MIN(jobs, MOST_THREADS), batch.units.count / UNITS_PER_THREAD);
     while (places->readers.count < wanted && add_reader(places, binary, &batch))
         continue;
-    struct debug_reader **readers = places->readers.at;
-    uint32_t running = 1;
-    while (running < places->readers.count &&
-           pthread_create(&readers[running]->thread, NULL, read_units, readers[running]) == 0)
-        running++;
-    read_units(readers[0]);
-    while (--running)
-        pthread_join(readers[running]->thread, NULL);
+    parallel_for(places->readers.count, places->readers.count, read_units, places);
     free(batch.units.at);
     free(batch.by_unit.at);
     return true;

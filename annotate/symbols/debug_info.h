@@ -4,9 +4,12 @@
 
 #include "annotate/symbols/binary.h"
 
+/* Stands in a scope's name for a class that has none, as a lambda's has not. */
+#define UNNAMED_CLASS "{lambda}"
+
 /* A function, or one inlined copy of a function. Text that is unknown is "". */
 struct scope {
-    const char *name; /* The linker's name, where DWARF gives it. */
+    const char *name; /* Of an inlined one: the linker's name, or else that in the source. */
     const char *file; /* Where it is declared. */
     uint32_t line;
 

@@ -1,5 +1,6 @@
 #include "annotate/symbols/debug_unit.h"
 
+#include "annotate/symbols/debug_name.h"
 #include "annotate/symbols/line_program.h"
 #include "parsers/base/path.h"
 
@@ -22,6 +23,7 @@ struct unit_reading {
     const char *folder; /* Where the compiler ran, or NULL. */
     ARRAY(struct known_path) paths;
     struct index path_index;
+    struct debug_names names;
     Dwarf_Files *files;
     uint32_t next_place; /* The first at or after `next_address`. */
     uint64_t next_address;
@@ -87,16 +89,11 @@ static const char *file_of(struct unit_reading *reading, Dwarf_Attribute *attrib
     return whole_path(reading, dwarf_filesrc(files, number_of(attribute), NULL, NULL));
 }
 
-static const char *name_of(Dwarf_Die *entry)
+static void note_declaration(struct unit_reading *reading, Dwarf_Die *entry, struct scope *scope)
 {
-    static const unsigned kinds[] = {DW_AT_linkage_name, DW_AT_MIPS_linkage_name, DW_AT_name};
     Dwarf_Attribute attribute;
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        const char *name = dwarf_formstring(dwarf_attr_integrate(entry, kinds[i], &attribute));
-        if (name)
-            return name;
-    }
-    return "";
+    scope->file = file_of(reading, dwarf_attr_integrate(entry, DW_AT_decl_file, &attribute));
+    scope->line = number_of(dwarf_attr_integrate(entry, DW_AT_decl_line, &attribute));
 }
 
 static const struct scope *new_scope(struct unit_reading *reading, Dwarf_Die *entry,
@@ -104,9 +101,15 @@ static const struct scope *new_scope(struct unit_reading *reading, Dwarf_Die *en
 {
     Dwarf_Attribute attribute;
     struct scope *scope = arena_alloc(reading->arena, 1, sizeof *scope);
-    scope->name = name_of(entry);
-    scope->file = file_of(reading, dwarf_attr_integrate(entry, DW_AT_decl_file, &attribute));
-    scope->line = number_of(dwarf_attr_integrate(entry, DW_AT_decl_line, &attribute));
+    scope->name = "";
+    note_declaration(reading, entry, scope);
+    if (caller) {
+        struct debug_name name = debug_name_of(&reading->names, entry, reading->arena);
+        scope->name = name.text;
+        if (!scope->line &&
+            name.owner.addr) /* gcc gives the place of a lambda only for its class. */
+            note_declaration(reading, &name.owner, scope);
+    }
     scope->caller = caller;
     scope->call_file = file_of(reading, dwarf_attr(entry, DW_AT_call_file, &attribute));
     scope->call_line = number_of(dwarf_attr(entry, DW_AT_call_line, &attribute));
@@ -217,6 +220,7 @@ void debug_unit_read(Dwarf_Die *unit, struct line_section lines, struct place_ru
     bool is_split = dwarf_cu_info(unit->cu, NULL, &type, NULL, &split, NULL, NULL, NULL) == 0 &&
                     type == DW_UT_skeleton && split.addr;
     find_scopes(&reading, is_split ? &split : unit);
+    debug_names_free(&reading.names);
     free(reading.paths.at);
     index_free(&reading.path_index);
 }

@@ -90,14 +90,9 @@ static bool spell_pascal(struct span raw, struct buffer *out)
     return name.size > 0;
 }
 
-/* __solver_MOD_relax, and MAIN__. The underscore that ends an external procedure's name stays, as
- * nothing tells that name from one of C. */
+/* __solver_MOD_relax */
 static bool spell_fortran(struct span raw, struct buffer *out)
 {
-    if (span_is(raw, "MAIN__")) {
-        buffer_add_string(out, "MAIN");
-        return true;
-    }
     if (!span_take(&raw, "__") || !span_contains(raw, "_MOD_"))
         return false;
     struct span module = take_until(&raw, "_MOD_");
@@ -105,10 +100,21 @@ static bool spell_fortran(struct span raw, struct buffer *out)
     return module.size && raw.size && *module.at >= 'a' && *module.at <= 'z';
 }
 
+/* Free Pascal gives a program's body the symbol "main" too, which is the one that Valgrind takes.
+ */
+static bool spell_main_program(struct span raw, struct buffer *out)
+{
+    if (span_is(raw, "MAIN__"))
+        buffer_add_string(out, "MAIN");
+    else if (span_is(raw, "PASCALMAIN"))
+        buffer_add_string(out, "main");
+    return out->size > 0;
+}
+
 const char *name_readable(struct arena *arena, const char *raw)
 {
-    static bool (*const spellers[])(struct span, struct buffer *) = {spell_cxx_or_rust,
-                                                                     spell_pascal, spell_fortran};
+    static bool (*const spellers[])(struct span, struct buffer *) = {
+        spell_cxx_or_rust, spell_pascal, spell_fortran, spell_main_program};
     struct span symbol = span_of(raw);
     struct buffer out = {0};
     const char *readable = raw;

@@ -150,8 +150,9 @@ struct binary *gmon_find_program(struct symbols *symbols, const struct gmon *gmo
     else
         diag_report(input->diag, SEVERITY_ERROR, input->name, 0,
                     "a gmon.out needs the symbols of the program that wrote it (%s); give that "
-                    "very build, made with -pg -g, with --binary",
-                    reasons.size ? buffer_string(&reasons) : "no executable beside it fits");
+                    "very build, made with -pg -g, with %s",
+                    reasons.size ? buffer_string(&reasons) : "no executable beside it fits",
+                    shelf_option(symbols));
     buffer_free(&reasons);
     return binary;
 }

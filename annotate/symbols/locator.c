@@ -70,17 +70,17 @@ static uint32_t file_id(struct locator *locator, const char *path)
     return locator->known.at[at].id;
 }
 
-/* perf prints no parameters, so overloads are told apart by their order among the symbols. */
+/* perf prints no parameters, so where there are overloads, a number stands for them. */
 static uint32_t overload_number(struct locator *locator, struct symbol *symbol)
 {
     if (locator->profile->tool != TOOL_PERF || !span_starts(span_of(symbol->name), "_Z"))
         return 0;
-    uint32_t count = 0;
     struct binary *binary = locator->binary;
     struct stem_search search = binary_search_stem(binary, binary_stem(binary, symbol));
     for (const struct symbol *other; (other = binary_next_with_stem(&search));)
-        count += strcmp(other->signature, symbol->signature) < 0;
-    return count;
+        if (strcmp(other->signature, symbol->signature) != 0)
+            return name_signature_number(symbol->signature);
+    return 0;
 }
 
 /* As the profiler would print it, so that every copy of a function has one record. */
@@ -101,7 +101,7 @@ static struct function name_inlined(struct locator *locator, const char *linker_
     };
 }
 
-/* Each inlined copy has a scope of its own, but they share the address of their name. */
+/* Each inlined copy has a scope of its own, but most share the address of their name. */
 static uint32_t inlined_function(struct locator *locator, const struct scope *scope)
 {
     uint32_t at = remember(locator, scope);
@@ -115,7 +115,7 @@ static uint32_t inlined_function(struct locator *locator, const struct scope *sc
     struct function function = locator->names.at[name_at].function;
     function.file = file_id(locator, scope->file);
     function.line = scope->line;
-    if (strcmp(scope->name, "operator()") == 0) /* gcc calls every lambda this. */
+    if (strstr(scope->name, UNNAMED_CLASS)) /* Every lambda of a function has this name. */
         function.twin = scope->line;
     return locator->known.at[at].id = build_function_from(locator->profile, function);
 }

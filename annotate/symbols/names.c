@@ -116,7 +116,9 @@ static size_t token_size(struct span name, size_t at, int *nesting)
     *nesting = 0;
     struct span rest = span_from(name, at);
     bool is_operator = is_operator_at(name, at);
-    if (is_operator || (at && name.at[at - 1] == ')' && *rest.at == '<')) {
+    bool is_sign = *rest.at == '<' && span_ends(span_head(name, at), ")") &&
+                   !span_ends(span_head(name, at), "operator()");
+    if (is_operator || is_sign) {
         size_t keyword = is_operator ? strlen("operator") : 0;
         for (size_t i = 0; i < COUNT_OF(signs); i++)
             if (span_starts(span_from(rest, keyword), signs[i]))
@@ -164,6 +166,31 @@ static struct span without_return_type(struct span name)
 const char *name_without_clone(struct arena *arena, const char *readable)
 {
     return text_of(arena, without_clone(span_of(readable)), readable);
+}
+
+uint32_t name_signature_number(const char *readable)
+{
+    /* FNV-1a. Saved runs hold these numbers, so it must never change. */
+    uint32_t hash = 2166136261U;
+    for (const char *c = readable; *c; c++)
+        if (*c != ' ')
+            hash = (hash ^ (unsigned char)*c) * 16777619U;
+    return hash | SIGNATURE_BIT;
+}
+
+const char *name_as_in_source(struct arena *arena, const char *readable, const char *path)
+{
+    static const char *const fortran[] = {".f",   ".for", ".ftn", ".f77",
+                                          ".f90", ".f95", ".f03", ".f08"};
+    struct span extension = span_of(strrchr(path, '.'));
+    struct span name = without_clone(span_of(readable));
+    const char *clone = readable + name.size;
+    if (!span_take_suffix(&name, "_") || span_contains(name, "::"))
+        return readable;
+    for (size_t i = 0; i < COUNT_OF(fortran); i++)
+        if (span_is_ignoring_case(extension, fortran[i]))
+            return arena_printf(arena, "%.*s%s", SPAN_ARG(name), clone);
+    return readable;
 }
 
 const char *name_stem(struct arena *arena, const char *readable)

@@ -8,6 +8,10 @@
  * that is readable already, stays as it is. */
 const char *name_readable(struct arena *arena, const char *raw);
 
+/* A readable name as its source file has it: without the underscore that a Fortran compiler adds
+ * to an external procedure. Only the file tells such a name from one of C. */
+const char *name_as_in_source(struct arena *arena, const char *readable, const char *path);
+
 /* A C++ or Rust symbol as perf prints it, with no parameters. Any other name stays as it is. */
 const char *name_as_in_perf(struct arena *arena, const char *raw);
 
@@ -18,6 +22,11 @@ const char *name_shortened(struct arena *arena, const char *readable, size_t wid
  * without return type, parameters, symbol version, or a suffix such as ".isra.0" or
  * " [clone .cold]". Overloads share a stem. */
 const char *name_stem(struct arena *arena, const char *readable);
+
+/* A number for a readable name with its parameters, whatever its spaces. As the `twin` of a
+ * function that perf names without them, it says which overload that is. It has SIGNATURE_BIT. */
+uint32_t name_signature_number(const char *readable);
+#define SIGNATURE_BIT 0x80000000U
 
 /* A readable name without a suffix such as ".isra.0" or " [clone .cold]". Overloads stay apart. */
 const char *name_without_clone(struct arena *arena, const char *readable);

@@ -2,6 +2,11 @@
 
 #include <sys/stat.h>
 
+const char *shelf_option(const struct symbols *symbols)
+{
+    return symbols->options.old_side ? "--old-binary" : "--binary";
+}
+
 struct binary *shelf_open(struct symbols *symbols, const char *path, const char **problem)
 {
     struct stat status;
@@ -24,7 +29,8 @@ struct symbols *symbols_open(const struct symbols_options *options, struct diag 
     ARRAY_EACH (path, options->binaries) {
         const char *problem = "";
         if (!shelf_open(symbols, *path, &problem)) {
-            diag_report(diag, SEVERITY_ERROR, *path, 0, "cannot use it as a --binary: %s", problem);
+            diag_report(diag, SEVERITY_ERROR, *path, 0, "cannot use it with %s: %s",
+                        shelf_option(symbols), problem);
             symbols_close(symbols);
             return NULL;
         }
@@ -42,8 +48,9 @@ void symbols_close(struct symbols *symbols)
     ARRAY_EACH (entry, symbols->shelf) {
         if (entry->wanted && !entry->used && !entry->reported && !symbols->diag->errors)
             diag_warning(symbols->diag, entry->binary->file.path, 0,
-                         "this --binary does not match any program or library in the input, and "
-                         "was not used; give the very build that was profiled");
+                         "this %s does not match any program or library in the input, and "
+                         "was not used; give the very build that was profiled",
+                         shelf_option(symbols));
         binary_close(entry->binary);
     }
     free(symbols->shelf.at);
@@ -103,6 +110,6 @@ void shelf_note_no_lines(struct symbols *symbols, const struct binary *binary)
         cause = "its debug information does not cover the code that ran, or cannot be read";
     shelf_say(symbols, SEVERITY_NOTE, binary->file.path,
               "%s, so its cost has no source lines; rebuild with -g%s, or give its debug file "
-              "with --binary",
-              cause, binary->stripped ? " and without -s or strip" : "");
+              "with %s",
+              cause, binary->stripped ? " and without -s or strip" : "", shelf_option(symbols));
 }

@@ -20,6 +20,9 @@ struct symbols {
     struct strings said;
 };
 
+/* The option that names binaries, for messages. */
+const char *shelf_option(const struct symbols *symbols);
+
 /* Opens each file once. The shelf owns the result. NULL, with the reason, on failure. */
 struct binary *shelf_open(struct symbols *symbols, const char *path, const char **problem);
 

@@ -178,14 +178,24 @@ static void adopt_strays(struct resolution *resolution, struct binary *binary, u
     strays->count = kept;
 }
 
-/* Where the input names no object at all, the named binaries are all that there is to go by. */
+static bool was_tried(const struct resolution *resolution, const struct binary *binary)
+{
+    for (uint32_t object = 1; object < resolution->profile->objects.count; object++) {
+        const struct match *match = &resolution->groups[object].match;
+        if (match->binary == binary || match->rejected == binary)
+            return true;
+    }
+    return false;
+}
+
+/* For an object that no frame names, the named binaries are all that there is to go by. */
 static void add_named_objects(struct resolution *resolution)
 {
     struct profile *profile = resolution->profile;
     struct symbols *symbols = resolution->symbols;
     struct spots *strays = &resolution->groups[UNKNOWN].spots;
     ARRAY_EACH (entry, symbols->shelf) {
-        if (!entry->named || !strays->count)
+        if (!entry->named || !strays->count || was_tried(resolution, entry->binary))
             continue;
         entry->wanted = true;
         /* Libraries have functions of their own, but one of the same name elsewhere is telling. */
@@ -193,6 +203,8 @@ static void add_named_objects(struct resolution *resolution)
         if (!fit.confirmed || fit.misplaced)
             continue;
         uint32_t object = build_object(profile, span_of(entry->binary->file.path));
+        if (resolution->groups[object].spots.count)
+            continue;
         resolution->groups[object].match.binary = entry->binary;
         resolution->groups[object].had_lines = resolution->groups[UNKNOWN].had_lines;
         shelf_mark_used(symbols, entry->binary);
@@ -203,18 +215,16 @@ static void add_named_objects(struct resolution *resolution)
 static void match_groups(struct resolution *resolution)
 {
     struct profile *profile = resolution->profile;
-    bool has_objects = false;
     for (uint32_t object = 1; object < profile->objects.count; object++) {
         struct group *group = &resolution->groups[object];
         if (!group->spots.count || !object_is_file(profile->objects.at[object].path))
             continue;
-        has_objects = true;
         group->match =
             match_object(resolution->symbols, profile, object, group->spots, &resolution->arena);
         if (group->match.binary && profile->tool == TOOL_PERF)
             adopt_strays(resolution, group->match.binary, object);
     }
-    if (!has_objects && profile->tool == TOOL_PERF)
+    if (profile->tool == TOOL_PERF)
         add_named_objects(resolution);
 }
 
@@ -225,10 +235,11 @@ static void warn_of_match(struct resolution *resolution, const struct group *gro
     if (match->rejected) {
         shelf_say(resolution->symbols, SEVERITY_WARNING, match->rejected->file.path,
                   "it does not match the binary that %s profiled: %s; %s; give the very build "
-                  "that ran with --binary, or profile this one",
+                  "that ran with %s, or profile this one",
                   profile->origin, match->cause,
                   keeps_its_lines(resolution, group) ? "its instructions are not shown"
-                                                     : "its cost is shown by function only");
+                                                     : "its cost is shown by function only",
+                  shelf_option(resolution->symbols));
         shelf_mark_reported(resolution->symbols, match->rejected);
     } else if (match->binary && !match->certain && shelf_is_newer(match->binary, profile)) {
         shelf_warn_newer(resolution->symbols, match->binary, profile);
@@ -242,10 +253,10 @@ static void note_lack(struct resolution *resolution, uint32_t object)
         shelf_note_no_lines(resolution->symbols, group->match.binary);
     else
         shelf_say(resolution->symbols, SEVERITY_NOTE, resolution->profile->objects.at[object].path,
-                  "%s, so its cost has no %s; give the binary that ran, built with -g, with "
-                  "--binary",
+                  "%s, so its cost has no %s; give the binary that ran, built with -g, with %s",
                   group->match.cause,
-                  keeps_its_lines(resolution, group) ? "disassembly" : "source lines");
+                  keeps_its_lines(resolution, group) ? "disassembly" : "source lines",
+                  shelf_option(resolution->symbols));
 }
 
 /* Of the objects that lack something, only the costliest is mentioned. */

@@ -9,6 +9,7 @@ struct symbols; /* The binaries opened so far, which several inputs can share. *
 
 struct symbols_options {
     struct string_list binaries; /* From --binary. Borrowed. */
+    bool old_side;               /* They are from --old-binary, and messages should say so. */
     bool disassemble;            /* Fill in `instructions` for each address that has cost. */
     unsigned jobs;               /* Threads that may be used; at least 1. */
 };

@@ -1,4 +1,5 @@
 """Builds and records the programs that the tests of symbols, gmon.out and languages share."""
+import re
 import shutil
 from collections import Counter
 from pathlib import Path
@@ -53,3 +54,24 @@ def symbols(program):
     rows = [line.split() for line in run("nm", "-nS", program).stdout.splitlines()]
     return [(int(row[0], 16), int(row[1], 16), row[3])
             for row in rows if len(row) == 4 and row[2] in "tT"]
+
+
+def sample_every_byte(program, style="chain", path=None):
+    """Writes the text of a sample at each byte of the program's own functions. Returns the file
+    and the samples of each line according to LLVM."""
+    require("llvm-addr2line")
+    own = [symbol for symbol in symbols(program) if not symbol[2].startswith("_")]
+    text, addresses = "", []
+    for start, size, name in own:
+        for offset in range(size):
+            addresses.append(hex(start + offset))
+            address = start + offset + (0x55d0c0de3000 if style == "flat" else 0)
+            frame = f"{address:16x} {name}+{offset:#x} ({path or program})"
+            text += "work 7 1.000000: 1 cycles: " + (
+                f" {frame}\n" if style == "flat" else f"\n\t{frame}\n\n")
+    lines = run("llvm-addr2line", "-e", program, stdin="\n".join(addresses)).stdout
+    found = re.findall(r"([\w.]+):([1-9]\d*)", lines)
+    expected = Counter((file, int(line)) for file, line in found)
+    profile = program.with_name("perf.txt")
+    profile.write_text(text)
+    return profile, expected

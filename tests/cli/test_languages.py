@@ -1,7 +1,7 @@
 """Each language's functions get readable names, one row across tools, and their lines."""
 import pytest
 
-from binaries import PROGRAMS, build, own_lines, record, require, script
+from binaries import PROGRAMS, build, own_lines, record, require, sample_every_byte, script
 from harness import line_of, run, table
 
 VECTOR = "std::vector<int, std::allocator<int> >"
@@ -68,3 +68,21 @@ def test_functions_that_perf_takes_for_inlined_ones(tmp_path, language):
     data = record(program, "--call-graph", "dwarf,512", rounds=10_000_000)
     expected = own_lines(data)
     assert expected and own_lines(script(data)) == expected
+
+
+@pytest.mark.parametrize("flags", ["-gdwarf-4", "-gdwarf-5 -flto"])
+def test_inlined_functions_that_have_no_linkage_name(tmp_path, flags):
+    (tmp_path / "private.cpp").write_text("""volatile long sink;
+        namespace geo { static long scale(long v) { return v * sink; }
+        namespace { struct Box { long grow(long v) { return v + sink; } }; }
+        extern "C" inline long plain(long v) { return v - sink; } }
+        __attribute__((flatten)) int main() {
+            auto first = [](long v) { return v ^ sink; };
+            auto second = [](long v) { return v | sink; };
+            return first(second(geo::scale(geo::Box().grow(geo::plain(sink))))); }
+        """)
+    program = build(tmp_path, *flags.split(), compiler="g++", sources=["private.cpp"])
+    rows = table("top", sample_every_byte(program)[0], "--limit", "0")
+    assert sorted((int(row["line"]), row["function"]) for row in rows) == [
+        (2, "geo::scale"), (3, "geo::(anonymous namespace)::Box::grow"), (4, "plain"), (5, "main"),
+        (6, "main::{lambda}::operator()"), (7, "main::{lambda}::operator()")]

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from binaries import PROGRAMS, build, own_lines, record, require, script, symbols
+from binaries import (PROGRAMS, build, own_lines, record, require, sample_every_byte, script,
+                      symbols)
 from harness import by_function, line_of, linelight, run, table
 
 SAMPLES = ("--event", "samples")
@@ -22,27 +23,6 @@ def perf_report(data):
         counts[file, int(line)] += int(count)
     assert counts
     return counts
-
-
-def sample_every_byte(program, style="chain", path=None):
-    """Writes the text of a sample at each byte of the program's own functions. Returns the file
-    and the samples of each line according to LLVM."""
-    require("llvm-addr2line")
-    own = [symbol for symbol in symbols(program) if not symbol[2].startswith("_")]
-    text, addresses = "", []
-    for start, size, name in own:
-        for offset in range(size):
-            addresses.append(hex(start + offset))
-            address = start + offset + (0x55d0c0de3000 if style == "flat" else 0)
-            frame = f"{address:16x} {name}+{offset:#x} ({path or program})"
-            text += "work 7 1.000000: 1 cycles: " + (
-                f" {frame}\n" if style == "flat" else f"\n\t{frame}\n\n")
-    lines = run("llvm-addr2line", "-e", program, stdin="\n".join(addresses)).stdout
-    found = re.findall(r"([\w.]+):([1-9]\d*)", lines)
-    expected = Counter((file, int(line)) for file, line in found)
-    profile = program.with_name("perf.txt")
-    profile.write_text(text)
-    return profile, expected
 
 
 def stamp(profile):
@@ -244,3 +224,12 @@ def test_any_number_of_jobs_gives_the_same(tmp_path):
     one, many = (table("top", profile, "--by", "line", "--limit", "0", "--jobs", jobs)
                  for jobs in (1, 3))
     assert one == many and len({row["file"] for row in one}) == 27
+
+
+def test_a_binary_whose_frames_are_all_marked_as_inlined(tmp_path):
+    """With DWARF unwinding, perf prints a clone such as step.constprop.0 in this way."""
+    program = build(tmp_path, "-g")
+    profile, expected = sample_every_byte(program)
+    caller = "\t89144 start_thread+0x304 (/usr/lib/libabsent.so)"
+    profile.write_text(profile.read_text().replace(f"({program})", f"(inlined)\n{caller}"))
+    assert own_lines(profile, *SAMPLES, "--binary", program, "--strict") == expected

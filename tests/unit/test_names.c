@@ -41,6 +41,7 @@ static void symbols_become_readable(void **state)
         {"SYSTEM$_$STR_REAL$SMALLINT_$$_K_COMP$crc4E37563F", "SYSTEM.STR_REAL.K_COMP"},
         {"__solver_MOD_relax", "solver::relax"},
         {"MAIN__", "MAIN"},
+        {"PASCALMAIN", "main"},
         {"", NULL},
         {"f", NULL},
         {"smooth_", NULL},
@@ -142,7 +143,28 @@ static void shortening_gives_up_the_least_telling_parts_first(void **state)
     assert_string_equal(
         name_shortened(&arena, "<r::Grid<alloc::string::String> as r::Sum>::sum", 32),
         "<r::Grid<...> as r::Sum>::sum");
+    assert_string_equal(name_shortened(&arena, "geo::Less::operator()<" VECTOR " >", 30),
+                        "geo::Less::operator()<...>");
     arena_free(&arena);
+}
+
+static void only_fortran_loses_a_final_underscore(void **state)
+{
+    (void)state;
+    struct arena arena = {0};
+    assert_string_equal(name_as_in_source(&arena, "smooth_", "src/heat.F90"), "smooth");
+    assert_string_equal(name_as_in_source(&arena, "smooth_.part.0", "heat.f"), "smooth.part.0");
+    assert_string_equal(name_as_in_source(&arena, "solver::relax_", "heat.f90"), "solver::relax_");
+    assert_string_equal(name_as_in_source(&arena, "smooth_", "heat.c"), "smooth_");
+    assert_string_equal(name_as_in_source(&arena, "smooth_", ""), "smooth_");
+    arena_free(&arena);
+}
+
+/* Saved runs hold them. The expected value is FNV's published one for "foobar". */
+static void signature_numbers_do_not_change(void **state)
+{
+    (void)state;
+    assert_int_equal(name_signature_number("foo bar"), 0xbf9cf968U | SIGNATURE_BIT);
 }
 
 int main(void)
@@ -153,6 +175,8 @@ int main(void)
         cmocka_unit_test(stems_keep_what_tells_functions_apart),
         cmocka_unit_test(clone_suffixes_go),
         cmocka_unit_test(shortening_gives_up_the_least_telling_parts_first),
+        cmocka_unit_test(only_fortran_loses_a_final_underscore),
+        cmocka_unit_test(signature_numbers_do_not_change),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
