@@ -141,13 +141,14 @@ double history_weight(const struct change *change)
     return change_is_real(change) ? fabs((double)change_delta(change)) / larger : 0;
 }
 
-/* One turn of the scheduler can put this much into a short run's time. */
+/* The scheduler can put this much into a short run's time. It disturbs task-clock, in msec, less
+ * than the times that include waiting or that move in ticks. */
 static bool is_a_moment(const struct metric *metric)
 {
     static const struct {
         const char *unit;
         double moment;
-    } units[] = {{"seconds", 0.05}, {"msec", 50}, {"ns", 50e6}};
+    } units[] = {{"seconds", 0.05}, {"msec", 10}, {"ns", 50e6}};
     struct decimal delta = {change_delta(&metric->total), metric->scale};
     for (size_t i = 0; i < COUNT_OF(units); i++)
         if (strcmp(metric->unit, units[i].unit) == 0)

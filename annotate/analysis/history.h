@@ -39,6 +39,7 @@ struct trends {
 /* All zeroes, with a threshold, is an empty history. */
 struct history {
     double threshold; /* The least change that is a jump, as a share of the earlier total. */
+    bool raw_names;   /* Of functions. */
     ARRAY(struct history_run) runs;
     struct trends events;
     struct id_list chosen; /* In `events`. The first ranks. */

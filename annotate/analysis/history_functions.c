@@ -128,9 +128,12 @@ static void name_track(struct step *step, uint32_t id)
 
     struct track *track = &functions->tracks.at[step->tracks[id]];
     track->claimed_by = step->run;
-    if (!track->name || strcmp(track->name, function->name) != 0) {
+    const struct function *latest =
+        function->function[function->function[SIDE_NEW] ? SIDE_NEW : SIDE_OLD];
+    const char *shown = functions->history->raw_names ? latest->name : function->name;
+    if (!track->name || strcmp(track->name, shown) != 0) {
         track->former_name = track->name;
-        track->name = arena_copy(&functions->arena, span_of(function->name));
+        track->name = arena_copy(&functions->arena, span_of(shown));
     }
     if (!track->file || strcmp(track->file, file) != 0)
         track->file = arena_copy(&functions->arena, span_of(file));

@@ -138,7 +138,7 @@ static void add_runs(struct value *to, const struct history_view *view)
     for (uint32_t i = 0; i < layout.events; i++) {
         const struct trend *trend = &history->events.at[history->chosen.at[i]];
         const char *tool = tool_name(trend->tool);
-        grid_column(grid, tool, trend_name(value_arena(to), trend, view->look), ALIGN_RIGHT);
+        grid_column(grid, tool, trend_name(value_arena(to), trend, view), ALIGN_RIGHT);
         grid_column(grid, tool, "change", ALIGN_RIGHT);
     }
     grid_column(grid, "", "date (UTC)", ALIGN_LEFT);
@@ -172,9 +172,8 @@ static void add_movers(struct value *to, const struct history_view *view, uint32
                 magnitude_of(change_delta(&kept->at->change)) / LEAST_MOVER_SHARE)
             break;
         const struct track *track = &view->functions->tracks.at[kept->at[i].track];
-        struct trend named = {.name = track->name, .file = track->file};
         struct value *mover = value_add_object(movers, NULL);
-        value_add_text(mover, "name", trend_name(value_arena(to), &named, view->look));
+        value_add_text(mover, "name", track_name(value_arena(to), track->name, view));
         value_add_text(mover, "file", track->file);
         add_delta(mover, view, change, kept->scale);
     }
@@ -204,7 +203,7 @@ void history_tables(struct value *to, const struct history_view *view)
     const struct history *history = view->history;
     const struct trend *rank = history_rank(history);
     value_add_text(to, "tool", tool_name(rank->tool));
-    value_add_text(to, "event", trend_name(arena, rank, view->look));
+    value_add_text(to, "event", trend_name(arena, rank, view));
     value_add_text(to, "run_count", counted_text(arena, history->runs.count, "run"));
     value_add_printf(to, "threshold", "%g%%", history->threshold * 100);
     add_span_of_trend(to, view, rank);

@@ -146,12 +146,11 @@ static void add_chart(struct value *to, const struct history_view *view, const s
 {
     struct chart chart = {
         .view = view, .trend = trend, .runs = view->history->runs.count, .arena = value_arena(to)};
-    struct trend former = {.name = trend->former_name, .file = ""};
     choose_axis(&chart);
-    value_add_text(to, "name", trend_name(chart.arena, trend, view->look));
+    value_add_text(to, "name", trend_name(chart.arena, trend, view));
     value_add_text(to, "of", trend->file ? trend->file : tool_name(trend->tool));
     value_add_text(to, "former_name",
-                   former.name ? trend_name(chart.arena, &former, view->look) : NULL);
+                   trend->former_name ? track_name(chart.arena, trend->former_name, view) : NULL);
     value_add_bool(to, "is_lead", trend == history_rank(view->history));
     value_add_bool(to, "dense", chart.runs > MOST_PLAIN_POINTS);
     add_span_of_trend(to, view, trend);
@@ -171,8 +170,8 @@ static void add_figures(struct value *to, const struct history_view *view,
     struct grid *grid = grid_new(to);
     grid_column(grid, "", "run", ALIGN_RIGHT);
     ARRAY_EACH (trend, *trends)
-        grid_column(grid, trend->file ? "" : tool_name(trend->tool),
-                    trend_name(arena, trend, view->look), ALIGN_RIGHT);
+        grid_column(grid, trend->file ? "" : tool_name(trend->tool), trend_name(arena, trend, view),
+                    ALIGN_RIGHT);
     for (uint32_t run = 0; run < view->history->runs.count; run++) {
         grid_row(grid);
         grid_cell(grid, count_text(arena, run + 1));

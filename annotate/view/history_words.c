@@ -29,16 +29,21 @@ const char *run_label(struct arena *arena, const struct history_run *run, size_t
     return study_is_partial(&run->outline) ? arena_printf(arena, "%s (partial)", label) : label;
 }
 
-const char *trend_name(struct arena *arena, const struct trend *trend, struct look look)
+const char *track_name(struct arena *arena, const char *name, const struct history_view *view)
 {
-    if (!trend->file) {
-        struct metric metric = {.name = trend->name, .unit = trend->unit};
-        return with_unit(&(struct wording){.arena = arena, .metric = &metric, .look = look},
-                         trend->name);
-    }
-    if (strlen(trend->name) <= NAME_WIDTH)
-        return *trend->name ? trend->name : UNATTRIBUTED;
-    return clipped(arena, span_of(name_shortened(arena, trend->name, NAME_WIDTH)), NAME_WIDTH);
+    if (view->history->raw_names || strlen(name) <= NAME_WIDTH)
+        return *name ? name : UNATTRIBUTED;
+    return clipped(arena, span_of(name_shortened(arena, name, NAME_WIDTH)), NAME_WIDTH);
+}
+
+const char *trend_name(struct arena *arena, const struct trend *trend,
+                       const struct history_view *view)
+{
+    if (trend->file)
+        return track_name(arena, trend->name, view);
+    struct metric metric = {.name = trend->name, .unit = trend->unit};
+    return with_unit(&(struct wording){.arena = arena, .metric = &metric, .look = view->look},
+                     trend->name);
 }
 
 const char *point_cost(struct arena *arena, const struct trend *trend, uint32_t run,

@@ -11,7 +11,9 @@ const char *run_commit(struct arena *arena, const struct history_run *run);
 const char *run_label(struct arena *arena, const struct history_run *run, size_t width);
 
 /* An event's name, with its unit unless its figures show that; or a function's, shortened. */
-const char *trend_name(struct arena *arena, const struct trend *trend, struct look look);
+const char *trend_name(struct arena *arena, const struct trend *trend,
+                       const struct history_view *view);
+const char *track_name(struct arena *arena, const char *name, const struct history_view *view);
 
 /* "3.15M", or "n/a". */
 const char *point_cost(struct arena *arena, const struct trend *trend, uint32_t run,

@@ -172,6 +172,28 @@ def test_bad_usage(tmp_path, arguments, message):
     assert message in linelight("history", *runs, *arguments, status=2).stderr
 
 
+def test_a_gmon_file_must_be_saved_first(tmp_path):
+    (tmp_path / "a.c").write_text(SOURCE.replace("100000", "50000000"))
+    run("gcc", "-g", "-pg", "a.c", cwd=tmp_path)
+    run("./a.out", cwd=tmp_path)
+    assert "the very build" in linelight("history", "gmon.out", cwd=tmp_path, status=2).stderr
+    assert table("history", archive(tmp_path / "gmon.out", 1))[0]["event"] == "seconds"
+
+
+def test_a_partial_run_says_so(tmp_path):
+    whole, cut = series(tmp_path, {"f": 100, "g": 100}, {"f": 100, "g": 100})
+    cut.write_text(cut.read_text().replace("fl=", "summary: 200\nfl=")[:-2])
+    runs = archive(whole, 1), archive(cut, 2)
+    assert "1.tar.gz (partial)" in linelight("history", *runs).stdout
+    assert "1.tar.gz" in linelight("history", *runs, "--format", "tsv").stderr
+
+
+def test_raw_names(tmp_path):
+    runs = series(tmp_path, {"_Z4workv": 1}, {"_Z4workv": 9})
+    assert "work() (a.c): +8" in linelight("history", *runs).stdout
+    assert "_Z4workv (a.c): +8" in linelight("history", *runs, "--raw-names").stdout
+
+
 def test_the_threshold_of_a_jump(tmp_path):
     runs = series(tmp_path, *({"f": cost} for cost in (1000, 1020, 1040, 520, 0, 7)))
     assert [row["jump"] for row in rows_of(*runs)] == [False, True, False, True, True, True]

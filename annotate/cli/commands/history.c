@@ -68,6 +68,19 @@ static bool can_be_read_twice(const char *path)
            (stat(path, &status) != 0 || S_ISREG(status.st_mode) || S_ISDIR(status.st_mode));
 }
 
+/* A gmon.out has only addresses, and the program on the disk is that of one run at most. */
+static bool stands_alone(const struct study *study, const char *path, struct diag *diag)
+{
+    const struct profile *gprof = study_profile(study, TOOL_GPROF);
+    if (gprof && !gprof->saved)
+        ARRAY_EACH (location, gprof->locations)
+            if (location->address_kind != ADDRESS_NONE)
+                return diag_error(diag, path, 0,
+                                  "a gmon.out needs the very build that wrote it; save each run "
+                                  "with 'linelight archive', and give the archives");
+    return true;
+}
+
 static bool survey(struct invocation *invocation, struct history *history)
 {
     struct progress progress = progress_start("reading", "the runs");
@@ -78,7 +91,7 @@ static bool survey(struct invocation *invocation, struct history *history)
         ok = (can_be_read_twice(path) ||
               diag_error(invocation->diag, path, 0,
                          "history reads each run twice, so it cannot be a pipe; give a file")) &&
-             load_run(invocation, path, &study);
+             load_run(invocation, path, &study) && stands_alone(&study, path, invocation->diag);
         if (ok)
             history_add_run(history, path, &study);
         study_free(&study);
@@ -148,7 +161,8 @@ static bool render_step(struct walk *walk, uint32_t run, const struct run_diff *
                              .names = {before->label, after->label},
                              .by = before->saved && after->saved ? DIFF_BY_ALL : DIFF_BY_FUNCTION,
                              .limit = STEP_TABLE_ROWS,
-                             .look = walk->look};
+                             .look = walk->look,
+                             .raw_names = walk->history.raw_names};
     struct templates *templates = output_templates(invocation);
     struct buffer out = {0};
     bool ok = templates != NULL;
@@ -245,7 +259,8 @@ static enum status run(struct invocation *invocation)
 {
     enum form form;
     uint32_t chart_limit = DEFAULT_CHARTS;
-    struct walk walk = {.invocation = invocation};
+    struct walk walk = {.invocation = invocation,
+                        .history.raw_names = option_given(invocation, &option_raw_names)};
     bool ok = output_form(invocation, &form) && output_look(invocation, &walk.look) &&
               option_number(invocation, &option_limit, &chart_limit) &&
               read_threshold(invocation, &walk.history.threshold) &&
@@ -261,8 +276,9 @@ const struct command command_history = {
     .operands = "ARCHIVE...",
     .summary = "Trends over saved runs, and the steps where cost jumped",
     .example = "linelight history archives/*.tar.gz -o history.html",
-    .options = OPTIONS(&option_event, &option_jump, &option_limit, &option_format, &option_output,
-                       &option_title, &option_jobs, &option_strict, TEXT_OPTIONS),
+    .options =
+        OPTIONS(&option_event, &option_jump, &option_limit, &option_format, &option_output,
+                &option_title, &option_raw_names, &option_jobs, &option_strict, TEXT_OPTIONS),
     .least_operands = 1,
     .run = run,
 };
