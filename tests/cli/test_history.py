@@ -180,10 +180,11 @@ def test_a_gmon_file_must_be_saved_first(tmp_path):
     assert table("history", archive(tmp_path / "gmon.out", 1))[0]["event"] == "seconds"
 
 
-def test_a_partial_run_says_so(tmp_path):
-    whole, cut = series(tmp_path, {"f": 100, "g": 100}, {"f": 100, "g": 100})
-    cut.write_text(cut.read_text().replace("fl=", "summary: 200\nfl=")[:-2])
-    runs = archive(whole, 1), archive(cut, 2)
+def test_a_partial_run_says_so(edits, tmp_path):
+    (output,) = edits[1].rglob("callgrind*")
+    lines = output.read_text().splitlines(keepends=True)
+    (tmp_path / "1.out").write_text("".join(lines[:len(lines) // 2]))
+    runs = edits[0], archive(tmp_path / "1.out", 2)
     assert "1.tar.gz (partial)" in linelight("history", *runs).stdout
     assert "1.tar.gz" in linelight("history", *runs, "--format", "tsv").stderr
 
