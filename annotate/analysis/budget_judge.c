@@ -2,6 +2,8 @@
 
 #include "annotate/analysis/budget_scope.h"
 #include "annotate/analysis/comparison_doubts.h"
+#include "annotate/analysis/patterns.h"
+#include "annotate/analysis/significance.h"
 
 struct budget_judge {
     const struct study *studies[SIDES];
@@ -16,13 +18,31 @@ struct budget_judge {
 
 static bool is_whole(const struct study *study, struct diag *diag)
 {
-    ARRAY_EACH (profile, study->profiles)
+    ARRAY_EACH (profile, study->profiles) {
         if ((*profile)->partial)
             return diag_error(
                 diag, (*profile)->origin, 0,
                 "a partial profile (%s) cannot be held against a budget; profile again",
                 (*profile)->partial);
+        if ((*profile)->skipped_lines)
+            return diag_error(diag, (*profile)->origin, 0,
+                              "the skipped lines may hold cost, so the profile cannot be held "
+                              "against a budget; mend or remove them");
+    }
     return true;
+}
+
+/* A program that gave up early is cheap for the wrong reason. */
+static bool ended_as_before(const struct provenance *before, const struct provenance *after,
+                            struct diag *diag)
+{
+    if (!before->has_exit_status || !after->has_exit_status || !after->exit_status ||
+        after->exit_status == before->exit_status)
+        return true;
+    return diag_error(diag, NULL, 0,
+                      "the program failed with exit status %d, where the baseline's was %d, so its "
+                      "cost cannot be held against a budget",
+                      after->exit_status, before->exit_status);
 }
 
 struct budget_judge *budget_judge_new(const struct study *const studies[SIDES],
@@ -33,7 +53,9 @@ struct budget_judge *budget_judge_new(const struct study *const studies[SIDES],
     *judge = (struct budget_judge){.studies = {before, after}, .touched = touched, .diag = diag};
     if (is_whole(after, diag) &&
         metrics_pair(&judge->own, (const struct study *[]){after, after}, diag) &&
-        (!before || (is_whole(before, diag) && metrics_pair(&judge->against, studies, diag))))
+        (!before || (is_whole(before, diag) &&
+                     ended_as_before(&before->provenance, &after->provenance, diag) &&
+                     metrics_pair(&judge->against, studies, diag))))
         return judge;
     budget_judge_free(judge);
     return NULL;
@@ -154,8 +176,7 @@ static bool select_files(struct hearing *hearing)
     for (uint32_t id = 0; id < comparison->files.count; id++)
         for (enum side side = 0; side < SIDES; side++) {
             const struct source_file *source = comparison->files.at[id].source[side];
-            if (source && (glob_matches_path(glob, source->path) ||
-                           glob_matches_path(glob, span_of(source->found_as).at))) {
+            if (source && source_matches(source, glob)) {
                 files[id] = true;
                 any |= side == SIDE_NEW;
             }
@@ -284,6 +305,17 @@ static void prefer_growth(struct hearing *hearing)
     hearing->outcome.parts = again.outcome.parts;
 }
 
+/* More samples would not make such a rule fail, so its author must hear of it. */
+static void warn_of_drift(const struct hearing *hearing)
+{
+    const struct budget_rule *rule = hearing->rule;
+    if (!metric_is_noise(hearing->outcome.metric, &hearing->outcome.cost, 0))
+        diag_warning(hearing->judge->diag, rule->file, rule->line,
+                     "budget '%s' passes only because sampled costs may drift by %.0f%% between "
+                     "runs; gate so small a change on callgrind's or cachegrind's counts",
+                     rule->text, SIGNIFICANCE_DRIFT * 100);
+}
+
 struct budget_outcome budget_judge_rule(struct budget_judge *judge, const struct budget_rule *rule)
 {
     struct hearing hearing = {judge, rule, .outcome = {.rule = rule, .result = BUDGET_REFUSED}};
@@ -301,6 +333,8 @@ struct budget_outcome budget_judge_rule(struct budget_judge *judge, const struct
         outcome->result = BUDGET_NOISE;
     else
         outcome->result = BUDGET_EXCEEDED;
+    if (outcome->result == BUDGET_NOISE)
+        warn_of_drift(&hearing);
     if (outcome->result == BUDGET_EXCEEDED && metric_has_places(metric)) {
         outcome->comparison = comparison_for(judge, metric);
         if (rule->inclusive)

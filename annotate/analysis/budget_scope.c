@@ -1,49 +1,13 @@
 #include "annotate/analysis/budget_scope.h"
 
-#include "annotate/symbols/names.h"
-#include "parsers/base/path.h"
-
-#include <fnmatch.h>
-
-/* Names such as "operator[]" are taken at their word first. */
-static bool matches(const char *glob, const char *text)
-{
-    return *text && (strcmp(glob, text) == 0 || fnmatch(glob, text, 0) == 0);
-}
-
-bool glob_matches_function(const char *glob, const char *raw_name)
-{
-    struct arena arena = {0};
-    const char *readable = name_readable(&arena, raw_name);
-    bool found = matches(glob, raw_name) || matches(glob, readable) ||
-                 matches(glob, name_without_clone(&arena, readable)) ||
-                 matches(glob, name_stem(&arena, readable));
-    arena_free(&arena);
-    return found;
-}
-
-bool glob_matches_path(const char *glob, const char *path)
-{
-    if (!*path)
-        return false;
-    struct arena arena = {0};
-    bool found = matches(glob, path);
-    glob += span_starts(span_of(glob), "./") ? 2 : 0;
-    for (const char *end = path_normalise(&arena, path); end && !found;) {
-        found = matches(glob, end);
-        end = strchr(end, '/');
-        end = end ? end + 1 : NULL;
-    }
-    arena_free(&arena);
-    return found;
-}
+#include "annotate/analysis/patterns.h"
 
 const bool *scope_functions(const struct profile *profile, const char *glob, struct arena *arena)
 {
     bool *functions = arena_alloc(arena, profile->functions.count, sizeof *functions);
     bool any = false;
     for (uint32_t id = 0; id < profile->functions.count; id++) {
-        functions[id] = glob_matches_function(glob, profile->functions.at[id].name);
+        functions[id] = name_matches(profile->functions.at[id].name, glob);
         any |= functions[id];
     }
     return any ? functions : NULL;

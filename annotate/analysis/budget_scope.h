@@ -4,11 +4,6 @@
 #include "annotate/analysis/comparison.h"
 #include "annotate/analysis/tally.h"
 
-/* Whole, or without its parameters or a suffix such as ".isra.0"; or as the profiler wrote it. */
-bool glob_matches_function(const char *glob, const char *raw_name);
-/* The whole path, or any end of it that follows a slash. */
-bool glob_matches_path(const char *glob, const char *path);
-
 /* By the profile's function ids. NULL if none matches. The result lives in the arena. */
 const bool *scope_functions(const struct profile *profile, const char *glob, struct arena *arena);
 

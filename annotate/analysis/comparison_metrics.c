@@ -5,10 +5,6 @@
 
 #include <math.h>
 
-enum {
-    SAMPLES_TO_SEE_DRIFT = 100,
-};
-
 /* One side's event or counter, before it is paired. */
 struct figure {
     const char *name, *unit;
@@ -299,25 +295,10 @@ static struct sampled sampled_side(const struct metric *metric, const struct cha
     return (struct sampled){change->samples[side], periods[known]};
 }
 
-/* If the rest of the run moved the same way, the machine is the likelier cause. */
-static double drift_around(const struct metric *metric, const struct change *change)
-{
-    enum side larger = change_delta(change) > 0 ? SIDE_NEW : SIDE_OLD;
-    double rest[SIDES];
-    for (enum side side = 0; side < SIDES; side++) {
-        if (metric->total.samples[side] - change->samples[side] < SAMPLES_TO_SEE_DRIFT)
-            return SIGNIFICANCE_DRIFT;
-        rest[side] = (double)metric->total.cost[side] - (double)change->cost[side];
-    }
-    double seen = rest[larger] / rest[!larger] - 1;
-    return fmin(fmax(seen, SIGNIFICANCE_DRIFT), SIGNIFICANCE_MOST_DRIFT);
-}
-
-static bool is_noise(const struct metric *metric, const struct change *change)
+bool metric_is_noise(const struct metric *metric, const struct change *change, double drift)
 {
     struct sampled before = sampled_side(metric, change, SIDE_OLD);
     struct sampled after = sampled_side(metric, change, SIDE_NEW);
-    double drift = drift_around(metric, change);
     if (significance_is_noise(before, after, drift))
         return true;
     /* More samples at a higher frequency are no change. */
@@ -330,7 +311,7 @@ void metric_judge(const struct metric *metric, struct change *change)
 {
     if (!change_delta(change))
         change->verdict = VERDICT_SAME;
-    else if (metric->tested && is_noise(metric, change))
+    else if (metric->tested && metric_is_noise(metric, change, SIGNIFICANCE_DRIFT))
         change->verdict = VERDICT_NOISE;
     else
         change->verdict = change_delta(change) < 0 ? VERDICT_BETTER : VERDICT_WORSE;

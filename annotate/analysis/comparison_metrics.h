@@ -76,6 +76,8 @@ static inline bool metric_has_places(const struct metric *metric)
 /* Adds a row of one side's profile, such as a location's self costs, to that side of the change. */
 void metric_add(const struct metric *metric, enum side side, const int64_t *costs,
                 struct change *change);
+/* For a tested metric: whether chance explains the change, if true costs may differ by `drift`. */
+bool metric_is_noise(const struct metric *metric, const struct change *change, double drift);
 /* Sets the verdict, once both sides are added up. */
 void metric_judge(const struct metric *metric, struct change *change);
 

@@ -10,36 +10,45 @@ static bool matches(const char *text, const char *glob)
     return *text && (strcmp(text, glob) == 0 || fnmatch(glob, text, 0) == 0);
 }
 
-bool function_matches(const struct tally *tally, uint32_t function, const char *glob)
+bool name_matches(const char *raw_name, const char *glob)
 {
     struct arena arena = {0};
-    const char *raw = tally->functions.at[function].raw_name;
-    const char *readable = tally->flags & TALLY_RAW_NAMES ? name_readable(&arena, raw)
-                                                          : tally->functions.at[function].name;
-    bool found =
-        matches(raw, glob) || matches(readable, glob) || matches(name_stem(&arena, readable), glob);
+    const char *readable = name_readable(&arena, raw_name);
+    bool found = matches(raw_name, glob) || matches(readable, glob) ||
+                 matches(name_without_clone(&arena, readable), glob) ||
+                 matches(name_stem(&arena, readable), glob);
     arena_free(&arena);
     return found;
 }
 
-static bool an_end_matches(const char *path, const char *glob)
+static bool path_matches(const char *path, const char *glob)
 {
-    while (!matches(path, glob)) {
-        path = strchr(path, '/');
-        if (!path++)
-            return false;
+    if (!*path)
+        return false;
+    struct arena arena = {0};
+    bool found = matches(path, glob);
+    glob += span_starts(span_of(glob), "./") ? 2 : 0;
+    for (const char *end = path_normalise(&arena, path); end && !found;) {
+        found = matches(end, glob);
+        end = strchr(end, '/');
+        end = end ? end + 1 : NULL;
     }
-    return true;
+    arena_free(&arena);
+    return found;
+}
+
+bool source_matches(const struct source_file *source, const char *glob)
+{
+    return path_matches(source->path, glob) || path_matches(span_of(source->found_as).at, glob);
+}
+
+bool function_matches(const struct tally *tally, uint32_t function, const char *glob)
+{
+    return name_matches(tally->functions.at[function].raw_name, glob);
 }
 
 bool file_matches(const struct tally *tally, uint32_t file, const char *glob)
 {
     const struct tally_file *record = &tally->files.at[file];
-    struct arena arena = {0};
-    const char *plain_glob = glob + (span_starts(span_of(glob), "./") ? 2 : 0);
-    bool found = matches(record->path, glob) ||
-                 an_end_matches(path_normalise(&arena, record->path), plain_glob) ||
-                 an_end_matches(record->source->found_as, plain_glob);
-    arena_free(&arena);
-    return found;
+    return path_matches(record->path, glob) || source_matches(record->source, glob);
 }

@@ -5,8 +5,8 @@
 
 /* How far the cost of unchanged code drifts between runs, for reasons that no number of samples
  * averages out: clock speed, cache contents, other work on the machine. */
-#define SIGNIFICANCE_DRIFT 0.10
-#define SIGNIFICANCE_MOST_DRIFT 0.30 /* Where the whole run is seen to have drifted. */
+#define SIGNIFICANCE_DRIFT 0.05
+#define SIGNIFICANCE_MOST_DRIFT 0.30 /* For figures that include waiting, such as elapsed time. */
 /* How rarely chance may pass for a change, in either direction. */
 #define SIGNIFICANCE_LEVEL 0.01
 

@@ -54,15 +54,21 @@ struct blame {
     struct grid *grid;
 };
 
-/* The path that a forge knows the file by, or NULL. */
-static const char *repository_path(const struct compared_file *file)
+/* The path that a forge knows the file by, or NULL. The C library's paths are relative too, so one
+ * that was not found counts only where no source was, and then only if it is plain. */
+static const char *repository_path(const struct comparison *comparison, uint32_t file)
 {
-    const struct source_file *source = file->source[SIDE_NEW];
+    const struct source_file *source = comparison->files.at[file].source[SIDE_NEW];
     if (!source)
         return NULL;
     if (span_of(source->found_as).size)
         return source->found_as;
-    return *source->path && *source->path != '/' ? source->path : NULL;
+    ARRAY_EACH (other, comparison->metric->side[SIDE_NEW].profile->files)
+        if (span_of(other->found_as).size)
+            return NULL;
+    struct span path = span_of(source->path);
+    span_take(&path, "./");
+    return path.size && path.at[0] != '/' && !span_contains(path, "./") ? path.at : NULL;
 }
 
 static void add_culprit(struct blame *blame, const struct mover *mover, enum mover_kind kind)
@@ -90,7 +96,7 @@ static void add_culprit(struct blame *blame, const struct mover *mover, enum mov
     grid_cell(blame->grid, detail);
     const struct function *own = comparison->functions.at[mover->function].function[SIDE_NEW];
     value_add_bool(row, "is_line", kind == MOVER_LINE);
-    value_add_text(row, "path", repository_path(&comparison->files.at[mover->file]));
+    value_add_text(row, "path", repository_path(comparison, mover->file));
     value_add_int(row, "line", kind == MOVER_LINE ? mover->line[SIDE_NEW] : own ? own->line : 0);
     value_add_printf(row, "message", "%s %s in %s%s%s", amount, wording->metric->name, function,
                      *place ? ", " : "", place);

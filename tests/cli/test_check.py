@@ -4,7 +4,7 @@ import xml.etree.ElementTree as ElementTree
 
 import pytest
 
-from harness import linelight, table
+from harness import linelight, run, table
 
 
 def profile(inner):
@@ -49,6 +49,7 @@ def check(tmp_path):
         "idle": "# callgrind format\nevents: Ir\ntotals: 0\n",
         "flat": "cmd: prog\nevents: Ir\nfl=a.c\nfn=f\n1 5\nsummary: 5\n",
         "stat": "900,,instructions,1000,100.00,,\n<not counted>,,cycles,0,0.00,,\n",
+        "stray": "main;a 10\nmain;b ten\nmain;c 5\n",
         "few": "main;a;b 1000\nmain;a;c;a 500\nmain;d 3\n",
         "more": "main;a;b 1021\nmain;a;c;a 1000\nmain;d 6\n",
     }
@@ -57,7 +58,7 @@ def check(tmp_path):
     return lambda *words, **options: linelight("check", *words, cwd=tmp_path, **options)
 
 
-@pytest.mark.parametrize("run, rule, most, too_little", [
+@pytest.mark.parametrize("inputs, rule, most, too_little", [
     ("new", "Ir {}", "1.02k", "1019"),
     ("new", "callgrind:Dr {}", "4", "3.9"),
     ("new", "Ir {} function sort_part", "860", "859"),
@@ -73,12 +74,12 @@ def check(tmp_path):
     ("more --baseline few", "samples {} function a", "+100%", "+99%"),
     ("stat", "instructions {}", "900", "899"),
 ])
-def test_a_limit_is_exact(check, run, rule, most, too_little):
-    check(*run.split(), "--budget", rule.format(most))
-    check(*run.split(), "--budget", rule.format(too_little), status=1)
+def test_a_limit_is_exact(check, inputs, rule, most, too_little):
+    check(*inputs.split(), "--budget", rule.format(most))
+    check(*inputs.split(), "--budget", rule.format(too_little), status=1)
 
 
-@pytest.mark.parametrize("run, rule, cause", [
+@pytest.mark.parametrize("inputs, rule, cause", [
     ("new", "Ir 1M function nothing*", "no function matches"),
     ("new", "Ir 1M inclusive function nothing", "no function matches"),
     ("new", "Ir 1M file o.c", "no file matches"),
@@ -88,6 +89,8 @@ def test_a_limit_is_exact(check, run, rule, most, too_little):
     ("new --baseline flat", "Dr +2%", "old run has no Dr"),
     ("cut", "Ir 1M", "partial"),
     ("new --baseline cut", "Ir +900%", "partial"),
+    ("stray", "samples 1M", "skipped lines"),
+    ("few --baseline stray", "samples +1%", "skipped lines"),
     ("idle", "Ir 1M", "holds no cost"),
     ("flat", "Ir 1M inclusive function f", "no inclusive cost"),
     ("stat", "cycles 1M", "not counted"),
@@ -95,8 +98,8 @@ def test_a_limit_is_exact(check, run, rule, most, too_little):
     ("more", "samples 1M file *", "names no source files"),
     ("missing", "Ir 1M", "missing"),
 ])
-def test_nothing_doubtful_passes(check, tmp_path, run, rule, cause):
-    assert cause in check(*run.split(), "--budget", rule, "--junit", "j.xml", status=2).stderr
+def test_nothing_doubtful_passes(check, tmp_path, inputs, rule, cause):
+    assert cause in check(*inputs.split(), "--budget", rule, "--junit", "j.xml", status=2).stderr
     assert cause in ElementTree.parse(tmp_path / "j.xml").find(".//error").get("message")
 
 
@@ -107,7 +110,39 @@ def test_no_rule_is_no_pass(check):
 def test_noise_does_not_fail_growth(check):
     done = check("more", "--baseline", "few", "--budget", "samples +1% function b",
                  "--budget", "samples +1% function d")
-    assert done.stdout.count("which is noise") == 2
+    assert done.stdout.count("which is noise") == 2 and "drift" not in done.stderr
+
+
+@pytest.mark.parametrize("before, after", [
+    ((10000, 10000), (12000, 10000)),
+    ((10000, 10000), (12000, 12000)),
+    ((100000, 100), (108000, 100)),
+])
+@pytest.mark.parametrize("scope", ["", "function a", "inclusive function a"])
+def test_well_sampled_growth_fails(check, tmp_path, before, after, scope):
+    for name, counts in ("before", before), ("after", after):
+        (tmp_path / name).write_text("main;a {}\nmain;b {}\n".format(*counts))
+    check("after", "--baseline", "before", "--budget", f"samples +2% {scope}", status=1)
+
+
+def test_a_pass_that_rests_on_drift_says_so(check, tmp_path):
+    (tmp_path / "before").write_text("main;a 100000\n")
+    (tmp_path / "after").write_text("main;a 104000\n")
+    words = "after", "--baseline", "before", "--budget", "samples +2%"
+    assert "passes only because sampled costs may drift by 5%" in check(*words).stderr
+    check(*words, "--strict", status=2)
+
+
+def test_a_run_that_gave_up_is_no_saving(check, tmp_path):
+    (tmp_path / "a.c").write_text("int main(int argc, char **argv) { return argc > 1; }\n")
+    run("gcc", "a.c", cwd=tmp_path)
+    for name, *arguments in ["good"], ["bad", "x"]:
+        linelight("record", "--with", "callgrind", "-o", name, "--", "./a.out", *arguments,
+                  cwd=tmp_path)
+    rule = "--budget", "Ir +50%"
+    assert "failed with exit status 1" in check("bad", "--baseline", "good", *rule, status=2).stderr
+    check("bad", "--baseline", "bad", *rule)
+    check("good", "--baseline", "bad", *rule)
 
 
 @pytest.mark.parametrize("rule", ["Ir +1%", "Ir 1000", "Ir 1000 inclusive function sort_all"])
@@ -149,3 +184,11 @@ def test_github_annotations_are_escaped(check):
     _, head, message = command.split("::")
     assert head == "error file=src/sort.c,line=3,title=Budget callgrind%3AIr +1%25 function [s%2C]*"
     assert "the limit is +1%25%0A+20 Ir in sort_part" in message
+
+
+@pytest.mark.parametrize("own, place", [("src/sort.c", "src/sort.c"), ("./gone.c", "gone.c")])
+def test_github_annotations_stay_out_of_the_c_library(check, tmp_path, own, place):
+    (tmp_path / "run").write_text("# callgrind format\nevents: Ir\nfl=./malloc/./malloc/malloc.c\n"
+                                  f"fn=malloc\n3300 90\nfl={own}\nfn=main\n1 10\ntotals: 100\n")
+    done = check("run", "--budget", "Ir 1", "--github", status=1)
+    assert re.findall(r"^::\w+ file=(.*?),", done.stdout, re.M) == [place]

@@ -168,19 +168,19 @@ static void brings_scales_together_and_tests_samples(void **state)
     assert_true(was_reported(&f->diag, "not a period"));
 }
 
-static void a_run_that_is_slower_throughout_blames_no_function(void **state)
+static void a_large_change_is_real_whatever_the_rest_did(void **state)
 {
+    static const char *const runs[] = {"main;a 12000\nmain;b 10000\n",
+                                       "main;a 12000\nmain;b 12000\n"};
     struct fixture *f = *state;
-    load(f, SIDE_OLD, "main;a 10000\nmain;b 10000\n", NULL);
-    load(f, SIDE_NEW, "main;a 12500\nmain;b 12500\n", NULL);
-    compare(f);
-    assert_int_equal(f->changes.total.verdict, VERDICT_WORSE);
-    assert_int_equal(f->changes.lines[0].verdict, VERDICT_NOISE);
-    clear(f);
-    load(f, SIDE_OLD, "main;a 10000\nmain;b 10000\n", NULL);
-    load(f, SIDE_NEW, "main;a 12500\nmain;b 10000\n", NULL);
-    compare(f);
-    assert_int_equal(f->changes.lines[0].verdict, VERDICT_WORSE);
+    for (size_t i = 0; i < COUNT_OF(runs); i++) {
+        load(f, SIDE_OLD, "main;a 10000\nmain;b 10000\n", NULL);
+        load(f, SIDE_NEW, runs[i], NULL);
+        compare(f);
+        assert_int_equal(f->changes.total.verdict, VERDICT_WORSE);
+        assert_int_equal(f->changes.lines[0].verdict, VERDICT_WORSE);
+        clear(f);
+    }
 }
 
 static void refuses_a_change_that_overflows(void **state)

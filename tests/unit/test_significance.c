@@ -18,7 +18,8 @@ static void tells_noise_from_change(void **state)
     } cases[] = {
         {1000, 1021, true},  {3, 6, true},        {0, 0, true},         {0, 5, true},
         {1e6, 1.04e6, true}, {500, 1000, false},  {0, 20, false},       {1e6, 1.2e6, false},
-        {0, 9e18, false},    {4e18, 9e18, false}, {9e18, 9.1e18, true},
+        {0, 9e18, false},    {4e18, 9e18, false}, {9e18, 9.1e18, true}, {1e5, 1.08e5, false},
+        {1e4, 1.1e4, false},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_int_equal(is_noise(cases[i].a, cases[i].b), cases[i].noise);
