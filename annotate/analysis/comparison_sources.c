@@ -13,6 +13,11 @@ static bool has_text(const struct compared_file *file, enum side side)
            !file->refuted[side];
 }
 
+static bool is_refuted(const struct compared_file *file)
+{
+    return file->refuted[SIDE_OLD] || file->refuted[SIDE_NEW];
+}
+
 static bool any_text(const struct comparison *comparison, enum side side)
 {
     ARRAY_EACH (file, comparison->files)
@@ -76,34 +81,48 @@ static void refute_by_lines(struct comparison *comparison, enum side side)
     free(counts);
 }
 
-/* Whether the same pattern of lines has cost on both sides, at another place in the file. */
-static bool is_shifted(struct cell_run run)
+/* The next cell from `at` on that has a line with cost on the side, or the run's count. */
+static uint32_t next_line(struct cell_run run, enum side side, uint32_t at)
+{
+    while (at < run.count && !(run.at[at].has_cost[side] && run.at[at].number))
+        at++;
+    return at;
+}
+
+/* Whether the same pattern of unedited lines has cost on both sides, and yet the texts take each
+ * old line to another place than the profiles do. */
+static bool is_misplaced(const struct compared_file *file, struct cell_run run)
 {
     int64_t shift =
         (int64_t)cell_run_range(run, SIDE_NEW).first - cell_run_range(run, SIDE_OLD).first;
-    uint32_t next[SIDES] = {0}, lines = 0;
-    for (;; lines++, next[SIDE_OLD]++, next[SIDE_NEW]++) {
-        for (enum side side = 0; side < SIDES; side++)
-            while (next[side] < run.count &&
-                   !(run.at[next[side]].has_cost[side] && run.at[next[side]].number))
-                next[side]++;
-        if (next[SIDE_OLD] == run.count || next[SIDE_NEW] == run.count)
-            return next[SIDE_OLD] == next[SIDE_NEW] && shift && lines > 2;
-        if (run.at[next[SIDE_OLD]].number + shift != run.at[next[SIDE_NEW]].number)
+    for (uint32_t before = 0, after = 0, lines = 0;; before++, after++, lines++) {
+        before = next_line(run, SIDE_OLD, before);
+        after = next_line(run, SIDE_NEW, after);
+        if (before == run.count || after == run.count)
+            return before == after && lines > 2;
+        const struct line_pair *from = compared_pair(file, SIDE_OLD, run.at[before].number);
+        const struct line_pair *to = compared_pair(file, SIDE_NEW, run.at[after].number);
+        if (run.at[before].number + shift != run.at[after].number || from == to ||
+            from->status != CODE_SAME || to->status != CODE_SAME)
             return false;
     }
 }
 
-/* If a function moved between two equal texts, the old side was given the new text. */
+/* Of two equal texts the old one is to blame, as it is easily mistaken for the new. Otherwise it
+ * may be either. */
 static void refute_by_functions(struct comparison *comparison)
 {
+    if (comparison->metric->sampled || profile_on(comparison, SIDE_OLD)->tool == TOOL_LINE_TABLE)
+        return;
     for (uint32_t first = 0; first < comparison->cells.count;) {
         struct cell_run run = cell_run_at(comparison, first);
         struct compared_file *file = &comparison->files.at[run.at->file];
-        if (file->map && !file->map->edited && !comparison->metric->sampled &&
+        if (file->map && !is_refuted(file) &&
             comparison->functions.at[run.at->function].file == run.at->file &&
-            profile_on(comparison, SIDE_OLD)->tool != TOOL_LINE_TABLE && is_shifted(run))
+            is_misplaced(file, run)) {
             file->refuted[SIDE_OLD] = true;
+            file->refuted[SIDE_NEW] = file->map->edited;
+        }
         first += run.count;
     }
 }
@@ -190,7 +209,7 @@ void comparison_match_sources(struct comparison *comparison, const struct string
     refute_by_lines(comparison, SIDE_NEW);
     refute_by_functions(comparison);
     ARRAY_EACH (file, comparison->files)
-        if (file->refuted[SIDE_OLD] || file->refuted[SIDE_NEW]) {
+        if (is_refuted(file)) {
             linemap_free(file->map);
             file->map = NULL;
         }

@@ -3,7 +3,6 @@
 #include "annotate/cli/options.h"
 #include "annotate/host/files.h"
 #include "annotate/source/finder.h"
-#include "parsers/model/builder.h"
 
 static bool names_standard_input(const struct string_list *inputs)
 {
@@ -72,28 +71,69 @@ static int64_t earliest_recording(const struct study *study)
     return earliest;
 }
 
-/* The finder flags a source that is newer than its profile, so it is asked for the new side's
- * sources once more, on behalf of an empty profile that has the old run's date. */
-static void list_touched(struct invocation *invocation, struct sides *sides, int64_t old_run)
+/* What the finder would say of the profile's files if it had been recorded at another time (0 for
+ * no known one). The caller frees the result, whose text belongs to the profile. */
+static struct source_file *find_again(struct profile *profile, const struct source_roots *roots,
+                                      int64_t recorded_at)
 {
-    struct profile *probe = profile_new(TOOL_CALLGRIND, DETAIL_LINES, "");
-    probe->recorded_at = old_run;
-    ARRAY_EACH (profile, sides->studies[SIDE_NEW].profiles)
-        ARRAY_EACH (file, (*profile)->files)
-            if (file->state == SOURCE_FOUND && !(*profile)->saved)
-                build_file(probe, span_of(file->path));
-
-    struct study study = {0};
+    struct source_file *kept = profile->files.at;
+    struct source_file *again = memory_zeroed(profile->files.count, sizeof *again);
+    for (uint32_t id = 0; id < profile->files.count; id++)
+        again[id] = (struct source_file){.path = kept[id].path, .found_as = "", .problem = ""};
+    int64_t true_date = profile->recorded_at;
+    struct study alone = {.profiles = {.at = &profile, .count = 1}};
     struct diag unheard = {0};
-    struct source_roots roots = {.current_folder = true,
-                                 .folders = option_values(invocation, &option_source_dir),
-                                 .path_maps = option_values(invocation, &option_map_path)};
-    if (study_add(&study, probe, &unheard) && sources_find(&study, &roots, &unheard))
-        ARRAY_EACH (file, probe->files)
-            if (file->state == SOURCE_FOUND && span_of(file->problem).size)
-                ARRAY_PUSH(sides->touched, arena_copy(&invocation->arena, span_of(file->path)));
-    study_free(&study);
+    profile->files.at = again;
+    profile->recorded_at = recorded_at;
+    sources_find(&alone, roots, &unheard);
+    profile->files.at = kept;
+    profile->recorded_at = true_date;
     diag_free(&unheard);
+    return again;
+}
+
+static bool is_doubted(const struct source_file *file)
+{
+    return file->state == SOURCE_FOUND && span_of(file->problem).size;
+}
+
+static void list_touched(struct sides *sides, struct profile *profile, struct source_roots roots,
+                         int64_t old_run)
+{
+    roots.current_folder = true;
+    struct source_file *again = find_again(profile, &roots, old_run);
+    for (uint32_t id = 0; id < profile->files.count; id++)
+        if (is_doubted(&again[id]))
+            ARRAY_PUSH(sides->touched, again[id].path);
+    free(again);
+}
+
+/* New sources that the user names may be a fresh checkout too. The finder has warned of their
+ * dates, and the comparison tests them against the profile. */
+static void trust_named(struct profile *profile, const struct source_roots *named)
+{
+    struct source_file *again = find_again(profile, named, 0);
+    for (uint32_t id = 0; id < profile->files.count; id++) {
+        struct source_file *file = &profile->files.at[id];
+        if (is_doubted(file) && again[id].state == SOURCE_FOUND &&
+            span_equal(file->text, again[id].text))
+            file->problem = again[id].problem;
+    }
+    free(again);
+}
+
+static void weigh_dates(struct invocation *invocation, struct sides *sides, int64_t old_run)
+{
+    struct source_roots named = {.folders = option_values(invocation, &option_source_dir),
+                                 .path_maps = option_values(invocation, &option_map_path)};
+    ARRAY_EACH (profile, sides->studies[SIDE_NEW].profiles) {
+        if ((*profile)->saved)
+            continue;
+        if (old_run)
+            list_touched(sides, *profile, named, old_run);
+        if (named.folders.count || named.path_maps.count)
+            trust_named(*profile, &named);
+    }
 }
 
 bool sides_load(struct invocation *invocation, const struct string_list inputs[SIDES],
@@ -113,8 +153,7 @@ bool sides_load(struct invocation *invocation, const struct string_list inputs[S
     if (!find_old_sources(invocation, &sides->studies[SIDE_OLD]) ||
         !load_study(invocation, &after, &sides->studies[SIDE_NEW]))
         return false;
-    if (old_run)
-        list_touched(invocation, sides, old_run);
+    weigh_dates(invocation, sides, old_run);
     return true;
 }
 

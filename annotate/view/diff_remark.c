@@ -15,6 +15,9 @@ static const char *text_trouble(struct arena *arena, const struct compared_file 
         "give the sources that ran with --old-source-dir DIR, or compare folders that 'linelight "
         "record' wrote",
         "profile again, or give the sources that ran with --source-dir DIR"};
+    if (file->refuted[SIDE_OLD] && file->refuted[SIDE_NEW])
+        return "at least one of its sources is not the text that was profiled; give those that ran "
+               "with --old-source-dir DIR and --source-dir DIR";
     for (enum side side = 0; side < SIDES; side++) {
         if (!file->source[side])
             continue;

@@ -190,6 +190,21 @@ def test_an_edit_that_keeps_every_number_is_known_by_its_date(tmp_path):
         assert (row["delta"], row["old_line"], row["new_line"]) == ("4", line, line)
 
 
+def test_named_new_sources_may_be_checked_out_after_the_run(edit, tmp_path):
+    def rows(text, *options):
+        (tmp_path / "b.c").write_text(text)
+        done = linelight("diff", edit / "old/out", edit / "new/out", "--by", "line", "--format",
+                         "tsv", "--old-source-dir", edit / "old", *options, cwd=tmp_path)
+        assert "newer than the profile" in done.stderr
+        return [row for row in parse_tsv(done.stdout)
+                if row["file"].endswith("b.c") and (row["old_line"] or row["new_line"])]
+
+    assert rows(AFTER, "--source-dir", ".") == [
+        row for row in own_lines(edit) if row["old_line"] or row["new_line"]]
+    assert not rows(AFTER)
+    assert not rows(AFTER.replace("int main", "int unused;\nint main"), "--source-dir", ".")
+
+
 def test_markdown_fits_a_comment_and_says_what_it_left_out(tmp_path):
     for side, word, cost in ("old", "a", 1), ("new", "b", 2):
         (tmp_path / side).mkdir()
@@ -243,6 +258,13 @@ def test_chance_is_noise(tmp_path):
 
 def samples(count, period):
     return f"prog 1 1.000000: {period} cpu-clock: 401000 work+0x1 (/none/prog)\n" * count
+
+
+@pytest.mark.parametrize("before, after, verdict", [
+    (3, 6, "noise"), (1000, 1021, "noise"), (500, 1000, "worse"), (12000, 10000, "better")])
+def test_perf_is_judged_by_its_samples_and_not_their_periods(tmp_path, before, after, verdict):
+    (row,) = table("diff", *sides(tmp_path, samples(before, 250000), samples(after, 250000)))
+    assert (int(row["delta"]), row["verdict"]) == ((after - before) * 250000, verdict)
 
 
 def test_another_frequency_is_no_change(tmp_path):

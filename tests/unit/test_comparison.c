@@ -122,6 +122,22 @@ static void sees_that_the_old_side_was_given_the_new_text(void **state)
     assert_lines(*state, "f same +0;");
 }
 
+static void sees_that_texts_and_profiles_disagree_on_a_shift(void **state)
+{
+    load(*state, SIDE_OLD, HEAD "fl=a.c\nfn=f\n2 1\n3 50\n4 1\n", "a;\nb;\nc;\nd;\n");
+    load(*state, SIDE_NEW, HEAD "fl=a.c\nfn=f\n2 1\n3 50\n4 1\n", "x;\na;\nb;\nc;\nd;\n");
+    assert_lines(*state, "f same +0;");
+}
+
+static void a_function_may_hand_its_name_to_a_new_one_of_its_shape(void **state)
+{
+    load(*state, SIDE_OLD, HEAD "fl=a.c\nfn=f\n1 1\n2 50\n3 1\n", "a;\nb;\nc;\n");
+    load(*state, SIDE_NEW, HEAD "fl=a.c\nfn=g\n1 1\n2 50\n3 1\nfn=f\n4 1\n5 2\n6 1\n",
+         "a;\nb;\nc;\nx;\ny;\nz;\n");
+    compare(*state);
+    assert_int_equal(((struct fixture *)*state)->comparison->files.at[1].matching, LINES_BY_TEXT);
+}
+
 static void pairs_by_number_where_nothing_suggests_an_edit(void **state)
 {
     load(*state, SIDE_OLD, HEAD "fl=a.c\nfn=f\n0 2\n1 3\n2 100\n", NULL);
@@ -257,12 +273,14 @@ int main(void)
         TEST(stays_with_functions_without_the_old_text),
         TEST(does_not_follow_a_stale_text),
         TEST(sees_that_the_old_side_was_given_the_new_text),
+        TEST(sees_that_texts_and_profiles_disagree_on_a_shift),
+        TEST(a_function_may_hand_its_name_to_a_new_one_of_its_shape),
         TEST(pairs_by_number_where_nothing_suggests_an_edit),
         TEST(a_rebuilt_program_is_a_sign_of_an_edit),
         TEST(a_function_that_did_not_run_is_not_removed),
         TEST(keeps_namesakes_apart),
         TEST(brings_scales_together_and_tests_samples),
-        TEST(a_run_that_is_slower_throughout_blames_no_function),
+        TEST(a_large_change_is_real_whatever_the_rest_did),
         TEST(refuses_a_change_that_overflows),
         TEST(rows_always_add_up_to_the_totals),
     };
