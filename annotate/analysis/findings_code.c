@@ -33,17 +33,32 @@ static struct spot main_caller(const struct inquiry *inquiry, const struct findi
     return (struct spot){0};
 }
 
+/* Whether the spot lies in a function, be that the real one or one that is inlined there. */
+static bool lies_in(const struct tally *tally, struct spot spot, uint32_t function)
+{
+    const struct tally_function *real = &tally->functions.at[spot.function];
+    for (uint32_t i = 0; spot.line && i < real->site_count; i++) {
+        const struct site *site = &tally->sites.at[real->first_site + i];
+        if (site->line == spot.line && site->inner == function)
+            return true;
+    }
+    return spot.function == function;
+}
+
+static bool accounts_for(const struct tally *tally, const struct finding *finding, struct spot spot)
+{
+    if (!spot.line || !finding->spot.line)
+        return lies_in(tally, finding->spot, spot.function);
+    return finding->time_line ? within_skid(tally, finding->spot.line, spot.line)
+                              : finding->spot.line == spot.line;
+}
+
 /* Whether a finding so far accounts for a line; or, for no line, for a part of the function. */
 static bool is_explained(const struct inquiry *inquiry, struct spot spot)
 {
-    ARRAY_EACH (finding, inquiry->found) {
-        bool same_function = finding->spot.function == spot.function;
-        if (!spot.line || !finding->spot.line ? same_function
-            : finding->time_line && same_function
-                ? within_skid(inquiry->tally, finding->spot.line, spot.line)
-                : finding->spot.line == spot.line)
+    ARRAY_EACH (finding, inquiry->found)
+        if (accounts_for(inquiry->tally, finding, spot))
             return true;
-    }
     return false;
 }
 

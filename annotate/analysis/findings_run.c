@@ -83,7 +83,7 @@ void seek_in_counters(struct inquiry *inquiry)
         finding.kind = FINDING_WAITING;
         finding.out_of = seconds_in(run, "elapsed");
         finding.seconds = finding.out_of - cpu_seconds(run);
-        if (cpu_seconds(run) > 0)
+        if (cpu_seconds(run) > 0 && finding.seconds >= WAITING_SECONDS)
             offer_time(inquiry, finding, WAITING_SHARE);
     }
 }

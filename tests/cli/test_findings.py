@@ -181,6 +181,14 @@ def test_perf_blames_the_line_and_cachegrind_tells_why(find, line, ending):
     assert found["text"].endswith(ending)
 
 
+def test_an_inlined_function_is_not_repeated_after_its_misses(find):
+    inlined = ("p 7 1.000000: 1000000 cpu-clock: \n\t            1140 add (inlined)\n  p.c:14\n"
+               "\t            1140 sum (/p)\n  p.c:40\n\n")
+    samples = inlined * 120 + perf(*spread_samples(4))
+    assert find(samples, kind="hot-line") == ["p.c:14 in add has 60% of CPU time"]
+    assert kinds(find(cachegrind(missing(far=400_000), CACHE), samples)) == ["cache-misses"]
+
+
 def test_simulated_misses_that_take_no_time(find):
     assert find(cachegrind(missing(far=400_000), CACHE),
                 perf((4, "sum:14"), *spread_samples(10))) == []
@@ -352,7 +360,8 @@ def test_perf_stat_does_not_repeat_what_perf_traced(find):
 def test_waiting(find):
     assert find(stat(elapsed=4), kind="waiting") == [
         "The run is off the CPU for 75% of its 4.00 s, which no profile of CPU time shows"]
-    assert find(stat(elapsed=1.2)) == []
+    assert find(stat(elapsed=1.5)) == []
+    assert find(stat(elapsed=0.2, user=0.05)) == []
     assert find(stat(elapsed=1, user=4)) == []
 
 
