@@ -179,11 +179,10 @@ void dossier_free(struct dossier *dossier)
     arena_free(&dossier->arena);
 }
 
-static bool holds_word(const char *text, const char *word,
-                       char *(*find)(const char *, const char *))
+static bool holds_word(const char *text, const char *word)
 {
     size_t size = strlen(word);
-    for (const char *at = text; (at = find(at, word)); at += size)
+    for (const char *at = text; (at = strstr(at, word)); at += size)
         if ((at == text || !is_alphanumeric(at[-1])) && !is_alphanumeric(at[size]))
             return true;
     return false;
@@ -192,9 +191,11 @@ static bool holds_word(const char *text, const char *word,
 uint32_t evidence_names_in(const struct evidence *evidence, const char *text)
 {
     uint32_t count = 0;
-    /* The slower search is for Pascal and Fortran, which ignore case. */
+    /* Pascal and Fortran ignore case. Folding both sides once is much quicker than strcasestr. */
+    struct arena arena = {0};
+    const char *folded = arena_lower_case(&arena, span_of(text));
     for (uint32_t i = 0; i < evidence->name_count; i++)
-        count += holds_word(text, evidence->names[i], strstr) ||
-                 holds_word(text, evidence->names[i], strcasestr);
+        count += holds_word(folded, arena_lower_case(&arena, span_of(evidence->names[i])));
+    arena_free(&arena);
     return count;
 }

@@ -48,6 +48,14 @@ char *arena_copy(struct arena *arena, struct span text)
     return copy;
 }
 
+char *arena_lower_case(struct arena *arena, struct span text)
+{
+    char *copy = arena_copy(arena, text);
+    for (size_t i = 0; i < text.size; i++)
+        copy[i] = (char)(copy[i] >= 'A' && copy[i] <= 'Z' ? copy[i] - 'A' + 'a' : copy[i]);
+    return copy;
+}
+
 char *arena_vprintf(struct arena *arena, const char *format, va_list arguments)
 {
     char small[256];

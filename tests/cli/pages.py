@@ -18,7 +18,7 @@ class Page(HTMLParser):
         attributes = dict(attributes)
         self.tags.append(tag)
         self.ids += [attributes["id"]] if "id" in attributes else []
-        self.links += [attributes[key] for key in ("href", "src", "xlink:href") if key in attributes]
+        self.links += filter(None, map(attributes.get, ("href", "src", "xlink:href")))
         if tag == "tr":
             self._row = self.rows.setdefault(attributes["id"], []) if "id" in attributes else None
         elif tag == "td" and self._row is not None:

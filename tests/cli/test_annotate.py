@@ -72,8 +72,8 @@ def test_every_tool_shares_one_row_for_each_line(folder):
 
 
 def test_a_line_inlined_into_two_functions_is_printed_once(folder):
-    twice = CALLGRIND.replace("0x1104 5 200\n", "0x1104 5 170\nfi=/build/src/basket.h\n0x1108 3 30\n")
-    (folder / "callgrind.out").write_text(twice)
+    (folder / "callgrind.out").write_text(CALLGRIND.replace(
+        "0x1104 5 200\n", "0x1104 5 170\nfi=/build/src/basket.h\n0x1108 3 30\n"))
     listing = annotate(folder, "callgrind.out")
     assert row(listing, "return apple / 2;") == ["##", "130", "3"]
     assert row(listing, "(on lines shown above)") == ["30"]

@@ -96,7 +96,8 @@ def test_a_profile_without_lines_or_sources_gets_a_useful_report(tmp_path, name,
 
 def test_a_partial_profile_is_marked_on_every_page(folder):
     (folder / "cut.out").write_text(CALLGRIND[:CALLGRIND.index("ob=/lib/libc.so.6\nfl")])
-    pages = [*report(folder, "site/", "cut.out").rglob("*.html"), report(folder, "a.html", "cut.out")]
+    pages = [report(folder, "a.html", "cut.out")]
+    pages += report(folder, "site/", "cut.out").rglob("*.html")
     assert all("Partial" in read_page(path).text for path in pages)
     assert "Partial" in report(folder, "a.md", "cut.out").read_text()
 
@@ -161,7 +162,7 @@ def test_users_text_stays_text(folder):
     markdown = rendered(report(folder, "a.md", *arguments))
     for page in [markdown, *map(read_page, paths)]:
         assert "marquee" not in page.tags and "\x1b" not in page.text
-    for before in ("Command: ", "apple * 3; ", "-> "):
+    for before in ("Command: ", "apple * 3; ", "callgrind: "):
         assert before + nasty[:-6] in markdown.text
     assert_sound(*paths)
 
@@ -223,8 +224,9 @@ def test_nothing_is_read_from_outside_the_source_folders(tmp_path):
     work = tmp_path / "work"
     work.mkdir()
     os.symlink(tmp_path / "secret.c", work / "link.c")
-    (work / "profile").write_text("events: Ir\n" + "".join(
-        f"fl={path}\nfn=password\n1 5\n" for path in (tmp_path / "secret.c", "../secret.c", "link.c")))
+    paths = [tmp_path / "secret.c", "../secret.c", "link.c"]
+    (work / "profile").write_text(
+        "events: Ir\n" + "".join(f"fl={path}\nfn=password\n1 5\n" for path in paths))
     assert "int password" not in read_page(report(work, "a.html", "profile")).text
 
 

@@ -7,19 +7,16 @@
 #include <math.h>
 
 enum {
-    NAME_WIDTH = 90,
-    ROW_NAME_WIDTH = 56,
-    BOX_NAME_WIDTH = 25,
-    MOST_ROWS = 25,
+    MOST_ROWS = 20,
     MOST_BOXES = 6,
     BOX_PITCH = 44,
     THICKEST_EDGE = 12,
 };
 
-void add_function_link(struct value *to, const struct plan *plan, uint32_t function, size_t width)
+void add_function_link(struct value *to, const struct plan *plan, uint32_t function)
 {
     const char *whole = plan->tally->functions.at[function].name;
-    const char *name = function_label(value_arena(to), plan->tally, function, width);
+    const char *name = plan->labels[function];
     value_add_text(to, "name", name);
     value_add_text(to, "full_name", *whole && strcmp(name, whole) != 0 ? whole : NULL);
     value_add_text(to, "href", function_href(value_arena(to), plan, function));
@@ -75,7 +72,7 @@ static void add_table(struct value *table, struct side side, bool callers)
         const struct neighbour *neighbour = &side.neighbours.at[i];
         const struct tally_line *line = &plan->tally->lines.at[neighbour->line];
         struct value *row = value_add_object(rows, NULL);
-        add_function_link(row, plan, neighbour->function, ROW_NAME_WIDTH);
+        add_function_link(row, plan, neighbour->function);
         value_add_text(row, "share", share_of(arena, side, neighbour->costs));
         value_add_text(
             row, "cost",
@@ -99,7 +96,8 @@ static void add_boxes(struct value *boxes, struct side side, uint32_t function, 
     for (int64_t i = 0; i < count; i++) {
         const struct neighbour *neighbour = &side.neighbours.at[i];
         struct value *box = value_add_object(boxes, NULL);
-        add_function_link(box, side.plan, neighbour->function, BOX_NAME_WIDTH);
+        value_add_text(box, "name", side.plan->box_labels[neighbour->function]);
+        value_add_text(box, "href", function_href(arena, side.plan, neighbour->function));
         value_add_int(box, "y", (height - (count - 1) * BOX_PITCH) / 2 + i * BOX_PITCH);
         double part = whole > 0 ? measure_share(side.measure, tally, neighbour->costs) / whole : 0;
         value_add_double(box, "stroke", 1 + fmin(fabs(part), 1) * (THICKEST_EDGE - 1), 1);
@@ -118,7 +116,7 @@ static void add_diagram(struct value *diagram, uint32_t function, struct side ca
     int64_t height = boxes * BOX_PITCH;
     value_add_int(diagram, "height", height);
     value_add_int(diagram, "middle", height / 2);
-    value_add_text(diagram, "name", function_label(arena, tally, function, BOX_NAME_WIDTH));
+    value_add_text(diagram, "name", callers.plan->box_labels[function]);
     value_add_text(diagram, "label",
                    share_of(arena, callers, costs_read(&tally->function_inclusive, function)));
     add_boxes(value_add_list(diagram, "callers"), callers, function, height);
@@ -155,7 +153,7 @@ void add_card(struct value *list, const struct plan *plan, uint32_t function)
     struct arena *arena = value_arena(list);
     struct value *card = value_add_object(list, NULL);
     value_add_text(card, "id", plan->anchors[function]);
-    add_function_link(card, plan, function, NAME_WIDTH);
+    add_function_link(card, plan, function);
     value_add_text(card, "place",
                    plan->homes[function]     ? ""
                    : record->file != UNKNOWN ? place_label(arena, tally, record->file, record->line)

@@ -7,5 +7,5 @@
 /* Adds one object to the list. The function must have an anchor in the plan. */
 void add_card(struct value *list, const struct plan *plan, uint32_t function);
 
-/* name (shortened to `width`), full_name (null where that is the same), and href. */
-void add_function_link(struct value *to, const struct plan *plan, uint32_t function, size_t width);
+/* name (shortened), full_name (null where that is the same), and href. */
+void add_function_link(struct value *to, const struct plan *plan, uint32_t function);

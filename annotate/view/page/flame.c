@@ -10,7 +10,6 @@ enum {
     ROW_HEIGHT = 20,
     MOST_DEPTH = 120,
     MOST_FRAMES = 2000,
-    NAME_WIDTH = 100,
 };
 
 static struct call_tree pruned_tree(const struct plan *plan, const struct measure *measure)
@@ -48,7 +47,7 @@ static void add_frame(struct value *frames, const struct plan *plan, const struc
     struct value *frame = value_add_object(frames, NULL);
     if (!node->depth)
         value_add_text(frame, "name", "all");
-    add_function_link(frame, plan, node->function, NAME_WIDTH);
+    add_function_link(frame, plan, node->function);
     value_add_double(frame, "x", node->start * 100, 4);
     value_add_double(frame, "width", node->share * 100, 4);
     value_add_int(frame, "y", (int64_t)node->depth * ROW_HEIGHT);

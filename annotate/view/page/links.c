@@ -45,10 +45,7 @@ static const char *plain_slug(struct arena *arena, const char *prefix, struct sp
 
 static uint32_t count_use(struct namer *namer, const char *slug)
 {
-    char *lower = arena_copy(namer->arena, span_of(slug));
-    for (char *c = lower; *c; c++)
-        if (is_letter(*c))
-            *c |= 0x20;
+    const char *lower = arena_lower_case(namer->arena, span_of(slug));
     uint32_t spelling = strings_id(&namer->spellings, span_of(lower));
     if (spelling == namer->uses.count)
         ARRAY_PUSH(namer->uses, 0);

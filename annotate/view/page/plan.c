@@ -5,6 +5,12 @@
 
 #include <math.h>
 
+enum {
+    INSTRUCTIONS_ON_A_LINE = 48,
+    LABEL_WIDTH = 64,
+    BOX_LABEL_WIDTH = 25,
+};
+
 struct allowance {
     uint32_t whole_lines;  /* In files that are listed whole. */
     uint32_t hot_lines;    /* Listed even if their files are not. */
@@ -14,7 +20,7 @@ struct allowance {
 };
 
 /* A single page should be small enough to mail, and a site quick to open. */
-static const struct allowance page_allowance = {4000, 300, 300, 60, 3000};
+static const struct allowance page_allowance = {2500, 200, 150, 40, 2000};
 static const struct allowance site_allowance = {UINT32_MAX, 0, 50000, 500, 30000};
 static const struct allowance full_allowance = {UINT32_MAX, 0, UINT32_MAX, UINT32_MAX, UINT32_MAX};
 
@@ -169,20 +175,32 @@ static void choose_functions(struct plan *plan, struct allowance allowance, bool
     free(functions.at);
 }
 
-/* A line is taken to have about this many instructions, which saves gathering them all. */
-static void choose_code(struct plan *plan, const struct weighing *lines, uint32_t most)
+/* The hottest lines get instructions, until there is no more room. */
+static void choose_code(struct plan *plan, const struct weighing *lines, uint32_t room)
 {
-    enum {
-        INSTRUCTIONS_ON_A_LINE = 6
-    };
-    bool *wanted = memory_zeroed(plan->tally->lines.count, sizeof *wanted);
-    uint32_t room = most / INSTRUCTIONS_ON_A_LINE;
-    for (uint32_t i = 0; room && i < lines->count; i++) {
-        wanted[lines->at[i].id] = plan->lines_listed[lines->at[i].id];
-        room -= wanted[lines->at[i].id];
+    const struct tally *tally = plan->tally;
+    uint32_t *sizes = memory_zeroed(tally->lines.count, sizeof *sizes);
+    ARRAY_EACH (part, tally->parts)
+        for (uint32_t id = 0; id < part->profile->self.rows; id++)
+            sizes[tally->sites.at[part->sites[id]].line] +=
+                part->profile->locations.at[id].address_kind != ADDRESS_NONE;
+    bool *wanted = memory_zeroed(tally->lines.count, sizeof *wanted);
+    ARRAY_EACH (line, *lines) {
+        uint32_t size = MIN(sizes[line->id], plan->most_instructions);
+        wanted[line->id] = plan->lines_listed[line->id] && size <= room;
+        room -= wanted[line->id] ? size : 0;
     }
-    plan->code = code_of(plan->tally, wanted);
+    plan->code = code_of(tally, wanted);
     free(wanted);
+    free(sizes);
+}
+
+static const char **label_functions(struct plan *plan, size_t width)
+{
+    const char **labels = arena_alloc(&plan->arena, plan->tally->functions.count, sizeof *labels);
+    for (uint32_t id = 0; id < plan->tally->functions.count; id++)
+        labels[id] = function_label(&plan->arena, plan->tally, id, width);
+    return labels;
 }
 
 struct plan *plan_new(const struct selection *selection, struct plan_options options)
@@ -196,11 +214,14 @@ struct plan *plan_new(const struct selection *selection, struct plan_options opt
     plan->anchors = arena_alloc(&plan->arena, tally->functions.count, sizeof *plan->anchors);
     plan->starts = arena_alloc(&plan->arena, tally->functions.count, sizeof *plan->starts);
     plan->homes = arena_alloc(&plan->arena, tally->functions.count, sizeof *plan->homes);
+    plan->labels = label_functions(plan, LABEL_WIDTH);
+    plan->box_labels = tally->calls.count ? label_functions(plan, BOX_LABEL_WIDTH) : NULL;
     bool *has_heading = arena_alloc(&plan->arena, tally->functions.count, sizeof(bool));
 
     struct allowance allowance = options.full   ? full_allowance
                                  : options.site ? site_allowance
                                                 : page_allowance;
+    plan->most_instructions = options.full ? UINT32_MAX : INSTRUCTIONS_ON_A_LINE;
     struct weighing lines = weigh(plan, &tally->line_self, &tally->line_inclusive);
     mark_hot_lines(plan, &lines, allowance.hot_lines);
     choose_files(plan, allowance.whole_lines);

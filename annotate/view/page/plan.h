@@ -34,11 +34,15 @@ struct plan {
     struct call_graph graph;
     struct code code; /* Of the lines that are worth it. */
 
+    uint32_t most_instructions; /* On one line, as an inlined one may have thousands. */
+
     struct planned_file *files;
     struct id_list listed_files; /* Costliest first. */
     uint32_t files_left_out, files_in_part;
     bool *lines_listed;
 
+    const char **labels;     /* By function: its name, shortened once for the many links to it. */
+    const char **box_labels; /* Shorter still, for diagrams. NULL if there are no calls. */
     const char **anchors;    /* By function; NULL for one without a heading. */
     uint32_t *starts;        /* By function: its first line, if a file lists it. */
     uint32_t *homes;         /* By function: the file that lists it, or 0. */

@@ -13,7 +13,6 @@ enum {
     CONTEXT = 3,
     SHORTEST_FOLD = 6,
     MOST_CALLS = 30,
-    CALLEE_WIDTH = 70,
 };
 
 /* A line of the text, or one past its end that the profile names all the same. */
@@ -112,7 +111,7 @@ static void add_calls(struct builder *builder, struct value *to, uint32_t line)
         struct value *call = value_add_object(calls, NULL);
         add_figures(call, builder->columns, callee->costs, true);
         add_share(call, plan, callee->costs);
-        add_function_link(call, plan, callee->function, CALLEE_WIDTH);
+        add_function_link(call, plan, callee->function);
         value_add_text(call, "phrase", call_phrase(builder->arena, callee));
     }
     if (count < callees.count)
@@ -120,12 +119,52 @@ static void add_calls(struct builder *builder, struct value *to, uint32_t line)
                        counted_text(builder->arena, callees.count - count, "more callee"));
 }
 
+static int heaviest_first(const void *left, const void *right)
+{
+    return ORDER(*(const double *)right, *(const double *)left);
+}
+
+static double weight_of(const struct plan *plan, const struct code_row *row)
+{
+    return plan_weight(plan, costs_read(&plan->code.costs, row->costs));
+}
+
+/* The instructions that are shown weigh more than `weight`; so do `ties` of those that equal it. */
+struct cutoff {
+    double weight;
+    uint32_t ties;
+};
+
+static struct cutoff cutoff_for(const struct builder *builder, struct code_range range)
+{
+    uint32_t most = builder->plan->most_instructions;
+    if (range.count <= most)
+        return (struct cutoff){-1, 0};
+    double *weights = arena_alloc(builder->arena, range.count, sizeof *weights);
+    for (uint32_t i = 0; i < range.count; i++)
+        weights[i] = weight_of(builder->plan, &range.at[i]);
+    qsort(weights, range.count, sizeof *weights, heaviest_first);
+    struct cutoff cutoff = {weights[most - 1], 0};
+    for (uint32_t i = 0; i < most; i++)
+        cutoff.ties += weights[i] == cutoff.weight;
+    return cutoff;
+}
+
 static void add_instructions(struct builder *builder, struct value *to, struct code_range range)
 {
     struct value *instructions = value_add_list(to, "instructions");
     bool several_binaries = range.at[0].binary != range.at[range.count - 1].binary;
     value_add_int(to, "instruction_count", range.count);
+    struct cutoff cutoff = cutoff_for(builder, range);
+    if (range.count > builder->plan->most_instructions)
+        value_add_text(to, "more_instructions",
+                       counted_text(builder->arena, range.count - builder->plan->most_instructions,
+                                    "cheaper instruction"));
     ARRAY_EACH (row, range) {
+        double weight = weight_of(builder->plan, row);
+        if (weight < cutoff.weight || (weight == cutoff.weight && !cutoff.ties))
+            continue;
+        cutoff.ties -= weight == cutoff.weight;
         struct value *instruction = value_add_object(instructions, NULL);
         const int64_t *costs = costs_read(&builder->plan->code.costs, row->costs);
         add_figures(instruction, builder->columns, costs, true);
@@ -228,9 +267,18 @@ static void add_sections(struct builder *builder)
 
 static void add_heading(struct builder *builder, struct value *listing)
 {
-    static const char *const absent[] = {
-        "cards",      "cost",   "calls",   "instructions",     "note", "line_url", "past_end",
-        "more_calls", "folded", "omitted", "instruction_count"};
+    static const char *const absent[] = {"cards",
+                                         "cost",
+                                         "calls",
+                                         "instructions",
+                                         "note",
+                                         "line_url",
+                                         "past_end",
+                                         "more_calls",
+                                         "folded",
+                                         "omitted",
+                                         "instruction_count",
+                                         "more_instructions"};
     const struct plan *plan = builder->plan;
     const struct tally_file *file = &builder->tally->files.at[builder->file];
     for (size_t i = 0; i < COUNT_OF(absent); i++)

@@ -9,7 +9,6 @@
 #include <math.h>
 
 enum {
-    NAME_WIDTH = 64,
     LINE_FUNCTION_WIDTH = 32,
     SOURCE_WIDTH = 160,
     BY_EACH_OTHER_EVENT = 10,
@@ -118,7 +117,7 @@ static void add_names(struct table *table, struct value *to, const struct ranked
         place_label(arena, tally, row->file, has_start ? plan->starts[row->function] : row->line);
     switch (table->by) {
     case BY_FUNCTION:
-        add_function_link(to, plan, row->function, NAME_WIDTH);
+        add_function_link(to, plan, row->function);
         value_add_bool(to, "inlined", tally->functions.at[row->function].only_inlined);
         value_add_text(to, "place", *place ? place : object_label(tally, row->object));
         break;
