@@ -208,6 +208,7 @@ void history_charts(struct value *to, const struct history_view *view)
     const struct history *history = view->history;
     struct trends others = {0};
     struct buffer idle = {0};
+    add_chart(value_add_object(to, "lead"), view, history_rank(history));
     ARRAY_EACH (trend, history->events) {
         if (trend == history_rank(history) ||
             (history->events_named && !history_has_chosen(history, trend)))
@@ -217,7 +218,6 @@ void history_charts(struct value *to, const struct history_view *view)
         else
             buffer_printf(&idle, "%s%s", idle.size ? ", " : "", trend->name);
     }
-    add_chart(value_add_object(to, "lead"), view, history_rank(history));
     add_gallery(to, "functions", view, &view->hot);
     add_gallery(to, "events", view, &others);
     value_add_copy(to, "idle_events", buffer_span(&idle));
