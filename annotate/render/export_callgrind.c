@@ -22,7 +22,7 @@ struct entry {
 
 struct exporter {
     const struct profile *profile;
-    struct call_graph graph;
+    struct callgrind_graph graph;
     struct buffer *out;
     bool has_addresses;
     /* Whether the name has been spelled out. Functions have two names each: f and f'2. */
@@ -341,7 +341,7 @@ void export_callgrind(const struct profile *profile, struct buffer *out)
     struct arena arena = {0};
     struct exporter exporter = {
         .profile = profile,
-        .graph = call_graph_of(profile),
+        .graph = callgrind_graph_of(profile),
         .out = out,
         .spelled_objects = arena_alloc(&arena, profile->objects.count, sizeof(bool)),
         .spelled_files = arena_alloc(&arena, profile->files.count, sizeof(bool)),
@@ -353,6 +353,6 @@ void export_callgrind(const struct profile *profile, struct buffer *out)
     add_blocks(&exporter);
     add_uncalled(&exporter);
     add_totals(&exporter, "\ntotals:");
-    call_graph_free(&exporter.graph);
+    callgrind_graph_free(&exporter.graph);
     arena_free(&arena);
 }

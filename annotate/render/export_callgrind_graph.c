@@ -5,7 +5,7 @@
 
 struct flattening {
     const struct profile *profile;
-    struct call_graph graph;
+    struct callgrind_graph graph;
     uint32_t *seen_in; /* By function: the number of the last stack that had it. */
     uint32_t stack_number;
     ARRAY(struct arc) arcs; /* Of the stack at hand. */
@@ -94,7 +94,7 @@ static void add_stacks_and_self(struct flattening *flattening)
     costs_free(&in_stacks);
 }
 
-static void keep_called_roots(struct call_graph *graph)
+static void keep_called_roots(struct callgrind_graph *graph)
 {
     struct costs kept = {.width = graph->uncalled.width};
     ARRAY_EACH (arc, graph->flat->arcs)
@@ -120,7 +120,7 @@ static void add_arcs_and_jumps(struct flattening *flattening)
     }
 }
 
-struct call_graph call_graph_of(const struct profile *profile)
+struct callgrind_graph callgrind_graph_of(const struct profile *profile)
 {
     struct flattening flattening = {
         .profile = profile,
@@ -138,7 +138,7 @@ struct call_graph call_graph_of(const struct profile *profile)
     return flattening.graph;
 }
 
-void call_graph_free(struct call_graph *graph)
+void callgrind_graph_free(struct callgrind_graph *graph)
 {
     profile_free(graph->flat);
     costs_free(&graph->uncalled);

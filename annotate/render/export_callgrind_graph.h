@@ -3,7 +3,7 @@
 
 #include "parsers/model/profile.h"
 
-struct call_graph {
+struct callgrind_graph {
     /* Has locations, self costs, arcs and jumps only. Its functions and files are those of the
      * original. No location is inlined. */
     struct profile *flat;
@@ -12,5 +12,5 @@ struct call_graph {
 };
 
 /* Borrows the profile during the call. The caller frees the graph. */
-struct call_graph call_graph_of(const struct profile *profile);
-void call_graph_free(struct call_graph *graph);
+struct callgrind_graph callgrind_graph_of(const struct profile *profile);
+void callgrind_graph_free(struct callgrind_graph *graph);
