@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from harness import FIXTURES, ROOT, by_function, linelight, run, table, totals
+from harness import FIXTURES, ROOT, by_function, by_line, linelight, run, table, totals
 
 CASES = FIXTURES / "cases"
 CALLGRIND = CASES / "callgrind/inlined-file-switches"
@@ -114,6 +114,42 @@ def test_event_picks_the_tool_and_a_note_says_so():
     assert "only callgrind's Ir" in done.stderr
     assert totals("-", stdin=done.stdout)["samples"] == totals(CALLGRIND)["Ir"]
     assert linelight("export", FOLDED, "--to", "folded").stderr == ""
+
+
+@pytest.mark.parametrize("profile", [
+    CALLGRIND, CACHEGRIND, GPROF, FOLDED, CASES / "gprof/line-mode-rows", PERF,
+    FIXTURES / "perf/chains-6.1.script"], ids=lambda path: path.name)
+def test_callgrind_reads_back_equal(tmp_path, profile):
+    saved = exported(tmp_path, "callgrind", profile)
+    assert totals(saved) == totals(profile)
+    assert costly(by_function(saved)) == costly(by_function(profile))
+    assert costly(by_line(saved)) == costly(by_line(profile))
+    before = costly(by_function(profile, column="inclusive"))
+    after = costly(by_function(saved, column="inclusive"))
+    inlined = set(before) - set(costly(by_function(profile))) if profile == PERF else set()
+    assert after.items() <= before.items() and set(before) - set(after) <= inlined
+
+
+@pytest.mark.parametrize("profile", [FIXTURES / "perf/chains-6.1.script", GPROF, FOLDED],
+                         ids=["perf", "gprof", "folded"])
+def test_callgrind_annotate_agrees(tmp_path, profile):
+    saved = exported(tmp_path, "callgrind", profile)
+    event = re.search(r"^events: (\S+)", saved.read_text(), re.M)[1]
+    done = run("callgrind_annotate", f"--show={event}", "--threshold=100", "--auto=no", saved)
+    assert done.stderr == ""
+    scale = re.search(r"is counted in steps of (\S+)", done.stdout)
+    step = Decimal(scale[1]) if scale else 1
+    listed = Counter()
+    for figure, name in re.findall(r"^ *([\d,]+) +\( *[\d.]+%\) +[^ :]+:(.+?)(?: \[.*\])?$",
+                                   done.stdout, re.M):
+        listed[re.sub(r"'\d+$", "", name)] += int(figure.replace(",", "")) * step
+    assert listed == costly(by_function(profile))
+
+
+def test_event_picks_the_tool_for_callgrind():
+    done = linelight("export", CALLGRIND, GPROF, "--to", "callgrind", "--event", "seconds")
+    assert "only gprof's profile" in done.stderr
+    assert totals("-", stdin=done.stdout) == totals(GPROF)
 
 
 def drawn(*arguments, **options):

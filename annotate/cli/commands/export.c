@@ -3,6 +3,7 @@
 #include "annotate/cli/examined.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/output.h"
+#include "annotate/render/export_callgrind.h"
 #include "annotate/render/export_dot.h"
 #include "annotate/render/export_folded.h"
 #include "annotate/render/export_json.h"
@@ -17,7 +18,7 @@ static const double DEFAULT_LEAST_SHARE = 0.005;
 static const struct option option_to = {
     .name = "to",
     .argument = "FORM",
-    .choices = CHOICES("json", "xml", "folded", "dot"),
+    .choices = CHOICES("json", "xml", "callgrind", "folded", "dot"),
     .help = "What to write",
 };
 static const struct option option_limit = {
@@ -55,6 +56,14 @@ static void note_choice(struct job *job, const struct measure *measure, bool one
                   "this form holds one tool, so it has only %s's %s; --event TOOL:NAME picks "
                   "another",
                   measure->tool, one_event ? measure->name : "profile");
+}
+
+static bool write_callgrind(struct job *job)
+{
+    const struct measure *measure = job->examined.selection.rank;
+    note_choice(job, measure, false);
+    export_callgrind(column_of(job, measure)->profile, &job->out);
+    return true;
 }
 
 /* Unless the user chooses, a tool that has stacks makes the better flame graph. */
@@ -111,6 +120,7 @@ static const struct target {
 } targets[] = {
     {.write = write_json, .detail = DETAIL_INSTRUCTIONS},
     {.write = write_xml, .detail = DETAIL_INSTRUCTIONS},
+    {.write = write_callgrind, .one_tool = true, .detail = DETAIL_INSTRUCTIONS},
     {.write = write_folded, .one_tool = true, .detail = DETAIL_LINES},
     {.write = write_dot, .one_tool = true, .detail = DETAIL_LINES, .tally_flags = TALLY_CALLS},
 };
@@ -131,7 +141,8 @@ static bool load(struct job *job, const struct target *target)
 static bool check_usage(struct invocation *invocation, const struct target *target)
 {
     if (!option_given(invocation, &option_to))
-        return usage_error(invocation, "say what to write: --to json, xml, folded or dot");
+        return usage_error(invocation,
+                           "say what to write: --to json, xml, callgrind, folded or dot");
     if (!target->one_tool && option_given(invocation, &option_event))
         return usage_error(invocation, "--to %s holds every event, so --event does not apply",
                            option_value(invocation, &option_to));
@@ -154,8 +165,8 @@ static enum status run(struct invocation *invocation)
 const struct command command_export = {
     .name = "export",
     .operands = "INPUT...",
-    .summary = "The profile as JSON, XML, folded stacks or a dot graph",
-    .example = "linelight export perf.data --to folded -o stacks.txt",
+    .summary = "The profile as JSON, XML, callgrind, folded stacks or a dot graph",
+    .example = "linelight export perf.data --to callgrind -o callgrind.out",
     .options = OPTIONS(&option_to, &option_output, &option_event, &option_limit, INPUT_OPTIONS),
     .least_operands = 1,
     .run = run,
