@@ -20,6 +20,7 @@ struct loader {
     const char *format_name;
     enum detail detail;
     bool takes_timings;
+    bool known_partial[TOOL_COUNT];
 };
 
 bool load_jobs(struct invocation *invocation, unsigned *jobs)
@@ -75,11 +76,25 @@ static void warn_if_idle(const struct profile *profile, struct diag *diag)
                          : "");
 }
 
+/* A reader warns of the damage that it meets, but a saved run only carries the mark. */
+static bool warn_if_partial(struct loader *loader, const char *name)
+{
+    ARRAY_EACH (each, loader->study->profiles) {
+        const struct profile *profile = *each;
+        if (profile->partial && !loader->known_partial[profile->tool])
+            diag_warning(loader->invocation->diag, name, 0,
+                         "its %s figures are partial: of only a part of the run (%s)",
+                         tool_name(profile->tool), profile->partial);
+        loader->known_partial[profile->tool] = profile->partial != NULL;
+    }
+    return true;
+}
+
 static bool read_input(struct loader *loader, struct input *input, const char *path)
 {
     struct span magic = input_peek_magic(input);
     if (is_saved_run(magic))
-        return saved_run_read(input, path, loader->study);
+        return saved_run_read(input, path, loader->study) && warn_if_partial(loader, input->name);
     struct profile *profile;
     if (is_gmon(magic))
         profile = gmon_read(loader->symbols, input, path);
@@ -91,6 +106,7 @@ static bool read_input(struct loader *loader, struct input *input, const char *p
         profile = formats_read(input, loader->format_name, loader->detail);
     if (!profile)
         return false;
+    loader->known_partial[profile->tool] |= profile->partial != NULL;
     warn_if_idle(profile, input->diag);
     symbols_resolve(loader->symbols, profile);
     return study_add(loader->study, profile, input->diag);
@@ -100,7 +116,7 @@ static bool read_path(struct loader *loader, const char *path)
 {
     struct diag *diag = loader->invocation->diag;
     if (is_folder(path))
-        return saved_folder_read(path, loader->study, diag);
+        return saved_folder_read(path, loader->study, diag) && warn_if_partial(loader, path);
     struct input *input = input_open(path, diag);
     if (!input)
         return false;

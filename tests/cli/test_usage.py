@@ -70,3 +70,10 @@ def test_json_and_csv_hold_the_same_rows_and_no_name_is_a_formula(folder):
     text = linelight("top", "callgrind.out", "--format", "csv", cwd=folder).stdout
     first = next(csv.DictReader(text.splitlines()))
     assert (first["function"], first["self"]) == ('\'=SUM(1,"2")', "700")
+
+
+def test_a_saved_partial_run_still_warns(folder):
+    (folder / "cut.out").write_text(CALLGRIND[:CALLGRIND.index("fn=weigh\n0x1100")])
+    linelight("archive", "cut.out", "-o", "cut.zip", cwd=folder)
+    done = linelight("top", "cut.zip", "--format", "tsv", "--strict", cwd=folder, status=2)
+    assert "cut.zip: warning: its callgrind figures are partial" in done.stderr

@@ -81,16 +81,6 @@ static bool stands_alone(const struct study *study, const char *path, struct dia
     return true;
 }
 
-/* A profile's reader warns of this, but a saved run only carries the mark, which TSV cannot show.
- */
-static void warn_if_partial(const struct study *study, const char *path, struct diag *diag)
-{
-    ARRAY_EACH (profile, study->profiles)
-        if ((*profile)->saved && (*profile)->partial)
-            diag_warning(diag, path, 0, "its %s totals are of only a part of the run (%s)",
-                         tool_name((*profile)->tool), (*profile)->partial);
-}
-
 static bool survey(struct invocation *invocation, struct history *history)
 {
     struct progress progress = progress_start("reading", "the runs");
@@ -102,10 +92,8 @@ static bool survey(struct invocation *invocation, struct history *history)
               diag_error(invocation->diag, path, 0,
                          "history reads each run twice, so it cannot be a pipe; give a file")) &&
              load_run(invocation, path, &study) && stands_alone(&study, path, invocation->diag);
-        if (ok) {
-            warn_if_partial(&study, path, invocation->diag);
+        if (ok)
             history_add_run(history, path, &study);
-        }
         study_free(&study);
         progress_steps(&progress, i + 1, invocation->operands.count);
     }
