@@ -280,6 +280,17 @@ static bool measure(struct hearing *hearing)
     return true;
 }
 
+static void find_parts(struct hearing *hearing)
+{
+    struct budget_outcome *outcome = &hearing->outcome;
+    if (hearing->rule->inclusive)
+        select_reach(hearing);
+    outcome->parts = measure_filtered(hearing);
+    if (hearing->rule->inclusive || hearing->rule->scope == BUDGET_TOTAL)
+        outcome->library_calls = comparison_measure_calls_out(
+            outcome->comparison, outcome->metric, hearing->filter, &hearing->judge->arena);
+}
+
 /* A limit needs no baseline, but if the cost grew, that growth is the more useful thing to name. */
 static void prefer_growth(struct hearing *hearing)
 {
@@ -293,16 +304,15 @@ static void prefer_growth(struct hearing *hearing)
     struct hearing again = {judge, rule, .outcome = hearing->outcome};
     again.outcome.metric = paired;
     again.outcome.comparison = comparison_for(judge, paired);
-    if (rule->inclusive)
-        select_reach(&again);
-    else if (rule->scope != BUDGET_TOTAL)
+    if (!rule->inclusive && rule->scope != BUDGET_TOTAL)
         (rule->scope == BUDGET_FILE ? select_files : select_functions)(&again);
-    again.outcome.parts = measure_filtered(&again);
+    find_parts(&again);
     if (again.outcome.parts.total.verdict != VERDICT_WORSE)
         return;
     hearing->outcome.has_baseline = true;
     hearing->outcome.comparison = again.outcome.comparison;
     hearing->outcome.parts = again.outcome.parts;
+    hearing->outcome.library_calls = again.outcome.library_calls;
 }
 
 /* More samples would not make such a rule fail, so its author must hear of it. */
@@ -337,9 +347,7 @@ struct budget_outcome budget_judge_rule(struct budget_judge *judge, const struct
         warn_of_drift(&hearing);
     if (outcome->result == BUDGET_EXCEEDED && metric_has_places(metric)) {
         outcome->comparison = comparison_for(judge, metric);
-        if (rule->inclusive)
-            select_reach(&hearing);
-        outcome->parts = measure_filtered(&hearing);
+        find_parts(&hearing);
         if (!is_growth)
             prefer_growth(&hearing);
     }

@@ -21,6 +21,8 @@ struct budget_outcome {
     struct change cost;                  /* Of what the rule covers. */
     const struct comparison *comparison; /* NULL for a whole-run counter. */
     struct changes parts;                /* For BUDGET_EXCEEDED: where the cost is. */
+    struct changes
+        library_calls; /* And the lines that run up a library's, if the rule covers that. */
 };
 
 struct budget_judge;

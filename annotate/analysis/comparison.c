@@ -212,6 +212,34 @@ struct changes comparison_measure(const struct comparison *comparison, const str
     return changes;
 }
 
+static bool leaves_object(const struct profile *profile, const struct arc *arc)
+{
+    uint32_t caller = profile_outermost(profile, arc->site)->function;
+    return profile->functions.at[caller].object != profile->functions.at[arc->callee].object;
+}
+
+struct changes comparison_measure_calls_out(const struct comparison *comparison,
+                                            const struct metric *metric, struct cost_filter filter,
+                                            struct arena *arena)
+{
+    struct change *lines = arena_alloc(arena, comparison->lines.count, sizeof *lines);
+    for (enum side side = 0; side < SIDES; side++) {
+        const struct profile *profile = profile_on(comparison, side);
+        for (uint32_t id = 0; id < profile->arc_costs.rows; id++) {
+            const struct arc *arc = &profile->arcs.at[id];
+            uint32_t cell =
+                arc->site < profile->self.rows ? comparison->ids[side].cell[arc->site] : NO_ID;
+            if (cell != NO_ID && is_selected(filter, &comparison->cells.at[cell]) &&
+                leaves_object(profile, arc))
+                metric_add(metric, side, costs_read(&profile->arc_costs, id),
+                           &lines[comparison->cells.at[cell].row[side]]);
+        }
+    }
+    for (uint32_t id = 0; id < comparison->lines.count; id++)
+        metric_judge(metric, &lines[id]);
+    return (struct changes){.lines = lines};
+}
+
 bool comparison_has_lines(const struct comparison *comparison)
 {
     ARRAY_EACH (line, comparison->lines)

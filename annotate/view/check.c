@@ -5,7 +5,7 @@
 #include "annotate/view/numbers.h"
 
 enum {
-    MOST_CULPRITS = 5, /* Functions, and as many lines. */
+    MOST_CULPRITS = 5, /* Of each kind. */
     NAME_WIDTH = 60,
 };
 
@@ -47,6 +47,12 @@ static const char *outcome_words(struct wording wording, const struct budget_out
         number_text(arena, rule->limit, "", true), rule->kind == BUDGET_COUNT ? "" : "%");
 }
 
+enum culprit_kind {
+    CULPRIT_FUNCTION,
+    CULPRIT_LINE,
+    CULPRIT_CALL, /* A line of the program, for what it has a library do. */
+};
+
 struct blame {
     struct wording wording;
     bool by_growth; /* Otherwise by cost. */
@@ -71,8 +77,10 @@ static const char *repository_path(const struct comparison *comparison, uint32_t
     return path.size && path.at[0] != '/' && !span_contains(path, "./") ? path.at : NULL;
 }
 
-static void add_culprit(struct blame *blame, const struct mover *mover, enum mover_kind kind)
+static void add_culprit(struct blame *blame, const struct mover *mover, enum culprit_kind kind)
 {
+    static const char *const kinds[] = {"function", "line", "calls at"};
+    bool is_line = kind != CULPRIT_FUNCTION;
     const struct wording *wording = &blame->wording;
     const struct comparison *comparison = wording->comparison;
     const struct change *change = mover->change;
@@ -83,22 +91,23 @@ static void add_culprit(struct blame *blame, const struct mover *mover, enum mov
         function_words(wording, mover->function, wording->look.width ? NAME_WIDTH : 0);
     const char *place = place_words(wording, mover);
     struct span source = source_words(wording, mover, SIDE_NEW);
-    const char *name = kind == MOVER_LINE ? place : function, *detail = place;
-    if (kind == MOVER_LINE)
+    const char *name = is_line ? place : function, *detail = place;
+    if (is_line)
         detail = source.size ? clipped(arena, source, wording->look.width ? NAME_WIDTH : 0)
                              : arena_printf(arena, "(in %s)", function);
 
     struct value *row = value_add_object(blame->culprits, NULL);
     grid_adopt_row(blame->grid, row);
     grid_cell(blame->grid, amount);
-    grid_cell(blame->grid, kind == MOVER_LINE ? "line" : "function");
+    grid_cell(blame->grid, kinds[kind]);
     grid_cell(blame->grid, name);
     grid_cell(blame->grid, detail);
     const struct function *own = comparison->functions.at[mover->function].function[SIDE_NEW];
-    value_add_bool(row, "is_line", kind == MOVER_LINE);
+    value_add_bool(row, "is_line", is_line);
     value_add_text(row, "path", repository_path(comparison, mover->file));
-    value_add_int(row, "line", kind == MOVER_LINE ? mover->line[SIDE_NEW] : own ? own->line : 0);
-    value_add_printf(row, "message", "%s %s in %s%s%s", amount, wording->metric->name, function,
+    value_add_int(row, "line", is_line ? mover->line[SIDE_NEW] : own ? own->line : 0);
+    value_add_printf(row, "message", "%s %s in %s%s%s%s", amount, wording->metric->name,
+                     kind == CULPRIT_CALL ? "library calls from " : "", function,
                      *place ? ", " : "", place);
 }
 
@@ -109,10 +118,19 @@ static int costliest_first(const void *a, const void *b)
     return order ? order : ORDER(left->id, right->id);
 }
 
-static void add_culprits(struct blame *blame, const struct budget_outcome *outcome,
-                         enum mover_kind kind)
+static bool is_named(const struct blame *blame, const struct mover *mover, enum culprit_kind kind)
 {
-    struct movers movers = movers_of(outcome->comparison, &outcome->parts, kind);
+    if (kind == CULPRIT_CALL)
+        return source_words(&blame->wording, mover, SIDE_NEW).size;
+    return kind == CULPRIT_LINE ? mover->line[SIDE_NEW] != 0 : *mover->name != '\0';
+}
+
+static void add_culprits(struct blame *blame, const struct changes *changes, enum culprit_kind kind)
+{
+    if (!changes->lines)
+        return;
+    struct movers movers = movers_of(blame->wording.comparison, changes,
+                                     kind == CULPRIT_FUNCTION ? MOVER_FUNCTION : MOVER_LINE);
     if (!blame->by_growth)
         ARRAY_SORT(movers, costliest_first);
     uint32_t count = 0;
@@ -120,9 +138,8 @@ static void add_culprits(struct blame *blame, const struct budget_outcome *outco
     ARRAY_EACH (mover, movers) {
         int64_t amount =
             blame->by_growth ? change_delta(mover->change) : mover->change->cost[SIDE_NEW];
-        bool is_named = kind == MOVER_LINE ? mover->line[SIDE_NEW] != 0 : *mover->name != '\0';
         bool is_noise = blame->by_growth && mover->change->verdict == VERDICT_NOISE;
-        if (amount <= 0 || !is_named)
+        if (amount <= 0 || !is_named(blame, mover, kind))
             continue;
         if (count++ == MOST_CULPRITS || (is_noise && any_real))
             break;
@@ -143,10 +160,9 @@ static void add_blame(struct value *to, struct wording wording,
     };
     for (int column = 0; column < 4; column++)
         grid_column(blame.grid, "", "", column ? ALIGN_LEFT : ALIGN_RIGHT);
-    if (outcome->parts.functions) {
-        add_culprits(&blame, outcome, MOVER_FUNCTION);
-        add_culprits(&blame, outcome, MOVER_LINE);
-    }
+    add_culprits(&blame, &outcome->parts, CULPRIT_FUNCTION);
+    add_culprits(&blame, &outcome->parts, CULPRIT_LINE);
+    add_culprits(&blame, &outcome->library_calls, CULPRIT_CALL);
     grid_finish(blame.grid);
     const char *heading = blame.by_growth ? "What grew most" : "What costs most";
     value_add_text(to, "heading", value_is_true(blame.culprits) ? heading : NULL);

@@ -152,6 +152,19 @@ def test_a_failure_names_what_grew(check, rule):
         ("+20", "function", "sort_part"), ("+20", "line", "src/sort.c:3")]
 
 
+def test_growth_in_a_library_is_traced_to_the_calling_line(check, tmp_path):
+    for name, cost in ("before", 100), ("after", 700):
+        (tmp_path / name).write_text(
+            "# callgrind format\nevents: Ir\nob=prog\nfl=src/sort.c\n"
+            f"fn=main\n1 1\ncfn=sort_all\ncalls=1 2\n1 {cost + 1}\n"
+            f"fn=sort_all\n2 1\ncob=libc.so\ncfi=???\ncfn=strlen\ncalls=1 0\n2 {cost}\n"
+            f"ob=libc.so\nfl=???\nfn=strlen\n0 {cost}\ntotals: {cost + 2}\n")
+    text = check("after", "--baseline", "before", "--budget", "Ir +2%", "--github", status=1).stdout
+    assert re.findall(r"(\S+) +calls at +(\S+)", text) == [("+600", "src/sort.c:2")]
+    assert "::error file=src/sort.c,line=2," in text
+    assert "calls at" not in check("after", "--budget", "Ir 0 function sort_all", status=1).stdout
+
+
 def test_without_a_baseline_it_names_what_costs_most(check):
     text = check("new", "--budget", "Ir 5 inclusive function sort_part", status=1).stdout
     assert re.findall(r"(\d+) +function +(\S+)", text.split("What costs most:")[1]) == [
