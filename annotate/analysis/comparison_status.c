@@ -87,13 +87,24 @@ static struct span last_word(const char *stem)
     return span_from(name, start);
 }
 
+static bool same_build_ran(const struct comparison *comparison,
+                           const struct compared_function *function, enum side side)
+{
+    const char *build_id =
+        profile_on(comparison, !side)->objects.at[function->function[!side]->object].build_id;
+    ARRAY_EACH (object, profile_on(comparison, side)->objects)
+        if (*build_id && strcmp(object->build_id, build_id) == 0)
+            return true;
+    return false;
+}
+
 /* A function may be missing from a profile only because it was inlined, idle or never sampled.
  * `words` has those of each file on that side, from when they are first needed. */
 static bool exists_on(struct comparison *comparison, const struct compared_function *function,
                       enum side side, struct strings *words)
 {
     const struct compared_file *file = &comparison->files.at[function->file];
-    if (function->function[side] || !*function->name)
+    if (function->function[side] || !*function->name || same_build_ran(comparison, function, side))
         return true;
     if (!file->map || !file->source[side])
         return false;

@@ -17,6 +17,9 @@ static bool names_standard_input(const struct string_list *inputs)
 static bool find_old_sources(struct invocation *invocation, struct study *study)
 {
     struct source_roots roots = {.folders = option_values(invocation, &option_old_source_dir)};
+    ARRAY_EACH (folder, roots.folders)
+        if (!is_folder(*folder))
+            return diag_error(invocation->diag, *folder, 0, "--old-source-dir needs a folder");
     ARRAY_EACH (profile, study->profiles)
         (*profile)->recorded_at = 0;
     return sources_find(study, &roots, invocation->diag);

@@ -137,6 +137,10 @@ def test_old_sources_may_be_checked_out_after_the_run(edit, tmp_path):
     assert "~ for (int d = 2; d * d <= n; d++)" in done.stdout
 
 
+def test_a_missing_folder_is_blamed_on_its_own_option(edit):
+    assert "gone: --old-source-dir" in diff(edit, "--old-source-dir", "gone", status=2).stderr
+
+
 def test_the_new_text_is_not_taken_for_the_old_one(edit, tmp_path):
     (tmp_path / "a.c").write_text("\n\n\n" + BEFORE)
     done = diff(edit, "--old-source-dir", tmp_path, "--by", "line", "--format", "tsv")

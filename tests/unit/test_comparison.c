@@ -162,6 +162,15 @@ static void a_function_that_did_not_run_is_not_removed(void **state)
     assert_int_equal(status_of(*state, "id"), CODE_REMOVED);
 }
 
+static void one_build_has_the_same_functions_in_every_run(void **state)
+{
+    load(*state, SIDE_OLD, HEAD "ob=p\nfn=f\n0 3\n", NULL)->objects.at[1].build_id = "aa";
+    load(*state, SIDE_NEW, HEAD "ob=p\nfn=g\n0 4\nob=q\nfn=h\n0 5\n", NULL)
+        ->objects.at[1]
+        .build_id = "aa";
+    assert_lines(*state, "g same +4; h added +5; f same -3;");
+}
+
 static void keeps_namesakes_apart(void **state)
 {
     load(*state, SIDE_OLD, HEAD "fl=/o/x/u.c\nfn=f\n0 10\nfl=/o/y/u.c\nfn=f\n0 200\nfn=h\n0 1\n",
@@ -278,6 +287,7 @@ int main(void)
         TEST(pairs_by_number_where_nothing_suggests_an_edit),
         TEST(a_rebuilt_program_is_a_sign_of_an_edit),
         TEST(a_function_that_did_not_run_is_not_removed),
+        TEST(one_build_has_the_same_functions_in_every_run),
         TEST(keeps_namesakes_apart),
         TEST(brings_scales_together_and_tests_samples),
         TEST(a_large_change_is_real_whatever_the_rest_did),
