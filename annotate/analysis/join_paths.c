@@ -27,7 +27,7 @@ struct spellings {
 static uint32_t first_namesake(const struct spellings *spellings, const char *path)
 {
     uint32_t name = strings_find(&spellings->base_names, span_of(path_basename(path)));
-    return name == NO_ID ? NO_ID : spellings->newest.at[name];
+    return name < spellings->newest.count ? spellings->newest.at[name] : NO_ID;
 }
 
 static uint32_t add_spelling(struct spellings *spellings, struct spelling spelling)
@@ -112,7 +112,7 @@ static void join_spellings(struct spellings *rows, struct spellings *own, unsign
                            uint32_t *map)
 {
     ARRAY_EACH (spelling, own->all)
-        if ((map[spelling->id] = find_same(rows, spelling)) != NO_ID)
+        if ((map[spelling->id] = find_same(rows, spelling)) < rows->all.count)
             claim(&rows->all.at[map[spelling->id]], spelling, part_bit);
     for (uint32_t i = 0; i < own->all.count; i++) {
         struct spelling *spelling = &own->all.at[i];

@@ -99,9 +99,11 @@ enum bid folded_probe(struct span start)
     unsigned lines = 0, stacks = 0, nested = 0, plain = 0;
     for (struct span line, count; lines < LINES_SURVEYED && take_content_line(&start, &line);) {
         bool unfinished = lines && !start.size && span_end(line) == start.at;
-        bool is_stack = take_count(&line, &count) && has_stack_shape(line);
+        bool has_count = take_count(&line, &count), is_stack = has_count && has_stack_shape(line);
+        /* Samplers write a count alone for the times that they found no stack. */
+        bool is_idle = has_count && !line.size && nested;
         uint64_t whole;
-        lines += is_stack || !unfinished;
+        lines += is_stack || !(unfinished || is_idle);
         stacks += is_stack;
         nested += is_stack && span_contains(line, ";");
         plain += is_stack && is_identifier(line) && span_to_unsigned(count, &whole);

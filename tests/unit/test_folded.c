@@ -48,6 +48,8 @@ static void equal_stacks_add_up_in_order(void **state)
     check("# mode: cpu 1\r\nb;a 1\r\n\r\na;b;a 2\r\n// a;b 9\r\nb;a\t3\r\na 4\r\na;c 0\r\n$ ", NULL,
           "a 4\na;b;a 2\nb;a 4\n");
     check("a;b 1\na;b 0.25\na;c 1e3\n", NULL, "a;b 1.25\na;c 1000\n");
+    check("<module> (a.py:3);f (a.py:1) 5\n 3\n", NULL,
+          "<module> (a.py:3);f (a.py:1) 5\n[unknown] 3\n");
     check("#1 worker;run 2\n 5\n#1 worker;run 1\n", NULL, "#1 worker;run 3\n[unknown] 5\n");
     check("sort 12\nswap 3\n", NULL, "sort 12\nswap 3\n");
 }

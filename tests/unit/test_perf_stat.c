@@ -242,7 +242,7 @@ static void damaged_rows_are_reported(void **state)
         HEADING "   x1500      cycles   # 3 GHz\n" FAULTS ELAPSED,
         HEADING FAULTS "250 staves\n" ELAPSED,
         CSV_ROW "8x1,,cycles,40500000,100.00,,\n",
-        "8x1,,cycles,40500000,100.00,,\n" CSV_ROW,
+        ("8x1,,cycles,40500000,100.00,,\n" CSV_ROW),
     };
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         profile_free(read_stat(texts[i], "skipped 1 line"));
