@@ -91,12 +91,22 @@ static uint32_t most_alike(const struct spellings *among, const struct spelling 
     return best;
 }
 
-static uint32_t find_same(const struct spellings *rows, const struct spelling *wanted)
+static struct spelling *find_same(const struct spellings *rows, const struct spelling *wanted)
 {
     uint32_t id = first_namesake(rows, wanted->path);
     while (id != NO_ID && !are_certainly_same(&rows->all.at[id], wanted))
         id = rows->all.at[id].next;
-    return id;
+    return id == NO_ID ? NULL : &rows->all.at[id];
+}
+
+/* A guess must be each side's only best choice. Failing that, the row is a new one. */
+static struct spelling *guess_row(struct spellings *rows, const struct spellings *own,
+                                  uint32_t position, unsigned part_bit)
+{
+    uint32_t row = most_alike(rows, &own->all.at[position], part_bit);
+    if (row == NO_ID || most_alike(own, &rows->all.at[row], part_bit) != position)
+        row = add_spelling(rows, own->all.at[position]);
+    return &rows->all.at[row];
 }
 
 static void claim(struct spelling *row, struct spelling *own, unsigned part_bit)
@@ -111,22 +121,19 @@ static void claim(struct spelling *row, struct spelling *own, unsigned part_bit)
 static void join_spellings(struct spellings *rows, struct spellings *own, unsigned part_bit,
                            uint32_t *map)
 {
-    ARRAY_EACH (spelling, own->all)
-        if ((map[spelling->id] = find_same(rows, spelling)) < rows->all.count)
-            claim(&rows->all.at[map[spelling->id]], spelling, part_bit);
-    for (uint32_t i = 0; i < own->all.count; i++) {
-        struct spelling *spelling = &own->all.at[i];
-        if (map[spelling->id] != NO_ID)
-            continue;
-        uint32_t row = find_same(rows, spelling);
-        if (row == NO_ID) {
-            /* A guess must be each side's only best choice. */
-            row = most_alike(rows, spelling, part_bit);
-            if (row == NO_ID || most_alike(own, &rows->all.at[row], part_bit) != i)
-                row = add_spelling(rows, *spelling);
+    for (int guessing = 0; guessing < 2; guessing++) {
+        for (uint32_t i = 0; i < own->all.count; i++) {
+            struct spelling *spelling = &own->all.at[i];
+            if (spelling->claimed_by)
+                continue;
+            struct spelling *row = find_same(rows, spelling);
+            if (!row && guessing)
+                row = guess_row(rows, own, i, part_bit);
+            if (!row)
+                continue;
+            claim(row, spelling, part_bit);
+            map[spelling->id] = (uint32_t)(row - rows->all.at);
         }
-        claim(&rows->all.at[row], spelling, part_bit);
-        map[spelling->id] = row;
     }
 }
 
