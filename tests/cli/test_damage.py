@@ -72,6 +72,7 @@ def test_the_mark_survives_an_archive(tmp_path):
     (tmp_path / "profile").write_text(cut("callgrind"))
     linelight("archive", "profile", "-o", "run.tar.gz", cwd=tmp_path)
     assert "partial" in linelight("top", "run.tar.gz", cwd=tmp_path).stdout.lower()
+    linelight("top", "run.tar.gz", "--strict", cwd=tmp_path, status=2)
 
 
 @pytest.mark.parametrize("write, mark", [(models.callgrind, "fi="), (models.cachegrind, "fn=")])

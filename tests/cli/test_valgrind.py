@@ -105,7 +105,8 @@ def test_recursion_counts_once(plain):
 ])
 def test_options_change_no_figure(folder, plain, flags):
     profile = record(folder, "callgrind", "options.out", *flags.split())
-    linelight("summary", profile, "--strict", cwd=profile.parent)
+    # Standard input has no date, which a checkout may make older than that of the sources.
+    linelight("summary", "-", "--strict", stdin=profile.read_bytes(), cwd=profile.parent)
     for by in ("function", "line"):
         assert rows(profile, by=by) == rows(plain, by=by) != []
 
@@ -159,7 +160,8 @@ def test_cachegrind_and_callgrind_give_the_same_functions(folder, plain):
 def test_a_recording_by_a_newer_cachegrind():
     """The figures are those of cg_annotate 3.27.1."""
     profile = SOURCES / "cachegrind-3.27.out"
-    linelight("summary", profile, "--strict", cwd=profile.parent)
+    # Standard input has no date, which a checkout may make older than that of the sources.
+    linelight("summary", "-", "--strict", stdin=profile.read_bytes(), cwd=profile.parent)
     assert totals(profile) == {"Ir": 51587}
     found = {(row["function"], row["file"]): int(row["self"])
              for row in table("top", profile, "--limit", "0")}
