@@ -259,6 +259,23 @@ static void note_lack(struct resolution *resolution, uint32_t object)
                   shelf_option(resolution->symbols));
 }
 
+/* A few such frames are usual, so this is said only where they hold most of the cost. */
+static void note_strays(struct resolution *resolution)
+{
+    const struct profile *profile = resolution->profile;
+    const struct group *strays = &resolution->groups[UNKNOWN];
+    uint64_t weight = 0;
+    ARRAY_EACH (spot, strays->spots)
+        if (spot->stem)
+            weight += magnitude_of(costs_read(&profile->self, spot->location)[0]);
+    if (profile->tool == TOOL_PERF && !strays->had_lines &&
+        weight > profile->events.at[0].magnitude / 2)
+        shelf_say(resolution->symbols, SEVERITY_NOTE, profile->origin,
+                  "most samples name no program or library, so they have no source lines; give the "
+                  "one that ran with %s, or use 'perf script --no-inline' with its usual fields",
+                  shelf_option(resolution->symbols));
+}
+
 /* Of the objects that lack something, only the costliest is mentioned. */
 static void report(struct resolution *resolution)
 {
@@ -279,6 +296,8 @@ static void report(struct resolution *resolution)
     }
     if (lacking != UNKNOWN)
         note_lack(resolution, lacking);
+    else
+        note_strays(resolution);
 }
 
 void symbols_resolve(struct symbols *symbols, struct profile *profile)

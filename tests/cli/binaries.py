@@ -56,11 +56,11 @@ def symbols(program):
             for row in rows if len(row) == 4 and row[2] in "tT"]
 
 
-def sample_every_byte(program, style="chain", path=None):
+def sample_every_byte(program, style="chain", path=None, chosen=lambda name: name[0] != "_"):
     """Writes the text of a sample at each byte of the program's own functions. Returns the file
     and the samples of each line according to LLVM."""
     require("llvm-addr2line")
-    own = [symbol for symbol in symbols(program) if not symbol[2].startswith("_")]
+    own = [symbol for symbol in symbols(program) if chosen(symbol[2])]
     text, addresses = "", []
     for start, size, name in own:
         for offset in range(size):

@@ -232,4 +232,5 @@ def test_a_binary_whose_frames_are_all_marked_as_inlined(tmp_path):
     profile, expected = sample_every_byte(program)
     caller = "\t89144 start_thread+0x304 (/usr/lib/libabsent.so)"
     profile.write_text(profile.read_text().replace(f"({program})", f"(inlined)\n{caller}"))
+    assert "note: most samples name no program" in linelight("top", profile).stderr
     assert own_lines(profile, *SAMPLES, "--binary", program, "--strict") == expected
