@@ -166,7 +166,7 @@ bool timings_read_with(struct input *input, struct timings_options options, stru
                                     .diag = input->diag,
                                     .options = options,
                                     .unit_ms = unit_from_name(span_of(options.unit))};
-    if (options.unit && !reader.unit_ms)
+    if (options.unit && reader.unit_ms == 0)
         return diag_error(input->diag, NULL, 0, "'%s' is no unit of time; use ns, us, ms or s",
                           options.unit);
     struct buffer text = {0};

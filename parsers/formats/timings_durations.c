@@ -27,12 +27,15 @@ static const struct unit {
     {"m", 60e3, true},
     {"hr|hrs|hour|hours", 3600e3, false},
     {"h", 3600e3, true},
+    {"day|days", 86400e3, true},
+    {"d", 86400e3, true},
 };
 
 static const struct unit *find_unit(struct span name)
 {
     char wanted[sizeof "microseconds"];
-    if (name.size >= sizeof wanted)
+    /* "1M" is a million, and "3D" a shape. */
+    if (name.size >= sizeof wanted || span_is(name, "M") || span_is(name, "D"))
         return NULL;
     snprintf(wanted, sizeof wanted, "%.*s", SPAN_ARG(name));
     for (size_t i = 0; i < COUNT_OF(units); i++)
@@ -105,10 +108,12 @@ static const struct unit *take_unit(struct span *text)
     return unit;
 }
 
+/* The "e-2" of "1.5e-2", or Fortran's "D-02", which always has its sign. */
 static int take_exponent(struct span *text)
 {
-    struct span rest = *text;
-    if (!span_take(&rest, "e") && !span_take(&rest, "E"))
+    struct span rest = span_from(*text, 1);
+    if (!span_starts(*text, "e") && !span_starts(*text, "E") && !span_starts(*text, "D+") &&
+        !span_starts(*text, "D-"))
         return 0;
     bool negative = !span_take(&rest, "+") && span_take(&rest, "-");
     size_t digits = count_digits(rest);
@@ -179,23 +184,49 @@ void duration_give_unit(struct duration *duration, double unit_ms)
     duration->has_unit = true;
 }
 
-/* The "2.5s" of "1m2.5s". It follows a whole number, and is no more than one of its units. */
+/* The "2.5s" of "1m2.5s", or the end of "1 minute, 2 seconds". It follows a whole number, and is no
+ * more than one of its units. "1 s, 1000 ms" is one time said twice. */
 static const struct unit *take_smaller_part(struct span *text, const struct unit *above,
                                             struct duration *duration)
 {
-    struct span rest = span_trim_left(*text);
+    struct span rest = *text;
+    bool is_listed = span_take(&rest, ", ") || span_take(&rest, ":");
+    rest = span_trim_left(rest);
+    is_listed = span_take(&rest, "and ") || is_listed;
+    bool is_apart = rest.at != text->at;
     struct duration part = {0};
     if (duration->step != above->ms || !take_number(&rest, 0, &part))
         return NULL;
     const struct unit *unit = take_unit(&rest);
     if (!unit || unit->ms >= above->ms)
         return NULL;
+    /* "5m 3s" is a time, but "size 10m 5 ms" and "conv 3d: 5 s" have the letter in their labels. */
+    if (is_apart && !above->names[1] && (is_listed || above->ms > SIXTY * unit->ms))
+        return NULL;
     duration_give_unit(&part, unit->ms);
-    if (part.amount > above->ms)
+    if (is_listed ? part.amount >= above->ms : part.amount > above->ms)
         return NULL;
     duration->amount += part.amount;
     duration->step = part.step;
     *text = rest;
+    return unit;
+}
+
+/* The rest of "1.5 +/- 0.2 ms", "(1.5 ± 0.2) ms" or "1.50(20) ms", which alone has the unit. */
+static const struct unit *take_spread_and_unit(struct span *text)
+{
+    struct span rest = skip_spaces(*text);
+    bool is_bracketed = span_take(&rest, "(");
+    bool has_sign = span_take(&rest, "±") || span_take(&rest, "\xb1") || span_take(&rest, "+/-") ||
+                    span_take(&rest, "+-");
+    rest = skip_spaces(rest);
+    struct duration spread = {0};
+    if (!(has_sign || span_starts(*text, "(")) || !take_number(&rest, 0, &spread) ||
+        (!span_take(&rest, ")") && is_bracketed))
+        return NULL;
+    const struct unit *unit = take_unit(&rest);
+    if (unit)
+        *text = rest;
     return unit;
 }
 
@@ -207,7 +238,10 @@ bool duration_take(struct span *text, char mark, struct duration *duration)
         return false;
     *duration = bare;
     struct span rest = *text;
-    const struct unit *unit = take_unit(&rest), *last = unit;
+    const struct unit *unit = take_unit(&rest);
+    if (!unit)
+        unit = take_spread_and_unit(&rest);
+    const struct unit *last = unit;
     if (unit)
         duration_give_unit(duration, unit->ms);
     for (const struct unit *next = unit; next; next = take_smaller_part(&rest, last, duration))
@@ -258,7 +292,7 @@ double unit_take_from_label(struct span *label)
     /* "min" is a minimum, "s" a variable, "item(s)" a plural, and "ops/s" a rate. */
     bool is_plural = name.size == 1 && start > 1 && span_ends(before, "(") &&
                      is_letter(before.at[start - 2]) && !words_include(before, TIME_WORDS);
-    if (!ms || (ms > MS_PER_SECOND && !bracketed) || is_divided || is_plural ||
+    if (ms == 0 || (ms > MS_PER_SECOND && !bracketed) || is_divided || is_plural ||
         (start && is_digit(before.at[start - 1])) || (start && name.size == 1 && !is_set_off))
         return 0;
     span_take_suffix(&before, "/");

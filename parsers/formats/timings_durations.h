@@ -15,8 +15,8 @@ struct duration {
 
 /* Each of these two removes a duration from the front of the text, or is false and leaves it.
  *
- * "12.5 ms", "1,5e-3 s", "1m2.5s", or a bare number. A doubtful separator is the decimal mark,
- * unless `mark` is the other one. */
+ * "12.5 ms", "1,5e-3 s", "1m2.5s", "1.5 ± 0.2 ms", or a bare number. A doubtful separator is the
+ * decimal mark, unless `mark` is the other one. */
 bool duration_take(struct span *text, char mark, struct duration *duration);
 /* "1:02:03" or "2:03.45". */
 bool duration_take_clock(struct span *text, struct duration *duration);

@@ -106,10 +106,10 @@ static bool read_benchmark(struct timings_reader *reader, const json_t *benchmar
     }
     double unit_ms = unit_from_name(span_of(text_at(benchmark, "time_unit")));
     if (span_is(span_of(text_at(benchmark, "run_type")), "aggregate"))
-        return !unit_ms || read_aggregate(reader, benchmark, label, unit_ms);
+        return unit_ms == 0 || read_aggregate(reader, benchmark, label, unit_ms);
     if (!text_at(benchmark, "run_type") && timings_is_aggregate(span_of(label)))
         return true;
-    if (!unit_ms)
+    if (unit_ms == 0)
         return timings_error(reader, "'%s' has no known \"time_unit\"", label);
     return add_run(reader, label, TIMING_CLOCK_WALL, json_object_get(benchmark, "real_time"),
                    unit_ms) &&

@@ -31,6 +31,36 @@ static void add_telling_details(struct timings_reader *reader)
     free(details);
 }
 
+/* "Time: 12 ms" under "Serial" and "Time: 3 ms" under "Parallel" are not repeats either. A line
+ * that comes twice running tells nothing apart, so it shows that the label's headings are only
+ * other output. */
+static void add_telling_headings(struct timings_reader *reader)
+{
+    struct headings {
+        const char *last;
+        bool vary, are_other_output;
+    } *all = memory_zeroed(reader->entries.count, sizeof *all);
+    struct strings labels = {0};
+    ARRAY_EACH (entry, reader->entries) {
+        struct headings *its = &all[strings_id(&labels, span_of(entry->timing.label))];
+        bool is_next = its->last && entry->heading != its->last;
+        its->vary |= is_next;
+        its->are_other_output |=
+            !entry->heading || (is_next && strcmp(entry->heading, its->last) == 0);
+        its->last = entry->heading;
+    }
+    ARRAY_EACH (entry, reader->entries) {
+        const struct headings *its = &all[strings_find(&labels, span_of(entry->timing.label))];
+        if (its->vary && !its->are_other_output)
+            entry->timing.label =
+                entry->timing.label == reader->options.name
+                    ? entry->heading
+                    : arena_printf(&reader->arena, "%s: %s", entry->heading, entry->timing.label);
+    }
+    strings_free(&labels);
+    free(all);
+}
+
 /* "Elapsed time" labels nothing. If the input has no other label, its name serves better. */
 static void name_after_input(struct timings_reader *reader)
 {
@@ -76,6 +106,7 @@ static void join_clocks(struct timings_reader *reader)
 void timings_finish_labels(struct timings_reader *reader)
 {
     if (reader->is_log) {
+        add_telling_headings(reader);
         name_after_input(reader);
         join_clocks(reader);
     }

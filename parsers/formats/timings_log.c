@@ -7,6 +7,7 @@
 #define VERB_WORDS "it|finished|completed|done|ran|executed"
 #define RESULT_WORDS "checksum|hash|result|answer|count|total|size|n|threads|iterations|seed|error"
 #define GPU_WORDS "gpu|cuda|opencl|hip|sycl|metal|vulkan|fpga"
+#define STATUS_WORDS "ok|done|finished|pass|passed|test|success|correct|verified|result|results"
 #define STATISTIC_WORDS "min|max|mean|avg|average|median|best|worst|sys|system|per|each"
 
 enum {
@@ -29,6 +30,7 @@ struct log {
     bool has_named_bare; /* Some number without a unit is called a time, so the others are not. */
     struct duration first_bare; /* The first that was left out for want of a unit. */
     uint64_t first_bare_line;
+    const char *heading; /* The last one so far, or NULL. */
     struct buffer label;
 };
 
@@ -129,7 +131,7 @@ static void take_unit_from_label(struct found *found)
 {
     struct span label = words_trim(found->before);
     double unit_ms = unit_take_from_label(&label);
-    if (!unit_ms || span_contains(found->duration.text, ":"))
+    if (unit_ms == 0 || span_contains(found->duration.text, ":"))
         return;
     duration_give_unit(&found->duration, unit_ms);
     found->before = label;
@@ -245,6 +247,10 @@ static bool add_time(struct log *log, const struct found *first, const struct fo
         timings_warn(reader, "left out -%.*s, as no time is negative", SPAN_ARG(duration.text));
         return true;
     }
+    if (span_ends(span_trim_right(found->before), "<")) {
+        timings_warn(reader, "left out <%.*s, which is only a bound", SPAN_ARG(duration.text));
+        return true;
+    }
     log->label.size = 0;
     if (found != first)
         add_to_label(&log->label, shared_start(first->before, found->before));
@@ -259,8 +265,10 @@ static bool add_time(struct log *log, const struct found *first, const struct fo
     }
     if (!timings_settle(reader, &duration))
         return false;
-    timings_add(reader, words_trim(buffer_span(&log->label)), clock, duration)->detail =
-        arena_copy(&reader->arena, detail);
+    struct timing_entry *entry =
+        timings_add(reader, words_trim(buffer_span(&log->label)), clock, duration);
+    entry->detail = arena_copy(&reader->arena, detail);
+    entry->heading = log->heading;
     return true;
 }
 
@@ -298,7 +306,7 @@ static bool read_bare(struct log *log, struct span line)
     struct found bare;
     if (!parse_bare(line, log->reader->options.mark, &bare) || !could_be_time(log, &bare))
         return true;
-    if (log->reader->unit_ms)
+    if (log->reader->unit_ms > 0)
         return add_time(log, &bare, &bare);
     if (!log->first_bare_line) {
         log->first_bare = bare.duration;
@@ -316,6 +324,22 @@ static bool is_measurement(const struct found *found, struct span line)
            !starts_with_word(found->after) || words_include(line, TIME_WORDS "|cpu");
 }
 
+/* "=== tiled ===" or "n = 1000" may say what the times below it are of. Other lines with numbers
+ * are results, which can differ between repeats. */
+static void note_heading(struct log *log, struct span line)
+{
+    line = words_trim(line);
+    size_t digit = 0;
+    while (digit < line.size && !is_digit(line.at[digit]))
+        digit++;
+    struct span words = span_head(line, digit);
+    uint64_t value;
+    bool is_parameter = words_are_all(words, "n|size|threads|matrix|array|input|number|of") &&
+                        span_to_unsigned(span_from(line, digit), &value);
+    if ((digit == line.size || is_parameter) && !words_are_all(words, STATUS_WORDS))
+        log->heading = arena_copy(&log->reader->arena, line);
+}
+
 static bool read_line(struct log *log, struct span line)
 {
     struct found times[MOST_TIMES_IN_LINE];
@@ -325,8 +349,10 @@ static bool read_line(struct log *log, struct span line)
          count++)
         if (count)
             share_out(&times[count - 1], &times[count]);
-    if (!count)
+    if (!count) {
+        note_heading(log, line);
         return read_bare(log, line);
+    }
     if (times[0].is_introduced && is_measurement(times, line) && !starts_with_word(rest) &&
         !span_contains(rest, "\"") && !span_ends(rest, ";"))
         log->reader->is_sure = true;
@@ -336,7 +362,7 @@ static bool read_line(struct log *log, struct span line)
     return true;
 }
 
-/* The tables that these two print would pass for lines with labels, and be misread. */
+/* The tables that these print would pass for lines with labels, and be misread. */
 static const char *advice_on_table(struct span line)
 {
     if (span_starts(line, "Time (mean ") || span_starts(line, "Time (abs "))
@@ -345,6 +371,10 @@ static const char *advice_on_table(struct span line)
         span_contains(line, " Iterations"))
         return "this is Google Benchmark's table, which is rounded; run it with "
                "--benchmark_out=FILE.json";
+    /* fib 20      time:   [26.029 us 26.251 us 26.505 us] */
+    if (span_contains(line, "time:   [") && span_ends(line, "s]"))
+        return "this is Criterion's report, which has intervals and no runs; give the middle "
+               "figures as lines such as 'sort: 12.5 ms'";
     return NULL;
 }
 

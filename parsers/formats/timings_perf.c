@@ -18,7 +18,7 @@ static void note_counter(struct run *run, const struct counter *counter)
                    : span_is(name, "task-clock")    ? &run->task_clock
                                                     : NULL;
     double unit_ms = unit_from_name(span_of(counter->unit));
-    if (time && unit_ms && counter->state == COUNTER_COUNTED)
+    if (time && unit_ms > 0 && counter->state == COUNTER_COUNTED)
         *time = decimal_to_double(counter->value) * unit_ms;
 }
 

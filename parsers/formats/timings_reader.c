@@ -19,7 +19,7 @@ bool timings_settle(struct timings_reader *reader, struct duration *duration)
         *doubt = (struct timings_remark){reader->line, arena_copy(&reader->arena, duration->text)};
     if (duration->has_unit)
         return true;
-    if (!reader->unit_ms)
+    if (reader->unit_ms == 0)
         return timings_error(reader,
                              "'%.*s' has no unit; print one, or give 'linelight timings' --unit "
                              "ns, us, ms or s",

@@ -7,7 +7,8 @@
 
 struct timing_entry {
     struct timing timing;
-    const char *detail; /* Joins the label if it tells entries of that label apart; or NULL. */
+    const char *detail;  /* Joins the label if it tells entries of that label apart; or NULL. */
+    const char *heading; /* In a log, or NULL. Entries under one heading share the pointer. */
 };
 
 /* Something to say once the whole input is read. */

@@ -132,12 +132,12 @@ static struct column classify(struct span heading)
 {
     struct column column = {.name = heading};
     column.unit_ms = unit_take_from_label(&column.name);
-    if (words_are_all(heading, "") && !column.unit_ms)
+    if (words_are_all(heading, "") && column.unit_ms == 0)
         return (struct column){.role = ROLE_IGNORED};
     for (size_t i = 0; i < COUNT_OF(headings) && !column.role; i++)
         if (words_are_all(column.name, headings[i].vocabulary))
             column.role = headings[i].role;
-    if (!column.role && (column.unit_ms || words_include(heading, TIME_WORDS)))
+    if (!column.role && (column.unit_ms > 0 || words_include(heading, TIME_WORDS)))
         column.role = ROLE_TIME;
     return column;
 }
@@ -298,7 +298,10 @@ static bool try_without_heading(struct table *table)
     struct span text = table->rest = table->reader->text;
     struct row row;
     if (table->separator == '\t' || !take_full_row(table, &text, &row) || is_number(row.cells[0]) ||
-        (row.count != 2 && (row.count != 3 || !unit_from_name(row.cells[2]))))
+        (row.count != 2 && (row.count != 3 || unit_from_name(row.cells[2]) == 0)))
+        return false;
+    /* sort: 1 s, 250 ms */
+    if (span_contains(row.cells[0], ": ") || words_include(row.cells[0], "took"))
         return false;
     table->count = row.count;
     for (size_t i = 0; i < table->count; i++)
@@ -346,12 +349,12 @@ static bool read_figure(struct table *table, const struct row *row, size_t colum
     if (!parse_cell(cell, reader->options.mark, duration))
         return timings_error(reader, "expected a time in column %zu, not '%.*s'", column + 1,
                              SPAN_ARG(cell));
-    if (unit.size && !unit_from_name(unit))
+    if (unit.size && unit_from_name(unit) == 0)
         return timings_error(reader, "'%.*s' is no unit of time; use ns, us, ms or s",
                              SPAN_ARG(unit));
     double unit_ms = table->columns[column].unit_ms;
-    if (!duration->has_unit && (unit_ms || unit.size))
-        duration_give_unit(duration, unit_ms ? unit_ms : unit_from_name(unit));
+    if (!duration->has_unit && (unit_ms > 0 || unit.size))
+        duration_give_unit(duration, unit_ms > 0 ? unit_ms : unit_from_name(unit));
     return timings_settle(reader, duration);
 }
 
@@ -393,7 +396,7 @@ static bool read_summary(struct table *table, const struct row *row)
     if (count.size && (!span_to_unsigned(count, &runs) || !runs || runs >= TIMING_UNCOUNTED))
         return timings_error(table->reader, "expected a number of runs, not '%.*s'",
                              SPAN_ARG(count));
-    if (has(table, ROLE_STDDEV) && !table->columns[table->first[ROLE_STDDEV]].unit_ms)
+    if (has(table, ROLE_STDDEV) && table->columns[table->first[ROLE_STDDEV]].unit_ms == 0)
         table->columns[table->first[ROLE_STDDEV]].unit_ms = table->columns[column].unit_ms;
     if (!read_figure(table, row, column, &mean) ||
         (cell_for(table, row, ROLE_STDDEV).size &&
@@ -469,7 +472,7 @@ bool timings_read_table(struct timings_reader *reader, bool *is_table)
         return true;
     size_t figure = first_figure(table);
     reader->is_sure =
-        table->names_times && (table->columns[figure].unit_ms || has(table, ROLE_UNIT));
+        table->names_times && (table->columns[figure].unit_ms > 0 || has(table, ROLE_UNIT));
     reader->point_may_group = table->separator == ';';
     for (struct row row; table->rest.size; table->lines_read += row.lines) {
         reader->line = table->lines_read + 1;

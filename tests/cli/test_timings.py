@@ -67,6 +67,24 @@ def assert_sums_up(row, times_ms):
     ("12.5 ms for sort", {"sort": 12.5}),
     ("size 100 250 ms", {"size 100": 250}),
     ("sort: 12.5 ms ± 0.3 ms", {"sort": 12.5}),
+    ("sort: 12.5 ± 0.3 ms", {"sort": 12.5}),
+    ("sort: 12.5+-0.3ms", {"sort": 12.5}),
+    ("sort: (12.5 +/- 0.3) ms", {"sort": 12.5}),
+    ("sort: 12.5 (± 0.3) ms", {"sort": 12.5}),
+    ("sort: 12.50(30) ms", {"sort": 12.5}),
+    ("sort = 0.15D-01 s", {"sort": 15}),
+    ("sort took 2 minutes, 3 seconds", {"sort": 123000}),
+    ("sort took 1 hour, 2 minutes and 3.5 seconds", {"sort": 3723500}),
+    ("sort: 3 seconds and 250 milliseconds", {"sort": 3250}),
+    ("sort: 1 seconds, 2345 microseconds", {"sort": 1002.345}),
+    ("sort: 0s:250ms", {"sort": 250}),
+    ("sort: 5m 3s", {"sort": 303000}),
+    ("sort 1M 20 s", {"sort 1M": 20000}),
+    ("sort 10m 5 ms", {"sort 10m": 5}),
+    ("conv 3d 5 s\nfft 2D: 4 ms", {"conv 3d": 5000, "fft 2D": 4}),
+    ("sort: 1 min, 60 s", {"sort": 60000}),
+    ("sort: 1d 2h\nthe licence ends in 30 days", {"sort": 26 * 3600e3}),
+    ("sort: 2 ms\nsort: <1 ms", {"sort": 2}),
     ("sort: 1500 us (1.5 ms)", {"sort": 1.5}),
     ("host: 12 ms, gpu: 3 ms", {"host": 12, "gpu": 3}),
     ("n=10 old: 12 ms, new: 3 ms", {"n=10 old": 12, "n=10 new": 3}),
@@ -97,6 +115,7 @@ def test_lines_among_other_output(line, expected):
     ("label,ms\na,1\nlabel,ms\na,3\n", {"a": 2}),
     ("| name | time |\n|---|---|\n| a | 5 ms |\n", {"a": 5}),
     ("sort 1m2,5s\n", {"sort": 62500}),
+    ("sort: 1 s, 250 ms\n", {"sort": 1250}),
     ("time_ms\n1\n2\n", {NAMELESS: 1.5}),
     ("a,1.5,s\nb,2,ms\n", {"a": 1500, "b": 2}),
 ])
@@ -115,6 +134,20 @@ def test_tables(text, expected):
 def test_a_unit_is_never_guessed(text, line, expected):
     assert re.search(f":{line}: .*--unit", shown(text, status=2).stderr)
     assert medians(text, "--unit", "s") == expected
+
+
+@pytest.mark.parametrize("text, expected", [
+    ("Serial\nsum: 7 items\nTime: 12 ms\nParallel\nsum: 7 items\nTime: 3 ms\n",
+     {"Serial: Time": 12, "Parallel: Time": 3}),
+    ("== old ==\n9 ms\n7 ms\n== new ==\n3 ms\n== old ==\n8 ms\n", {"old": 8, "new": 3}),
+    ("n = 10\nsort: 1 ms\nn = 100\nsort: 9 ms\n", {"n = 10: sort": 1, "n = 100: sort": 9}),
+    ("Sorting\nsort: 1 ms\nOK\nsort: 3 ms\nOK\n", {"sort": 2}),
+    ("Hello\nsort: 1 ms\nin order\nsort: 2 ms\nin order\nsort: 3 ms\n", {"sort": 2}),
+    ("Run 1\nsort: 1 ms\nRun 2\nsort: 3 ms\n", {"sort": 2}),
+    ("Old way\nold: 4 ms\nNew way\nnew: 1 ms\n", {"old": 4, "new": 1}),
+])
+def test_times_under_different_headings_are_not_repeats(text, expected):
+    assert medians(text) == expected
 
 
 def test_a_printed_unit_outranks_the_option():
@@ -145,6 +178,7 @@ def test_a_decimal_mark_is_never_guessed(text, with_point, with_comma):
     ('{"results": [{"command": "a", "times": ["x"]}]}', "not a number"),
     ("Benchmark 1: a\n  Time (mean ± σ):  12.8 ms ±  1.9 ms\n", "--export-json"),
     ("Benchmark   Time   CPU   Iterations\nBM_a  13 ns  12 ns  100\n", "--benchmark_out"),
+    ("fib 20      time:   [26.029 us 26.251 us 26.505 us]\n", "Criterion"),
     ("# callgrind format\nevents: Ir\nfn=main\n1 5\n", "linelight diff"),
 ])
 def test_bad_input_is_refused_with_its_cause(text, cause):
