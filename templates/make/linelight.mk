@@ -62,7 +62,12 @@ linelight_latest := $(PROFILE_DIR)/latest
 linelight_run := $(linelight_latest)/run
 linelight_recorded := $(linelight_latest)/recorded
 linelight_settings := $(linelight_latest)/settings
-linelight_watched := $(PROFILE_PROGRAM) $(PROFILE_INPUTS)
+# In `env A=1 ./prog` or `taskset -c 0 ./prog`, the program that matters comes later.
+linelight_paths := $(wildcard $(foreach word,$(PROFILE_CMD),$(if $(findstring /,$(word)),$(word))))
+linelight_launched := $(foreach path,$(linelight_paths),$(if $(shell \
+    test -f $(call linelight_quote,$(path)) -a -x $(call linelight_quote,$(path)) && echo y),$(path)))
+linelight_watched := $(PROFILE_PROGRAM) $(PROFILE_INPUTS) $(linelight_launched)
+linelight_is_quoted = $(findstring ',$(PROFILE_CMD))$(findstring ",$(PROFILE_CMD))
 
 linelight_events = $(addprefix --event ,$(PROFILE_EVENTS))
 linelight_notes = $(call linelight_option,--notes,$(PROFILE_NOTES))
@@ -85,6 +90,9 @@ $(linelight_settings): linelight-always
 	$(if $(PROFILE_CMD),,$(error Set PROFILE_CMD to the command to profile, such as ./prog input.txt))
 	$(if $(filter-out $(linelight_watched),$(PROFILE_PROGRAM) $(PROFILE_INPUTS)),$(error \
 	    Set PROFILE_CMD, PROFILE_INPUTS and the variables in them before including linelight.mk))
+	$(if $(linelight_is_quoted),,$(if $(filter | || && %;,$(PROFILE_CMD)),$(error \
+	    PROFILE_CMD has several commands, and only the first would be profiled; \
+	    use < and >, or sh -c '...')))
 	@mkdir -p $(@D)
 	@wanted=$(call linelight_quote,$(strip $(linelight_record))); \
 	    [ "$$(cat $@ 2>/dev/null)" = "$$wanted" ] || \

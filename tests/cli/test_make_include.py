@@ -83,6 +83,23 @@ def test_a_changed_input_file_profiles_again(project):
     assert len(project.runs()) == 2
 
 
+def test_a_program_behind_a_launcher_is_watched(project):
+    command = "PROFILE_CMD=env A=1 ./prog ./runs"
+    project.make("prog")
+    project.make("profile-baseline", command)
+    project.make("profile-check", command)
+    assert len(project.runs()) == 1
+    project.make_slower()
+    assert "Error 1" in project.make("profile-check", command, status=2).stderr
+
+
+def test_a_pipeline_is_refused_unless_it_is_one_command(project):
+    project.make("prog")
+    assert "sh -c" in project.make("profile", "PROFILE_CMD=echo a | ./prog", status=2).stderr
+    project.make("profile", "PROFILE_CMD=sh -c 'echo a | ./prog piped'")
+    assert project.runs() == ["piped"]
+
+
 def test_a_failed_recording_is_not_taken_for_done(project):
     for _ in range(2):
         assert "nonesuch" in project.make("profile-baseline", "PROFILE_WITH=nonesuch",
