@@ -223,3 +223,12 @@ def test_dot_takes_the_first_tool_that_has_calls():
 def test_refusals(tmp_path, arguments, message):
     assert message in linelight("export", *arguments, "-o", tmp_path / "out", status=2).stderr
     assert not (tmp_path / "out").exists()
+
+
+def test_the_output_is_one_file_whatever_its_ending(tmp_path):
+    assert "ending" not in linelight("export", "--help").stdout
+    linelight("export", FOLDED, "--to", "json", "-o", tmp_path / "model.html")
+    assert json.loads((tmp_path / "model.html").read_text())["version"] == 1
+    assert json.loads(linelight("export", FOLDED, "--to", "json", "-o", "-").stdout)["version"] == 1
+    linelight("export", FOLDED, "--to", "json", "-o", f"{tmp_path}/folder/", status=2)
+    assert not (tmp_path / "folder").exists()

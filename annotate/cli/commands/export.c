@@ -3,6 +3,7 @@
 #include "annotate/cli/examined.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/output.h"
+#include "annotate/host/staging.h"
 #include "annotate/render/export_callgrind.h"
 #include "annotate/render/export_dot.h"
 #include "annotate/render/export_folded.h"
@@ -20,6 +21,12 @@ static const struct option option_to = {
     .argument = "FORM",
     .choices = CHOICES("json", "xml", "callgrind", "folded", "dot"),
     .help = "What to write",
+};
+static const struct option option_file = {
+    .name = "output",
+    .letter = 'o',
+    .argument = "FILE",
+    .help = "Write to this file, and not to standard output",
 };
 static const struct option option_limit = {
     .name = "limit",
@@ -148,7 +155,17 @@ static bool check_usage(struct invocation *invocation, const struct target *targ
                            option_value(invocation, &option_to));
     if (target->write != write_dot && option_given(invocation, &option_limit))
         return usage_error(invocation, "--limit applies only to --to dot");
+    if (span_ends(span_of(option_value(invocation, &option_file)), "/"))
+        return usage_error(invocation, "an export is one file, so -o cannot name a folder");
     return true;
+}
+
+static bool deliver(struct invocation *invocation, struct span bytes)
+{
+    const char *path = option_value(invocation, &option_file);
+    if (!path || strcmp(path, "-") == 0)
+        return output_to_stdout(invocation, bytes);
+    return output_allowed(invocation) && staging_write_file(path, bytes, invocation->diag);
 }
 
 static enum status run(struct invocation *invocation)
@@ -156,7 +173,7 @@ static enum status run(struct invocation *invocation)
     const struct target *target = &targets[option_choice(invocation, &option_to)];
     struct job job = {.invocation = invocation};
     bool ok = check_usage(invocation, target) && load(&job, target) && target->write(&job) &&
-              output_bytes(invocation, buffer_span(&job.out));
+              deliver(invocation, buffer_span(&job.out));
     buffer_free(&job.out);
     examined_free(&job.examined);
     return status_of(ok);
@@ -167,7 +184,7 @@ const struct command command_export = {
     .operands = "INPUT...",
     .summary = "The profile as JSON, XML, callgrind, folded stacks or a dot graph",
     .example = "linelight export perf.data --to callgrind -o callgrind.out",
-    .options = OPTIONS(&option_to, &option_output, &option_event, &option_limit, INPUT_OPTIONS),
+    .options = OPTIONS(&option_to, &option_file, &option_event, &option_limit, INPUT_OPTIONS),
     .least_operands = 1,
     .run = run,
 };
