@@ -92,10 +92,15 @@ profile cache 'Random reads from large arrays (C)' perf callgrind cachegrind
 
 # shellcheck disable=SC2086
 if [ -n "$inputs" ]; then
+    events=
+    for event in perf:samples callgrind:Ir cachegrind:D1mr; do
+        case "$tools " in *" ${event%:*} "*) events="$events --event $event" ;; esac
+    done
     heading 'Where the time goes: linelight annotate'
-    "$LINELIGHT" annotate $inputs --function sum_orders
-    heading 'Why: linelight summary'
-    "$LINELIGHT" summary $inputs
+    "$LINELIGHT" annotate $inputs $events --function sum_orders
+    heading 'Why: the findings of linelight summary'
+    "$LINELIGHT" summary $inputs >"$log"
+    sed '1,/^Findings$/d' "$log"
 fi
 
 case $tools in *cachegrind*)
