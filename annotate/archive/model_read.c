@@ -3,8 +3,8 @@
 #include "annotate/archive/format.h"
 #include "annotate/archive/profile_xml.h"
 #include "annotate/archive/provenance_xml.h"
-#include "annotate/archive/vocabulary.h"
 #include "parsers/base/utf8.h"
+#include "parsers/model/vocabulary.h"
 
 struct model_reader {
     struct xml_in in;

@@ -3,8 +3,8 @@
 #include "annotate/archive/format.h"
 #include "annotate/archive/provenance_xml.h"
 #include "annotate/archive/tables.h"
-#include "annotate/archive/vocabulary.h"
 #include "parsers/base/path.h"
+#include "parsers/model/vocabulary.h"
 
 enum {
     PIECE_BYTES = 256 * 1024,

@@ -2,8 +2,8 @@
 
 #include "annotate/archive/provenance_xml.h"
 #include "annotate/archive/tables.h"
-#include "annotate/archive/vocabulary.h"
 #include "parsers/model/builder.h"
+#include "parsers/model/vocabulary.h"
 
 #include <inttypes.h>
 

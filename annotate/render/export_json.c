@@ -1,8 +1,8 @@
 #include "annotate/render/export_json.h"
 
-#include "annotate/archive/vocabulary.h"
 #include "annotate/render/records.h"
 #include "annotate/symbols/names.h"
+#include "parsers/model/vocabulary.h"
 
 #include <inttypes.h>
 

@@ -5,6 +5,7 @@
 #include "annotate/view/timings_chart.h"
 #include "annotate/view/timings_words.h"
 #include "parsers/base/buffer.h"
+#include "parsers/model/vocabulary.h"
 
 #include <math.h>
 
@@ -57,7 +58,7 @@ static void add_row(struct grid *grid, const struct timing_row *row, struct cont
     struct arena *arena = value_arena(grid_row(grid));
     grid_cell(grid, clipped(arena, span_of(row->label), look.width));
     if (has.clocks)
-        grid_cell(grid, clock_name(row->clock));
+        grid_cell(grid, clock_words[row->clock]);
     grid_cell(grid, row->runs ? count_text(arena, (int64_t)row->runs) : "?");
     grid_cell(grid, arena_printf(arena, "%s%s", row->median_is_mean ? "~" : "",
                                  time_text(arena, row->median_ms, look.exact)));
@@ -146,8 +147,8 @@ static const char *name_of(struct arena *arena, const struct timing_row *row)
 static const char *name_with_clocks(struct arena *arena, const struct timing_row *row)
 {
     return arena_printf(arena, "%s (%s) against %s (%s)", name_of(arena, row),
-                        clock_name(row->clock), name_of(arena, row->against),
-                        clock_name(row->against->clock));
+                        clock_words[row->clock], name_of(arena, row->against),
+                        clock_words[row->against->clock]);
 }
 
 static const char *name_with_step(struct arena *arena, const struct timing_row *row)
@@ -225,7 +226,7 @@ static void add_figure(struct value *to, const char *key, double figure)
 static void add_record(struct value *record, const struct timing_row *row)
 {
     value_add_text(record, "label", row->label);
-    value_add_text(record, "clock", clock_name(row->clock));
+    value_add_text(record, "clock", clock_words[row->clock]);
     value_add_double(record, "runs", row->runs ? (double)row->runs : NAN, 0);
     add_figure(record, "median_ms", row->median_ms);
     add_figure(record, "mean_ms", row->mean_ms);

@@ -2,6 +2,7 @@
 
 #include "annotate/view/common.h"
 #include "annotate/view/timings_words.h"
+#include "parsers/model/vocabulary.h"
 
 #include <math.h>
 
@@ -79,7 +80,7 @@ static void add_bar(struct value *bar, const struct timing_row *row, struct axis
 {
     struct arena *arena = value_arena(bar);
     value_add_text(bar, "label", clipped(arena, span_of(row->label), LABEL_COLUMNS));
-    value_add_text(bar, "clock", clock_name(row->clock));
+    value_add_text(bar, "clock", clock_words[row->clock]);
     value_add_text(bar, "median", time_text(arena, row->median_ms, false));
     value_add_text(bar, "speedup", speedup_text(arena, row));
     value_add_bool(bar, "is_baseline", row->is_baseline);

@@ -11,11 +11,6 @@ static const struct unit {
     double ms;
 } units[] = {{"s", 1e3}, {"ms", 1}, {"us", 1e-3}, {"ns", 1e-6}};
 
-const char *clock_name(enum timing_clock clock)
-{
-    return clock == TIMING_CLOCK_WALL ? "wall" : clock == TIMING_CLOCK_CPU ? "cpu" : "unknown";
-}
-
 static const struct unit *unit_for(double ms)
 {
     size_t i = 0;

@@ -4,8 +4,6 @@
 
 #include "annotate/analysis/timings.h"
 
-const char *clock_name(enum timing_clock clock);
-
 /* "12.5 ms" or "1.20 s"; with `exact`, in ms to the nanosecond or better. NULL for NAN. */
 const char *time_text(struct arena *arena, double ms, bool exact);
 /* "10 ms": without zeroes after the point. */

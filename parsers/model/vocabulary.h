@@ -1,4 +1,5 @@
-/* vocabulary.h: how the XML spells the model's enumerations. The words are part of the format. */
+/* vocabulary.h: how the model's enumerations are spelled. The words are part of the archive's
+ * format, and of the exports. */
 #pragma once
 
 /* Each is indexed by its enumeration, and ends with NULL. */

@@ -1,4 +1,4 @@
-#include "annotate/archive/vocabulary.h"
+#include "parsers/model/vocabulary.h"
 
 #include "parsers/model/study.h"
 
