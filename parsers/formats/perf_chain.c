@@ -138,22 +138,32 @@ bool perf_chain_ends_inlined(const struct perf_chain *chain)
     return is_marked_inlined(chain, chain->links.count - 1);
 }
 
+/* The length of the shortest run of frames that those from `first` on only repeat. */
+static uint32_t find_period(const struct perf_chain *chain, uint32_t first, uint32_t count)
+{
+    for (uint32_t period = 1; period <= count / 2; period++) {
+        uint32_t at = period;
+        while (at < count && frame_at(chain, first + at) == frame_at(chain, first + at - period))
+            at++;
+        if (at == count)
+            return period;
+    }
+    return count;
+}
+
 /* The position of the real frame around the one at `first`: the last at the same address. perf
  * marks a real frame as inlined too if its names in DWARF and the symbol table differ, and then
- * only a repeat of the first line shows where recursion starts. */
+ * only a repeat of the whole chain shows recursion. */
 static uint32_t find_real_frame(const struct perf_chain *chain, uint32_t first)
 {
     enum {
         DEEPEST_INLINING = 256
     };
-    uint32_t last = first, before_repeat = NO_ID;
-    for (; is_marked_inlined(chain, last); last++) {
+    uint32_t last = first;
+    for (; is_marked_inlined(chain, last); last++)
         if (last + 1 == chain->links.count || last - first == DEEPEST_INLINING ||
             frame_at(chain, last + 1)->address != frame_at(chain, first)->address)
-            return MIN(last, before_repeat);
-        if (before_repeat == NO_ID && frame_at(chain, last + 1) == frame_at(chain, first))
-            before_repeat = last;
-    }
+            return first + find_period(chain, first, last - first + 1) - 1;
     return last;
 }
 
