@@ -7,6 +7,7 @@ struct branch {
     uint32_t depth;
     double share;
     const char *name;
+    bool starts_up; /* It only leads to main, so its callees take its row. */
 };
 
 struct growth {
@@ -20,8 +21,12 @@ struct growth {
 
 static void add_branch(struct growth *growth, uint32_t parent, uint32_t function, double share)
 {
-    struct branch branch = {parent, function, growth->branches.at[parent].depth + 1, share,
-                            growth->tally->functions.at[function].name};
+    struct branch branch = {parent,
+                            function,
+                            growth->branches.at[parent].depth + 1,
+                            share,
+                            growth->tally->functions.at[function].name,
+                            false};
     ARRAY_PUSH(growth->branches, branch);
 }
 
@@ -148,6 +153,25 @@ static void grow_from_arcs(struct growth *growth, const struct call_graph *graph
     arena_free(&arena);
 }
 
+static bool is_start_up(struct span name)
+{
+    /* Without its symbols, the loader's entry point is known by address. */
+    return span_is(name, "_start") || span_is(name, "(below main)") ||
+           span_starts(name, "__libc_start_") || span_starts(name, "0x");
+}
+
+static void mark_start_up(struct growth *growth)
+{
+    struct branch *branches = growth->branches.at;
+    for (uint32_t id = 1; id < growth->branches.count; id++) {
+        if (strcmp(branches[id].name, "main") != 0)
+            continue;
+        for (uint32_t up = branches[id].parent; up && is_start_up(span_of(branches[up].name));
+             up = branches[up].parent)
+            branches[up].starts_up = true;
+    }
+}
+
 struct numbered_branch {
     struct branch branch;
     uint32_t id;
@@ -177,15 +201,19 @@ static void lay_out(const struct growth *growth, struct call_tree *tree)
             ARRAY_PUSH(kept, (struct numbered_branch){growth->branches.at[id], id});
     ARRAY_SORT(kept, by_depth_and_name);
     double *next_start = memory_zeroed(growth->branches.count, sizeof *next_start);
+    uint32_t *depths = memory_zeroed(growth->branches.count, sizeof *depths);
     ARRAY_PUSH(tree->nodes, (struct tree_node){.share = 1});
     ARRAY_EACH (each, kept) {
         const struct branch *branch = &each->branch;
         next_start[each->id] = next_start[branch->parent];
         next_start[branch->parent] += branch->share;
-        ARRAY_PUSH(tree->nodes, (struct tree_node){branch->function, branch->depth,
-                                                   next_start[each->id], branch->share});
+        depths[each->id] = depths[branch->parent] + !branch->starts_up;
+        if (!branch->starts_up)
+            ARRAY_PUSH(tree->nodes, (struct tree_node){branch->function, depths[each->id],
+                                                       next_start[each->id], branch->share});
     }
     ARRAY_SORT(tree->nodes, left_to_right);
+    free(depths);
     free(next_start);
     free(kept.at);
 }
@@ -204,6 +232,7 @@ struct call_tree call_tree_of(const struct call_graph *graph, const struct measu
         grow_from_arcs(&growth, graph);
     else
         grow_from_stacks(&growth, part);
+    mark_start_up(&growth);
     lay_out(&growth, &tree);
     tree.cut = growth.cut;
     free(growth.branches.at);

@@ -16,6 +16,6 @@ struct call_tree {
 };
 
 /* `measure` is an event of a part that has inclusive cost. Paths below `least_share` are left
- * out. The caller frees `nodes.at`. */
+ * out, and so are the C library's frames above main. The caller frees `nodes.at`. */
 struct call_tree call_tree_of(const struct call_graph *graph, const struct measure *measure,
                               double least_share, uint32_t most_depth);

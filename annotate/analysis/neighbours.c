@@ -145,6 +145,21 @@ struct neighbours callees_at(struct arena *arena, const struct tally *tally,
                      tally_first_call(tally, line + 1), false);
 }
 
+struct neighbours callees_among(struct arena *arena, const struct tally *tally,
+                                const struct measure *measure, struct id_list calls)
+{
+    return sum_calls(arena, tally, measure, calls.at, 0, calls.count, false);
+}
+
+uint8_t call_estimated_by(const struct tally *tally, const struct neighbour *call)
+{
+    uint8_t parts = 0;
+    for (uint32_t part = 0; call->recursive && part < tally->parts.count; part++)
+        if (!tally->parts.at[part].profile->stacks.count)
+            parts |= (uint8_t)(1U << part);
+    return parts;
+}
+
 bool is_loader_noise(const struct tally *tally, const struct measure *measure,
                      const struct neighbour *callee)
 {

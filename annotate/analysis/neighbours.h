@@ -35,6 +35,13 @@ struct neighbours callees_of(struct arena *arena, const struct call_graph *graph
 struct neighbours callees_at(struct arena *arena, const struct tally *tally,
                              const struct measure *measure, uint32_t line);
 
+/* Sums the given calls. */
+struct neighbours callees_among(struct arena *arena, const struct tally *tally,
+                                const struct measure *measure, struct id_list calls);
+
+/* A bit for each part in which the call's cost is an estimate, as arcs count recursion again. */
+uint8_t call_estimated_by(const struct tally *tally, const struct neighbour *call);
+
 /* Whether this is the dynamic loader binding a symbol on its first call, at no notable cost. */
 bool is_loader_noise(const struct tally *tally, const struct measure *measure,
                      const struct neighbour *callee);

@@ -132,7 +132,7 @@ static struct value *front_data(struct report *report)
 
 static struct value *overview_data(struct report *report)
 {
-    const double least_share = 0.005;
+    const double least_share = 0.01;
     struct value *data = front_data(report);
     add_overview_page(data, report->plan);
     struct buffer graph = {0}, svg = {0};

@@ -121,7 +121,13 @@ void add_advice(struct value *to, const char *key, const struct tally *tally)
     bool any_lines = false, any_source = false;
     ARRAY_EACH (part, tally->parts) {
         bool goes_without_saying = part->profile->tool == TOOL_PERF_STAT && tally->parts.count > 1;
-        if (!part->has_lines && !goes_without_saying && line_advice[part->profile->tool])
+        bool is_empty = part->profile->tool != TOOL_PERF_STAT && !part->profile->self.rows;
+        if (is_empty)
+            value_add_printf(
+                advice, NULL,
+                "%s recorded no cost: check that the code of interest ran while it was collecting.",
+                tool_name(part->profile->tool));
+        else if (!part->has_lines && !goes_without_saying && line_advice[part->profile->tool])
             value_add_text(advice, NULL, line_advice[part->profile->tool]);
         any_lines = any_lines || part->has_lines;
     }
@@ -131,4 +137,15 @@ void add_advice(struct value *to, const char *key, const struct tally *tally)
         value_add_text(advice, NULL,
                        "No source file was found: run this in the project's folder, or use "
                        "--source-dir DIR or --map-path OLD=NEW. Build with -g.");
+}
+
+bool is_line_table(const struct tally *tally)
+{
+    return tally->parts.count == 1 && tally->parts.at[0].profile->tool == TOOL_LINE_TABLE;
+}
+
+bool is_notable(const struct tally *tally, const struct measure *measure, const int64_t *costs)
+{
+    const double least_share = 0.05;
+    return fabs(measure_share(measure, tally, costs)) >= least_share;
 }

@@ -34,5 +34,11 @@ void add_damage(struct value *to, const struct study *study);
  * that are not shown, or "". */
 void add_selection(struct value *to, const struct selection *selection, struct look look);
 
+/* Whether a cost is large enough to be named though its source is not at hand. */
+bool is_notable(const struct tally *tally, const struct measure *measure, const int64_t *costs);
+
+/* Whether every input is a line table. Its author chose what to quote, so all of it is shown. */
+bool is_line_table(const struct tally *tally);
+
 /* What to do to get lines or sources, if the study lacks them: a list of sentences. */
 void add_advice(struct value *to, const char *key, const struct tally *tally);

@@ -1,6 +1,7 @@
 #include "annotate/view/digest.h"
 
 #include "annotate/view/listing.h"
+#include "annotate/view/quotes.h"
 #include "annotate/view/top.h"
 
 enum {
@@ -16,6 +17,29 @@ static const struct length {
     {5, 1, 5, true, true},    {5, 3, 10, false, true}, {3, 1, 3, false, false},
 };
 
+/* Moves to the end of a ranking of lines those that a reader cannot look at, unless they are
+ * costly or no line has source. Returns how many come before them. */
+static uint32_t demote_sourceless(struct ranking *lines, const struct selection *selection)
+{
+    const struct tally *tally = selection->tally;
+    bool any_source = false;
+    ARRAY_EACH (row, *lines)
+        any_source = any_source || has_source(tally, row->file);
+    struct ranking demoted = {0};
+    uint32_t kept = 0;
+    ARRAY_EACH (row, *lines) {
+        if (!any_source || has_source(tally, row->file) ||
+            is_notable(tally, selection->rank, row->self))
+            lines->at[kept++] = *row;
+        else
+            ARRAY_PUSH(demoted, *row);
+    }
+    for (uint32_t i = 0; i < demoted.count; i++)
+        lines->at[kept + i] = demoted.at[i];
+    free(demoted.at);
+    return kept;
+}
+
 static void add_ranking(struct value *to, const char *key, struct top top,
                         const struct digest_options *options)
 {
@@ -26,7 +50,14 @@ static void add_ranking(struct value *to, const char *key, struct top top,
         return;
     }
     top.ranking = rank(tally, top.selection->rank, top.by, ORDER_SELF);
-    top_table(value_add_object(to, key), &top, (struct look){options->exact, WIDTH + 50});
+    if (top.by == BY_LINE) {
+        uint32_t kept = demote_sourceless(&top.ranking, top.selection);
+        top.limit = MIN(top.limit, kept);
+    }
+    if (top.ranking.count && measure_count(top.selection->rank, top.ranking.at[0].self))
+        top_table(value_add_object(to, key), &top, (struct look){options->exact, WIDTH + 50});
+    else
+        value_add_null(to, key);
     free(top.ranking.at);
 }
 
@@ -57,9 +88,10 @@ void add_digest(struct value *to, const struct selection *selection,
         value_add_null(to, "listing");
         return;
     }
+    bool whole = options->full || (is_line_table(selection->tally) && !options->shortening);
     struct listing_options listing = {
         .look = look,
-        .context = options->full ? CONTEXT_ALL : 2,
+        .context = whole ? CONTEXT_ALL : 2,
         .limit = options->full ? 0 : length->functions,
         .most_lines = options->full ? 0 : length->lines,
         .source_url = options->source_url,

@@ -11,6 +11,9 @@
 enum {
     LEAST_TEXT_WIDTH = 32,
     MOST_CALLS_ON_A_LINE = 12,
+    MOST_CALLS_WITHOUT_A_LINE = 4,
+    MOST_OVERFLOW = 8,
+    OVERFLOW_INDENT = 4,
     NAME_WIDTH = 56,
 };
 
@@ -19,12 +22,14 @@ enum row_kind {
     ROW_CALL,
     ROW_INSTRUCTION,
     ROW_REMARK,
+    ROW_HEADING,
 };
 
-/* A row's text is cut to fit once the width of the figures is known. */
+/* A row's text is made to fit once the width of the figures is known. */
 struct pending_text {
     struct value *row;
     const char *text;
+    bool wraps;
     struct pending_text *next;
 };
 
@@ -95,49 +100,66 @@ struct excerpt *excerpt_start(struct value *blocks, const struct excerpt_style *
     return excerpt;
 }
 
-static struct value *add_row(struct excerpt *excerpt, enum row_kind kind, const int64_t *costs,
-                             const char *number, const char *text)
+struct row {
+    enum row_kind kind;
+    const char *text;
+    const int64_t *costs; /* Or NULL. */
+    uint8_t estimated_by;
+    const char *number; /* Or NULL. */
+};
+
+static struct value *add_row(struct excerpt *excerpt, struct row content)
 {
+    enum row_kind kind = content.kind;
+    const int64_t *costs = content.costs;
     const struct excerpt_style *style = excerpt->style;
     struct value *row = grid_row(excerpt->grid);
     bool has_heat = costs && (kind == ROW_LINE || kind == ROW_INSTRUCTION);
     double share = has_heat ? measure_share(style->heat, excerpt->tally, costs) : 0;
     add_heat(row, share);
     value_add_bool(row, "is_source", kind == ROW_LINE);
+    value_add_bool(row, "is_heading", kind == ROW_HEADING);
     grid_cell(excerpt->grid, kind == ROW_LINE ? heat_marker(heat_of(share)) : NULL);
     ARRAY_EACH (measure, style->columns) {
         bool applies = costs && (kind != ROW_CALL || measure_adds_up(*measure));
         const char *figure =
             applies ? measure_text(excerpt->arena, *measure, costs, style->look.exact) : NULL;
+        figure =
+            marked_estimate(excerpt->arena, figure, content.estimated_by, excerpt->tally, *measure);
         grid_cell(excerpt->grid, figure || kind != ROW_LINE ? figure : ".");
     }
-    grid_cell(excerpt->grid, number);
+    grid_cell(excerpt->grid, content.number);
     struct pending_text *pending = arena_alloc(excerpt->arena, 1, sizeof *pending);
-    *pending = (struct pending_text){row, printable(excerpt->arena, span_of(text)), excerpt->texts};
+    *pending = (struct pending_text){row, printable(excerpt->arena, span_of(content.text)),
+                                     kind == ROW_LINE || kind == ROW_HEADING, excerpt->texts};
     excerpt->texts = pending;
     return row;
 }
 
-static struct value *add_calls(struct excerpt *excerpt, uint32_t line, int indent,
-                               struct value *last)
+static struct value *add_calls(struct excerpt *excerpt, struct neighbours calls, uint32_t most,
+                               int indent, struct value *last)
 {
     const struct measure *measure = excerpt->style->selection->rank;
     struct arena *arena = excerpt->arena;
-    struct neighbours calls = callees_at(arena, excerpt->tally, measure, line);
     for (uint32_t i = 0; i < calls.count; i++) {
         const struct neighbour *call = &calls.at[i];
-        if (i == MOST_CALLS_ON_A_LINE && excerpt->style->look.width)
-            return add_row(excerpt, ROW_CALL, NULL, NULL,
-                           arena_printf(arena, "%*s-> %s", indent, "",
-                                        counted_text(arena, calls.count - i, "more callee")));
+        if (i == most && excerpt->style->look.width) {
+            const char *more = arena_printf(arena, "%*s-> %s", indent, "",
+                                            counted_text(arena, calls.count - i, "more callee"));
+            return add_row(excerpt, (struct row){.kind = ROW_CALL, .text = more});
+        }
         if (is_loader_noise(excerpt->tally, measure, call))
             continue;
         const char *phrase = call_phrase(arena, call);
         const char *name = function_label(arena, excerpt->tally, call->function,
                                           excerpt->style->look.width ? NAME_WIDTH - 16 : 0);
-        last = add_row(excerpt, ROW_CALL, call->costs, NULL,
-                       arena_printf(arena, "%*s-> %s%s%s%s", indent, "", name, *phrase ? " (" : "",
-                                    phrase, *phrase ? ")" : ""));
+        const char *text = arena_printf(arena, "%*s-> %s%s%s%s", indent, "", name,
+                                        *phrase ? " (" : "", phrase, *phrase ? ")" : "");
+        last =
+            add_row(excerpt, (struct row){.kind = ROW_CALL,
+                                          .text = text,
+                                          .costs = call->costs,
+                                          .estimated_by = call_estimated_by(excerpt->tally, call)});
     }
     return last;
 }
@@ -154,10 +176,11 @@ static struct value *add_code(struct excerpt *excerpt, struct code_range range, 
                                         object_label(excerpt->tally, row->object)),
                            NULL);
         const char *jump = jump_phrase(arena, row);
-        last = add_row(excerpt, ROW_INSTRUCTION,
-                       costs_read(&excerpt->style->code->costs, row->costs), NULL,
-                       arena_printf(arena, "%*s0x%" PRIx64 "  %s%s%s", indent, "", row->address,
-                                    row->text ? row->text : "", *jump ? "  ; " : "", jump));
+        const char *text = arena_printf(arena, "%*s0x%" PRIx64 "  %s%s%s", indent, "", row->address,
+                                        row->text ? row->text : "", *jump ? "  ; " : "", jump);
+        const int64_t *costs = costs_read(&excerpt->style->code->costs, row->costs);
+        last =
+            add_row(excerpt, (struct row){.kind = ROW_INSTRUCTION, .text = text, .costs = costs});
     }
     return last;
 }
@@ -171,11 +194,16 @@ void excerpt_line(struct excerpt *excerpt, uint32_t file, uint32_t number, struc
     const struct excerpt_style *style = excerpt->style;
     const char *source = printable(excerpt->arena, text);
     struct value *last =
-        add_row(excerpt, ROW_LINE, costs, arena_printf(excerpt->arena, "%u", number), source);
+        add_row(excerpt, (struct row){.kind = ROW_LINE,
+                                      .text = source,
+                                      .costs = costs,
+                                      .number = arena_printf(excerpt->arena, "%u", number)});
     uint32_t line = costs ? tally_find_line(excerpt->tally, file, number) : NO_ID;
     if (line != NO_ID) {
         int indent = (int)MIN(strspn(source, " "), DEEPEST_INDENT) + 2;
-        last = add_calls(excerpt, line, indent, last);
+        struct neighbours calls =
+            callees_at(excerpt->arena, excerpt->tally, style->selection->rank, line);
+        last = add_calls(excerpt, calls, MOST_CALLS_ON_A_LINE, indent, last);
         if (style->code)
             last = add_code(excerpt, code_at(style->code, line, UNKNOWN), indent, last);
     }
@@ -184,13 +212,61 @@ void excerpt_line(struct excerpt *excerpt, uint32_t file, uint32_t number, struc
 
 void excerpt_remark(struct excerpt *excerpt, const char *text, const int64_t *costs)
 {
-    add_row(excerpt, ROW_REMARK, costs, NULL, text);
+    add_row(excerpt, (struct row){.kind = ROW_REMARK, .text = text, .costs = costs});
+}
+
+void excerpt_calls(struct excerpt *excerpt, struct neighbours calls)
+{
+    add_calls(excerpt, calls, MOST_CALLS_WITHOUT_A_LINE, 2, NULL);
+}
+
+void excerpt_subheading(struct excerpt *excerpt, struct excerpt_heading heading)
+{
+    struct buffer text = {0};
+    buffer_printf(&text, "== %s", heading.name);
+    ARRAY_EACH (phrase, heading.phrases)
+        buffer_printf(&text, "%s %s", phrase == heading.phrases.at ? ":" : ",", *phrase);
+    struct value *row =
+        add_row(excerpt, (struct row){.kind = ROW_HEADING, .text = buffer_string(&text)});
+    add_pinned(row, "note", excerpt->style->pins, heading.notes);
+    buffer_free(&text);
 }
 
 void excerpt_lineless_code(struct excerpt *excerpt, uint32_t function)
 {
     if (excerpt->style->code)
         add_code(excerpt, code_at(excerpt->style->code, UNKNOWN, function), 2, NULL);
+}
+
+/* Takes what fits from `text`: whole words, unless that would waste half of the room. */
+static struct span take_row(struct span *text, size_t room)
+{
+    struct span head = utf8_head(*text, room);
+    size_t space = span_find_last(head, ' ');
+    if (head.size < text->size && space != SPAN_NOT_FOUND && space > head.size / 2)
+        head.size = space;
+    *text = span_trim(span_from(*text, head.size));
+    return span_trim_right(head);
+}
+
+/* Adds `text`, and `overflow`: the rows on which a long line goes on, each indented past `used`. */
+static void fit_text(struct arena *arena, const struct pending_text *pending, size_t used,
+                     size_t room)
+{
+    struct span rest = span_of(pending->text);
+    struct value *overflow = value_add_list(pending->row, "overflow");
+    if (!room || !pending->wraps) {
+        value_add_text(pending->row, "text", clipped(arena, rest, room));
+        return;
+    }
+    value_add_span(pending->row, "text", take_row(&rest, room));
+    size_t indent = MIN(strspn(pending->text, " ") + OVERFLOW_INDENT, room / 2);
+    room -= indent;
+    for (int count = 1; rest.size && count <= MOST_OVERFLOW; count++) {
+        struct span part = count < MOST_OVERFLOW ? take_row(&rest, room) : rest;
+        value_add_printf(overflow, NULL, "%*s%s", (int)(used + indent), "",
+                         clipped(arena, part, room));
+    }
 }
 
 void excerpt_finish(struct excerpt *excerpt)
@@ -200,7 +276,7 @@ void excerpt_finish(struct excerpt *excerpt)
     value_add_bool(excerpt->block, "has_rows", excerpt->texts != NULL);
     /* The list runs from the last row to the first. */
     for (const struct pending_text *pending = excerpt->texts; pending; pending = pending->next) {
-        value_add_text(pending->row, "text", clipped(excerpt->arena, span_of(pending->text), room));
+        fit_text(excerpt->arena, pending, used, room);
         value_add_bool(pending->row, "is_last", pending == excerpt->texts);
         if (!value_get(pending->row, "note"))
             value_add_null(pending->row, "note");

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "annotate/analysis/instructions.h"
+#include "annotate/analysis/neighbours.h"
 #include "annotate/view/common.h"
 #include "annotate/view/grid.h"
 #include "annotate/view/pins.h"
@@ -35,6 +36,10 @@ void excerpt_line(struct excerpt *excerpt, uint32_t file, uint32_t number, struc
                   const int64_t *costs);
 /* A row that is not source: a gap, a file's name, or cost that stands elsewhere. */
 void excerpt_remark(struct excerpt *excerpt, const char *text, const int64_t *costs);
+/* The costliest few of some calls that no line shows. */
+void excerpt_calls(struct excerpt *excerpt, struct neighbours calls);
+/* A function's heading and notes as rows, within the listing of a whole file. */
+void excerpt_subheading(struct excerpt *excerpt, struct excerpt_heading heading);
 /* The instructions of a function that have no line. */
 void excerpt_lineless_code(struct excerpt *excerpt, uint32_t function);
 

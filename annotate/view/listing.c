@@ -7,11 +7,6 @@
 #include "annotate/view/quotes.h"
 #include "annotate/view/scope.h"
 
-#include <math.h>
-
-/* A function without source is named if it has this share, though nobody asked for it. */
-static const double NOTABLE_SHARE = 0.05;
-
 struct place {
     uint32_t file, number;
 };
@@ -21,6 +16,11 @@ struct anchor {
     struct place place;
     bool in_own_file;
     uint64_t size;
+};
+
+struct subheading {
+    struct place start;
+    uint32_t function;
 };
 
 struct lister {
@@ -35,24 +35,37 @@ struct lister {
     bool any_source;
     ARRAY(struct place) printed;
     struct index printed_index;
+    struct call_graph graph;
     ARRAY(struct anchor) anchors; /* Of the block in hand. */
+    bool *functions_shown;
+    ARRAY(struct subheading) subheadings; /* For whole files, in order of file and line. */
+    uint32_t *first_subheading;           /* By file. */
 };
 
-static bool has_source(const struct lister *lister, uint32_t file)
+/* Bare line numbers are worth showing only where they were asked for, or are all there is. */
+static bool is_listable(const struct lister *lister, uint32_t file, uint32_t own_file)
 {
-    return lister->tally->files.at[file].source->state == SOURCE_FOUND;
+    const struct listing_options *options = lister->options;
+    if (has_source(lister->tally, file) || !lister->any_source || options->file_globs.count)
+        return true;
+    return lister->scope.filtered &&
+           (options->instructions || !has_source(lister->tally, own_file));
 }
 
-/* Bare line numbers are worth showing only where they were asked for, or are all there is. */
-static bool is_listable(const struct lister *lister, uint32_t file)
+/* How many lines were printed before this one, or NO_ID. */
+static uint32_t printed_at(const struct lister *lister, struct place place)
 {
-    return has_source(lister, file) || lister->scope.filtered || !lister->any_source;
+    return index_find(&lister->printed_index, KEYED(lister->printed, sizeof place), &place);
 }
 
 static bool was_printed(const struct lister *lister, struct place place)
 {
-    return index_find(&lister->printed_index, KEYED(lister->printed, sizeof place), &place) !=
-           NO_ID;
+    return printed_at(lister, place) != NO_ID;
+}
+
+static struct place place_of(const struct tally *tally, uint32_t line)
+{
+    return (struct place){tally->lines.at[line].file, tally->lines.at[line].number};
 }
 
 static bool line_matters(const struct tally *tally, uint32_t line)
@@ -71,7 +84,7 @@ static void print_line(struct lister *lister, struct excerpt *excerpt, struct pl
     uint32_t line = tally_find_line(lister->tally, place.file, place.number);
     struct span text;
     if (!text_line(quotes_file(&lister->quotes, place.file), place.number, &text) &&
-        has_source(lister, place.file))
+        has_source(lister->tally, place.file))
         text = SPAN("(not in the source file)");
     if (line != NO_ID)
         lister->scope.shown_lines[line] = true;
@@ -121,14 +134,17 @@ static bool is_small_gap(struct lister *lister, uint32_t file, uint32_t after, u
     return small;
 }
 
-static void print_anchors(struct lister *lister, struct excerpt *excerpt, uint32_t own_file)
+/* What stands above `start`, the function's signature, is no context for it. */
+static void print_anchors(struct lister *lister, struct excerpt *excerpt, struct place start)
 {
-    struct place last = {own_file, 0};
+    struct place last = {start.file, 0};
     ARRAY_EACH (anchor, lister->anchors) {
         struct place place = anchor->place;
         if (was_printed(lister, place))
             continue;
         uint32_t first = place.number - context_lines(lister, place, true);
+        if (place.file == start.file && place.number >= start.number)
+            first = MAX(first, start.number);
         uint32_t final = place.number + context_lines(lister, place, false);
         if (place.file != last.file) {
             const char *problem = source_problem(lister->tally->files.at[place.file].source);
@@ -139,7 +155,7 @@ static void print_anchors(struct lister *lister, struct excerpt *excerpt, uint32
                            NULL);
         } else if (last.number && is_small_gap(lister, place.file, last.number, first)) {
             first = last.number + 1;
-        } else if (last.number && has_source(lister, place.file)) {
+        } else if (last.number && has_source(lister->tally, place.file)) {
             excerpt_remark(excerpt, "...", NULL);
         }
         for (uint64_t number = first; number <= final; number++)
@@ -174,7 +190,8 @@ struct elsewhere {
     bool selected;
 };
 
-static struct elsewhere gather_anchors(struct lister *lister, const struct tally_function *function)
+static struct elsewhere gather_anchors(struct lister *lister, const struct tally_function *function,
+                                       uint32_t own_file)
 {
     const struct tally *tally = lister->tally;
     uint32_t width = tally->columns.count;
@@ -187,15 +204,15 @@ static struct elsewhere gather_anchors(struct lister *lister, const struct tally
             continue;
         rest.selected = true;
         uint32_t line = tally->sites.at[id].line;
-        struct place place = {tally->lines.at[line].file, tally->lines.at[line].number};
-        int64_t *sum = line == UNKNOWN                    ? rest.no_line
-                       : !is_listable(lister, place.file) ? rest.no_source
-                       : was_printed(lister, place)       ? rest.above
-                                                          : NULL;
+        struct place place = place_of(tally, line);
+        int64_t *sum = line == UNKNOWN                              ? rest.no_line
+                       : !is_listable(lister, place.file, own_file) ? rest.no_source
+                       : was_printed(lister, place)                 ? rest.above
+                                                                    : NULL;
         if (sum)
             add_counts(sum, costs_read(&tally->site_self, id), width);
         else if (line_matters(tally, line))
-            add_anchor(lister, function->file, place,
+            add_anchor(lister, own_file, place,
                        magnitude_of(measure_count(lister->style.heat,
                                                   costs_read(&tally->line_inclusive, line))));
     }
@@ -203,9 +220,8 @@ static struct elsewhere gather_anchors(struct lister *lister, const struct tally
 }
 
 /* Keeps the hottest lines, and adds the function's first line and those with notes. */
-static void settle_anchors(struct lister *lister, uint32_t id)
+static void settle_anchors(struct lister *lister, struct place start)
 {
-    const struct tally_function *function = &lister->tally->functions.at[id];
     uint32_t most = lister->options->most_lines;
     if (most && lister->anchors.count > most) {
         ARRAY_SORT(lister->anchors, hottest_first);
@@ -215,24 +231,81 @@ static void settle_anchors(struct lister *lister, uint32_t id)
     ARRAY_EACH (anchor, lister->anchors)
         last = MAX(last, anchor->in_own_file ? anchor->place.number : 0);
     struct span text;
-    struct place start = {function->file, quotes_function_start(&lister->quotes, id)};
     if (last && lister->options->context && is_free(lister, start, &text))
-        add_anchor(lister, function->file, start, 0);
-    struct pin_range noted =
-        pins_on_lines(lister->options->pins, function->file, start.number, last);
+        add_anchor(lister, start.file, start, 0);
+    struct pin_range noted = pins_on_lines(lister->options->pins, start.file, start.number, last);
     ARRAY_EACH (pin, noted)
-        add_anchor(lister, function->file, (struct place){pin->file, pin->line}, 0);
+        add_anchor(lister, start.file, (struct place){pin->file, pin->line}, 0);
     ARRAY_SORT(lister->anchors, in_reading_order);
+}
+
+static bool shows_cost(const struct lister *lister, const int64_t *costs)
+{
+    ARRAY_EACH (measure, lister->style.columns)
+        if (measure_adds_up(*measure) && measure_count(*measure, costs))
+            return true;
+    return false;
 }
 
 static void account_for(struct lister *lister, struct excerpt *excerpt, const int64_t *costs,
                         const char *where)
 {
-    bool any = false;
-    ARRAY_EACH (measure, lister->style.columns)
-        any = any || (measure_adds_up(*measure) && measure_count(*measure, costs));
-    if (any)
+    if (shows_cost(lister, costs))
         excerpt_remark(excerpt, where, costs);
+}
+
+/* A line of a template, or an inlined one, shows the cost of every function that has it. */
+static void account_for_sharers(struct lister *lister, struct excerpt *excerpt,
+                                const struct tally_function *function, uint32_t first_printed)
+{
+    const struct tally *tally = lister->tally;
+    uint32_t width = tally->columns.count;
+    int64_t *others = arena_alloc(lister->arena, width, sizeof *others);
+    for (uint32_t i = first_printed; i < lister->printed.count; i++) {
+        uint32_t line =
+            tally_find_line(tally, lister->printed.at[i].file, lister->printed.at[i].number);
+        if (line != NO_ID)
+            add_counts(others, costs_read(&lister->scope.line_costs, line), width);
+    }
+    for (uint32_t id = function->first_site; id < function->first_site + function->site_count;
+         id++) {
+        uint32_t at = printed_at(lister, place_of(tally, tally->sites.at[id].line));
+        for (uint32_t i = 0;
+             lister->scope.sites[id] && at != NO_ID && at >= first_printed && i < width; i++)
+            others[i] -= costs_read(&tally->site_self, id)[i];
+    }
+    account_for(lister, excerpt, others, "(of which in other functions)");
+}
+
+/* Code that was inlined from a library can make a function's costliest calls. */
+static void account_for_libraries(struct lister *lister, struct excerpt *excerpt, uint32_t function,
+                                  uint32_t own_file, const int64_t *costs)
+{
+    const struct call_graph *graph = &lister->graph;
+    const struct tally *tally = lister->tally;
+    struct id_list calls = {0};
+    for (uint32_t i = graph->first_out[function]; i < graph->first_out[function + 1]; i++) {
+        const struct call *call = &tally->calls.at[graph->out_of[i]];
+        if (lister->scope.functions[function] && call->line != UNKNOWN && !call->inlined &&
+            !is_listable(lister, tally->lines.at[call->line].file, own_file))
+            ARRAY_PUSH(calls, graph->out_of[i]);
+    }
+    if (calls.count || shows_cost(lister, costs))
+        excerpt_remark(excerpt, "(in files without source)", costs);
+    excerpt_calls(excerpt, callees_among(lister->arena, tally, lister->selection->rank, calls));
+    free(calls.at);
+}
+
+static struct place start_of(struct lister *lister, uint32_t function)
+{
+    return (struct place){quotes_function_file(&lister->quotes, function),
+                          quotes_function_start(&lister->quotes, function)};
+}
+
+/* A line table's title names both its listing and its one function. */
+static bool is_title(const struct tally *tally, const struct tally_function *function)
+{
+    return strcmp(function->name, tally->files.at[function->file].label) == 0;
 }
 
 static struct excerpt_heading heading_for(struct lister *lister, uint32_t id)
@@ -244,20 +317,17 @@ static struct excerpt_heading heading_for(struct lister *lister, uint32_t id)
     const struct tally_function *function = &tally->functions.at[id];
     struct arena *arena = lister->arena;
     struct look look = lister->options->look;
-    uint32_t start = quotes_function_start(&lister->quotes, id);
-    const char *place = function->file == UNKNOWN
-                            ? object_label(tally, function->object)
-                            : place_label(arena, tally, function->file, start);
-    /* A line table's title names both its listing and its one function. */
-    if (strcmp(function->name, tally->files.at[function->file].label) == 0)
+    struct place start = start_of(lister, id);
+    const char *place = start.file == UNKNOWN ? object_label(tally, function->object)
+                                              : place_label(arena, tally, start.file, start.number);
+    if (is_title(tally, function))
         place = "";
     size_t name_width = look.width ? MAX(look.width, 80) - PLACE_WIDTH - 2 : 0;
     return (struct excerpt_heading){
         .name = function_label(arena, tally, id, name_width),
         .place = clipped(arena, span_of(place), look.width ? PLACE_WIDTH : 0),
-        .problem =
-            function->file == UNKNOWN ? "" : source_problem(tally->files.at[function->file].source),
-        .url = source_url(arena, lister->options->source_url, tally, function->file, start),
+        .problem = start.file == UNKNOWN ? "" : source_problem(tally->files.at[start.file].source),
+        .url = source_url(arena, lister->options->source_url, tally, start.file, start.number),
         .phrases = function_phrases(arena, lister->selection, id, look),
         .share =
             measure_share(lister->selection->rank, tally, costs_read(&tally->function_self, id)),
@@ -275,23 +345,28 @@ static bool deserves_block(const struct lister *lister, const struct ranked *row
                              costs_any(row->self, tally->columns.count)))
         return false;
     return lister->scope.filtered || !lister->any_source || !lister->options->limit ||
-           fabs(measure_share(lister->selection->rank, tally, row->self)) >= NOTABLE_SHARE;
+           is_notable(tally, lister->selection->rank, row->self);
 }
 
 static bool add_function(struct lister *lister, const struct ranked *row)
 {
     const struct tally_function *function = &lister->tally->functions.at[row->id];
-    struct elsewhere rest = gather_anchors(lister, function);
+    uint32_t own_file = quotes_function_file(&lister->quotes, row->id);
+    struct elsewhere rest = gather_anchors(lister, function, own_file);
     if (!deserves_block(lister, row, &rest))
         return false;
-    settle_anchors(lister, row->id);
+    struct place start = start_of(lister, row->id);
+    settle_anchors(lister, start);
     struct excerpt *excerpt =
         excerpt_start(lister->blocks, &lister->style, heading_for(lister, row->id));
-    print_anchors(lister, excerpt, function->file);
+    uint32_t first_printed = lister->printed.count;
+    print_anchors(lister, excerpt, start);
+    account_for_sharers(lister, excerpt, function, first_printed);
     account_for(lister, excerpt, rest.above, "(on lines shown above)");
-    if (lister->anchors.count)
-        account_for(lister, excerpt, rest.no_source, "(in files without source)");
-    if (lister->anchors.count || lister->style.code) {
+    bool has_rows = lister->anchors.count || shows_cost(lister, rest.above);
+    if (has_rows)
+        account_for_libraries(lister, excerpt, row->id, own_file, rest.no_source);
+    if (has_rows || lister->style.code) {
         account_for(lister, excerpt, rest.no_line, "(no line)");
         excerpt_lineless_code(excerpt, row->id);
     }
@@ -314,35 +389,74 @@ static struct excerpt *start_file(struct lister *lister, uint32_t file)
     return excerpt_start(lister->blocks, &lister->style, heading);
 }
 
+static int by_start(const void *left, const void *right)
+{
+    const struct subheading *a = left, *b = right;
+    if (a->start.file != b->start.file)
+        return ORDER(a->start.file, b->start.file);
+    return a->start.number != b->start.number ? ORDER(a->start.number, b->start.number)
+                                              : ORDER(a->function, b->function);
+}
+
+static void gather_subheadings(struct lister *lister)
+{
+    const struct tally *tally = lister->tally;
+    for (uint32_t id = 1; id < tally->functions.count; id++) {
+        const struct tally_function *function = &tally->functions.at[id];
+        if (function->line && !is_title(tally, function) &&
+            lister->scope.files[quotes_function_file(&lister->quotes, id)])
+            ARRAY_PUSH(lister->subheadings, (struct subheading){start_of(lister, id), id});
+    }
+    ARRAY_SORT(lister->subheadings, by_start);
+    lister->first_subheading = arena_alloc(lister->arena, tally->files.count, sizeof(uint32_t));
+    for (uint32_t i = lister->subheadings.count; i-- > 0;)
+        lister->first_subheading[lister->subheadings.at[i].start.file] = i;
+}
+
+/* Prints a line of a whole file, after the heading of each function that starts by then. */
+static void print_in_file(struct lister *lister, struct excerpt *excerpt, struct place place)
+{
+    for (uint32_t *next = &lister->first_subheading[place.file]; *next < lister->subheadings.count;
+         ++*next) {
+        const struct subheading *heading = &lister->subheadings.at[*next];
+        if (heading->start.file != place.file || heading->start.number > place.number)
+            break;
+        excerpt_subheading(excerpt, heading_for(lister, heading->function));
+        lister->functions_shown[heading->function] = true;
+    }
+    print_line(lister, excerpt, place);
+}
+
 static bool add_whole_file(struct lister *lister, const struct ranked *row)
 {
     const struct tally_file *file = &lister->tally->files.at[row->id];
-    if (!file->line_count || !lister->scope.files[row->id] || !is_listable(lister, row->id))
+    if (!file->line_count || !lister->scope.files[row->id] ||
+        !is_listable(lister, row->id, row->id))
         return false;
     struct excerpt *excerpt = start_file(lister, row->id);
     const struct text_lines *text = quotes_file(&lister->quotes, row->id);
     for (uint32_t i = 0; i < text->lines.count; i++)
-        print_line(lister, excerpt, (struct place){row->id, text->first + i});
+        print_in_file(lister, excerpt, (struct place){row->id, text->first + i});
     for (uint32_t line = file->first_line; line < file->first_line + file->line_count; line++)
-        print_line(lister, excerpt, (struct place){row->id, lister->tally->lines.at[line].number});
+        print_in_file(lister, excerpt, place_of(lister->tally, line));
     excerpt_finish(excerpt);
     return true;
 }
 
 /* A note is shown even where the code is cold. */
-static void add_remaining_notes(struct lister *lister, const bool *functions_shown)
+static void add_remaining_notes(struct lister *lister)
 {
     ARRAY_EACH (pin, lister->options->pins->placed) {
         struct place place = {pin->file, pin->line};
         bool repeats = pin != lister->options->pins->placed.at && pin[-1].function == pin->function;
-        if (pin->function && !functions_shown[pin->function] && !repeats) {
+        if (pin->function && !lister->functions_shown[pin->function] && !repeats) {
             excerpt_finish(
                 excerpt_start(lister->blocks, &lister->style, heading_for(lister, pin->function)));
         } else if (!pin->function && !was_printed(lister, place)) {
             struct excerpt *excerpt = start_file(lister, pin->file);
             lister->anchors.count = 0;
             add_anchor(lister, pin->file, place, 0);
-            print_anchors(lister, excerpt, pin->file);
+            print_anchors(lister, excerpt, (struct place){pin->file, 0});
             excerpt_finish(excerpt);
         }
     }
@@ -356,7 +470,9 @@ static void add_blocks(struct lister *lister)
         options->context == CONTEXT_ALL && !options->function_globs.count && lister->any_source;
     struct ranking ranking =
         rank(tally, lister->selection->rank, by_file ? BY_FILE : BY_FUNCTION, ORDER_SELF);
-    bool *functions_shown = memory_zeroed(tally->functions.count, sizeof *functions_shown);
+    lister->functions_shown = arena_alloc(lister->arena, tally->functions.count, sizeof(bool));
+    if (by_file)
+        gather_subheadings(lister);
     uint32_t count = 0;
     ARRAY_EACH (row, ranking) {
         if (options->limit && count == options->limit)
@@ -364,11 +480,10 @@ static void add_blocks(struct lister *lister)
         if (by_file)
             count += add_whole_file(lister, row);
         else
-            count += functions_shown[row->id] = add_function(lister, row);
+            count += lister->functions_shown[row->id] = add_function(lister, row);
     }
     if (!lister->scope.filtered)
-        add_remaining_notes(lister, functions_shown);
-    free(functions_shown);
+        add_remaining_notes(lister);
     free(ranking.at);
 }
 
@@ -405,9 +520,10 @@ bool listing_add(struct value *to, const struct selection *selection,
                   .pins = options->pins,
                   .code = options->instructions ? &code : NULL},
         .quotes = {.tally = tally},
+        .graph = call_graph_of(tally),
     };
     for (uint32_t file = 0; file < tally->files.count; file++)
-        lister.any_source |= has_source(&lister, file) && tally->files.at[file].line_count;
+        lister.any_source |= has_source(tally, file) && tally->files.at[file].line_count;
     if (options->instructions && !code.rows.count)
         diag_note(diag, NULL, 0,
                   "the profile has no addresses; for instructions, use callgrind with "
@@ -424,6 +540,8 @@ bool listing_add(struct value *to, const struct selection *selection,
     free(lister.printed.at);
     index_free(&lister.printed_index);
     free(lister.anchors.at);
+    free(lister.subheadings.at);
+    call_graph_free(&lister.graph);
     free(lister.style.columns.at);
     code_free(&code);
     return ok;

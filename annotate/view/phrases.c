@@ -14,15 +14,20 @@ struct string_list share_phrases(struct arena *arena, const struct selection *se
     struct string_list phrases = {
         .at = arena_alloc(arena, selection->shown.count + ROOM_FOR_OTHERS, sizeof *phrases.at)};
     const char *amount = measure_text(arena, selection->rank, self, look.exact);
-    phrases.at[phrases.count++] = arena_printf(
-        arena, "%s of %s (%s)", percent_text(arena, measure_share(selection->rank, tally, self)),
-        measure_title(arena, selection->rank, tally), amount ? amount : "0");
+    const char *title = measure_title(arena, selection->rank, tally);
+    /* The differences from cg_diff can add up to zero, and nothing is a share of that. */
+    phrases.at[phrases.count++] =
+        measure_count(selection->rank, tally->totals)
+            ? arena_printf(arena, "%s of %s (%s)",
+                           percent_text(arena, measure_share(selection->rank, tally, self)), title,
+                           amount ? amount : "0")
+            : arena_printf(arena, "%s %s", amount ? amount : "0", title);
     ARRAY_EACH (each, selection->shown) {
         const struct measure *measure = *each;
         bool says_the_same =
             strcmp(measure->name, "samples") == 0 && measure->tool == selection->rank->tool;
         if (measure == selection->rank || says_the_same || !measure_adds_up(measure) ||
-            !measure_count(measure, self))
+            !measure_count(measure, self) || !measure_count(measure, tally->totals))
             continue;
         phrases.at[phrases.count++] = arena_printf(
             arena, "%s of %s", percent_text(arena, measure_share(measure, tally, self)),
@@ -50,6 +55,13 @@ struct string_list function_phrases(struct arena *arena, const struct selection 
     return phrases;
 }
 
+const char *marked_estimate(struct arena *arena, const char *figure, uint8_t estimated_by,
+                            const struct tally *tally, const struct measure *measure)
+{
+    bool marks = figure && *figure && *figure != '<' && has_part_bit(estimated_by, tally, measure);
+    return marks ? arena_printf(arena, "~%s", figure) : figure;
+}
+
 const char *call_phrase(struct arena *arena, const struct neighbour *call)
 {
     if (!call->count)
@@ -70,7 +82,10 @@ const char *jump_phrase(struct arena *arena, const struct code_row *row)
 
 const char *source_problem(const struct source_file *source)
 {
-    return *source->problem || source->state == SOURCE_FOUND ? source->problem : "source not found";
+    if (source->state == SOURCE_FOUND)
+        return source->problem;
+    return *source->problem && strcmp(source->problem, "not found") != 0 ? source->problem
+                                                                         : "source not found";
 }
 
 static void add_encoded(struct buffer *out, struct span text, const char *also_kept)

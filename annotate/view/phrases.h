@@ -12,6 +12,10 @@ struct string_list function_phrases(struct arena *arena, const struct selection 
 struct string_list share_phrases(struct arena *arena, const struct selection *selection,
                                  const int64_t *self, struct look look);
 
+/* A figure with "~" before it, if the measure's part has its bit set. Keeps NULL and "". */
+const char *marked_estimate(struct arena *arena, const char *figure, uint8_t estimated_by,
+                            const struct tally *tally, const struct measure *measure);
+
 /* "3 calls", "inlined", "3 calls, recursive", or "". */
 const char *call_phrase(struct arena *arena, const struct neighbour *call);
 /* "taken 60 of 100", "taken 40", or "". */

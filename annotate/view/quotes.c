@@ -60,23 +60,42 @@ static uint32_t signature_near(struct quotes *quotes, uint32_t file, uint32_t li
     return 0;
 }
 
-uint32_t quotes_function_start(struct quotes *quotes, uint32_t id)
+/* The first of a function's lines that is near its signature, in `file` or, for NO_ID, in any. */
+static struct tally_line find_signature(struct quotes *quotes, uint32_t id, uint32_t file)
 {
     const struct tally *tally = quotes->tally;
     const struct tally_function *function = &tally->functions.at[id];
-    if (!function->line || !quotes_file(quotes, function->file)->lines.count)
-        return function->line;
     struct arena arena = {0};
-    const char *name = bare_name(&arena, function->raw_name);
-    uint32_t start = signature_near(quotes, function->file, function->line, name);
-    for (uint32_t i = 0; !start && i < function->site_count; i++) {
-        const struct site *site = &tally->sites.at[function->first_site + i];
-        if (tally->lines.at[site->line].file == function->file)
-            start =
-                signature_near(quotes, function->file, tally->lines.at[site->line].number, name);
+    const char *name = NULL;
+    struct tally_line found = {0};
+    for (uint32_t i = 0; !found.number && i <= function->site_count; i++) {
+        struct tally_line line =
+            i ? tally->lines.at[tally->sites.at[function->first_site + i - 1].line]
+              : (struct tally_line){.file = function->file, .number = function->line};
+        if ((file != NO_ID && line.file != file) || !has_source(tally, line.file))
+            continue;
+        name = name ? name : bare_name(&arena, function->raw_name);
+        found.file = line.file;
+        found.number = signature_near(quotes, line.file, line.number, name);
     }
     arena_free(&arena);
-    return start ? start : function->line;
+    return found;
+}
+
+uint32_t quotes_function_file(struct quotes *quotes, uint32_t id)
+{
+    const struct tally_function *function = &quotes->tally->functions.at[id];
+    if (!function->line || has_source(quotes->tally, function->file))
+        return function->file;
+    struct tally_line signature = find_signature(quotes, id, NO_ID);
+    return signature.number ? signature.file : function->file;
+}
+
+uint32_t quotes_function_start(struct quotes *quotes, uint32_t id)
+{
+    uint32_t line = quotes->tally->functions.at[id].line;
+    uint32_t start = line ? find_signature(quotes, id, quotes_function_file(quotes, id)).number : 0;
+    return start ? start : line;
 }
 
 void quotes_free(struct quotes *quotes)

@@ -77,6 +77,9 @@ void top_records(struct value *to, const struct top *top)
         value_add_text(columns, NULL, keys.inclusive);
         ARRAY_PUSH(further, keys);
     }
+    if (top->with_source)
+        value_add_text(columns, NULL, "source");
+    struct quotes quotes = {.tally = tally};
     for (uint32_t i = 0, count = shown_count(top); i < count; i++) {
         const struct ranked *row = &top->ranking.at[i];
         struct value *record = value_add_object(rows, NULL);
@@ -88,7 +91,13 @@ void top_records(struct value *to, const struct top *top)
         add_known_text(record, "object", tally->objects.at[row->object].path);
         ARRAY_EACH (keys, further)
             add_figures(record, top, row, keys);
+        struct span source;
+        if (top->with_source && text_line(quotes_file(&quotes, row->file), row->line, &source))
+            value_add_copy(record, "source", source);
+        else if (top->with_source)
+            value_add_null(record, "source");
     }
+    quotes_free(&quotes);
     free(further.at);
 }
 
@@ -247,8 +256,10 @@ void top_table(struct value *to, const struct top *top, struct look look)
     add_columns(&table);
     for (uint32_t i = 0; i < shown; i++) {
         struct ranked row = top->ranking.at[i];
-        if (top->by == BY_FUNCTION)
+        if (top->by == BY_FUNCTION) {
+            row.file = quotes_function_file(&table.quotes, row.function);
             row.line = quotes_function_start(&table.quotes, row.function);
+        }
         add_cost_cells(&table, &row);
         add_name_cells(&table, &row);
     }

@@ -10,6 +10,7 @@ struct top {
     struct ranking ranking;
     uint32_t limit;         /* 0 shows every row. */
     bool hides_free_rows;   /* Rows without self cost in the ranking event are left out. */
+    bool with_source;       /* Records of lines get the column `source`. */
     const char *source_url; /* A pattern for the `url` of each place, or NULL. */
 };
 

@@ -49,11 +49,14 @@ window.figures = (() => {
     cell.style.setProperty("--bar-width", `${Math.min(Math.abs(part), 1) * 100}%`);
   }
 
+  const marked = (row, event, text) =>
+    (row.matches(".call") && row.dataset.estimated & event.bit && /^[^<]/.test(text) ? `~${text}` : text);
+
   function paintShare(row, event) {
     const cell = row.cells[0];
     const part = share(event, row.dataset.counts);
     const samples = part && event.sampling.length ? apply(event.sampling, row.dataset.counts) : null;
-    cell.textContent = percentText(part);
+    cell.textContent = marked(row, event, percentText(part));
     cell.classList.toggle("few", samples !== null && samples < FEW_SAMPLES);
     setBar(cell, part);
     if (samples !== null) {
@@ -67,8 +70,8 @@ window.figures = (() => {
   function cellText(row, cell, event) {
     const amount = count(event, row.dataset.counts);
     if (!amount) return row.matches(".call, .instruction") ? "" : "\u00b7";
-    if (percentBox.checked) return percentText(share(event, row.dataset.counts));
-    return cell.dataset.text || numberText(amount / 10 ** event.scale, event.unit);
+    if (percentBox.checked) return marked(row, event, percentText(share(event, row.dataset.counts)));
+    return cell.dataset.text || marked(row, event, numberText(amount / 10 ** event.scale, event.unit));
   }
 
   // `heads` are the table's cells that name events.

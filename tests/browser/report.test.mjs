@@ -27,6 +27,7 @@ before(async () => {
   for (const output of ["site/", "one.html"]) {
     execFileSync(linelight, ["report", "callgrind.out", "cachegrind.out", "perf.txt", "-o", output], { cwd: folder });
   }
+  execFileSync(linelight, ["report", "library.out", "-o", "library.html"], { cwd: folder });
   browser = await chromium.launch({
     executablePath: findChromium(),
     args: ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
@@ -179,3 +180,12 @@ for (const { name, overview, listing, prefix } of forms) {
     }));
   });
 }
+
+test("a recursive call stays marked as an estimate", () => visit("library.html", async (page) => {
+  const figures = () => page.locator(".call", { hasText: "recursive" }).locator(".share, .c").allInnerTexts();
+  const marks = async () => (await figures()).map((text) => text[0]);
+  assert.deepEqual(await marks(), ["~", "~"]);
+  await page.check("#percent");
+  assert.deepEqual(await marks(), ["~", "~"]);
+  assert.match((await figures())[1], /%$/);
+}));

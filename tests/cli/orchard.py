@@ -97,12 +97,54 @@ PERF = (_samples(60, ("1104", "weigh", "orchard.c:5"), ("1154", "pick", "orchard
         + _samples(2, ("1144", "pick", "orchard.c:11"), _MAIN))
 
 
+# The C library's start-up chain, a library line of 2% and one of 30%, and a function that calls
+# itself and whose first instruction was inlined from a system header.
+LIBRARY = """\
+# callgrind format
+events: Ir
+fl=???
+fn=0x000000000001ab70
+cfn=(below main)
+calls=1 0
+0 1000
+fn=(below main)
+cfi=src/orchard.c
+cfn=main
+calls=1 37
+0 1000
+fl=src/orchard.c
+fn=main
+38 10
+cfi=/usr/include/iterator.h
+cfn=pick
+calls=1 700
+38 990
+fl=/usr/include/iterator.h
+fn=pick
+700 20
+cfi=/usr/include/sort.h
+cfn=sort
+calls=3 50
+700 300
+fi=src/orchard.c
+9 70
+12 600
+cfi=/usr/include/iterator.h
+cfn=pick
+calls=4 700
+12 500
+fl=/usr/include/sort.h
+fn=sort
+50 300
+"""
+
+
 def plant(folder):
     """Writes the sources, then the profiles, so that no source is newer than a profile."""
     (folder / "src").mkdir()
     for name, text in [("src/orchard.c", SOURCE), ("src/basket.h", HEADER),
                        ("callgrind.out", CALLGRIND), ("cachegrind.out", CACHEGRIND),
-                       ("perf.txt", PERF)]:
+                       ("perf.txt", PERF), ("library.out", LIBRARY)]:
         (folder / name).write_text(text)
     return folder
 

@@ -161,3 +161,86 @@ def test_notes_stand_beside_their_lines_and_functions(folder):
     assert "return apple * 3;\n  | The weight.\n" in done.stdout
     assert "| Entry." in done.stdout and "| On a cold line." in done.stdout
     assert "notes.md:12: warning" in done.stderr and "Lost." not in done.stdout
+
+
+def test_a_function_that_starts_in_a_system_header_is_listed_in_its_own_file(folder):
+    listing = annotate(folder, "library.out", "--function", "pick")
+    assert "orchard.c:8  pick" in listing
+    assert "iterator.h" not in listing
+
+
+def test_calls_from_inlined_library_code_are_shown(folder):
+    listing = annotate(folder, "library.out")
+    assert row(listing, "(in files without source)") == ["20"]
+    assert row(listing, "-> sort (3 calls)") == ["300"]
+
+
+def test_only_a_recursive_call_from_arcs_is_marked_as_an_estimate(folder):
+    listing = annotate(folder, "library.out")
+    assert row(listing, "-> pick (4 calls, recursive)")[0].startswith("~")
+    assert row(listing, "-> pick (1 call)") == ["990"]
+
+
+def test_a_block_adds_up_where_functions_share_a_line(folder):
+    (folder / "twins.out").write_text(
+        "events: Ir\nfl=src/orchard.c\nfn=f<int>\n5 70\nfn=f<char>\n5 20\n11 4\n")
+    listing = annotate(folder, "twins.out")
+    assert row(listing, "return apple * 3") == ["###", "90", "5"]
+    assert row(listing, "(of which in other functions)") == ["20"]
+    assert row(listing, "(on lines shown above)") == ["20"]
+
+
+def test_context_stops_at_the_signature(folder):
+    assert "#include" not in annotate(folder, "callgrind.out")
+
+
+@pytest.mark.parametrize("form", ["text", "md"])
+def test_a_long_line_wraps_and_loses_nothing(folder, form):
+    words = [f"w{number}\u8a9e" for number in range(60)]
+    (folder / "src/orchard.c").write_text(SOURCE.replace("apple * 3;", " ".join(words)))
+    listing = annotate(folder, "callgrind.out", "--format", form)
+    assert re.findall(r"w\d+\u8a9e", listing) == words
+    assert max(len(line) + line.count("\u8a9e") for line in listing.split("\n")) <= 120
+
+
+def test_whole_files_have_function_headings_and_notes_in_place(folder):
+    (folder / "notes.md").write_text("## function pick\nPicks apples.\n")
+    listing = annotate(folder, "callgrind.out", "--context", "all", "--notes", "notes.md")
+    assert re.search(r"== pick: 70\.0% of Ir \(700\).*\n.*Picks apples\.\n.* 8  int pick", listing)
+    assert listing.count("Picks apples.") == 1
+
+
+def test_line_tables_are_listed_whole_under_their_titles(tmp_path):
+    def quoted(title, ticks):
+        return f"{title}\n\nAddress\tLine\tClockticks\tSource\n" + "".join(
+            f"\t{line}\t{ticks if line == 12 else ''}\tstep{line};\n" for line in range(1, 25))
+    (tmp_path / "tables.txt").write_text(quoted("Before", 100) + "\n" + quoted("After", 30))
+    steps = [f"step{line}" for line in range(1, 25)]
+    assert re.findall(r"Before|After|step\d+", annotate(tmp_path, "tables.txt")) == [
+        "Before", *steps, "After", *steps]
+    assert "step24" in linelight("report", "tables.txt", "--format", "md", cwd=tmp_path).stdout
+
+
+def test_records_have_each_selected_line_with_its_source(folder):
+    rows = table("annotate", "callgrind.out", cwd=folder)
+    assert sum(int(each["self"]) for each in rows) == 1000
+    rows = table("annotate", "callgrind.out", "--function", "pick", "--file", "*.c", cwd=folder)
+    assert [(each["line"], each["self"], each["inclusive"]) for each in rows] == [
+        ("9", "5", "5"), ("11", "195", "195"), ("12", "400", "690")]
+    assert rows[2]["source"] == "        sum += weigh(tree) + carry(tree);"
+    refused = linelight("annotate", "callgrind.out", "--format", "csv", "--asm", cwd=folder,
+                        status=2)
+    assert "--asm is for text and md" in refused.stderr
+
+
+def test_differences_that_cancel_out_get_no_share(folder):
+    (folder / "even.out").write_text(
+        "cmd: x\nevents: Ir\nfl=src/orchard.c\nfn=weigh\n5 -90\nfn=pick\n12 90\nsummary: 0\n")
+    listing = annotate(folder, "even.out")
+    assert "  -90 Ir\n" in listing and "% of Ir" not in listing
+
+
+def test_an_empty_profile_is_not_blamed_on_missing_debug_information(folder):
+    (folder / "empty.out").write_text("events: Ir\n")
+    listing = annotate(folder, "empty.out")
+    assert "recorded no cost" in listing and "-g" not in listing

@@ -237,3 +237,25 @@ def test_timings_beside_profiles_become_a_section_of_reports_and_archives(folder
         assert "3.0x faster" in read_page(report(folder, "a.html", *inputs)).text
         assert "3.0x faster" in rendered(report(folder, "a.md", *inputs)).text
     assert_sound(folder / "a.html")
+
+
+@pytest.mark.parametrize("output, start, end", [
+    ("one.html", "Hottest lines", "</table>"), ("one.md", "Hot lines", "Listings")])
+def test_hottest_lines_have_library_lines_only_if_they_are_costly(folder, output, start, end):
+    linelight("report", "library.out", "-o", output, cwd=folder)
+    hottest = (folder / output).read_text().split(start)[1].split(end)[0]
+    assert re.findall(r">?(\w+\.[ch]:\d+)[< ]", hottest) == [
+        "orchard.c:12", "sort.h:50", "orchard.c:9", "orchard.c:38"]
+
+
+def test_the_flame_graph_starts_at_main(folder):
+    linelight("report", "library.out", "-o", "one.html", cwd=folder)
+    frames = re.findall(r'y="(\d+)" width="([\d.]+)%" height="19"><title>([^:]+)',
+                        (folder / "one.html").read_text())
+    assert [(int(y), float(width), name) for y, width, name in frames] == [
+        (0, 100, "all"), (20, 100, "main"), (40, 99, "pick"), (60, 30, "sort")]
+
+
+def test_a_function_that_starts_in_a_system_header_has_its_heading_in_its_own_file(folder):
+    linelight("report", "library.out", "-o", "site/", cwd=folder)
+    assert 'id="fn-pick"' in (folder / "site/source/src-orchard.c.html").read_text()

@@ -35,12 +35,6 @@ static const struct option option_asm = {
     .name = "asm",
     .help = "Show the instructions under each line",
 };
-static const struct option option_listing_format = {
-    .name = "format",
-    .argument = "FORM",
-    .choices = CHOICES("text", "md"),
-    .help = "The form of the output",
-};
 
 static bool read_options(struct invocation *invocation, struct listing_options *options)
 {
@@ -61,15 +55,36 @@ static bool read_options(struct invocation *invocation, struct listing_options *
            output_look(invocation, &options->look);
 }
 
-static bool show(struct invocation *invocation, const struct selection *selection,
-                 struct listing_options options)
+static bool read_form(struct invocation *invocation, enum form *form)
 {
-    enum form form = option_choice(invocation, &option_listing_format) ? FORM_MARKDOWN : FORM_TEXT;
+    static const struct option *const for_people[] = {&option_context, &option_limit, &option_asm};
+    if (!output_form(invocation, form))
+        return false;
+    for (size_t i = 0; is_records(*form) && i < COUNT_OF(for_people); i++)
+        if (option_given(invocation, for_people[i]))
+            return usage_error(
+                invocation,
+                "--%s is for text and md; tsv, csv and json have a row for every line with cost",
+                for_people[i]->name);
+    return true;
+}
+
+static bool show(struct invocation *invocation, const struct selection *selection,
+                 struct listing_options options, enum form form)
+{
+    struct value *data = value_new_object(&invocation->arena);
+    add_damage(data, selection->tally->study);
+    if (is_records(form)) {
+        value_add_text(data, "tool", selection->rank->tool);
+        value_add_text(data, "event", selection->rank->name);
+        return listing_records(data, selection, &options, invocation->diag) &&
+               output_records(invocation, form, data);
+    }
+    if (is_line_table(selection->tally) && !option_given(invocation, &option_context))
+        options.context = CONTEXT_ALL;
     struct pins pins = pins_of(selection->tally, form == FORM_TEXT ? prose_text : prose_markdown,
                                option_value(invocation, &option_notes), invocation->diag);
     options.pins = &pins;
-    struct value *data = value_new_object(&invocation->arena);
-    add_damage(data, selection->tally->study);
     add_selection(data, selection, options.look);
     add_advice(data, "advice", selection->tally);
     add_opening(data, "opening", &pins);
@@ -82,17 +97,19 @@ static bool show(struct invocation *invocation, const struct selection *selectio
 static enum status run(struct invocation *invocation)
 {
     struct listing_options options;
-    if (!read_options(invocation, &options))
+    enum form form;
+    if (!read_options(invocation, &options) || !read_form(invocation, &form))
         return STATUS_FAILED;
     struct examination how = {
         .detail = options.instructions ? DETAIL_INSTRUCTIONS : DETAIL_LINES,
         .wants_sources = true,
         .tally_flags = TALLY_CALLS,
-        .most_columns = MOST_COLUMNS,
+        .most_columns = is_records(form) ? 0 : MOST_COLUMNS,
         .needs_code = true,
     };
     struct examined examined;
-    bool ok = examine(invocation, how, &examined) && show(invocation, &examined.selection, options);
+    bool ok =
+        examine(invocation, how, &examined) && show(invocation, &examined.selection, options, form);
     examined_free(&examined);
     return status_of(ok);
 }
@@ -102,9 +119,8 @@ const struct command command_annotate = {
     .operands = "INPUT...",
     .summary = "The hottest functions, with costs beside each source line",
     .example = "linelight annotate callgrind.out perf.data --function 'sort*' --asm",
-    .options =
-        OPTIONS(&option_file, &option_function, &option_context, &option_limit, &option_asm,
-                &option_event, &option_notes, &option_listing_format, INPUT_OPTIONS, TEXT_OPTIONS),
+    .options = OPTIONS(&option_file, &option_function, &option_context, &option_limit, &option_asm,
+                       &option_event, &option_notes, &option_format, INPUT_OPTIONS, TEXT_OPTIONS),
     .least_operands = 1,
     .run = run,
 };

@@ -60,6 +60,13 @@ static const char *share_of(struct arena *arena, struct side side, const int64_t
     return share == 0 ? "" : percent_text(arena, share);
 }
 
+static const char *marked(struct arena *arena, struct side side, const struct neighbour *call,
+                          const char *figure)
+{
+    const struct tally *tally = side.plan->tally;
+    return marked_estimate(arena, figure, call_estimated_by(tally, call), tally, side.measure);
+}
+
 static void add_table(struct value *table, struct side side, bool callers)
 {
     const struct plan *plan = side.plan;
@@ -73,10 +80,11 @@ static void add_table(struct value *table, struct side side, bool callers)
         const struct tally_line *line = &plan->tally->lines.at[neighbour->line];
         struct value *row = value_add_object(rows, NULL);
         add_function_link(row, plan, neighbour->function);
-        value_add_text(row, "share", share_of(arena, side, neighbour->costs));
-        value_add_text(
-            row, "cost",
-            measure_text(arena, side.measure, neighbour->costs, plan->options.look.exact));
+        value_add_text(row, "share",
+                       marked(arena, side, neighbour, share_of(arena, side, neighbour->costs)));
+        const char *cost =
+            measure_text(arena, side.measure, neighbour->costs, plan->options.look.exact);
+        value_add_text(row, "cost", marked(arena, side, neighbour, cost));
         value_add_text(row, "calls", call_phrase(arena, neighbour));
         value_add_text(row, "place", place_label(arena, plan->tally, line->file, line->number));
         value_add_text(row, "place_href", line_href(arena, plan, line->file, line->number));
@@ -101,7 +109,7 @@ static void add_boxes(struct value *boxes, struct side side, uint32_t function, 
         value_add_int(box, "y", (height - (count - 1) * BOX_PITCH) / 2 + i * BOX_PITCH);
         double part = whole > 0 ? measure_share(side.measure, tally, neighbour->costs) / whole : 0;
         value_add_double(box, "stroke", 1 + fmin(fabs(part), 1) * (THICKEST_EDGE - 1), 1);
-        const char *share = share_of(arena, side, neighbour->costs),
+        const char *share = marked(arena, side, neighbour, share_of(arena, side, neighbour->costs)),
                    *calls = call_phrase(arena, neighbour);
         value_add_printf(box, "label", "%s%s%s", share, *share && *calls ? ", " : "", calls);
     }
@@ -117,8 +125,11 @@ static void add_diagram(struct value *diagram, uint32_t function, struct side ca
     value_add_int(diagram, "height", height);
     value_add_int(diagram, "middle", height / 2);
     value_add_text(diagram, "name", callers.plan->box_labels[function]);
-    value_add_text(diagram, "label",
-                   share_of(arena, callers, costs_read(&tally->function_inclusive, function)));
+    value_add_text(
+        diagram, "label",
+        marked_estimate(arena,
+                        share_of(arena, callers, costs_read(&tally->function_inclusive, function)),
+                        tally->functions.at[function].estimated_by, tally, callers.measure));
     add_boxes(value_add_list(diagram, "callers"), callers, function, height);
     add_boxes(value_add_list(diagram, "callees"), callees, function, height);
 }

@@ -1,6 +1,7 @@
 #include "annotate/view/page/figures.h"
 
 #include "annotate/view/numbers.h"
+#include "annotate/view/phrases.h"
 #include "parsers/base/buffer.h"
 
 #include <inttypes.h>
@@ -129,8 +130,8 @@ const char *counts_text(struct arena *arena, const struct tally *tally, const in
     return result;
 }
 
-void add_figures(struct value *row, struct figure_columns columns, const int64_t *costs,
-                 bool subordinate)
+static void add_cells(struct value *row, struct figure_columns columns, const int64_t *costs,
+                      bool subordinate, uint8_t estimated_by)
 {
     const struct plan *plan = columns.plan;
     struct arena *arena = value_arena(row);
@@ -140,24 +141,48 @@ void add_figures(struct value *row, struct figure_columns columns, const int64_t
         if (!is_column(columns, *measure))
             continue;
         const char *text = measure_text(arena, *measure, costs, plan->options.look.exact);
+        text = marked_estimate(arena, text, estimated_by, plan->tally, *measure);
         add_cell(cells, plan, *measure, text ? text : subordinate ? "" : "\xc2\xb7");
     }
 }
 
-void add_share(struct value *row, const struct plan *plan, const int64_t *costs)
+static void add_marked_share(struct value *row, const struct plan *plan, const int64_t *costs,
+                             uint8_t estimated_by)
 {
     const struct measure *rank = plan->selection->rank;
     struct arena *arena = value_arena(row);
     double share = measure_share(rank, plan->tally, costs), samples;
     bool sampled = share != 0 && rank->kind == MEASURE_EVENT &&
                    tally_samples(plan->tally, costs, rank->column, &samples);
-    value_add_text(row, "share", share == 0 ? "" : percent_text(arena, share));
+    value_add_text(row, "share",
+                   marked_estimate(arena, share == 0 ? "" : percent_text(arena, share),
+                                   estimated_by, plan->tally, rank));
     value_add_decimal(row, "bar", (struct decimal){llround(fmin(fabs(share), 1) * 1000), 1});
     value_add_int(row, "heat", heat_of(share));
     value_add_text(row, "samples",
                    sampled ? number_text(arena, (struct decimal){llround(samples), 0}, "", false)
                            : "");
     value_add_bool(row, "few", sampled && samples < FEW_SAMPLES);
+}
+
+void add_figures(struct value *row, struct figure_columns columns, const int64_t *costs,
+                 bool subordinate)
+{
+    add_cells(row, columns, costs, subordinate, 0);
+}
+
+void add_share(struct value *row, const struct plan *plan, const int64_t *costs)
+{
+    add_marked_share(row, plan, costs, 0);
+}
+
+void add_call_figures(struct value *row, struct figure_columns columns,
+                      const struct neighbour *call)
+{
+    uint8_t estimated_by = call_estimated_by(columns.plan->tally, call);
+    add_cells(row, columns, call->costs, true, estimated_by);
+    add_marked_share(row, columns.plan, call->costs, estimated_by);
+    value_add_int(row, "estimated_by", estimated_by);
 }
 
 void add_tokens(struct value *row, struct highlighter *highlighter, struct span line,

@@ -28,6 +28,10 @@ void add_figures(struct value *row, struct figure_columns columns, const int64_t
  */
 void add_share(struct value *row, const struct plan *plan, const int64_t *costs);
 
+/* Both of the above, with "~" before an estimate; and estimated_by, a bit for each part. */
+void add_call_figures(struct value *row, struct figure_columns columns,
+                      const struct neighbour *call);
+
 /* A row's counts, joined by commas, without the zeroes at the end. */
 const char *counts_text(struct arena *arena, const struct tally *tally, const int64_t *costs);
 

@@ -3,6 +3,7 @@
 #include "annotate/analysis/call_tree.h"
 #include "annotate/view/numbers.h"
 #include "annotate/view/page/card.h"
+#include "annotate/view/quotes.h"
 
 #include <math.h>
 
@@ -52,8 +53,8 @@ static void add_frame(struct value *frames, const struct plan *plan, const struc
     value_add_double(frame, "width", node->share * 100, 4);
     value_add_int(frame, "y", (int64_t)node->depth * ROW_HEIGHT);
     value_add_text(frame, "cost", cost_text(value_arena(frames), plan, measure, node->share));
-    bool foreign = !node->depth || (plan->listed_files.count &&
-                                    tally->files.at[function->file].source->state != SOURCE_FOUND);
+    bool foreign = !node->depth || (plan->listed_files.count && !plan->homes[node->function] &&
+                                    !has_source(tally, function->file));
     double self = measure_share(measure, tally, costs_read(&tally->function_self, node->function));
     value_add_int(frame, "heat", foreign ? 0 : MAX(heat_of(self), 2));
 }

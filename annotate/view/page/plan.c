@@ -65,11 +65,6 @@ static struct weighing weigh(const struct plan *plan, const struct costs *self,
     return rows;
 }
 
-static bool has_source(const struct tally *tally, uint32_t file)
-{
-    return tally->files.at[file].source->state == SOURCE_FOUND;
-}
-
 static uint32_t count_lines(struct span text)
 {
     uint32_t count = 0;
@@ -152,9 +147,9 @@ static void choose_functions(struct plan *plan, struct allowance allowance, bool
     ARRAY(struct heading) headings = {0};
     struct quotes quotes = {.tally = tally};
     ARRAY_EACH (each, functions) {
-        const struct tally_function *function = &tally->functions.at[each->id];
+        uint32_t file = quotes_function_file(&quotes, each->id);
         bool noted = pins_on_function(plan->options.pins, each->id).count > 0;
-        if (function->line && plan->files[function->file].listed) {
+        if (tally->functions.at[each->id].line && plan->files[file].listed) {
             chosen[each->id] = noted || headings.count < allowance.headings;
             plan->starts[each->id] = quotes_function_start(&quotes, each->id);
             if (chosen[each->id])
@@ -167,7 +162,7 @@ static void choose_functions(struct plan *plan, struct allowance allowance, bool
     }
     ARRAY_SORT(headings, by_line);
     ARRAY_EACH (heading, headings) {
-        plan->homes[heading->function] = tally->functions.at[heading->function].file;
+        plan->homes[heading->function] = quotes_function_file(&quotes, heading->function);
         ARRAY_PUSH(plan->files[plan->homes[heading->function]].functions, heading->function);
     }
     quotes_free(&quotes);

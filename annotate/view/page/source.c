@@ -73,7 +73,8 @@ static void place_headings(struct builder *builder)
 
 static bool is_wanted(const struct builder *builder, const struct row *row)
 {
-    return row->heading_count || (row->line != NO_ID && builder->plan->lines_listed[row->line]) ||
+    return row->heading_count || is_line_table(builder->tally) ||
+           (row->line != NO_ID && builder->plan->lines_listed[row->line]) ||
            pins_on_lines(builder->plan->options.pins, builder->file, row->number, row->number)
                .count;
 }
@@ -109,8 +110,7 @@ static void add_calls(struct builder *builder, struct value *to, uint32_t line)
         if (is_loader_noise(builder->tally, plan->selection->rank, callee))
             continue;
         struct value *call = value_add_object(calls, NULL);
-        add_figures(call, builder->columns, callee->costs, true);
-        add_share(call, plan, callee->costs);
+        add_call_figures(call, builder->columns, callee);
         add_function_link(call, plan, callee->function);
         value_add_text(call, "phrase", call_phrase(builder->arena, callee));
     }

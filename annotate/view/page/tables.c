@@ -35,6 +35,17 @@ struct table {
     struct token_list tokens;
 };
 
+/* Lines that a reader cannot look at go with the rest, unless they are costly or all there is. */
+static bool deserves_row(const struct table *table, const struct measure *measure,
+                         const struct ranked *row)
+{
+    if (table->by != BY_LINE)
+        return true;
+    return row->id != UNKNOWN && measure_count(measure, row->self) &&
+           (has_source(table->tally, row->file) || !table->plan->listed_files.count ||
+            is_notable(table->tally, measure, row->self));
+}
+
 /* A short insertion sort, as this runs over every line once for each event. */
 static void choose_costliest(struct table *table, const struct measure *measure, bool inclusive)
 {
@@ -46,6 +57,8 @@ static void choose_costliest(struct table *table, const struct measure *measure,
         const struct ranked *row = &table->ranking.at[at];
         uint64_t size =
             magnitude_of(measure_count(measure, inclusive ? row->inclusive : row->self));
+        if (size <= best[BY_EACH_OTHER_EVENT - 1].size || !deserves_row(table, measure, row))
+            continue;
         for (size_t i = BY_EACH_OTHER_EVENT; i > 0 && size > best[i - 1].size; i--) {
             if (i < BY_EACH_OTHER_EVENT)
                 best[i] = best[i - 1];
@@ -63,9 +76,10 @@ static void choose_rows(struct table *table)
     uint32_t most = plan->options.site ? kinds[table->by].site_rows : kinds[table->by].page_rows;
     if (plan->options.full && table->by != BY_LINE)
         most = UINT32_MAX;
-    for (uint32_t at = 0; at < table->ranking.count && at < most; at++)
-        table->chosen[at] = table->by != BY_LINE ||
-                            measure_count(plan->selection->rank, table->ranking.at[at].self);
+    for (uint32_t at = 0; at < table->ranking.count && most; at++) {
+        table->chosen[at] = deserves_row(table, plan->selection->rank, &table->ranking.at[at]);
+        most -= table->chosen[at];
+    }
     ARRAY_EACH (measure, plan->selection->measures.all) {
         if (!measure_adds_up(measure))
             continue;
@@ -73,9 +87,6 @@ static void choose_rows(struct table *table)
         if (table->by != BY_LINE)
             choose_costliest(table, measure, true);
     }
-    /* Cost without a line is no line to look at, so it goes with the rest. */
-    for (uint32_t at = 0; table->by == BY_LINE && at < table->ranking.count; at++)
-        table->chosen[at] = table->chosen[at] && table->ranking.at[at].id != UNKNOWN;
 }
 
 static void add_inclusive(struct table *table, struct value *to, const struct ranked *row)
@@ -112,9 +123,9 @@ static void add_names(struct table *table, struct value *to, const struct ranked
     const struct tally *tally = table->tally;
     const struct tally_file *file = &tally->files.at[row->file];
     struct arena *arena = value_arena(to);
-    bool has_start = table->by == BY_FUNCTION && plan->starts[row->function];
-    const char *place =
-        place_label(arena, tally, row->file, has_start ? plan->starts[row->function] : row->line);
+    uint32_t home = table->by == BY_FUNCTION ? plan->homes[row->function] : UNKNOWN;
+    const char *place = home ? place_label(arena, tally, home, plan->starts[row->function])
+                             : place_label(arena, tally, row->file, row->line);
     switch (table->by) {
     case BY_FUNCTION:
         add_function_link(to, plan, row->function);
@@ -176,9 +187,9 @@ static void add_rows(struct table *table, struct value *to)
     struct value *row = value_add_object(to, "rest");
     add_figures(row, table->columns, rest, false);
     add_share(row, table->plan, rest);
-    value_add_printf(row, "name", "%s not in this table%s",
-                     counted_text(arena, left_out, kinds[table->by].noun),
-                     table->by == BY_LINE ? ", and cost without a line" : "");
+    value_add_printf(
+        row, "name", "%s not in this table%s", counted_text(arena, left_out, kinds[table->by].noun),
+        table->by == BY_LINE ? " (colder, or without source), and cost without a line" : "");
 }
 
 void add_table(struct value *to, const char *key, const struct plan *plan, enum rank_by by)
