@@ -7,7 +7,8 @@ const bool *scope_functions(const struct profile *profile, const char *glob, str
     bool *functions = arena_alloc(arena, profile->functions.count, sizeof *functions);
     bool any = false;
     for (uint32_t id = 0; id < profile->functions.count; id++) {
-        functions[id] = name_matches(profile->functions.at[id].name, glob);
+        const struct function *function = &profile->functions.at[id];
+        functions[id] = name_matches(function->name, profile->files.at[function->file].path, glob);
         any |= functions[id];
     }
     return any ? functions : NULL;

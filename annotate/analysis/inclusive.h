@@ -48,11 +48,19 @@ static inline bool is_reentered(const struct profile *profile, uint32_t location
     return profile->locations.at[location].flags & LOCATION_REENTERED;
 }
 
-static inline uint32_t object_of(const struct part *part, uint32_t location)
+/* Where a tool names no object, as cachegrind does not, another may know the function's. */
+static inline uint32_t function_object(const struct tally *tally, const struct part *part,
+                                       uint32_t function)
 {
-    const struct profile *profile = part->profile;
-    return part
-        ->objects[profile->functions.at[profile_outermost(profile, location)->function].object];
+    uint32_t object = part->profile->functions.at[function].object;
+    return object != UNKNOWN ? part->objects[object]
+                             : tally->functions.at[part->functions[function]].object;
+}
+
+static inline uint32_t object_of(const struct tally *tally, const struct part *part,
+                                 uint32_t location)
+{
+    return function_object(tally, part, profile_outermost(part->profile, location)->function);
 }
 
 /* Where a location has no file of its own, it is in its function's. */

@@ -75,7 +75,7 @@ static void add_group_costs(struct tally *tally, const struct part *part)
         const int64_t *costs = costs_read(&profile->self, id);
         flow_add_own(&files, file_of(tally, part, id), costs);
         add_file_edge(tally, part, &files, id, costs);
-        flow_add_own(&objects, object_of(part, id), costs);
+        flow_add_own(&objects, object_of(tally, part, id), costs);
     }
     for (uint32_t id = 0; id < profile->arc_costs.rows; id++) {
         const struct arc *arc = &profile->arcs.at[id];
@@ -84,8 +84,8 @@ static void add_group_costs(struct tally *tally, const struct part *part)
         flow_add_edge(&files, file_of(tally, part, arc->site), callee_file, costs);
         if (callee_file != tally->functions.at[real_function(part, arc->site)].file)
             add_file_edge(tally, part, &files, arc->site, costs);
-        flow_add_edge(&objects, object_of(part, arc->site),
-                      part->objects[profile->functions.at[arc->callee].object], costs);
+        flow_add_edge(&objects, object_of(tally, part, arc->site),
+                      function_object(tally, part, arc->callee), costs);
     }
     store_flow(part, &files, &tally->file_inclusive);
     store_flow(part, &objects, &tally->object_inclusive);

@@ -33,7 +33,7 @@ static struct walk start_walk(struct tally *tally, struct call_index *calls,
             .inlined_at = profile->locations.at[id].inlined_at,
             .line = wants(tally, TALLY_LINES) ? line_of(tally, part, id) : UNKNOWN,
             .file = file_of(tally, part, id),
-            .object = object_of(part, id),
+            .object = object_of(tally, part, id),
             .last_callee = NO_ID,
         };
     return (struct walk){

@@ -10,10 +10,10 @@ static bool matches(const char *text, const char *glob)
     return *text && (strcmp(text, glob) == 0 || fnmatch(glob, text, 0) == 0);
 }
 
-bool name_matches(const char *raw_name, const char *glob)
+bool name_matches(const char *raw_name, const char *path, const char *glob)
 {
     struct arena arena = {0};
-    const char *readable = name_readable(&arena, raw_name);
+    const char *readable = name_as_in_source(&arena, name_readable(&arena, raw_name), path);
     bool found = matches(raw_name, glob) || matches(readable, glob) ||
                  matches(name_without_clone(&arena, readable), glob) ||
                  matches(name_stem(&arena, readable), glob);
@@ -44,7 +44,8 @@ bool source_matches(const struct source_file *source, const char *glob)
 
 bool function_matches(const struct tally *tally, uint32_t function, const char *glob)
 {
-    return name_matches(tally->functions.at[function].raw_name, glob);
+    const struct tally_function *row = &tally->functions.at[function];
+    return name_matches(row->raw_name, tally->files.at[row->file].path, glob);
 }
 
 bool file_matches(const struct tally *tally, uint32_t file, const char *glob)

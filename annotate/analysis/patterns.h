@@ -5,8 +5,8 @@
 #include "annotate/analysis/tally.h"
 
 /* As the profiler wrote it, or readable, with or without its parameters and a suffix such as
- * ".isra.0". */
-bool name_matches(const char *raw_name, const char *glob);
+ * ".isra.0". `path` is that of the function's file. */
+bool name_matches(const char *raw_name, const char *path, const char *glob);
 
 /* By its path or the one it was found under: whole, or any end that follows a slash. */
 bool source_matches(const struct source_file *source, const char *glob);

@@ -62,7 +62,7 @@ static void add_self_costs(struct tally *tally, const struct part *part)
         const int64_t *costs = costs_read(&profile->self, id);
         add_counts(part_row(part, &tally->function_self, real_function(part, id)), costs, width);
         add_counts(part_row(part, &tally->file_self, file_of(tally, part, id)), costs, width);
-        add_counts(part_row(part, &tally->object_self, object_of(part, id)), costs, width);
+        add_counts(part_row(part, &tally->object_self, object_of(tally, part, id)), costs, width);
         if (wants(tally, TALLY_LINES)) {
             add_counts(part_row(part, &tally->site_self, part->sites[id]), costs, width);
             add_counts(part_row(part, &tally->line_self, line_of(tally, part, id)), costs, width);

@@ -173,6 +173,7 @@ bool load_study(struct invocation *invocation, const struct load *load, struct s
     };
     struct symbols_options options = {
         .binaries = option_values(invocation, load->old_side ? &option_old_binary : &option_binary),
+        .old_side = load->old_side,
         .disassemble = load->detail == DETAIL_INSTRUCTIONS,
     };
     bool ok = check_format_name(&loader) && load_jobs(invocation, &options.jobs) &&

@@ -180,8 +180,8 @@ uint32_t name_signature_number(const char *readable)
 
 const char *name_as_in_source(struct arena *arena, const char *readable, const char *path)
 {
-    static const char *const fortran[] = {".f",   ".for", ".ftn", ".f77",
-                                          ".f90", ".f95", ".f03", ".f08"};
+    static const char *const fortran[] = {".f",   ".for", ".ftn", ".f77", ".f90",
+                                          ".f95", ".f03", ".f08", ".f18"};
     struct span extension = span_of(strrchr(path, '.'));
     struct span name = without_clone(span_of(readable));
     const char *clone = readable + name.size;

@@ -122,6 +122,9 @@ def test_an_external_fortran_procedure_has_its_name_in_the_source(tmp_path):
     inputs = [valgrind("cachegrind", program, 10), sample_every_byte(program)[0]]
     assert [row["function"] for row in named(rows_of(inputs), "smooth")] == ["smooth"]
     assert "smooth_" in by_function(*inputs, "--raw-names")
+    for name in ("smooth", "smooth_"):
+        linelight("annotate", *inputs, "--function", name)
+        linelight("check", inputs[0], "--budget", f"Ir 1 function {name}", status=1)
 
 
 def written(folder, **texts):
@@ -190,3 +193,11 @@ def test_a_repeated_inlined_frame_is_not_a_recursive_call():
     frames = ["1200 step+0x8 (inlined)"] * 2 + ["1200 walk+0x8 (inlined)", "1300 main+0x4 (/gone)"]
     text = "prog 7 1.000001: 5 cycles: \n" + "".join(f"\t{frame}\n" for frame in frames) + "\n"
     assert by_function("-", stdin=text) == {"walk": 5, "step": 0, "main": 0}
+
+
+def test_cachegrind_cost_goes_to_the_object_that_another_tool_knows(tmp_path):
+    inputs = written(tmp_path, callgrind="ob=/opt/prog\nfl=a.c\nfn=f\n1 7\n",
+                     cachegrind="fl=a.c\nfn=f\n1 9\nfn=g\n5 2\n")
+    for order in itertools.permutations(inputs):
+        assert {row["object"]: row["cachegrind.out"]
+                for row in rows_of(order, by="object")} == {"/opt/prog": 9, "": 2}

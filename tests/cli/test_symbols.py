@@ -234,3 +234,10 @@ def test_a_binary_whose_frames_are_all_marked_as_inlined(tmp_path):
     profile.write_text(profile.read_text().replace(f"({program})", f"(inlined)\n{caller}"))
     assert "note: most samples name no program" in linelight("top", profile).stderr
     assert own_lines(profile, *SAMPLES, "--binary", program, "--strict") == expected
+
+
+def test_messages_about_the_old_side_name_its_option(tmp_path):
+    program = build(tmp_path, "-g")
+    profile, _ = sample_every_byte(program, path="/gone/work")
+    (message,) = linelight("diff", profile, profile, "--binary", program).stderr.splitlines()
+    assert message.endswith("with --old-binary")
