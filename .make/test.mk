@@ -68,8 +68,9 @@ fuzz-run: $(FUZZERS:%=run-%)
 # New inputs go to the first folder, so the seeds stay as they are.
 run-fuzz_%: $(BUILD)/fuzz_%
 	@mkdir -p $<.corpus
-	@$< -max_total_time=$(FUZZ_SECONDS) -timeout=20 -artifact_prefix=$<- \
-	    $<.corpus tests/fixtures/cases 2>$<.log || { tail -n 60 $<.log; exit 1; }
+	@$< -max_total_time=$(FUZZ_SECONDS) -timeout=20 -max_len=6000 -artifact_prefix=$<- \
+	    $<.corpus $(or $(wildcard tests/fuzz/seeds/$*),tests/fixtures/cases) 2>$<.log \
+	    || { tail -n 60 $<.log; exit 1; }
 	@echo "$(<F): $$(tail -n 1 $<.log)"
 
 bench:

@@ -19,7 +19,7 @@ struct loader {
     struct symbols *symbols;
     const char *format_name;
     enum detail detail;
-    bool takes_timings;
+    bool takes_timings, one_thread;
     bool known_partial[TOOL_COUNT];
 };
 
@@ -122,10 +122,26 @@ static bool read_path(struct loader *loader, const char *path)
         return false;
     struct progress progress = progress_start("reading", input->name);
     input_watch(input, progress_bytes, &progress);
+    input->one_thread = loader->one_thread;
     bool ok = read_input(loader, input, path);
     progress_end(&progress);
     input_close(input);
     return ok;
+}
+
+/* With --separate-threads=yes, callgrind leaves an empty NAME beside NAME-01, NAME-02 and so on. */
+static bool is_thread_stub(struct string_list inputs, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size)
+        return false;
+    ARRAY_EACH (other, inputs) {
+        struct span rest = span_of(*other);
+        uint64_t thread;
+        if (span_take(&rest, path) && span_take(&rest, "-") && span_to_unsigned(rest, &thread))
+            return true;
+    }
+    return false;
 }
 
 static bool read_notes(struct invocation *invocation, struct study *study)
@@ -178,8 +194,10 @@ bool load_study(struct invocation *invocation, const struct load *load, struct s
     };
     bool ok = check_format_name(&loader) && load_jobs(invocation, &options.jobs) &&
               (loader.symbols = symbols_open(&options, invocation->diag)) != NULL;
+    loader.one_thread = options.jobs == 1;
     for (uint32_t i = 0; ok && i < load->inputs.count; i++)
-        ok = read_path(&loader, load->inputs.at[i]);
+        ok = is_thread_stub(load->inputs, load->inputs.at[i]) ||
+             read_path(&loader, load->inputs.at[i]);
     symbols_close(loader.symbols);
     if (ok && !study->profiles.count)
         return diag_error(invocation->diag, load->inputs.at[0], 0,

@@ -104,6 +104,7 @@ static struct profile *run_script(struct input *input, const char *path, enum de
         return NULL;
     }
     struct input *text = input_from_fd(perf.output, input->name, input->diag);
+    text->one_thread = input->one_thread;
     bool printed = input_peek(text).size > 0;
     struct profile *profile = printed ? formats_read(text, "perf-script", detail) : NULL;
     input_close(text);

@@ -366,7 +366,12 @@ static struct stated_finding state(struct arena *arena, const struct tally *tall
     return stated;
 }
 
-struct stated_findings findings_of(struct arena *arena, const struct selection *selection)
+struct stated_findings {
+    struct stated_finding *at;
+    uint32_t count;
+};
+
+static struct stated_findings findings_of(struct arena *arena, const struct selection *selection)
 {
     struct findings found = findings_seek(selection);
     struct stated_findings stated = {arena_alloc(arena, found.count, sizeof *stated.at), 0};

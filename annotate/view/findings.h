@@ -12,18 +12,11 @@ struct stated_finding {
     uint32_t function, file, line; /* Where it points, in the tally; 0 for what does not apply. */
 };
 
-struct stated_findings {
-    struct stated_finding *at;
-    uint32_t count;
-};
-
-/* The largest share first. The tally needs TALLY_CALLS. Everything lives in the arena. */
-struct stated_findings findings_of(struct arena *arena, const struct selection *selection);
-
 /* Gives the percent-encoded URL of the place that a finding points to, or NULL. */
 typedef const char *finding_link(void *context, const struct stated_finding *finding);
 
 /* Adds `findings`: [{kind, text, hint, share, function, file, line, url}], with null for what is
- * unknown, and `has_findings`. `link` may be NULL. */
+ * unknown, and `has_findings`. The largest share comes first. The tally needs
+ * TALLY_CALLS. `link` may be NULL. */
 void add_findings(struct value *to, const struct selection *selection, finding_link *link,
                   void *context);

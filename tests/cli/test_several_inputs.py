@@ -121,6 +121,13 @@ def test_single_runs_of_the_same_counters_add_up_whatever_lies_between(inputs):
         assert len({row["run"] for row in rows}) == 4
 
 
+def test_the_empty_file_beside_callgrinds_threads_is_left_out(tmp_path):
+    for name, text in {"out.7": "", "out.7-01": callgrind("Ir", 5), "out.8": ""}.items():
+        (tmp_path / name).write_text(text)
+    assert totals("out.7", "out.7-01", "--strict", cwd=tmp_path) == {"Ir": 5}
+    assert "empty" in linelight("summary", "out.8", "out.7-01", cwd=tmp_path, status=2).stderr
+
+
 def test_one_cut_shard_makes_the_sum_partial(inputs):
     whole = models.callgrind(models.random_run(0))
     for order in itertools.permutations(inputs(whole, whole[:whole.index("totals:")])):
