@@ -149,3 +149,17 @@ bool is_notable(const struct tally *tally, const struct measure *measure, const 
     const double least_share = 0.05;
     return fabs(measure_share(measure, tally, costs)) >= least_share;
 }
+
+bool is_title(const struct tally *tally, uint32_t function)
+{
+    const struct tally_function *record = &tally->functions.at[function];
+    return strcmp(record->name, tally->files.at[record->file].label) == 0;
+}
+
+bool has_functions(const struct tally *tally)
+{
+    for (uint32_t id = 1; id < tally->functions.count; id++)
+        if (!is_title(tally, id))
+            return true;
+    return false;
+}

@@ -40,5 +40,10 @@ bool is_notable(const struct tally *tally, const struct measure *measure, const 
 /* Whether every input is a line table. Its author chose what to quote, so all of it is shown. */
 bool is_line_table(const struct tally *tally);
 
+/* A line table's title names both its listing and its one function. */
+bool is_title(const struct tally *tally, uint32_t function);
+/* False if there are no functions, or only such titles. */
+bool has_functions(const struct tally *tally);
+
 /* What to do to get lines or sources, if the study lacks them: a list of sentences. */
 void add_advice(struct value *to, const char *key, const struct tally *tally);

@@ -45,7 +45,7 @@ static void add_ranking(struct value *to, const char *key, struct top top,
 {
     const struct tally *tally = top.selection->tally;
     if (!top.selection->rank ||
-        (top.by == BY_LINE ? tally->lines.count : tally->functions.count) < 2) {
+        (top.by == BY_LINE ? tally->lines.count < 2 : !has_functions(tally))) {
         value_add_null(to, key);
         return;
     }

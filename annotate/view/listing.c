@@ -302,12 +302,6 @@ static struct place start_of(struct lister *lister, uint32_t function)
                           quotes_function_start(&lister->quotes, function)};
 }
 
-/* A line table's title names both its listing and its one function. */
-static bool is_title(const struct tally *tally, const struct tally_function *function)
-{
-    return strcmp(function->name, tally->files.at[function->file].label) == 0;
-}
-
 static struct excerpt_heading heading_for(struct lister *lister, uint32_t id)
 {
     enum {
@@ -320,7 +314,7 @@ static struct excerpt_heading heading_for(struct lister *lister, uint32_t id)
     struct place start = start_of(lister, id);
     const char *place = start.file == UNKNOWN ? object_label(tally, function->object)
                                               : place_label(arena, tally, start.file, start.number);
-    if (is_title(tally, function))
+    if (is_title(tally, id))
         place = "";
     size_t name_width = look.width ? MAX(look.width, 80) - PLACE_WIDTH - 2 : 0;
     return (struct excerpt_heading){
@@ -402,8 +396,7 @@ static void gather_subheadings(struct lister *lister)
 {
     const struct tally *tally = lister->tally;
     for (uint32_t id = 1; id < tally->functions.count; id++) {
-        const struct tally_function *function = &tally->functions.at[id];
-        if (function->line && !is_title(tally, function) &&
+        if (tally->functions.at[id].line && !is_title(tally, id) &&
             lister->scope.files[quotes_function_file(&lister->quotes, id)])
             ARRAY_PUSH(lister->subheadings, (struct subheading){start_of(lister, id), id});
     }

@@ -175,6 +175,7 @@ for (const { name, overview, listing, prefix } of forms) {
     test("prints without its controls", () => visit(listing, async (page) => {
       await page.emulateMedia({ media: "print" });
       assert.equal(await page.locator("nav").isVisible(), false);
+      assert.equal(await page.locator("#fn-memset").isVisible(), false);
       assert.equal(await line(page, 12).isVisible(), true);
       assert.equal((await page.pdf()).subarray(0, 4).toString(), "%PDF");
     }));

@@ -259,3 +259,30 @@ def test_the_flame_graph_starts_at_main(folder):
 def test_a_function_that_starts_in_a_system_header_has_its_heading_in_its_own_file(folder):
     linelight("report", "library.out", "-o", "site/", cwd=folder)
     assert 'id="fn-pick"' in (folder / "site/source/src-orchard.c.html").read_text()
+
+
+@pytest.mark.parametrize("deep, rows", [(1, 25), (50, 61)])
+def test_a_deep_sliver_does_not_stretch_the_flame_graph(tmp_path, deep, rows):
+    stack = ";".join(f"f{depth}" for depth in range(60))
+    (tmp_path / "stacks").write_text(f"f0 {100 - deep}\n{stack} {deep}\n")
+    linelight("report", "stacks", "-o", "one.html", cwd=tmp_path)
+    page = (tmp_path / "one.html").read_text()
+    assert f'class="frames" width="100%" height="{rows * 20}"' in page
+    assert ("The deepest frames are left out" in page) == (rows < 61)
+
+
+@pytest.mark.parametrize("operands, subject", [("./orchard 100", "orchard"), ("-p 7", "perf.txt")])
+def test_a_perf_report_is_named_after_the_program(folder, operands, subject):
+    samples = (folder / "perf.txt").read_text()
+    (folder / "perf.txt").write_text(f"# cmdline : /usr/bin/perf record -g {operands}\n{samples}")
+    text = linelight("report", "perf.txt", "--format", "md", cwd=folder).stdout
+    assert text.startswith(f"# Profile of {subject}\n")
+
+
+def test_a_line_tables_title_is_not_repeated_as_a_function(tmp_path):
+    (tmp_path / "table.txt").write_text(
+        "Before\n\nAddress\tLine\tClockticks\tSource\n\t1\t5\tfirst;\n\t2\t7\tsecond;\n")
+    linelight("report", "table.txt", "-o", "one.html", cwd=tmp_path)
+    page = (tmp_path / "one.html").read_text()
+    assert "<h2>Before</h2>" in page
+    assert 'id="functions"' not in page and 'class="card"' not in page

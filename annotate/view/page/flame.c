@@ -10,6 +10,7 @@
 enum {
     ROW_HEIGHT = 20,
     MOST_DEPTH = 120,
+    DEPTH_FOR_SLIVERS = 24,
     MOST_FRAMES = 2000,
 };
 
@@ -61,6 +62,7 @@ static void add_frame(struct value *frames, const struct plan *plan, const struc
 
 static void add_flame(struct value *flames, const struct plan *plan, const struct measure *measure)
 {
+    const double sliver = 0.02;
     const struct tally *tally = plan->tally;
     if (!tally_part_of(tally, measure->column)->has_inclusive ||
         tally->totals[measure->column] <= 0)
@@ -70,13 +72,18 @@ static void add_flame(struct value *flames, const struct plan *plan, const struc
     value_add_text(flame, "tool", measure->tool);
     value_add_text(flame, "event", measure->name);
     value_add_bool(flame, "estimated", tree.estimated);
-    value_add_bool(flame, "cut", tree.cut);
     struct value *frames = value_add_list(flame, "frames");
     int64_t depth = 0;
     ARRAY_EACH (node, tree.nodes) {
+        /* One sample of a deep recursion would otherwise make screens of blank space. */
+        if (node->depth > DEPTH_FOR_SLIVERS && node->share < sliver) {
+            tree.cut = true;
+            continue;
+        }
         add_frame(frames, plan, measure, node);
         depth = MAX(depth, node->depth);
     }
+    value_add_bool(flame, "cut", tree.cut);
     value_add_int(flame, "height", (depth + 1) * ROW_HEIGHT);
     free(tree.nodes.at);
 }

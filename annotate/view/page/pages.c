@@ -11,6 +11,7 @@ static void add_frame(struct value *to, const struct plan *plan, const char *roo
 {
     value_add_bool(to, "site", plan->options.site);
     value_add_text(to, "root", root);
+    value_add_bool(to, "has_functions", plan->selection->rank && has_functions(plan->tally));
     value_add_bool(to, "exact", plan->options.look.exact);
     add_damage(to, plan->tally->study);
     add_selection(to, plan->selection, plan->options.look);

@@ -149,6 +149,8 @@ static void choose_functions(struct plan *plan, struct allowance allowance, bool
     ARRAY_EACH (each, functions) {
         uint32_t file = quotes_function_file(&quotes, each->id);
         bool noted = pins_on_function(plan->options.pins, each->id).count > 0;
+        if (is_title(tally, each->id) && !noted)
+            continue;
         if (tally->functions.at[each->id].line && plan->files[file].listed) {
             chosen[each->id] = noted || headings.count < allowance.headings;
             plan->starts[each->id] = quotes_function_start(&quotes, each->id);

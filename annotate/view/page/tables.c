@@ -180,7 +180,7 @@ static void add_rows(struct table *table, struct value *to)
     }
     value_add_bool(to, "has_inclusive", has_inclusive);
     value_add_bool(to, "has_calls", has_calls);
-    if (!left_out && !costs_any(rest, width)) {
+    if ((!left_out || table->by == BY_LINE) && !costs_any(rest, width)) {
         value_add_null(to, "rest");
         return;
     }
@@ -197,7 +197,7 @@ void add_table(struct value *to, const char *key, const struct plan *plan, enum 
     const struct tally *tally = plan->tally;
     const uint32_t counts[] = {tally->functions.count, tally->lines.count, tally->files.count,
                                tally->objects.count};
-    if (!plan->selection->rank || counts[by] < 2) {
+    if (!plan->selection->rank || counts[by] < 2 || (by == BY_FUNCTION && !has_functions(tally))) {
         value_add_null(to, key);
         return;
     }
