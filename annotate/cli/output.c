@@ -33,8 +33,12 @@ bool output_form(struct invocation *invocation, enum form *form)
     };
     const char *path = output_path(invocation);
     *form = (enum form)option_choice(invocation, &option_format);
-    if (!path || option_given(invocation, &option_format))
+    if (!path)
         return true;
+    bool names_folder = span_ends(span_of(path), "/") || is_folder(path);
+    if (option_given(invocation, &option_format))
+        return !names_folder ||
+               usage_error(invocation, "--format writes one file, and '%s' is a folder", path);
     const char *ending = strrchr(path_basename(path), '.');
     for (size_t i = 0; ending && i < COUNT_OF(endings); i++) {
         if (span_is_ignoring_case(span_of(ending), endings[i].ending)) {
@@ -43,7 +47,7 @@ bool output_form(struct invocation *invocation, enum form *form)
         }
     }
     *form = FORM_SITE;
-    if (span_ends(span_of(path), "/") || is_folder(path))
+    if (names_folder)
         return true;
     return usage_error(invocation,
                        "cannot tell what to write to '%s': end it in .html or .md, or in / for a "

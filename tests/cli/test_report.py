@@ -246,6 +246,7 @@ def test_hottest_lines_have_library_lines_only_if_they_are_costly(folder, output
     hottest = (folder / output).read_text().split(start)[1].split(end)[0]
     assert re.findall(r">?(\w+\.[ch]:\d+)[< ]", hottest) == [
         "orchard.c:12", "sort.h:50", "orchard.c:9", "orchard.c:38"]
+    assert (">no source<" if output == "one.html" else "(in sort)") in hottest
 
 
 def test_the_flame_graph_starts_at_main(folder):
@@ -286,3 +287,10 @@ def test_a_line_tables_title_is_not_repeated_as_a_function(tmp_path):
     page = (tmp_path / "one.html").read_text()
     assert "<h2>Before</h2>" in page
     assert 'id="functions"' not in page and 'class="card"' not in page
+
+
+def test_a_format_does_not_go_with_a_folder(folder):
+    refused = linelight("report", "callgrind.out", "--format", "md", "-o", "site/", cwd=folder,
+                        status=2)
+    assert "is a folder" in refused.stderr
+    assert not (folder / "site").exists()
