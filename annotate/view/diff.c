@@ -131,13 +131,21 @@ static size_t text_room(struct look look)
     return look.width ? MAX(look.width, FIGURES_WIDTH + LEAST_TEXT_WIDTH) - FIGURES_WIDTH : 0;
 }
 
+/* The folders go first, so that the file's name and the line stay. */
+static const char *place_within(struct arena *arena, const char *place, size_t width)
+{
+    for (const char *slash; width && strlen(place) > width && (slash = strchr(place, '/'));)
+        place = slash + 1;
+    return clipped(arena, span_of(place), width);
+}
+
 static void add_function_cells(struct grid *grid, const struct wording *wording,
                                const struct mover *mover)
 {
     size_t room = text_room(wording->look);
     const char *file = file_words(&wording->comparison->files.at[mover->file]);
     grid_cell(grid, function_words(wording, mover->function, room * 3 / 5));
-    file = clipped(wording->arena, span_of(file), room * 2 / 5);
+    file = place_within(wording->arena, file, room * 2 / 5);
     if (mover->status != CODE_SAME)
         file = arena_printf(wording->arena, "%s%s(%s)", file, *file ? " " : "",
                             code_status_name(mover->status));
@@ -161,7 +169,7 @@ static void add_line_cells(struct grid *grid, const struct wording *wording,
     else if (!text.size)
         source = has_line ? "" : UNATTRIBUTED;
     const char *place = place_words(wording, mover);
-    grid_cell(grid, *place ? clipped(arena, span_of(place), room * 2 / 3) : "(no line)");
+    grid_cell(grid, *place ? place_within(arena, place, room / 3) : "(no line)");
     grid_cell(grid, clipped(arena, span_of(source), room * 2 / 3));
 }
 

@@ -396,7 +396,8 @@ void add_findings(struct value *to, const struct selection *selection, finding_l
         const char *name = tally->functions.at[finding->function].name;
         value_add_text(item, "kind", finding->kind);
         value_add_text(item, "text", finding->text);
-        value_add_text(item, "hint", finding->hint);
+        bool repeats = finding != findings.at && strcmp(finding[-1].hint, finding->hint) == 0;
+        value_add_text(item, "hint", repeats ? "" : finding->hint);
         value_add_double(item, "share", finding->share, SHARE_DECIMALS);
         value_add_text(item, "function", *name ? name : NULL);
         value_add_text(item, "file", finding->file ? tally->files.at[finding->file].path : NULL);

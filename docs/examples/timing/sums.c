@@ -3,7 +3,10 @@
 #include <stdio.h>
 #include <time.h>
 
-enum { SIDE = 1024, RUNS = 9 };
+enum {
+    SIDE = 1024,
+    RUNS = 9
+};
 
 static int grid[SIDE][SIDE];
 
