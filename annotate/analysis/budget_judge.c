@@ -128,20 +128,12 @@ static bool find_metric(struct hearing *hearing)
     return metric != NULL;
 }
 
-static bool has_cost(const struct profile *profile)
-{
-    ARRAY_EACH (event, profile->events)
-        if (event->magnitude)
-            return true;
-    return profile->counters.count > 0;
-}
-
 static bool metric_is_fit(struct hearing *hearing)
 {
     const struct metric *metric = hearing->outcome.metric;
     bool is_growth = hearing->rule->kind == BUDGET_GROWTH;
     for (enum side side = is_growth ? SIDE_OLD : SIDE_NEW; side < SIDES; side++)
-        if (!has_cost(profile_of(hearing, side)))
+        if (!profile_has_cost(profile_of(hearing, side)))
             return refuse(hearing, "%s holds no cost", profile_of(hearing, side)->origin);
     if (hearing->rule->scope != BUDGET_TOTAL && !metric_has_places(metric))
         return refuse(hearing, "%s is counted for the whole run, not by function or file",

@@ -1,5 +1,7 @@
 #include "annotate/analysis/call_tree.h"
 
+#include "annotate/symbols/names.h"
+
 struct branch {
     /* The key. */
     uint32_t parent, function;
@@ -153,20 +155,13 @@ static void grow_from_arcs(struct growth *growth, const struct call_graph *graph
     arena_free(&arena);
 }
 
-static bool is_start_up(struct span name)
-{
-    /* Without its symbols, the loader's entry point is known by address. */
-    return span_is(name, "_start") || span_is(name, "(below main)") ||
-           span_starts(name, "__libc_start_") || span_starts(name, "0x");
-}
-
 static void mark_start_up(struct growth *growth)
 {
     struct branch *branches = growth->branches.at;
     for (uint32_t id = 1; id < growth->branches.count; id++) {
         if (strcmp(branches[id].name, "main") != 0)
             continue;
-        for (uint32_t up = branches[id].parent; up && is_start_up(span_of(branches[up].name));
+        for (uint32_t up = branches[id].parent; up && is_start_up(branches[up].name);
              up = branches[up].parent)
             branches[up].starts_up = true;
     }

@@ -103,12 +103,6 @@ static bool is_system_file(const struct tally_file *file)
     return file->source->state != SOURCE_FOUND && (as_in_glibc || object_is_system(file->path));
 }
 
-bool is_nameless(const char *name)
-{
-    return !*name || strcmp(name, "???") == 0 || strcmp(name, "[unknown]") == 0 ||
-           span_starts(span_of(name), "0x");
-}
-
 static bool is_in_kernel(struct span object, const char *name)
 {
     return span_starts(object, "[kernel") || span_starts(object, "vmlinux") ||

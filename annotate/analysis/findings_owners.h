@@ -35,9 +35,6 @@ struct owners {
 struct owners owners_of(const struct tally *tally);
 void owners_free(struct owners *owners);
 
-/* Whether a function's name only says that it has none. */
-bool is_nameless(const char *name);
-
 static inline bool is_own_line(const struct owners *owners, uint32_t line)
 {
     return line != UNKNOWN && !owners->system_files[owners->tally->lines.at[line].file];

@@ -90,11 +90,6 @@ static void free_pairs(struct pair_set *set)
     *set = (struct pair_set){0};
 }
 
-static bool is_nameless(const char *name)
-{
-    return *name == '[' || *name == '?' || span_starts(span_of(name), "0x");
-}
-
 static bool equal_but_for_spaces(const char *a, const char *b)
 {
     for (;; a++, b++) {

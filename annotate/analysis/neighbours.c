@@ -160,10 +160,22 @@ uint8_t call_estimated_by(const struct tally *tally, const struct neighbour *cal
     return parts;
 }
 
-bool is_loader_noise(const struct tally *tally, const struct measure *measure,
-                     const struct neighbour *callee)
+bool is_incidental(const struct tally *tally, const struct neighbour *callee)
 {
+    static const char *const prefixes[] = {"_dl_runtime_resolve", "_dl_fixup", "asm_sysvec_",
+                                           "asm_common_interrupt"};
+    enum {
+        NOTABLE_PART = 10
+    };
     struct span name = span_of(tally->functions.at[callee->function].raw_name);
-    return (span_starts(name, "_dl_runtime_resolve") || span_is(name, "_dl_fixup")) &&
-           measure_share(measure, tally, callee->costs) < 0.1;
+    bool known = false;
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        known = known || span_starts(name, prefixes[i]);
+    ARRAY_EACH (part, tally->parts) {
+        uint32_t first = part->first_column;
+        if (known && part->profile->events.count &&
+            callee->costs[first] > tally->totals[first] / NOTABLE_PART)
+            return false;
+    }
+    return known;
 }

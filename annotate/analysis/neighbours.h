@@ -42,6 +42,5 @@ struct neighbours callees_among(struct arena *arena, const struct tally *tally,
 /* A bit for each part in which the call's cost is an estimate, as arcs count recursion again. */
 uint8_t call_estimated_by(const struct tally *tally, const struct neighbour *call);
 
-/* Whether this is the dynamic loader binding a symbol on its first call, at no notable cost. */
-bool is_loader_noise(const struct tally *tally, const struct measure *measure,
-                     const struct neighbour *callee);
+/* Whether this is the loader binding a symbol, or an interrupt, at no notable cost. */
+bool is_incidental(const struct tally *tally, const struct neighbour *callee);

@@ -66,10 +66,7 @@ static bool check_format_name(struct loader *loader)
 
 static void warn_if_idle(const struct profile *profile, struct diag *diag)
 {
-    ARRAY_EACH (event, profile->events)
-        if (event->magnitude)
-            return;
-    if (!profile->counters.count)
+    if (!profile_has_cost(profile))
         diag_warning(diag, profile->origin, 0, "the profile holds no cost%s",
                      profile->tool == TOOL_GPROF || profile->tool == TOOL_PERF
                          ? "; let the program run for longer, so that it is sampled"

@@ -7,11 +7,6 @@ static bool is_printable_ascii(char c)
     return c >= ' ' && c <= '~';
 }
 
-static bool is_alphanumeric(char c)
-{
-    return is_letter(c) || is_digit(c);
-}
-
 static void move_character(struct buffer *out, struct span *text)
 {
     uint32_t character = utf8_take(text);

@@ -229,14 +229,6 @@ bool templates_render(struct templates *templates, const char *name, const struc
                            out, diag);
 }
 
-bool templates_file(const struct templates *templates, const char *path, struct span *bytes)
-{
-    const struct template_file *file = find_file(templates, path, "");
-    if (file)
-        *bytes = file->bytes;
-    return file != NULL;
-}
-
 static bool is_edited(const char *path, struct span original)
 {
     struct stat status;

@@ -20,9 +20,6 @@ void templates_close(struct templates *templates); /* Accepts NULL. */
 bool templates_render(struct templates *templates, const char *name, const struct value *data,
                       struct buffer *out, struct diag *diag);
 
-/* The bytes of a file such as "html/style.css". False if there is none. */
-bool templates_file(const struct templates *templates, const char *path, struct span *bytes);
-
 /* Writes the built-in files under `folder`. False, with a message, on failure, or if that would
  * replace a file that was edited. */
 bool templates_export(const char *folder, struct diag *diag);

@@ -16,11 +16,6 @@ static bool is_system_path(const char *path)
     return false;
 }
 
-static bool is_alphanumeric(char c)
-{
-    return is_letter(c) || is_digit(c);
-}
-
 /* _ZN4Grid3sumEv: its first identifier, which is the function's own or its scope's. */
 static struct span first_mangled_word(struct span name)
 {

@@ -37,11 +37,6 @@ static char peek(const struct scanner *scanner, size_t at)
     return (char)(at < scanner->rest.size ? scanner->rest.at[at] : '\0');
 }
 
-static bool is_word_character(char c)
-{
-    return is_letter(c) || is_digit(c) || c == '_' || (unsigned char)c >= 0x80;
-}
-
 static size_t word_end(const struct scanner *scanner, size_t at)
 {
     while (is_word_character(peek(scanner, at)))

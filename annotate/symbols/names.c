@@ -11,9 +11,9 @@ static const char *text_of(struct arena *arena, struct span part, const char *or
     return part.at == original && !original[part.size] ? original : arena_copy(arena, part);
 }
 
-static bool is_word_character(char c)
+static bool is_symbol_character(char c)
 {
-    return is_letter(c) || is_digit(c) || c == '_' || c == '$' || (c & 0x80);
+    return is_word_character(c) || c == '$';
 }
 
 static bool is_number(struct span text)
@@ -78,10 +78,10 @@ static struct span without_rust_hash(struct span name)
 
 static bool is_operator_at(struct span name, size_t at)
 {
-    if (name.at[at] != 'o' || (at && is_word_character(name.at[at - 1])))
+    if (name.at[at] != 'o' || (at && is_symbol_character(name.at[at - 1])))
         return false;
     struct span rest = span_from(name, at);
-    return span_take(&rest, "operator") && (!rest.size || !is_word_character(*rest.at));
+    return span_take(&rest, "operator") && (!rest.size || !is_symbol_character(*rest.at));
 }
 
 /* Box::get(long) const &. The brackets of "operator()", "(below main)" and "run (app.py:3)" stay.
@@ -284,4 +284,17 @@ const char *name_shortened(struct arena *arena, const char *readable, size_t wid
     const char *shortened = cut(arena, buffer_span(&out), width);
     buffer_free(&out);
     return shortened;
+}
+
+bool is_nameless(const char *name)
+{
+    return !*name || strcmp(name, "???") == 0 || strcmp(name, "[unknown]") == 0 ||
+           span_starts(span_of(name), "0x");
+}
+
+bool is_start_up(const char *name)
+{
+    /* Without its symbols, the loader's entry point is known by address. */
+    return strcmp(name, "_start") == 0 || strcmp(name, "(below main)") == 0 ||
+           span_starts(span_of(name), "__libc_start_") || span_starts(span_of(name), "0x");
 }

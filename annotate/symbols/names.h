@@ -30,3 +30,8 @@ uint32_t name_signature_number(const char *readable);
 
 /* A readable name without a suffix such as ".isra.0" or " [clone .cold]". Overloads stay apart. */
 const char *name_without_clone(struct arena *arena, const char *readable);
+
+/* Whether a function's name only says that it has none. */
+bool is_nameless(const char *name);
+/* Whether a function above main is one of those that every program starts with. */
+bool is_start_up(const char *name);

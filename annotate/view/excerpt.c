@@ -139,7 +139,6 @@ static struct value *add_row(struct excerpt *excerpt, struct row content)
 static struct value *add_calls(struct excerpt *excerpt, struct neighbours calls, uint32_t most,
                                int indent, struct value *last)
 {
-    const struct measure *measure = excerpt->style->selection->rank;
     struct arena *arena = excerpt->arena;
     for (uint32_t i = 0; i < calls.count; i++) {
         const struct neighbour *call = &calls.at[i];
@@ -148,7 +147,7 @@ static struct value *add_calls(struct excerpt *excerpt, struct neighbours calls,
                                             counted_text(arena, calls.count - i, "more callee"));
             return add_row(excerpt, (struct row){.kind = ROW_CALL, .text = more});
         }
-        if (is_loader_noise(excerpt->tally, measure, call))
+        if (is_incidental(excerpt->tally, call))
             continue;
         const char *phrase = call_phrase(arena, call);
         const char *name = function_label(arena, excerpt->tally, call->function,

@@ -1,7 +1,7 @@
 #include "annotate/view/findings.h"
 
 #include "annotate/analysis/findings.h"
-#include "annotate/analysis/findings_owners.h"
+#include "annotate/symbols/names.h"
 #include "annotate/view/common.h"
 #include "annotate/view/numbers.h"
 #include "parsers/base/buffer.h"

@@ -2,6 +2,7 @@
 
 #include "annotate/analysis/neighbours.h"
 #include "annotate/analysis/ranking.h"
+#include "annotate/symbols/names.h"
 
 #include <math.h>
 
@@ -21,6 +22,14 @@ const struct measure *graph_measure(const struct selection *selection)
     return selection->rank;
 }
 
+static double share_of_main(const struct tally *tally, const struct measure *measure)
+{
+    for (uint32_t id = 0; id < tally->functions.count; id++)
+        if (strcmp(tally->functions.at[id].name, "main") == 0)
+            return measure_share(measure, tally, costs_read(&tally->function_inclusive, id));
+    return 0;
+}
+
 static void add_nodes(struct pruned_graph *graph, const struct tally *tally, uint32_t most_nodes,
                       double least_share)
 {
@@ -29,6 +38,7 @@ static void add_nodes(struct pruned_graph *graph, const struct tally *tally, uin
     bool by_calls = !measure_count(measure, tally->totals);
     struct ranking ranking =
         rank(tally, measure, BY_FUNCTION, by_calls ? ORDER_CALLS : ORDER_INCLUSIVE);
+    double main_share = share_of_main(tally, measure);
     ARRAY_EACH (row, ranking) {
         struct graph_node node = {
             .function = row->id,
@@ -39,7 +49,10 @@ static void add_nodes(struct pruned_graph *graph, const struct tally *tally, uin
         };
         if (by_calls ? row->id == UNKNOWN : node.inclusive == 0)
             continue;
-        if ((most_nodes && graph->nodes.count == most_nodes) ||
+        bool only_leads_to_main = main_share > 0 && node.inclusive >= main_share &&
+                                  node.self < least_share &&
+                                  is_start_up(tally->functions.at[row->id].name);
+        if (only_leads_to_main || (most_nodes && graph->nodes.count == most_nodes) ||
             (!by_calls && fabs(node.inclusive) < least_share))
             graph->left_out++;
         else

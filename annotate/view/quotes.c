@@ -30,11 +30,6 @@ static const char *bare_name(struct arena *arena, const char *name)
     return arena_copy(arena, colon == SPAN_NOT_FOUND ? bare : span_from(bare, colon + 1));
 }
 
-static bool is_word_character(char c)
-{
-    return is_letter(c) || is_digit(c) || c == '_';
-}
-
 /* Pascal and Fortran ignore case. */
 static bool holds_word(struct span text, const char *word)
 {

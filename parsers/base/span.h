@@ -26,6 +26,17 @@ static inline bool is_letter(char c)
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
+static inline bool is_alphanumeric(char c)
+{
+    return is_letter(c) || is_digit(c);
+}
+
+/* Of an identifier, in any language and script. */
+static inline bool is_word_character(char c)
+{
+    return is_alphanumeric(c) || c == '_' || (unsigned char)c >= 0x80;
+}
+
 static inline bool is_blank(char c)
 {
     return c == ' ' || c == '\t' || c == '\f' || c == '\r';

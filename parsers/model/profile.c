@@ -91,6 +91,14 @@ const char *profile_instruction(const struct profile *profile, uint32_t object, 
     return id == NO_ID ? NULL : profile->instructions.at[id].text;
 }
 
+bool profile_has_cost(const struct profile *profile)
+{
+    ARRAY_EACH (event, profile->events)
+        if (event->magnitude)
+            return true;
+    return profile->counters.count > 0;
+}
+
 uint32_t profile_run_count(const struct profile *profile)
 {
     uint32_t runs = 1;

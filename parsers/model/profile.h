@@ -224,6 +224,8 @@ uint32_t profile_find_event(const struct profile *profile, struct span name);
 const char *profile_fact(const struct profile *profile, const char *key);
 /* The disassembly at a linked address, or NULL. */
 const char *profile_instruction(const struct profile *profile, uint32_t object, uint64_t address);
+/* Whether it has any cost, or any counter. */
+bool profile_has_cost(const struct profile *profile);
 /* The highest run number among the counters, and at least 1. */
 uint32_t profile_run_count(const struct profile *profile);
 

@@ -244,3 +244,11 @@ def test_an_empty_profile_is_not_blamed_on_missing_debug_information(folder):
     (folder / "empty.out").write_text("events: Ir\n")
     listing = annotate(folder, "empty.out")
     assert "recorded no cost" in listing and "-g" not in listing
+
+
+@pytest.mark.parametrize("name", ["_dl_runtime_resolve_xsave", "asm_sysvec_apic_timer_interrupt"])
+def test_the_loader_and_interrupts_are_no_call_rows_unless_they_are_costly(folder, name):
+    (folder / "callgrind.out").write_text(CALLGRIND.replace("=memset", "=" + name))
+    assert "-> " + name[:18] not in annotate(folder, "callgrind.out")
+    (folder / "callgrind.out").write_text(CALLGRIND.replace("=weigh", "=" + name))
+    assert row(annotate(folder, "callgrind.out"), "-> " + name[:18]) == ["250"]

@@ -294,3 +294,12 @@ def test_a_format_does_not_go_with_a_folder(folder):
                         status=2)
     assert "is a folder" in refused.stderr
     assert not (folder / "site").exists()
+
+
+def test_the_call_graph_starts_at_main(folder):
+    start = "fn=_start\n0x1000 0 1\ncfi=/build/src/orchard.c\ncob=/build/orchard\ncfn=main\n"
+    (folder / "callgrind.out").write_text(CALLGRIND.replace(
+        "totals: 1000", start + "calls=1 0x1200 37\n0x1000 0 1000\ntotals: 1001"))
+    graphs = [linelight("export", "callgrind.out", "--to", "dot", *limit, cwd=folder).stdout
+              for limit in ([], ["--limit", "0"])]
+    assert "main" in graphs[0] and "_start" not in graphs[0] and "_start" in graphs[1]

@@ -1,7 +1,6 @@
 #include "tests/unit/support/unit.h"
 
 #include "annotate/host/files.h"
-#include "annotate/render/builtin.h"
 #include "annotate/render/templates.h"
 #include "tests/unit/support/scratch_folder.h"
 
@@ -83,20 +82,18 @@ static void a_folder_that_does_nothing_is_reported(void **state)
 static void exported_files_override_and_edits_are_kept(void **state)
 {
     (void)state;
-    if (!builtin_files[0].name)
-        skip();
     assert_true(templates_export("mine", &diag));
     assert_true(templates_export("mine", &diag));
-    const char *name = builtin_files[0].name;
-    scratch_folder_write(arena_printf(&diag.arena, "mine/%s", name), SPAN("edited"));
+    scratch_folder_write("mine/text/top.mustache", SPAN("edited"));
     assert_int_equal(diag.messages.count, 0);
     assert_false(templates_export("mine", &diag));
 
     struct templates *templates = templates_open("mine", &diag);
-    struct span bytes;
-    assert_true(templates_file(templates, name, &bytes));
-    assert_span_is(bytes, "edited");
-    assert_false(templates_file(templates, "html/absent.css", &bytes));
+    struct buffer out = {0};
+    assert_true(
+        templates_render(templates, "text/top", value_new_object(&diag.arena), &out, &diag));
+    assert_span_is(buffer_span(&out), "edited");
+    buffer_free(&out);
     assert_int_equal(diag.messages.count, 1);
     templates_close(templates);
 }

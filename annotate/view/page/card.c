@@ -48,7 +48,7 @@ static struct side side_of(struct arena *arena, const struct plan *plan, uint32_
         (callers ? callers_of : callees_of)(arena, &plan->graph, side.measure, function);
     uint32_t kept = 0;
     ARRAY_EACH (neighbour, side.neighbours)
-        if (callers || !is_loader_noise(plan->tally, side.measure, neighbour))
+        if (callers || !is_incidental(plan->tally, neighbour))
             side.neighbours.at[kept++] = *neighbour;
     side.neighbours.count = kept;
     return side;

@@ -107,7 +107,7 @@ static void add_calls(struct builder *builder, struct value *to, uint32_t line)
     uint32_t count = plan->options.full ? callees.count : MIN(callees.count, MOST_CALLS);
     for (uint32_t i = 0; i < count; i++) {
         const struct neighbour *callee = &callees.at[i];
-        if (is_loader_noise(builder->tally, plan->selection->rank, callee))
+        if (is_incidental(builder->tally, callee))
             continue;
         struct value *call = value_add_object(calls, NULL);
         add_call_figures(call, builder->columns, callee);
