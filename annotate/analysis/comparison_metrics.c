@@ -2,6 +2,7 @@
 
 #include "annotate/analysis/significance.h"
 #include "parsers/base/nearest.h"
+#include "parsers/model/vocabulary.h"
 
 #include <math.h>
 
@@ -200,14 +201,6 @@ bool metrics_pair(struct metrics *metrics, const struct study *const studies[SID
     return ok;
 }
 
-static bool has_name(const struct metric *metric, const char *name, bool qualified)
-{
-    struct span rest = span_of(name);
-    if (qualified && !(span_take(&rest, tool_name(metric->tool)) && span_take(&rest, ":")))
-        return false;
-    return span_is(rest, metric->name);
-}
-
 static void add_names(struct buffer *out, const struct metrics *metrics, enum side side)
 {
     size_t start = out->size;
@@ -248,7 +241,7 @@ const struct metric *metrics_find(const struct metrics *metrics, const char *nam
     const struct metric *unshared = NULL;
     for (int qualified = 0; qualified < 2 && !unshared; qualified++)
         ARRAY_EACH (metric, *metrics) {
-            if (name && !has_name(metric, name, qualified))
+            if (name && !names_event(name, qualified, metric->tool, metric->name))
                 continue;
             if (metric_is_shared(metric))
                 return metric;

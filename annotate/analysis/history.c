@@ -3,6 +3,7 @@
 #include "annotate/analysis/significance.h"
 #include "parsers/base/nearest.h"
 #include "parsers/base/path.h"
+#include "parsers/model/vocabulary.h"
 
 #include <math.h>
 
@@ -203,14 +204,6 @@ static bool follow_run(struct history *history, uint32_t run, struct diag *diag)
     return ok;
 }
 
-static bool has_name(const struct trend *trend, const char *name, bool qualified)
-{
-    struct span rest = span_of(name);
-    if (qualified && !(span_take(&rest, tool_name(trend->tool)) && span_take(&rest, ":")))
-        return false;
-    return span_is(rest, trend->name);
-}
-
 /* Which events to look among: NULL and TOOL_COUNT allow any. */
 struct wanted {
     const char *name;
@@ -224,7 +217,8 @@ static const struct trend *most_counted(const struct history *history, struct wa
     const struct trend *best = NULL;
     uint32_t most = 0;
     ARRAY_EACH (trend, history->events) {
-        if ((wanted.name && !has_name(trend, wanted.name, wanted.qualified)) ||
+        if ((wanted.name &&
+             !names_event(wanted.name, wanted.qualified, trend->tool, trend->name)) ||
             (wanted.tool != TOOL_COUNT && wanted.tool != trend->tool))
             continue;
         uint32_t count = 0;

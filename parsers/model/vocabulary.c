@@ -43,3 +43,11 @@ const char *const clock_words[] = {
     [TIMING_CLOCK_CPU] = "cpu",
     NULL,
 };
+
+bool names_event(const char *text, bool qualified, enum tool tool, const char *event)
+{
+    struct span rest = span_of(text);
+    if (qualified && !(span_take(&rest, tool_name(tool)) && span_take(&rest, ":")))
+        return false;
+    return span_is(rest, event);
+}

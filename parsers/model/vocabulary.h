@@ -2,9 +2,14 @@
  * format, and of the exports. */
 #pragma once
 
+#include "parsers/model/profile.h"
+
 /* Each is indexed by its enumeration, and ends with NULL. */
 extern const char *const detail_words[];
 extern const char *const event_kind_words[];
 extern const char *const source_state_words[];
 extern const char *const counter_state_words[];
 extern const char *const clock_words[];
+
+/* Whether the text names that event: as "Ir", or if `qualified`, as "callgrind:Ir". */
+bool names_event(const char *text, bool qualified, enum tool tool, const char *event);
