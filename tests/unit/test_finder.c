@@ -125,7 +125,7 @@ static void a_tie_is_reported_and_a_named_folder_breaks_it(void **state)
     assert_true(was_reported(&diag, "a/util.c and b/util.c"));
     ARRAY_PUSH(roots.folders, "b");
     find();
-    assert_found("/x/util.c", "util.c");
+    assert_found("/x/util.c", "b/util.c");
 }
 
 static void the_work_tree_around_is_a_root(void **state)
