@@ -1,6 +1,6 @@
 #include "annotate/analysis/history.h"
 
-#include "annotate/analysis/significance.h"
+#include "annotate/analysis/comparison/significance.h"
 #include "parsers/base/nearest.h"
 #include "parsers/base/path.h"
 #include "parsers/model/vocabulary.h"

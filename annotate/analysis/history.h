@@ -2,7 +2,7 @@
  * Keeps no run's places or sources, so it stays small. Does no I/O. */
 #pragma once
 
-#include "annotate/analysis/comparison_metrics.h"
+#include "annotate/analysis/comparison/comparison_metrics.h"
 
 struct history_run {
     const char *path;

@@ -1,6 +1,6 @@
 #include "annotate/analysis/history_functions.h"
 
-#include "annotate/analysis/comparison_steps.h"
+#include "annotate/analysis/comparison/comparison_steps.h"
 #include "parsers/base/path.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
  * ranking event. Keeps only the costliest functions of each run. Does no I/O. */
 #pragma once
 
-#include "annotate/analysis/comparison_runs.h"
+#include "annotate/analysis/comparison/comparison_runs.h"
 #include "annotate/analysis/history.h"
 
 enum {

@@ -1,6 +1,6 @@
 #include "annotate/analysis/timings.h"
 
-#include "parsers/formats/timings.h"
+#include "parsers/formats/timings/timings.h"
 
 #include <math.h>
 

@@ -9,7 +9,7 @@
 #include "annotate/symbols/symbols.h"
 #include "parsers/base/nearest.h"
 #include "parsers/formats/formats.h"
-#include "parsers/formats/timings.h"
+#include "parsers/formats/timings/timings.h"
 
 #include <unistd.h>
 

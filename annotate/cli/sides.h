@@ -1,7 +1,7 @@
 /* sides.h: loads the old and the new side of a comparison. */
 #pragma once
 
-#include "annotate/analysis/comparison_metrics.h"
+#include "annotate/analysis/comparison/comparison_metrics.h"
 #include "annotate/cli/load.h"
 
 struct sides {

@@ -1,7 +1,7 @@
 #include "annotate/render/export_callgrind.h"
 
 #include "annotate/render/export_callgrind_graph.h"
-#include "parsers/formats/callgrind_remarks.h"
+#include "parsers/formats/valgrind/callgrind_remarks.h"
 
 #include <inttypes.h>
 

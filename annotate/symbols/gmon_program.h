@@ -2,7 +2,7 @@
 #pragma once
 
 #include "annotate/symbols/shelf.h"
-#include "parsers/formats/gmon.h"
+#include "parsers/formats/gprof/gmon.h"
 
 /* The --binary that fits, or else the one executable beside `path` that does. The shelf owns it.
  * NULL, with the reason, if there is none: another build's symbols would misname everything. */

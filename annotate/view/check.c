@@ -1,6 +1,6 @@
 #include "annotate/view/check.h"
 
-#include "annotate/view/diff_words.h"
+#include "annotate/view/diff/diff_words.h"
 #include "annotate/view/grid.h"
 #include "annotate/view/numbers.h"
 

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "annotate/analysis/budget_judge.h"
+#include "annotate/analysis/comparison/budget_judge.h"
 #include "annotate/view/common.h"
 
 struct check_view {

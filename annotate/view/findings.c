@@ -1,6 +1,6 @@
 #include "annotate/view/findings.h"
 
-#include "annotate/analysis/findings.h"
+#include "annotate/analysis/findings/findings.h"
 #include "annotate/symbols/names.h"
 #include "annotate/view/common.h"
 #include "annotate/view/numbers.h"

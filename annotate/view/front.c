@@ -1,6 +1,6 @@
 #include "annotate/view/front.h"
 
-#include "annotate/view/timings.h"
+#include "annotate/view/timings/timings.h"
 #include "annotate/view/totals.h"
 #include "parsers/base/path.h"
 

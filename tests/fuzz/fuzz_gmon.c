@@ -1,4 +1,4 @@
-#include "parsers/formats/gmon.h"
+#include "parsers/formats/gprof/gmon.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,5 +1,5 @@
-#include "annotate/analysis/comparison.h"
-#include "annotate/analysis/comparison_doubts.h"
+#include "annotate/analysis/comparison/comparison.h"
+#include "annotate/analysis/comparison/comparison_doubts.h"
 #include "parsers/model/builder.h"
 #include "tests/unit/support/unit.h"
 

@@ -2,7 +2,7 @@
 
 #include "annotate/symbols/propagate.h"
 #include "parsers/base/buffer.h"
-#include "parsers/formats/gmon.h"
+#include "parsers/formats/gprof/gmon.h"
 #include "parsers/model/builder.h"
 
 struct layout {

@@ -1,4 +1,4 @@
-#include "annotate/analysis/significance.h"
+#include "annotate/analysis/comparison/significance.h"
 #include "tests/unit/support/unit.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "annotate/analysis/timings_statistics.h"
 #include "annotate/render/templates.h"
-#include "annotate/view/timings.h"
-#include "parsers/formats/timings.h"
+#include "annotate/view/timings/timings.h"
+#include "parsers/formats/timings/timings.h"
 #include "tests/unit/support/unit.h"
 
 #include <glob.h>

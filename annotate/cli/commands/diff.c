@@ -1,4 +1,4 @@
-#include "annotate/view/diff.h"
+#include "annotate/view/diff/diff.h"
 #include "annotate/cli/commands.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/output.h"

@@ -1,6 +1,6 @@
 /* Reads every run once for its date and totals, and then again in order, two at a time, to compare
  * each with the one before it. */
-#include "annotate/view/history.h"
+#include "annotate/view/history/history.h"
 #include "annotate/cli/commands.h"
 #include "annotate/cli/load.h"
 #include "annotate/cli/options.h"

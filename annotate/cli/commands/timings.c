@@ -1,4 +1,4 @@
-#include "annotate/view/timings.h"
+#include "annotate/view/timings/timings.h"
 #include "annotate/archive/saved_run.h"
 #include "annotate/cli/commands.h"
 #include "annotate/cli/options.h"
@@ -6,7 +6,7 @@
 #include "annotate/host/files.h"
 #include "parsers/base/nearest.h"
 #include "parsers/base/path.h"
-#include "parsers/formats/timings.h"
+#include "parsers/formats/timings/timings.h"
 
 static const struct option option_baseline = {
     .name = "baseline",

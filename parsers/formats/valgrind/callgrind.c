@@ -1,0 +1,15 @@
+/* callgrind.c: the files of Valgrind's callgrind, and of the many profilers that borrow its format.
+ */
+#include "parsers/formats/readers.h"
+#include "parsers/formats/valgrind/valgrind_body.h"
+#include "parsers/formats/valgrind/valgrind_probe.h"
+
+enum bid callgrind_probe(struct span start)
+{
+    return valgrind_bid(start, TOOL_CALLGRIND);
+}
+
+bool callgrind_read(struct reading *reading)
+{
+    return valgrind_read(reading, NULL);
+}
