@@ -43,6 +43,7 @@ struct invocation {
     ARRAY(struct given_option) options;
     struct diag *diag;
     struct arena arena;          /* For whatever should last until the command ends. */
+    struct progress *progress;   /* NULL if none is shown, or no longer. */
     struct templates *templates; /* Private to output.c. */
 };
 

@@ -8,6 +8,7 @@
 #include "annotate/source/finder.h"
 #include "annotate/symbols/symbols.h"
 #include "parsers/base/nearest.h"
+#include "parsers/base/path.h"
 #include "parsers/formats/formats.h"
 #include "parsers/formats/timings/timings.h"
 
@@ -112,16 +113,15 @@ static bool read_input(struct loader *loader, struct input *input, const char *p
 static bool read_path(struct loader *loader, const char *path)
 {
     struct diag *diag = loader->invocation->diag;
+    progress_phase(loader->invocation->progress, "reading", path_basename(path));
     if (is_folder(path))
         return saved_folder_read(path, loader->study, diag) && warn_if_partial(loader, path);
     struct input *input = input_open(path, diag);
     if (!input)
         return false;
-    struct progress progress = progress_start("reading", input->name);
-    input_watch(input, progress_bytes, &progress);
+    input_watch(input, progress_bytes, loader->invocation->progress);
     input->one_thread = loader->one_thread;
     bool ok = read_input(loader, input, path);
-    progress_end(&progress);
     input_close(input);
     return ok;
 }
@@ -196,6 +196,7 @@ bool load_study(struct invocation *invocation, const struct load *load, struct s
         ok = is_thread_stub(load->inputs, load->inputs.at[i]) ||
              read_path(&loader, load->inputs.at[i]);
     symbols_close(loader.symbols);
+    progress_phase(invocation->progress, "linelight", invocation->command->name);
     if (ok && !study->profiles.count)
         return diag_error(invocation->diag, load->inputs.at[0], 0,
                           "there is no profile here; for times alone, use 'linelight timings'");

@@ -1,6 +1,7 @@
 #include "annotate/cli/commands.h"
 #include "annotate/cli/help.h"
 #include "annotate/cli/output.h"
+#include "annotate/host/progress.h"
 #include "parsers/base/nearest.h"
 
 #include <signal.h>
@@ -52,6 +53,11 @@ static enum status dispatch(struct invocation *invocation, char **words)
         return STATUS_FAILED;
     if (wants_help)
         return status_of(help_command(invocation));
+    /* A command that runs another program leaves the terminal to it. */
+    if (!invocation->command->operands_end_options) {
+        invocation->progress = progress_start();
+        progress_phase(invocation->progress, "linelight", invocation->command->name);
+    }
     enum status status = invocation->command->run(invocation);
     return status == STATUS_FAILED || output_allowed(invocation) ? status : STATUS_FAILED;
 }

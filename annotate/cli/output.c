@@ -2,6 +2,7 @@
 
 #include "annotate/cli/options.h"
 #include "annotate/host/files.h"
+#include "annotate/host/progress.h"
 #include "annotate/host/staging.h"
 #include "annotate/render/records.h"
 #include "parsers/base/path.h"
@@ -89,8 +90,15 @@ struct templates *output_templates(struct invocation *invocation)
     return invocation->templates;
 }
 
+static void end_progress(struct invocation *invocation)
+{
+    progress_end(invocation->progress);
+    invocation->progress = NULL;
+}
+
 void output_end(struct invocation *invocation)
 {
+    end_progress(invocation);
     templates_close(invocation->templates);
     invocation->templates = NULL;
 }
@@ -119,6 +127,7 @@ bool output_allowed(struct invocation *invocation)
 
 bool output_to_stdout(struct invocation *invocation, struct span bytes)
 {
+    end_progress(invocation);
     /* A reader that has seen enough, such as head, is no failure. */
     return output_allowed(invocation) && (write_all(STDOUT_FILENO, bytes) || errno == EPIPE ||
                                           diag_error(invocation->diag, "standard output", 0,

@@ -193,7 +193,7 @@ bool report_render(struct invocation *invocation, const struct study *study, enu
 bool report_write_site(struct invocation *invocation, const struct study *study, const char *folder)
 {
     struct report report = {.invocation = invocation};
-    struct website site = {.folder = folder};
+    struct website site = {.folder = folder, .progress = invocation->progress};
     bool ok = load_jobs(invocation, &site.jobs) && start(&report, study, FORM_SITE) &&
               output_allowed(invocation);
     if (ok) {

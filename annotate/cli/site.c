@@ -1,7 +1,6 @@
 #include "annotate/cli/site.h"
 
 #include "annotate/host/parallel.h"
-#include "annotate/host/progress.h"
 #include "annotate/host/site_folder.h"
 #include "annotate/view/page/links.h"
 #include "annotate/view/page/pages.h"
@@ -29,17 +28,15 @@ struct writing {
     struct site_folder *folder;
     uint32_t page_count;
     struct diag *diags; /* One for each page, as threads cannot share one. */
-    struct progress progress;
 };
 
-static bool write_page(void *context, uint32_t page, bool on_caller)
+static bool write_page(void *context, uint32_t page)
 {
     struct writing *writing = context;
     const struct website *site = writing->site;
     if (page == PAGE_FUNCTIONS && !site->plan->homeless.count)
         return true;
-    if (on_caller)
-        progress_steps(&writing->progress, page, writing->page_count);
+    progress_steps(site->progress, page, writing->page_count);
     struct arena arena = {0};
     struct value *data = value_new_object(&arena);
     value_add_members(data, page == PAGE_INDEX ? site->overview : site->common);
@@ -68,11 +65,10 @@ bool site_write(const struct website *site, struct diag *diag)
         .site = site,
         .folder = site_folder_open(site->folder, diag),
         .page_count = PAGE_FIRST_SOURCE + site->plan->listed_files.count,
-        .progress = progress_start("writing", site->folder),
     };
     writing.diags = memory_zeroed(writing.page_count, sizeof *writing.diags);
+    progress_phase(site->progress, "writing", site->folder);
     bool ok = parallel_for(writing.page_count, site->jobs, write_page, &writing);
-    progress_end(&writing.progress);
     /* A faulty template fails alike on every page, so one page's messages are enough. */
     for (uint32_t page = 0; page < writing.page_count; page++) {
         if (!diag->errors)

@@ -7,10 +7,9 @@
 #include <stdlib.h>
 
 struct work {
-    bool (*task)(void *context, uint32_t index, bool on_caller);
+    bool (*task)(void *context, uint32_t index);
     void *context;
     uint32_t count;
-    pthread_t caller;
     atomic_uint_fast64_t next;
     atomic_bool failed;
 };
@@ -18,17 +17,16 @@ struct work {
 static void *take_tasks(void *argument)
 {
     struct work *work = argument;
-    bool on_caller = pthread_equal(pthread_self(), work->caller);
     for (uint_fast64_t index; !work->failed && (index = work->next++) < work->count;)
-        if (!work->task(work->context, (uint32_t)index, on_caller))
+        if (!work->task(work->context, (uint32_t)index))
             work->failed = true;
     return NULL;
 }
 
-bool parallel_for(uint32_t count, unsigned jobs,
-                  bool (*task)(void *context, uint32_t index, bool on_caller), void *context)
+bool parallel_for(uint32_t count, unsigned jobs, bool (*task)(void *context, uint32_t index),
+                  void *context)
 {
-    struct work work = {.task = task, .context = context, .count = count, .caller = pthread_self()};
+    struct work work = {.task = task, .context = context, .count = count};
     pthread_t *threads = memory_zeroed(jobs, sizeof *threads);
     unsigned started = 0;
     while (started + 1 < MIN(jobs, count) &&

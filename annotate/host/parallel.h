@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Calls `task` once for each index below `count`, on up to `jobs` threads. `on_caller` is true on
- * the calling thread. No new task starts after one returns false, and the result is then false. */
-bool parallel_for(uint32_t count, unsigned jobs,
-                  bool (*task)(void *context, uint32_t index, bool on_caller), void *context);
+/* Calls `task` once for each index below `count`, on up to `jobs` threads. No new task starts after
+ * one returns false, and the result is then false. */
+bool parallel_for(uint32_t count, unsigned jobs, bool (*task)(void *context, uint32_t index),
+                  void *context);

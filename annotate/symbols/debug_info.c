@@ -148,9 +148,8 @@ static void share_out(struct batch *batch, struct places *places, Dwarf *dwarf)
     free(sorted.at);
 }
 
-static bool read_units(void *context, uint32_t index, bool on_caller)
+static bool read_units(void *context, uint32_t index)
 {
-    (void)on_caller;
     struct debug_reader *reader = ((struct places *)context)->readers.at[index];
     struct batch *batch = reader->batch;
     for (unsigned next; (next = atomic_fetch_add(&batch->next_unit, 1)) < batch->units.count;) {

@@ -21,6 +21,23 @@ static void print_message(FILE *stream, const struct message *message)
     buffer_free(&out);
 }
 
+/* A command that renders a run twice meets the same doubts twice. */
+static bool is_repeated_warning(const struct diag *diag, const struct message *message)
+{
+    enum {
+        REMEMBERED = 100
+    };
+    uint32_t count = diag->messages.count;
+    for (uint32_t i = MAX(count, REMEMBERED) - REMEMBERED; i < count; i++) {
+        const struct message *earlier = &diag->messages.at[i];
+        if (message->severity == SEVERITY_WARNING && earlier->severity == SEVERITY_WARNING &&
+            earlier->line == message->line && strcmp(earlier->text, message->text) == 0 &&
+            span_equal(span_of(earlier->file), span_of(message->file)))
+            return true;
+    }
+    return false;
+}
+
 void diag_vreport(struct diag *diag, enum severity severity, const char *file, uint64_t line,
                   const char *format, va_list arguments)
 {
@@ -30,6 +47,8 @@ void diag_vreport(struct diag *diag, enum severity severity, const char *file, u
         .line = line,
         .text = arena_vprintf(&diag->arena, format, arguments),
     };
+    if (is_repeated_warning(diag, &message))
+        return;
     ARRAY_PUSH(diag->messages, message);
     diag->warnings += severity == SEVERITY_WARNING;
     diag->errors += severity == SEVERITY_ERROR;

@@ -3,6 +3,7 @@ import os
 import re
 import resource
 import subprocess
+import zipfile
 
 import pytest
 
@@ -303,3 +304,12 @@ def test_the_call_graph_starts_at_main(folder):
     graphs = [linelight("export", "callgrind.out", "--to", "dot", *limit, cwd=folder).stdout
               for limit in ([], ["--limit", "0"])]
     assert "main" in graphs[0] and "_start" not in graphs[0] and "_start" in graphs[1]
+
+
+def test_a_warning_is_in_both_reports_of_an_archive_once(folder):
+    (folder / "notes.md").write_text("## function absent\nLost.\n")
+    done = linelight("archive", "callgrind.out", "--notes", "notes.md", "-o", "a.zip", cwd=folder)
+    assert done.stderr.count("matches nothing") == 1
+    with zipfile.ZipFile(folder / "a.zip") as archive:
+        for name in ("report.html", "report.md"):
+            assert archive.read(f"linelight-run/{name}").count(b"matches nothing") == 1

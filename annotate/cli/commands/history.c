@@ -6,7 +6,6 @@
 #include "annotate/cli/options.h"
 #include "annotate/cli/output.h"
 #include "annotate/host/files.h"
-#include "annotate/host/progress.h"
 
 enum {
     DEFAULT_JUMP_PERCENT = 2,
@@ -83,7 +82,6 @@ static bool stands_alone(const struct study *study, const char *path, struct dia
 
 static bool survey(struct invocation *invocation, struct history *history)
 {
-    struct progress progress = progress_start("reading", "the runs");
     bool ok = true;
     for (uint32_t i = 0; ok && i < invocation->operands.count; i++) {
         const char *path = invocation->operands.at[i];
@@ -95,9 +93,7 @@ static bool survey(struct invocation *invocation, struct history *history)
         if (ok)
             history_add_run(history, path, &study);
         study_free(&study);
-        progress_steps(&progress, i + 1, invocation->operands.count);
     }
-    progress_end(&progress);
     struct string_list events = option_values(invocation, &option_event);
     return ok && history_finish(history, &events, invocation->diag);
 }
@@ -204,7 +200,6 @@ static bool take_step(struct walk *walk, uint32_t run, const struct study *const
 static bool take_steps(struct walk *walk)
 {
     const struct history *history = &walk->history;
-    struct progress progress = progress_start("comparing", "the runs");
     struct study before = {0};
     bool ok = true;
     for (uint32_t run = 0; ok && run < history->runs.count; run++) {
@@ -217,9 +212,7 @@ static bool take_steps(struct walk *walk)
              take_step(walk, run, studies);
         study_free(&before);
         before = after;
-        progress_steps(&progress, run + 1, history->runs.count);
     }
-    progress_end(&progress);
     study_free(&before);
     return ok;
 }
