@@ -1,6 +1,7 @@
 """diff, on a program that is edited between two real runs, and on small written profiles."""
 import json
 import os
+import random
 import re
 import shutil
 from decimal import Decimal
@@ -291,17 +292,42 @@ def record(folder, name, rounds):
     (folder / name).write_text(run("perf", "script", "-i", "perf.data", cwd=folder).stdout)
 
 
+def samples_on(lines):
+    return "".join((samples(1, 250000) + f"  a.c:{line}\n") * count
+                   for line, count in lines.items())
+
+
+@pytest.mark.parametrize("before, after, paired", [
+    ({5: 200, 6: 200, 7: 8}, {5: 200, 6: 200}, True),
+    ({5: 600, 6: 600, 7: 20}, {5: 150, 6: 150}, True),
+    ({line: 1 for line in range(1, 40, 2)}, {line: 1 for line in range(2, 41, 2)}, True),
+    ({5: 200, 6: 200}, {6: 200, 7: 200}, False),
+    ({5: 200, 6: 200}, {5: 200, 6: 200, 7: 30}, False),
+    ({5: 400, 6: 400}, {6: 4, 7: 4}, False),
+    ({5: 8, 6: 8}, {15: 8, 16: 8}, False),
+], ids=["cold line", "slow run", "thinly spread", "moved", "added", "much faster", "all moved"])
+def test_samples_suggest_an_edit_only_beyond_chance(tmp_path, before, after, paired):
+    rows = table("diff", *sides(tmp_path, samples_on(before), samples_on(after)), "--by", "line",
+                 "--limit", "0", cwd=tmp_path)
+    assert {int(row["new_line"]) for row in rows if row["new_line"]} == (
+        {*before, *after} if paired else set())
+
+
 def test_two_recordings_of_one_program_are_almost_all_noise(tmp_path):
     require_perf()
     build(tmp_path, "a.c", BEFORE)
-    # A machine can be far slower for one whole run, so the best of three pairs counts.
-    for name in "0123":
-        record(tmp_path, name, 300)
+    # A busy machine really is slower in one run than in the next, so each pair of recordings is
+    # dealt from the samples of one run. Chance still gives a few verdicts, so the best pair counts.
     shares = []
-    for old, new in "01", "12", "23":
-        rows = table("diff", old, new, "--by", "line", cwd=tmp_path)
-        assert any(row["new_line"] for row in rows)
-        shares.append(sum(row["verdict"] in ("better", "worse") for row in rows) / len(rows))
+    for seed in range(3):
+        record(tmp_path, "all", 600)
+        stacks = (tmp_path / "all").read_text().strip("\n").split("\n\n")
+        random.Random(seed).shuffle(stacks)
+        pair = sides(tmp_path, *("\n\n".join(stacks[start::2]) + "\n\n" for start in (0, 1)))
+        rows = table("diff", *pair, "--by", "line", cwd=tmp_path)
+        if any(row["new_line"] for row in rows):
+            shares.append(sum(row["verdict"] in ("better", "worse") for row in rows) / len(rows))
+    assert len(shares) >= 2
     assert min(shares) <= 0.1
 
 

@@ -1,6 +1,11 @@
 /* Whether a file's lines can be matched by their text, by their numbers, or not at all. */
 #include "annotate/analysis/comparison/comparison_steps.h"
 
+#include <math.h>
+
+/* How often two recordings of one program may seem to be of an edited one. */
+#define FALSE_SIGN_CHANCE 1e-3
+
 enum {
     /* Valgrind now and then gives a line to the wrong file, so one stray line proves nothing. */
     LINES_PER_STRAY = 16,
@@ -133,8 +138,39 @@ static const char *build_id(const struct comparison *comparison, enum side side,
     return own ? profile_on(comparison, side)->objects.at[own->object].build_id : "";
 }
 
+/* The chance that a sample belongs to the old run. A busy machine moves it far from a half. */
+static double old_share_of_samples(const struct comparison *comparison)
+{
+    struct change total = {0};
+    ARRAY_EACH (cell, comparison->cells)
+        change_add(&total, &cell->change);
+    double samples = total.samples[SIDE_OLD] + total.samples[SIDE_NEW];
+    return samples > 0 ? total.samples[SIDE_OLD] / samples : 0;
+}
+
+/* Whether one line, or every line of the run, has cost on one side alone. Samples can fall so by
+ * chance, and any line of the profile may raise the alarm, so they all share one allowance. */
+static bool is_on_other_lines(const struct comparison *comparison, struct cell_run run,
+                              double old_share)
+{
+    double allowed = FALSE_SIGN_CHANCE / comparison->cells.count, all_apart = 1;
+    bool shares_line = false;
+    for (const struct comparison_cell *cell = run.at; cell < run.at + run.count; cell++) {
+        bool shared = cell->has_cost[SIDE_OLD] && cell->has_cost[SIDE_NEW];
+        shares_line |= cell->number && shared;
+        if (!cell->number || shared)
+            continue;
+        double samples = cell->change.samples[SIDE_OLD] + cell->change.samples[SIDE_NEW];
+        double all_old = pow(old_share, samples), all_new = pow(1 - old_share, samples);
+        if (!comparison->metric->tested || (cell->has_cost[SIDE_OLD] ? all_old : all_new) < allowed)
+            return true;
+        all_apart *= fmin(all_old + all_new, 1);
+    }
+    return !shares_line && all_apart < allowed;
+}
+
 /* What in the two profiles suggests that the run's lines were edited, or NULL. */
-static const char *sign_in(struct comparison *comparison, struct cell_run run)
+static const char *sign_in(struct comparison *comparison, struct cell_run run, double old_share)
 {
     const char *name = comparison->functions.at[run.at->function].name;
     const char *before = build_id(comparison, SIDE_OLD, run.at->function);
@@ -142,20 +178,7 @@ static const char *sign_in(struct comparison *comparison, struct cell_run run)
     if (*before && *after)
         return strcmp(before, after) != 0 ? "the program was rebuilt" : NULL;
 
-    /* A line of a sampled profile may lack cost by chance, but hardly all lines of a function. */
-    struct change apart = {0};
-    bool shares_line = false, differs = false;
-    for (const struct comparison_cell *cell = run.at; cell < run.at + run.count; cell++) {
-        bool shared = cell->has_cost[SIDE_OLD] && cell->has_cost[SIDE_NEW];
-        shares_line |= cell->number && shared;
-        if (!cell->number || shared)
-            continue;
-        differs |= !comparison->metric->tested || change_is_real(&cell->change);
-        apart.cost[SIDE_NEW] += cell->change.cost[SIDE_OLD] + cell->change.cost[SIDE_NEW];
-        apart.samples[SIDE_NEW] += cell->change.samples[SIDE_OLD] + cell->change.samples[SIDE_NEW];
-    }
-    metric_judge(comparison->metric, &apart);
-    if (!differs && (shares_line || !change_is_real(&apart)))
+    if (!is_on_other_lines(comparison, run, old_share))
         return NULL;
     return arena_printf(&comparison->arena, "the cost of %s is on other lines",
                         *name ? name : "the file");
@@ -163,6 +186,7 @@ static const char *sign_in(struct comparison *comparison, struct cell_run run)
 
 static void find_signs(struct comparison *comparison, const struct string_list *touched)
 {
+    double old_share = old_share_of_samples(comparison);
     struct strings paths = {0};
     for (uint32_t i = 0; touched && i < touched->count; i++)
         strings_id(&paths, span_of(touched->at[i]));
@@ -172,7 +196,7 @@ static void find_signs(struct comparison *comparison, const struct string_list *
         first += run.count;
         if (file->map || file->sign || !run.at[run.count - 1].number)
             continue;
-        file->sign = sign_in(comparison, run);
+        file->sign = sign_in(comparison, run, old_share);
         if (!file->sign && strings_find(&paths, span_of(compared_path(file))) != NO_ID)
             file->sign = "it was written after the old run";
     }
