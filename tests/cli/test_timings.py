@@ -78,6 +78,20 @@ def assert_sums_up(row, times_ms):
     ("sort: 3 seconds and 250 milliseconds", {"sort": 3250}),
     ("sort: 1 seconds, 2345 microseconds", {"sort": 1002.345}),
     ("sort: 0s:250ms", {"sort": 250}),
+    ("sec: 1, usec: 2345", {NAMELESS: 1002.345}),
+    ("sort sec: 1 usec: 2345", {"sort": 1002.345}),
+    ("sort: sec=2 usec=-500", {"sort": 1999.5}),
+    ("tv_sec = 1, tv_nsec = 5000", {"tv": 1000.005}),
+    ("sort sec: 1, ms: 2, us: 3", {"sort": 1002.003}),
+    ("sort sec: 1, ms: 1234", {"sort": 1234}),
+    ("sort_s=1, scan_ms=5", {"sort": 1000, "scan": 5}),
+    ("sort: 5. ms", {"sort": 5}),
+    ("5. ms for sort", {"sort": 5}),
+    ("sort: 5.e-3 s", {"sort": 5}),
+    ("1. second pass: 4 ms", {"1. second pass": 4}),
+    ("sort: 1_000 ms", {"sort": 1000}),
+    ("sort: 1_234_567.5 us", {"sort": 1234.5675}),
+    ("size 1_000 250 ms", {"size 1_000": 250}),
     ("sort: 5m 3s", {"sort": 303000}),
     ("sort 1M 20 s", {"sort 1M": 20000}),
     ("sort 10m 5 ms", {"sort 10m": 5}),
@@ -173,6 +187,8 @@ def test_a_decimal_mark_is_never_guessed(text, with_point, with_comma):
     ("label,ms\na,-1\n", ":2: expected a time"),
     ("label,ms\na,1,5\n", ":2: this row has 3 cells for 2 headings"),
     ("label,time,unit\na,1,days\n", ":2: 'days' is no unit"),
+    ("sec: 1, usec: 5000000\n", ":1: warning: left out '1, usec: 5000000', whose parts"),
+    ("Seconds : 1\nMilliseconds : 234\n", ":2: '234' may be a part of the time"),
     ("a: 1e300 s\n", "over thirty years"),
     ('{"results": [\n{"command": "a",\n"times": [1,', "bad JSON"),
     ('{"results": [{"command": "a", "times": ["x"]}]}', "not a number"),
@@ -183,6 +199,26 @@ def test_a_decimal_mark_is_never_guessed(text, with_point, with_comma):
 ])
 def test_bad_input_is_refused_with_its_cause(text, cause):
     assert cause in shown(text, status=2).stderr
+
+
+def time_span(ms, mark):
+    fields = {"Days": 0, "Hours": 0, "Minutes": ms // 60000, "Seconds": ms // 1000 % 60,
+              "Milliseconds": ms % 1000, "Ticks": ms * 10000, "TotalDays": ms / 86400e3,
+              "TotalHours": ms / 3600e3, "TotalMinutes": ms / 60e3, "TotalSeconds": ms / 1e3,
+              "TotalMilliseconds": ms}
+    lines = "".join(f"{name:18}: {value}\r\n" for name, value in fields.items())
+    return "\r\n" + lines.replace(".", mark) + "\r\n"
+
+
+@pytest.mark.parametrize("mark", ".,")
+def test_measure_command(mark):
+    slow, fast = time_span(61234, mark), time_span(250, mark)
+    (row,) = rows("-", stdin=slow + fast).values()
+    assert row["clock"] == "wall"
+    assert_sums_up(row, [61234, 250])
+    assert medians(f"old\n{slow}new\n{fast}") == approx({"old": 61234, "new": 250})
+    pasted = f"PS C:\\> Measure-Command {{ a 1 }}\n{slow}PS C:\\> Measure-Command {{ a 2 }}\n{fast}"
+    assert medians(pasted) == approx({"a 1": 61234, "a 2": 250})
 
 
 def test_as_saved_on_windows_and_compressed():

@@ -152,17 +152,46 @@ static bool find_mark(struct span number, char mark, struct duration *duration, 
     return true;
 }
 
+/* The rest of "1_000" or "1_000.5". */
+static void take_underscored(struct span *text)
+{
+    const char *start = text->at;
+    while (span_starts(*text, "_") && count_digits(span_from(*text, 1)) == GROUP_DIGITS)
+        *text = span_from(*text, 1 + GROUP_DIGITS);
+    size_t decimals = count_digits(span_from(*text, 1));
+    if (text->at != start && decimals && span_starts(*text, "."))
+        *text = span_from(*text, 1 + decimals);
+}
+
+/* The point of "5. ms" or "5.e-3", but not that of "1. second pass" or "2. US data". */
+static void take_last_point(struct span *text)
+{
+    struct span rest = *text;
+    if (!span_take(&rest, "."))
+        return;
+    struct span after = rest, name = skip_spaces(rest);
+    take_exponent(&after);
+    const struct unit *unit = after.at == rest.at ? take_unit(&after) : NULL;
+    struct span next = span_trim_left(after);
+    if (unit ? !take_letters(&next).size || (unit->ms < MS_PER_SECOND && *name.at >= 'a')
+             : after.at != rest.at)
+        *text = rest;
+}
+
 static bool take_number(struct span *text, char mark, struct duration *duration)
 {
     struct span rest = *text;
     span_take(&rest, ".");
     if (!local_number_take(&rest).size)
         return false;
+    take_underscored(&rest);
     struct span number = span_between(text->at, rest.at);
     size_t mark_at, size = 0;
     if (number.size > LONGEST_NUMBER || !find_mark(number, mark, duration, &mark_at))
         return false;
     char plain[LONGEST_NUMBER + sizeof "e-2147483648"];
+    if (mark_at == SPAN_NOT_FOUND)
+        take_last_point(&rest);
     int exponent = take_exponent(&rest);
     for (size_t i = 0; i < number.size; i++) {
         if (is_digit(number.at[i])) {

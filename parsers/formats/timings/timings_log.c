@@ -1,5 +1,6 @@
 /* The times that a program prints among its other output. */
 #include "parsers/base/buffer.h"
+#include "parsers/formats/timings/timings_parts.h"
 #include "parsers/formats/timings/timings_reader.h"
 #include "parsers/formats/timings/timings_words.h"
 
@@ -19,6 +20,8 @@ enum {
 struct found {
     struct span before, after;
     struct duration duration;
+    double label_unit_ms; /* If the label gave the unit. */
+    enum parts parts;
     bool is_negative;
     bool is_introduced; /* By a colon or the like, as it is not in a sentence. */
 };
@@ -31,6 +34,9 @@ struct log {
     struct duration first_bare; /* The first that was left out for want of a unit. */
     uint64_t first_bare_line;
     const char *heading; /* The last one so far, or NULL. */
+    struct span command; /* Of the last Measure-Command. */
+    struct found last;   /* The latest first time of a line, and that line. */
+    uint64_t last_line;
     struct buffer label;
 };
 
@@ -126,14 +132,22 @@ static bool has_minus(struct span before)
     return span_take_suffix(&before, "-") && (span_ends(before, " ") || ends_in_separator(before));
 }
 
-/* Time (ms): 12.5 */
-static void take_unit_from_label(struct found *found)
+/* Time (ms): 12.5        sec: 1, usec: 2345 */
+static void take_unit_from_label(struct found *found, struct span *rest)
 {
     struct span label = words_trim(found->before);
     double unit_ms = unit_take_from_label(&label);
     if (unit_ms == 0 || span_contains(found->duration.text, ":"))
         return;
-    duration_give_unit(&found->duration, unit_ms);
+    struct span parts = span_between(found->duration.text.at, span_end(*rest));
+    found->parts = parts_take(&parts, label, unit_ms, &found->duration);
+    if (found->parts)
+        *rest = parts;
+    else if (found->duration.has_unit)
+        return;
+    else
+        duration_give_unit(&found->duration, unit_ms);
+    found->label_unit_ms = unit_ms;
     found->before = label;
 }
 
@@ -148,8 +162,8 @@ static bool take_time(struct span *text, char mark, struct found *found)
         at = (size_t)(rest.at - text->at) - 1;
         found->is_negative = has_minus(before);
         found->is_introduced = is_introduced(span_head(before, before.size - found->is_negative));
-        if (!found->duration.has_unit && found->is_introduced)
-            take_unit_from_label(found);
+        if (found->is_introduced)
+            take_unit_from_label(found, &rest);
         if (found->duration.has_unit) {
             found->after = *text = rest;
             return true;
@@ -243,6 +257,11 @@ static bool add_time(struct log *log, const struct found *first, const struct fo
     bool has_words = !words_are_all(found->before, "or|to|and|std|dev|stddev|sd|σ|±");
     if (found != first && !has_words && !(clock && words_name_nothing(found->after)))
         return true;
+    if (found->parts == PARTS_AT_ODDS) {
+        timings_warn(reader, "left out '%.*s', whose parts do not make one time; print one number",
+                     SPAN_ARG(duration.text));
+        return true;
+    }
     if (found->is_negative) {
         timings_warn(reader, "left out -%.*s, as no time is negative", SPAN_ARG(duration.text));
         return true;
@@ -340,6 +359,21 @@ static void note_heading(struct log *log, struct span line)
         log->heading = arena_copy(&log->reader->arena, line);
 }
 
+/* "sec: 1" and then "usec: 2345" would pass for two runs. */
+static bool check_not_split(struct log *log, const struct found *found)
+{
+    if (log->last_line + 1 == log->reader->line && found->label_unit_ms > 0 &&
+        found->label_unit_ms < log->last.label_unit_ms &&
+        span_equal(found->before, log->last.before))
+        return timings_error(log->reader,
+                             "'%.*s' may be a part of the time on the line above; print each time "
+                             "on one line, as in 'sort: 12.5 ms'",
+                             SPAN_ARG(found->duration.text));
+    log->last = *found;
+    log->last_line = log->reader->line;
+    return true;
+}
+
 static bool read_line(struct log *log, struct span line)
 {
     struct found times[MOST_TIMES_IN_LINE];
@@ -353,6 +387,8 @@ static bool read_line(struct log *log, struct span line)
         note_heading(log, line);
         return read_bare(log, line);
     }
+    if (!check_not_split(log, times))
+        return false;
     if (times[0].is_introduced && is_measurement(times, line) && !starts_with_word(rest) &&
         !span_contains(rest, "\"") && !span_ends(rest, ";"))
         log->reader->is_sure = true;
@@ -416,15 +452,39 @@ static bool account_for_bare(struct log *log)
     return true;
 }
 
+/* PS C:\> Measure-Command { .\sort.exe big.txt }
+ * Returns how many lines from this one on belong to that command or its record. */
+static unsigned read_measure_command(struct log *log, struct span line)
+{
+    struct timings_reader *reader = log->reader;
+    if (span_contains(line, "Measure-Command") && span_contains(line, "{")) {
+        span_take_field(&line, '{');
+        log->command = span_trim(span_head(line, span_find_last(line, '}')));
+        return 1;
+    }
+    struct duration duration;
+    unsigned lines = parts_read_time_span(span_between(line.at, span_end(reader->text)), &duration);
+    if (lines) {
+        timings_add(reader, log->command, TIMING_CLOCK_WALL, duration)->heading = log->heading;
+        reader->is_sure = true;
+    }
+    return lines;
+}
+
 bool timings_read_log(struct timings_reader *reader)
 {
     struct log log = {.reader = reader};
     struct shell_time shell = {0};
     bool ok = survey(&log);
+    unsigned read_ahead = 0;
     reader->line = 0;
     for (struct span text = reader->text, line; ok && span_take_line(&text, &line);) {
         reader->line++;
-        if (!timings_read_shell_line(reader, &shell, line) && line.size <= LONGEST_LINE)
+        if (!read_ahead)
+            read_ahead = read_measure_command(&log, line);
+        if (read_ahead)
+            read_ahead--;
+        else if (!timings_read_shell_line(reader, &shell, line) && line.size <= LONGEST_LINE)
             ok = read_line(&log, without_log_prefix(line));
     }
     buffer_free(&log.label);

@@ -69,7 +69,7 @@ struct shell_time {
     bool in_report; /* Of time -v. */
 };
 
-/* Whether any line gives figures as `time` does. */
+/* Whether any line gives figures as `time` or Measure-Command does. */
 bool timings_has_shell_time(struct span text);
 
 /* Whether the line belongs to a shell or to `time`. If so, it has been read. */

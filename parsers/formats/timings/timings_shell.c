@@ -1,5 +1,6 @@
 /* What `time` prints: the keyword of bash, ksh and zsh, and the GNU, BSD and BusyBox programs. */
 #include "parsers/formats/reading.h"
+#include "parsers/formats/timings/timings_parts.h"
 #include "parsers/formats/timings/timings_reader.h"
 
 enum figure {
@@ -85,7 +86,8 @@ bool timings_has_shell_time(struct span text)
 {
     struct duration figures[FIGURE_COUNT];
     for (struct span line; span_take_line(&text, &line);)
-        if (match_any(span_trim(line), figures))
+        if (match_any(span_trim(line), figures) ||
+            parts_read_time_span(span_between(line.at, span_end(text)), figures))
             return true;
     return false;
 }
