@@ -119,6 +119,10 @@ void inclusive_from_stacks(struct tally *tally, struct call_index *calls, const 
     struct walk walk = start_walk(tally, calls, part);
     for (uint32_t id = 0; id < profile->stacks.count; id++) {
         struct stack stack = profile->stacks.at[id];
+        /* The frames of the next stack lie all over memory, so they are fetched meanwhile. */
+        struct stack next = profile->stacks.at[MIN(id + 1, profile->stacks.count - 1)];
+        for (uint32_t i = 0; i < next.depth; i++)
+            __builtin_prefetch(&walk.frames[profile->frames.at[next.first + i]]);
         walk.stack++;
         walk.costs = costs_read(&profile->stack_costs, id);
         walk_stack(&walk, profile->frames.at + stack.first, stack.depth);

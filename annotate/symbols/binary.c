@@ -166,15 +166,12 @@ struct span binary_code_at(const struct binary *binary, uint64_t address)
 /* How many symbols start at or before the address. */
 static uint32_t count_up_to(const struct binary *binary, uint64_t address)
 {
-    uint32_t low = 0, high = binary->symbols.count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (binary->symbols.at[middle].address <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    /* Each step only picks a value, as a branch here would be mispredicted half the time. */
+    const struct symbol *symbols = binary->symbols.at;
+    uint32_t low = 0, left = binary->symbols.count;
+    for (; left > 1; left -= left / 2)
+        low += symbols[low + left / 2].address <= address ? left / 2 : 0;
+    return low + (left && symbols[low].address <= address);
 }
 
 struct symbol *binary_symbol_before(const struct binary *binary, uint64_t address)

@@ -80,6 +80,11 @@ static Dwarf *begin_dwarf(const struct elf_file *file)
     return dwarf;
 }
 
+void debug_info_unpack(struct binary *binary)
+{
+    dwarf_end(begin_dwarf(binary_dwarf_file(binary)));
+}
+
 static bool add_reader(struct places *places, struct binary *binary, struct batch *batch)
 {
     const struct elf_file *file = binary_dwarf_file(binary);

@@ -39,3 +39,6 @@ bool places_look_up(struct places *places, struct binary *binary, unsigned jobs)
 /* For an address that was asked for. */
 const struct place *places_answer(const struct places *places, uint64_t address);
 void places_free(struct places *places);
+
+/* Does the slow start of places_look_up ahead of time. It touches nothing but that binary. */
+void debug_info_unpack(struct binary *binary);

@@ -1,4 +1,5 @@
 /* symbols.c: symbols_resolve. The binaries that it works from are kept by shelf.c. */
+#include "annotate/host/parallel.h"
 #include "annotate/symbols/calls.h"
 #include "annotate/symbols/disassembler.h"
 #include "annotate/symbols/locator.h"
@@ -21,6 +22,7 @@ struct resolution {
     struct profile *profile;
     struct group *groups; /* By object. */
     uint32_t group_count;
+    uint32_t largest;   /* The object with the most spots to resolve, or UNKNOWN. */
     const char **stems; /* By function, as they were read. */
     struct arena arena;
 };
@@ -300,6 +302,43 @@ static void report(struct resolution *resolution)
         note_strays(resolution);
 }
 
+static bool is_resolvable(const struct resolution *resolution, uint32_t object)
+{
+    const struct group *group = &resolution->groups[object];
+    return group->match.binary && !keeps_its_lines(resolution, group);
+}
+
+/* Task 0 resolves the largest object. Task 1 meanwhile unpacks the debug information of the rest,
+ * which for the C library takes longer than all of its addresses. */
+static bool start_resolving(void *context, uint32_t task)
+{
+    struct resolution *resolution = context;
+    const struct binary *taken = resolution->groups[resolution->largest].match.binary;
+    if (task == 0)
+        resolve_group(resolution, resolution->largest);
+    for (uint32_t object = 1; task == 1 && object < resolution->group_count; object++)
+        if (resolution->groups[object].match.binary != taken && is_resolvable(resolution, object))
+            debug_info_unpack(resolution->groups[object].match.binary);
+    return true;
+}
+
+static void resolve_groups(struct resolution *resolution)
+{
+    uint32_t most_spots = 0;
+    for (uint32_t object = 1; object < resolution->group_count; object++) {
+        if (is_resolvable(resolution, object) &&
+            resolution->groups[object].spots.count > most_spots) {
+            most_spots = resolution->groups[object].spots.count;
+            resolution->largest = object;
+        }
+    }
+    if (resolution->largest != UNKNOWN)
+        parallel_for(2, resolution->symbols->options.jobs, start_resolving, resolution);
+    for (uint32_t object = 1; object < resolution->group_count; object++)
+        if (object != resolution->largest && is_resolvable(resolution, object))
+            resolve_group(resolution, object);
+}
+
 void symbols_resolve(struct symbols *symbols, struct profile *profile)
 {
     bool disassemble = symbols->options.disassemble;
@@ -314,13 +353,10 @@ void symbols_resolve(struct symbols *symbols, struct profile *profile)
     resolution.stems = arena_alloc(&resolution.arena, profile->functions.count, sizeof(char *));
     gather_spots(&resolution);
     match_groups(&resolution);
-    for (uint32_t object = 1; object < profile->objects.count; object++) {
-        const struct group *group = &resolution.groups[object];
-        if (group->match.binary && !keeps_its_lines(&resolution, group))
-            resolve_group(&resolution, object);
-        if (group->match.binary && disassemble)
+    resolve_groups(&resolution);
+    for (uint32_t object = 1; disassemble && object < profile->objects.count; object++)
+        if (resolution.groups[object].match.binary)
             disassemble_group(&resolution, object);
-    }
     report(&resolution);
     if (is_perf)
         prune_profile(profile);
