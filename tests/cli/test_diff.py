@@ -287,6 +287,15 @@ def test_every_format_equals_itself(case, tmp_path):
     assert linelight("diff", case, case, cwd=tmp_path).stdout.startswith("No change")
 
 
+def test_two_real_runs_of_one_program_are_almost_all_noise(tmp_path):
+    """Recorded one after the other by perf 6.1, with 696 and 779 samples."""
+    runs = sorted(FIXTURES.glob("diff/same-program-*.txt.gz"))
+    rows = table("diff", *runs, "--by", "line", cwd=tmp_path)
+    moved = [row for row in rows if row["new_line"] and Decimal(row["delta"])]
+    assert len(moved) > 30
+    assert sum(row["verdict"] != "noise" for row in moved) <= len(moved) // 20
+
+
 def record(folder, name, rounds):
     run(*PERF_RECORD, "-g", "-o", "perf.data", "./prog", rounds, cwd=folder)
     (folder / name).write_text(run("perf", "script", "-i", "perf.data", cwd=folder).stdout)
