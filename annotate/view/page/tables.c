@@ -18,7 +18,7 @@ static const struct kind {
     const char *id, *noun;
     uint32_t page_rows, site_rows;
 } kinds[] = {
-    [BY_FUNCTION] = {"functions", "function", 300, 5000},
+    [BY_FUNCTION] = {"functions", "function", 300, 2000},
     [BY_LINE] = {"lines", "line", 30, 100},
     [BY_FILE] = {"files", "file", 200, UINT32_MAX},
     [BY_OBJECT] = {"objects", "object", 100, 1000},
