@@ -1,8 +1,8 @@
 #include "annotate/archive/manifest.h"
 
-#include "annotate/archive/digest.h"
-#include "annotate/archive/format.h"
-#include "annotate/archive/provenance_xml.h"
+#include "annotate/archive/container/digest.h"
+#include "annotate/archive/container/format.h"
+#include "annotate/archive/xml/provenance.h"
 
 #define SEAL_START "<seal"
 

@@ -1,7 +1,7 @@
 /* manifest.h: manifest.xml, which says what a saved run is and lists its members. */
 #pragma once
 
-#include "annotate/archive/members.h"
+#include "annotate/archive/container/members.h"
 #include "parsers/model/study.h"
 
 /* Lists the members so far, and adds the result to them. */

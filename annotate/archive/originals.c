@@ -1,7 +1,7 @@
 #include "annotate/archive/originals.h"
 
-#include "annotate/archive/container.h"
-#include "annotate/archive/format.h"
+#include "annotate/archive/container/format.h"
+#include "annotate/archive/container/reader.h"
 #include "annotate/archive/unpack.h"
 #include "annotate/host/files.h"
 #include "parsers/base/path.h"

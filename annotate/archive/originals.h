@@ -1,7 +1,7 @@
 /* originals.h: the inputs of an archive, kept byte for byte among its members. */
 #pragma once
 
-#include "annotate/archive/members.h"
+#include "annotate/archive/container/members.h"
 
 /* Adds the file at `*path`; or, if that is a saved run, the originals that it holds.
  *

@@ -1,8 +1,8 @@
 #include "annotate/archive/pack.h"
 
-#include "annotate/archive/format.h"
+#include "annotate/archive/container/format.h"
 #include "annotate/archive/manifest.h"
-#include "annotate/archive/model_xml.h"
+#include "annotate/archive/xml/model.h"
 #include "annotate/host/files.h"
 
 #include <archive.h>

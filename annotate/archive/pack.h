@@ -1,7 +1,7 @@
 /* pack.h: writes a study and the members that go with it, as an archive or a folder. */
 #pragma once
 
-#include "annotate/archive/members.h"
+#include "annotate/archive/container/members.h"
 #include "annotate/host/staging.h"
 #include "parsers/model/study.h"
 

@@ -1,6 +1,6 @@
 #include "annotate/archive/pack.h"
 
-#include "annotate/archive/format.h"
+#include "annotate/archive/container/format.h"
 #include "annotate/archive/unpack.h"
 #include "annotate/host/files.h"
 

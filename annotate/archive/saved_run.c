@@ -1,10 +1,10 @@
 #include "annotate/archive/saved_run.h"
 
-#include "annotate/archive/container.h"
-#include "annotate/archive/format.h"
-#include "annotate/archive/model_xml.h"
+#include "annotate/archive/container/format.h"
+#include "annotate/archive/container/reader.h"
 #include "annotate/archive/unpack.h"
-#include "annotate/archive/xml_in.h"
+#include "annotate/archive/xml/in.h"
+#include "annotate/archive/xml/model.h"
 
 bool is_saved_run(struct span magic)
 {

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "parsers/base/buffer.h"
-#include "parsers/input/input.h"
+#include "parsers/input/lines.h"
 #include "parsers/model/study.h"
 
 /* Whether these bytes, from input_peek_magic, start a tar, a zip, or the model as XML. */

@@ -1,8 +1,8 @@
 #include "annotate/archive/unpack.h"
 
-#include "annotate/archive/container.h"
-#include "annotate/archive/digest.h"
-#include "annotate/archive/format.h"
+#include "annotate/archive/container/digest.h"
+#include "annotate/archive/container/format.h"
+#include "annotate/archive/container/reader.h"
 #include "annotate/archive/manifest.h"
 #include "annotate/host/files.h"
 

@@ -5,8 +5,8 @@
  * result. Each is false, with a message that names the member, unless all is whole. */
 #pragma once
 
-#include "annotate/archive/members.h"
-#include "parsers/input/input.h"
+#include "annotate/archive/container/members.h"
+#include "parsers/input/lines.h"
 
 enum unpack_purpose {
     UNPACK_TO_READ,   /* Holds the model, sources and notes. Stops at the first fault. */

@@ -1,7 +1,7 @@
 #include "annotate/cli/command.h"
 
 #include "parsers/base/buffer.h"
-#include "parsers/base/nearest.h"
+#include "parsers/text/nearest.h"
 
 bool usage_error(struct invocation *invocation, const char *format, ...)
 {

@@ -1,7 +1,7 @@
 #include "annotate/cli/help.h"
 
 #include "annotate/cli/output.h"
-#include "annotate/view/grid.h"
+#include "annotate/view/data/grid.h"
 
 static struct grid *two_columns(struct value *data)
 {

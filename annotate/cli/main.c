@@ -2,7 +2,7 @@
 #include "annotate/cli/help.h"
 #include "annotate/cli/output.h"
 #include "annotate/host/progress.h"
-#include "parsers/base/nearest.h"
+#include "parsers/text/nearest.h"
 
 #include <signal.h>
 

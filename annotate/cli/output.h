@@ -4,7 +4,7 @@
 
 #include "annotate/cli/command.h"
 #include "annotate/render/templates.h"
-#include "annotate/view/common.h"
+#include "annotate/view/words/wording.h"
 
 /* The first five are in the order of --format's choices. */
 enum form {

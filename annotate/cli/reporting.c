@@ -1,18 +1,18 @@
 #include "annotate/cli/reporting.h"
 
-#include "annotate/cli/load.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/site.h"
+#include "annotate/export/dot.h"
 #include "annotate/host/provenance.h"
-#include "annotate/render/export_dot.h"
+#include "annotate/load/inputs.h"
 #include "annotate/render/graphviz.h"
-#include "annotate/render/prose.h"
-#include "annotate/view/digest.h"
-#include "annotate/view/findings.h"
-#include "annotate/view/front.h"
-#include "annotate/view/page/links.h"
-#include "annotate/view/page/pages.h"
-#include "annotate/view/phrases.h"
+#include "annotate/render/prose/writers.h"
+#include "annotate/view/html/links.h"
+#include "annotate/view/html/pages.h"
+#include "annotate/view/report/findings.h"
+#include "annotate/view/report/markdown.h"
+#include "annotate/view/report/preamble.h"
+#include "annotate/view/words/phrases.h"
 
 enum {
     HTML_COLUMNS = 6,

@@ -2,8 +2,8 @@
 
 #include "annotate/host/parallel.h"
 #include "annotate/host/site_folder.h"
-#include "annotate/view/page/links.h"
-#include "annotate/view/page/pages.h"
+#include "annotate/view/html/links.h"
+#include "annotate/view/html/pages.h"
 
 /* The pages of source files come after these. */
 enum page {

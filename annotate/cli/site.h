@@ -3,7 +3,7 @@
 
 #include "annotate/host/progress.h"
 #include "annotate/render/templates.h"
-#include "annotate/view/page/plan.h"
+#include "annotate/view/html/plan.h"
 
 struct website {
     const char *folder;

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "annotate/view/value.h"
+#include "annotate/view/data/value.h"
 #include "parsers/base/buffer.h"
 
 /* Adds to `out` an error for each of the `rules` of a check view that did not pass, and a warning

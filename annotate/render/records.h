@@ -4,7 +4,7 @@
  * an empty cell. Each function adds to `out` and cannot fail. */
 #pragma once
 
-#include "annotate/view/value.h"
+#include "annotate/view/data/value.h"
 #include "parsers/base/buffer.h"
 
 /* Exact and unquoted. A control character becomes a space. */

@@ -3,10 +3,10 @@
 #include "annotate/host/files.h"
 #include "annotate/host/staging.h"
 #include "annotate/render/builtin.h"
-#include "annotate/render/mustache.h"
+#include "annotate/render/mustache/parse.h"
 #include "parsers/base/limits.h"
-#include "parsers/base/nearest.h"
 #include "parsers/base/path.h"
+#include "parsers/text/nearest.h"
 
 #include <errno.h>
 #include <fts.h>

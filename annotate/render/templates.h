@@ -5,7 +5,7 @@
  * folder; a partial with another ending, as in {{> style.css}}, is inserted as it is. */
 #pragma once
 
-#include "annotate/view/value.h"
+#include "annotate/view/data/value.h"
 #include "parsers/base/buffer.h"
 #include "parsers/base/diag.h"
 

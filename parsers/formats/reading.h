@@ -1,7 +1,7 @@
 /* reading.h: what every reader is given, and how it speaks of damage. */
 #pragma once
 
-#include "parsers/input/input.h"
+#include "parsers/input/lines.h"
 #include "parsers/model/builder.h"
 
 struct reading {

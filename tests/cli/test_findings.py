@@ -418,7 +418,7 @@ def test_text_and_markdown(summary):
 
 
 def test_the_documented_thresholds_are_those_of_the_code():
-    code = (ROOT / "annotate/analysis/findings/findings_rules.h").read_text()
+    code = (ROOT / "annotate/analysis/findings/inquiry.h").read_text()
     docs = (ROOT / "docs/findings.md").read_text()
     thresholds = re.findall(r"^#define (\w+) (\S+)$", code, re.M)
     assert thresholds and thresholds == re.findall(r"^\| `([A-Z_]+)` \| (\S+) \|", docs, re.M)

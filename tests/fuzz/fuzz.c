@@ -1,7 +1,7 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "annotate/analysis/ranking.h"
-#include "parsers/formats/formats.h"
+#include "annotate/analysis/query/ranking.h"
+#include "annotate/load/formats.h"
 
 void fuzz_fail(const char *condition, const char *file, int line)
 {

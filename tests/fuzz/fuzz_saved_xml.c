@@ -1,5 +1,5 @@
 /* Whatever reads as a saved run must tally, and read again once it has been written out. */
-#include "annotate/archive/model_xml.h"
+#include "annotate/archive/xml/model.h"
 #include "tests/fuzz/fuzz.h"
 
 static bool read_run(struct span xml, struct study *study)

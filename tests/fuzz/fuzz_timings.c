@@ -1,6 +1,6 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "parsers/formats/timings/timings.h"
+#include "parsers/formats/timings/reader.h"
 
 #include <math.h>
 

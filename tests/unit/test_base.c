@@ -1,9 +1,9 @@
 #include "tests/unit/support/unit.h"
 
 #include "parsers/base/bytes.h"
-#include "parsers/base/nearest.h"
 #include "parsers/base/path.h"
 #include "parsers/base/utf8.h"
+#include "parsers/text/nearest.h"
 
 static void spans_stop_at_their_end(void **state)
 {

@@ -1,4 +1,4 @@
-#include "annotate/analysis/comparison/budget.h"
+#include "annotate/analysis/budget/rules.h"
 #include "tests/unit/support/unit.h"
 
 static void reads_each_form(void **state)

@@ -1,7 +1,7 @@
 #include "tests/unit/support/unit.h"
 
+#include "annotate/load/formats.h"
 #include "parsers/base/buffer.h"
-#include "parsers/formats/formats.h"
 
 #define VALGRIND "# callgrind format\ncreator: callgrind-3.19.0\n"
 #define XDEBUG "version: 1\ncreator: xdebug 3.3.1 (PHP 8.2.7)\ncmd: a.php\nevents: Time_(10ns)\n"

@@ -1,6 +1,6 @@
 #include "tests/unit/support/unit.h"
 
-#include "annotate/render/export_callgrind.h"
+#include "annotate/export/callgrind.h"
 #include "parsers/model/builder.h"
 
 struct trip {

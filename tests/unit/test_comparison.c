@@ -1,5 +1,5 @@
-#include "annotate/analysis/comparison/comparison.h"
-#include "annotate/analysis/comparison/comparison_doubts.h"
+#include "annotate/analysis/diff/comparison.h"
+#include "annotate/analysis/diff/fairness.h"
 #include "parsers/model/builder.h"
 #include "tests/unit/support/unit.h"
 

@@ -1,7 +1,7 @@
 #include "tests/unit/support/unit.h"
 
 #include "annotate/host/files.h"
-#include "annotate/source/finder.h"
+#include "annotate/source/finder/sources.h"
 #include "parsers/model/builder.h"
 #include "tests/unit/support/scratch_folder.h"
 

@@ -1,6 +1,6 @@
 #include "tests/unit/support/unit.h"
 
-#include "annotate/render/export_folded.h"
+#include "annotate/export/folded.h"
 #include "parsers/model/builder.h"
 
 static void assert_export(const struct profile *profile, const char *expected)

@@ -1,6 +1,6 @@
 #include "tests/unit/support/unit.h"
 
-#include "annotate/symbols/propagate.h"
+#include "annotate/symbols/gmon/propagate.h"
 #include "parsers/base/buffer.h"
 #include "parsers/formats/gprof/gmon.h"
 #include "parsers/model/builder.h"

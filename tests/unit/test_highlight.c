@@ -1,6 +1,6 @@
 #include "tests/unit/support/unit.h"
 
-#include "annotate/source/highlight_languages.h"
+#include "annotate/source/highlight/languages.h"
 #include "parsers/base/buffer.h"
 
 /* A token that is not plain is expected as the initial of its kind and its text, as in k«for». */

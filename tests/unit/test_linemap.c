@@ -1,4 +1,4 @@
-#include "annotate/source/linemap.h"
+#include "annotate/source/linemap/pairs.h"
 #include "parsers/base/buffer.h"
 #include "tests/unit/support/unit.h"
 

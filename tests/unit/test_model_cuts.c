@@ -2,9 +2,9 @@
  * left could be a whole file. */
 #include "tests/unit/support/unit.h"
 
-#include "annotate/analysis/tally.h"
+#include "annotate/analysis/tally/tables.h"
+#include "annotate/load/formats.h"
 #include "parsers/base/buffer.h"
-#include "parsers/formats/formats.h"
 
 #include <glob.h>
 

@@ -1,6 +1,6 @@
 #include "tests/unit/support/unit.h"
 
-#include "annotate/render/mustache.h"
+#include "annotate/render/mustache/parse.h"
 
 static struct value *sample_data(struct arena *arena)
 {

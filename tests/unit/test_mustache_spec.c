@@ -2,7 +2,7 @@
 #include "tests/unit/support/unit.h"
 
 #include "annotate/host/files.h"
-#include "annotate/render/mustache.h"
+#include "annotate/render/mustache/parse.h"
 
 #include <jansson.h>
 

@@ -1,6 +1,6 @@
 #include "tests/unit/support/unit.h"
 
-#include "annotate/render/prose.h"
+#include "annotate/render/prose/writers.h"
 
 static void check(void (*write)(struct span, struct buffer *), const char *markdown,
                   const char *expected)

@@ -1,4 +1,4 @@
-#include "annotate/analysis/comparison/significance.h"
+#include "annotate/analysis/statistics/significance.h"
 #include "tests/unit/support/unit.h"
 
 #include <math.h>

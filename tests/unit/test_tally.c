@@ -1,7 +1,7 @@
 #include "tests/unit/support/unit.h"
 
-#include "annotate/analysis/cycles.h"
-#include "annotate/analysis/tally.h"
+#include "annotate/analysis/tally/tables.h"
+#include "parsers/base/cycles.h"
 #include "parsers/model/builder.h"
 
 #define VALGRIND "# callgrind format\ncreator: callgrind-3.19.0\nevents: Ir\n"

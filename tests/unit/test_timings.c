@@ -1,7 +1,7 @@
-#include "annotate/analysis/timings_statistics.h"
+#include "annotate/analysis/statistics/times.h"
 #include "annotate/render/templates.h"
-#include "annotate/view/timings/timings.h"
-#include "parsers/formats/timings/timings.h"
+#include "annotate/view/timings/tables.h"
+#include "parsers/formats/timings/reader.h"
 #include "tests/unit/support/unit.h"
 
 #include <glob.h>

@@ -1,6 +1,6 @@
 #include "tests/unit/support/unit.h"
 
-#include "annotate/archive/format.h"
+#include "annotate/archive/container/format.h"
 #include "annotate/archive/saved_run.h"
 #include "parsers/model/builder.h"
 

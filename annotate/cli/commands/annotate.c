@@ -1,9 +1,9 @@
 #include "annotate/cli/commands.h"
-#include "annotate/cli/examined.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/output.h"
-#include "annotate/render/prose.h"
-#include "annotate/view/listing.h"
+#include "annotate/cli/tallied.h"
+#include "annotate/render/prose/writers.h"
+#include "annotate/view/listing/blocks.h"
 
 enum {
     DEFAULT_CONTEXT = 3,

@@ -1,10 +1,10 @@
 #include "annotate/archive/originals.h"
 #include "annotate/archive/pack.h"
 #include "annotate/cli/commands.h"
-#include "annotate/cli/load.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/reporting.h"
 #include "annotate/host/provenance.h"
+#include "annotate/load/inputs.h"
 
 static const struct option option_archive = {
     .name = "output",

@@ -1,10 +1,10 @@
-#include "annotate/view/check.h"
+#include "annotate/view/diff/check.h"
 #include "annotate/cli/commands.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/output.h"
-#include "annotate/cli/sides.h"
 #include "annotate/host/files.h"
 #include "annotate/host/staging.h"
+#include "annotate/load/sides.h"
 #include "annotate/render/github.h"
 #include "annotate/render/junit.h"
 

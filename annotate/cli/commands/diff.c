@@ -1,8 +1,8 @@
-#include "annotate/view/diff/diff.h"
 #include "annotate/cli/commands.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/output.h"
-#include "annotate/cli/sides.h"
+#include "annotate/load/sides.h"
+#include "annotate/view/diff/tables.h"
 #include "parsers/base/path.h"
 
 enum {

@@ -1,14 +1,14 @@
+#include "annotate/analysis/graph/pruned_graph.h"
 #include "annotate/archive/saved_run.h"
 #include "annotate/cli/commands.h"
-#include "annotate/cli/examined.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/output.h"
+#include "annotate/cli/tallied.h"
+#include "annotate/export/callgrind.h"
+#include "annotate/export/dot.h"
+#include "annotate/export/folded.h"
+#include "annotate/export/json.h"
 #include "annotate/host/staging.h"
-#include "annotate/render/export_callgrind.h"
-#include "annotate/render/export_dot.h"
-#include "annotate/render/export_folded.h"
-#include "annotate/render/export_json.h"
-#include "annotate/view/pruned_graph.h"
 
 enum {
     DEFAULT_NODES = 40,

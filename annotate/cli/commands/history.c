@@ -1,11 +1,11 @@
 /* Reads every run once for its date and totals, and then again in order, two at a time, to compare
  * each with the one before it. */
-#include "annotate/view/history/history.h"
 #include "annotate/cli/commands.h"
-#include "annotate/cli/load.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/output.h"
 #include "annotate/host/files.h"
+#include "annotate/load/inputs.h"
+#include "annotate/view/history/tables.h"
 
 enum {
     DEFAULT_JUMP_PERCENT = 2,

@@ -1,12 +1,12 @@
 #include "annotate/archive/pack.h"
 #include "annotate/cli/commands.h"
-#include "annotate/cli/load.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/output.h"
 #include "annotate/host/provenance.h"
-#include "annotate/record/recording.h"
-#include "parsers/base/nearest.h"
+#include "annotate/load/inputs.h"
+#include "annotate/record/stages.h"
 #include "parsers/base/path.h"
+#include "parsers/text/nearest.h"
 
 #define TOOL_NAMES "callgrind, cachegrind, gprof, perf, perf-stat"
 

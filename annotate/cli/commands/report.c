@@ -1,7 +1,7 @@
 #include "annotate/cli/commands.h"
-#include "annotate/cli/load.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/reporting.h"
+#include "annotate/load/inputs.h"
 
 static bool read_form(struct invocation *invocation, enum form *form)
 {

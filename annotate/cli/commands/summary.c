@@ -1,9 +1,9 @@
 #include "annotate/cli/commands.h"
-#include "annotate/cli/examined.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/output.h"
-#include "annotate/view/findings.h"
-#include "annotate/view/totals.h"
+#include "annotate/cli/tallied.h"
+#include "annotate/view/report/findings.h"
+#include "annotate/view/report/totals.h"
 
 static bool has_only_totals(enum form form)
 {

@@ -1,12 +1,12 @@
-#include "annotate/view/timings/timings.h"
 #include "annotate/archive/saved_run.h"
 #include "annotate/cli/commands.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/output.h"
 #include "annotate/host/files.h"
-#include "parsers/base/nearest.h"
+#include "annotate/view/timings/tables.h"
 #include "parsers/base/path.h"
-#include "parsers/formats/timings/timings.h"
+#include "parsers/formats/timings/reader.h"
+#include "parsers/text/nearest.h"
 
 static const struct option option_baseline = {
     .name = "baseline",

@@ -1,8 +1,8 @@
-#include "annotate/view/top.h"
+#include "annotate/view/report/top.h"
 #include "annotate/cli/commands.h"
-#include "annotate/cli/examined.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/output.h"
+#include "annotate/cli/tallied.h"
 
 enum {
     DEFAULT_LIMIT = 20,

@@ -2,7 +2,7 @@
  * only, so it takes the program's symbols to make a profile of them. */
 #pragma once
 
-#include "parsers/input/input.h"
+#include "parsers/input/lines.h"
 
 /* A bin of the histogram that has samples, as a range of addresses. */
 struct gmon_bin {

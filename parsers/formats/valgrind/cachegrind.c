@@ -4,8 +4,8 @@
  * do not say which file is its own. Each such piece is read as a function; then they are joined. */
 #include "parsers/base/path.h"
 #include "parsers/formats/readers.h"
-#include "parsers/formats/valgrind/valgrind_body.h"
-#include "parsers/formats/valgrind/valgrind_probe.h"
+#include "parsers/formats/valgrind/body.h"
+#include "parsers/formats/valgrind/probe.h"
 
 /* How likely a file is to be where a function was defined, the least first. */
 enum standing {

@@ -1,8 +1,8 @@
 /* callgrind.c: the files of Valgrind's callgrind, and of the many profilers that borrow its format.
  */
 #include "parsers/formats/readers.h"
-#include "parsers/formats/valgrind/valgrind_body.h"
-#include "parsers/formats/valgrind/valgrind_probe.h"
+#include "parsers/formats/valgrind/body.h"
+#include "parsers/formats/valgrind/probe.h"
 
 enum bid callgrind_probe(struct span start)
 {

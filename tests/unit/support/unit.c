@@ -1,6 +1,6 @@
 #include "tests/unit/support/unit.h"
 
-#include "parsers/formats/formats.h"
+#include "annotate/load/formats.h"
 
 struct profile *read_text(const char *text, struct diag *diag)
 {

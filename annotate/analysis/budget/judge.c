@@ -1,0 +1,347 @@
+#include "annotate/analysis/budget/judge.h"
+
+#include "annotate/analysis/budget/scope.h"
+#include "annotate/analysis/diff/fairness.h"
+#include "annotate/analysis/query/patterns.h"
+#include "annotate/analysis/statistics/significance.h"
+
+struct budget_judge {
+    const struct study *studies[SIDES];
+    const struct string_list *touched;
+    struct diag *diag;
+    struct metrics own;     /* The new study against itself. */
+    struct metrics against; /* Against the baseline, if there is one. */
+    ARRAY(struct comparison *) comparisons;
+    struct tally *tallies[SIDES]; /* Made for the first inclusive rule. */
+    struct arena arena;
+};
+
+static bool is_whole(const struct study *study, struct diag *diag)
+{
+    ARRAY_EACH (profile, study->profiles) {
+        if ((*profile)->partial)
+            return diag_error(
+                diag, (*profile)->origin, 0,
+                "a partial profile (%s) cannot be held against a budget; profile again",
+                (*profile)->partial);
+        if ((*profile)->skipped_lines)
+            return diag_error(diag, (*profile)->origin, 0,
+                              "the skipped lines may hold cost, so the profile cannot be held "
+                              "against a budget; mend or remove them");
+    }
+    return true;
+}
+
+/* A program that gave up early is cheap for the wrong reason. */
+static bool ended_as_before(const struct provenance *before, const struct provenance *after,
+                            struct diag *diag)
+{
+    if (!before->has_exit_status || !after->has_exit_status || !after->exit_status ||
+        after->exit_status == before->exit_status)
+        return true;
+    return diag_error(diag, NULL, 0,
+                      "the program failed with exit status %d, where the baseline's was %d, so its "
+                      "cost cannot be held against a budget",
+                      after->exit_status, before->exit_status);
+}
+
+struct budget_judge *budget_judge_new(const struct study *const studies[SIDES],
+                                      const struct string_list *touched, struct diag *diag)
+{
+    const struct study *before = studies[SIDE_OLD], *after = studies[SIDE_NEW];
+    struct budget_judge *judge = memory_zeroed(1, sizeof *judge);
+    *judge = (struct budget_judge){.studies = {before, after}, .touched = touched, .diag = diag};
+    if (is_whole(after, diag) &&
+        metrics_pair(&judge->own, (const struct study *[]){after, after}, diag) &&
+        (!before || (is_whole(before, diag) &&
+                     ended_as_before(&before->provenance, &after->provenance, diag) &&
+                     metrics_pair(&judge->against, studies, diag))))
+        return judge;
+    budget_judge_free(judge);
+    return NULL;
+}
+
+void budget_judge_free(struct budget_judge *judge)
+{
+    if (!judge)
+        return;
+    ARRAY_EACH (comparison, judge->comparisons)
+        comparison_free(*comparison);
+    free(judge->comparisons.at);
+    tally_free(judge->tallies[SIDE_OLD]);
+    tally_free(judge->tallies[SIDE_NEW]);
+    free(judge->own.at);
+    free(judge->against.at);
+    arena_free(&judge->arena);
+    free(judge);
+}
+
+/* One rule while it is judged. */
+struct hearing {
+    struct budget_judge *judge;
+    const struct budget_rule *rule;
+    struct budget_outcome outcome;
+    struct cost_filter filter;
+};
+
+PRINTF_LIKE(2, 3) static bool refuse(struct hearing *hearing, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    hearing->outcome.refusal = arena_vprintf(&hearing->judge->arena, format, arguments);
+    va_end(arguments);
+    return budget_refuse(hearing->rule, hearing->judge->diag, "%s", hearing->outcome.refusal);
+}
+
+static const struct profile *profile_of(const struct hearing *hearing, enum side side)
+{
+    return hearing->outcome.metric->side[side].profile;
+}
+
+/* Both lists start with the new study's events, in the same order. NULL if the baseline's is of no
+ * use. */
+static const struct metric *against_baseline(const struct budget_judge *judge,
+                                             const struct metric *own, struct buffer *why)
+{
+    if (!judge->studies[SIDE_OLD]) {
+        buffer_add_string(why, "growth needs a run to compare with; give --baseline OLD");
+        return NULL;
+    }
+    const struct metric *paired = &judge->against.at[own - judge->own.at];
+    if (metric_is_shared(paired))
+        return paired;
+    metric_explain_unshared(paired, why);
+    return NULL;
+}
+
+static bool find_metric(struct hearing *hearing)
+{
+    struct buffer why = {0};
+    const struct metric *metric = metrics_find(&hearing->judge->own, hearing->rule->event, &why);
+    hearing->outcome.has_baseline = hearing->rule->kind == BUDGET_GROWTH;
+    if (metric && hearing->outcome.has_baseline)
+        metric = against_baseline(hearing->judge, metric, &why);
+    hearing->outcome.metric = metric;
+    if (!metric)
+        refuse(hearing, "%s", buffer_string(&why));
+    buffer_free(&why);
+    return metric != NULL;
+}
+
+static bool metric_is_fit(struct hearing *hearing)
+{
+    const struct metric *metric = hearing->outcome.metric;
+    bool is_growth = hearing->rule->kind == BUDGET_GROWTH;
+    for (enum side side = is_growth ? SIDE_OLD : SIDE_NEW; side < SIDES; side++)
+        if (!profile_has_cost(profile_of(hearing, side)))
+            return refuse(hearing, "%s holds no cost", profile_of(hearing, side)->origin);
+    if (hearing->rule->scope != BUDGET_TOTAL && !metric_has_places(metric))
+        return refuse(hearing, "%s is counted for the whole run, not by function or file",
+                      metric->name);
+    if (!is_growth)
+        return true;
+    if (doubts_periods_differ(metric))
+        return refuse(hearing,
+                      "the runs were sampled at different frequencies; set the budget on %s",
+                      profile_of(hearing, SIDE_NEW)->events.at[0].name);
+    doubts_report(metric, hearing->judge->studies, hearing->judge->diag);
+    return true;
+}
+
+static const struct comparison *comparison_for(struct budget_judge *judge,
+                                               const struct metric *metric)
+{
+    ARRAY_EACH (known, judge->comparisons)
+        if (comparison_covers(*known, metric))
+            return *known;
+    struct comparison *comparison = comparison_new(metric, judge->touched);
+    ARRAY_PUSH(judge->comparisons, comparison);
+    return comparison;
+}
+
+static bool select_files(struct hearing *hearing)
+{
+    const struct comparison *comparison = hearing->outcome.comparison;
+    const char *glob = hearing->rule->glob;
+    bool *files = arena_alloc(&hearing->judge->arena, comparison->files.count, sizeof *files);
+    bool any = false;
+    for (uint32_t id = 0; id < comparison->files.count; id++)
+        for (enum side side = 0; side < SIDES; side++) {
+            const struct source_file *source = comparison->files.at[id].source[side];
+            if (source && source_matches(source, glob)) {
+                files[id] = true;
+                any |= side == SIDE_NEW;
+            }
+        }
+    hearing->filter.files = files;
+    for (enum side side = hearing->rule->kind == BUDGET_GROWTH ? SIDE_OLD : SIDE_NEW; side < SIDES;
+         side++)
+        if (profile_of(hearing, side)->files.count == 1)
+            return refuse(hearing, "no file matches '%s', as %s names no source files", glob,
+                          profile_of(hearing, side)->origin);
+    return any ||
+           refuse(hearing, "no file matches '%s'; 'linelight top --by file' lists them", glob);
+}
+
+static bool refuse_unmatched(struct hearing *hearing)
+{
+    return refuse(hearing,
+                  "no function matches '%s'; it may have been renamed or inlined, and 'linelight "
+                  "top --limit 0' lists them",
+                  hearing->rule->glob);
+}
+
+static bool select_functions(struct hearing *hearing)
+{
+    const struct comparison *comparison = hearing->outcome.comparison;
+    struct arena *arena = &hearing->judge->arena;
+    bool *functions = arena_alloc(arena, comparison->functions.count, sizeof *functions);
+    bool any = false, any_inlined = false;
+    for (enum side side = 0; side < SIDES; side++) {
+        const bool *own = scope_functions(profile_of(hearing, side), hearing->rule->glob, arena);
+        for (uint32_t id = 0; own && id < profile_of(hearing, side)->functions.count; id++) {
+            uint32_t function = comparison->ids[side].function[id];
+            if (own[id] && function != NO_ID)
+                functions[function] = true;
+            any |= own[id] && side == SIDE_NEW && function != NO_ID;
+            any_inlined |= own[id] && side == SIDE_NEW && function == NO_ID;
+        }
+    }
+    hearing->filter.functions = functions;
+    if (!any && any_inlined)
+        return refuse(hearing,
+                      "'%s' was inlined, so it has no self cost; write 'inclusive function'",
+                      hearing->rule->glob);
+    return any || refuse_unmatched(hearing);
+}
+
+static bool add_inclusive(struct hearing *hearing, enum side side)
+{
+    struct budget_judge *judge = hearing->judge;
+    const struct profile *profile = profile_of(hearing, side);
+    if (!judge->tallies[side])
+        judge->tallies[side] = tally_new(judge->studies[side], 0);
+    const struct part *part = judge->tallies[side]->parts.at;
+    while (part->profile != profile)
+        part++;
+    if (!part->has_inclusive)
+        return refuse(hearing, "%s has no calls, so it gives no inclusive cost%s", profile->origin,
+                      profile->tool == TOOL_PERF ? "; record with 'perf record -g'" : "");
+    const bool *functions = scope_functions(profile, hearing->rule->glob, &judge->arena);
+    if (!functions)
+        return side == SIDE_OLD || refuse_unmatched(hearing);
+    metric_add(hearing->outcome.metric, side,
+               scope_inclusive(judge->tallies[side], part, functions, &judge->arena),
+               &hearing->outcome.cost);
+    return true;
+}
+
+/* For an inclusive rule that matches: the functions whose self cost it covers. */
+static void select_reach(struct hearing *hearing)
+{
+    struct arena *arena = &hearing->judge->arena;
+    const bool *named = scope_functions(profile_of(hearing, SIDE_NEW), hearing->rule->glob, arena);
+    hearing->filter.functions = scope_reach(hearing->outcome.comparison, named, arena);
+}
+
+static struct changes measure_filtered(struct hearing *hearing)
+{
+    return comparison_measure(hearing->outcome.comparison, hearing->outcome.metric, hearing->filter,
+                              &hearing->judge->arena);
+}
+
+static bool measure(struct hearing *hearing)
+{
+    const struct budget_rule *rule = hearing->rule;
+    struct budget_outcome *outcome = &hearing->outcome;
+    if (rule->scope == BUDGET_TOTAL) {
+        outcome->cost = outcome->metric->total;
+        return true;
+    }
+    outcome->comparison = comparison_for(hearing->judge, outcome->metric);
+    if (rule->inclusive) {
+        if (!add_inclusive(hearing, SIDE_NEW) ||
+            (rule->kind == BUDGET_GROWTH && !add_inclusive(hearing, SIDE_OLD)))
+            return false;
+        metric_judge(outcome->metric, &outcome->cost);
+        return true;
+    }
+    if (!(rule->scope == BUDGET_FILE ? select_files : select_functions)(hearing))
+        return false;
+    outcome->cost = measure_filtered(hearing).total;
+    return true;
+}
+
+static void find_parts(struct hearing *hearing)
+{
+    struct budget_outcome *outcome = &hearing->outcome;
+    if (hearing->rule->inclusive)
+        select_reach(hearing);
+    outcome->parts = measure_filtered(hearing);
+    if (hearing->rule->inclusive || hearing->rule->scope == BUDGET_TOTAL)
+        outcome->library_calls = comparison_measure_calls_out(
+            outcome->comparison, outcome->metric, hearing->filter, &hearing->judge->arena);
+}
+
+/* A limit needs no baseline, but if the cost grew, that growth is the more useful thing to name. */
+static void prefer_growth(struct hearing *hearing)
+{
+    struct budget_judge *judge = hearing->judge;
+    const struct budget_rule *rule = hearing->rule;
+    struct buffer why = {0};
+    const struct metric *paired = against_baseline(judge, hearing->outcome.metric, &why);
+    buffer_free(&why);
+    if (!paired || !metric_has_places(paired))
+        return;
+    struct hearing again = {judge, rule, .outcome = hearing->outcome};
+    again.outcome.metric = paired;
+    again.outcome.comparison = comparison_for(judge, paired);
+    if (!rule->inclusive && rule->scope != BUDGET_TOTAL)
+        (rule->scope == BUDGET_FILE ? select_files : select_functions)(&again);
+    find_parts(&again);
+    if (again.outcome.parts.total.verdict != VERDICT_WORSE)
+        return;
+    hearing->outcome.has_baseline = true;
+    hearing->outcome.comparison = again.outcome.comparison;
+    hearing->outcome.parts = again.outcome.parts;
+    hearing->outcome.library_calls = again.outcome.library_calls;
+}
+
+/* More samples would not make such a rule fail, so its author must hear of it. */
+static void warn_of_drift(const struct hearing *hearing)
+{
+    const struct budget_rule *rule = hearing->rule;
+    if (!metric_is_noise(hearing->outcome.metric, &hearing->outcome.cost, 0))
+        diag_warning(hearing->judge->diag, rule->file, rule->line,
+                     "budget '%s' passes only because sampled costs may drift by %.0f%% between "
+                     "runs; gate so small a change on callgrind's or cachegrind's counts",
+                     rule->text, SIGNIFICANCE_DRIFT * 100);
+}
+
+struct budget_outcome budget_judge_rule(struct budget_judge *judge, const struct budget_rule *rule)
+{
+    struct hearing hearing = {judge, rule, .outcome = {.rule = rule, .result = BUDGET_REFUSED}};
+    struct budget_outcome *outcome = &hearing.outcome;
+    if (!find_metric(&hearing) || !metric_is_fit(&hearing) || !measure(&hearing))
+        return *outcome;
+
+    const struct metric *metric = outcome->metric;
+    bool is_growth = rule->kind == BUDGET_GROWTH;
+    struct decimal cost = {outcome->cost.cost[SIDE_NEW], metric->scale};
+    int64_t base = is_growth ? outcome->cost.cost[SIDE_OLD] : metric->total.cost[SIDE_NEW];
+    if (!budget_is_exceeded(rule, cost, base))
+        outcome->result = BUDGET_MET;
+    else if (is_growth && outcome->cost.verdict == VERDICT_NOISE)
+        outcome->result = BUDGET_NOISE;
+    else
+        outcome->result = BUDGET_EXCEEDED;
+    if (outcome->result == BUDGET_NOISE)
+        warn_of_drift(&hearing);
+    if (outcome->result == BUDGET_EXCEEDED && metric_has_places(metric)) {
+        outcome->comparison = comparison_for(judge, metric);
+        find_parts(&hearing);
+        if (!is_growth)
+            prefer_growth(&hearing);
+    }
+    return *outcome;
+}

@@ -1,0 +1,38 @@
+/* judge.h: holds a study against budget rules. Does no I/O. Nothing doubtful passes. */
+#pragma once
+
+#include "annotate/analysis/budget/rules.h"
+#include "annotate/analysis/diff/run_diff.h"
+
+enum budget_result {
+    BUDGET_MET,
+    BUDGET_NOISE, /* Growth beyond the limit that chance explains. It passes. */
+    BUDGET_EXCEEDED,
+    BUDGET_REFUSED, /* The rule cannot be judged. */
+};
+
+struct budget_outcome {
+    const struct budget_rule *rule;
+    enum budget_result result;
+    const char *refusal; /* Why, for BUDGET_REFUSED; the rest is then not set. */
+
+    const struct metric *metric;
+    bool has_baseline;                   /* Otherwise both sides of `parts` are the new study. */
+    struct change cost;                  /* Of what the rule covers. */
+    const struct comparison *comparison; /* NULL for a whole-run counter. */
+    struct changes parts;                /* For BUDGET_EXCEEDED: where the cost is. */
+    struct changes
+        library_calls; /* And the lines that run up a library's, if the rule covers that. */
+};
+
+struct budget_judge;
+
+/* The old study is NULL where there is no baseline. Borrows all three arguments until it is freed.
+ * NULL, with a message, if part of either study is missing, only the new run failed, or a figure
+ * overflows. */
+struct budget_judge *budget_judge_new(const struct study *const studies[SIDES],
+                                      const struct string_list *touched, struct diag *diag);
+void budget_judge_free(struct budget_judge *judge); /* Accepts NULL. */
+
+/* A refusal is also reported as an error. The outcome lasts as long as the judge. */
+struct budget_outcome budget_judge_rule(struct budget_judge *judge, const struct budget_rule *rule);

@@ -1,0 +1,325 @@
+#include "annotate/analysis/diff/metrics.h"
+
+#include "annotate/analysis/statistics/significance.h"
+#include "parsers/model/vocabulary.h"
+#include "parsers/text/nearest.h"
+
+#include <math.h>
+
+/* One side's event or counter, before it is paired. */
+struct figure {
+    const char *name, *unit;
+    struct metric_side side;
+    struct decimal total;
+    uint64_t magnitude;
+    bool taken;
+};
+
+struct figures {
+    struct figure *at;
+    uint32_t count, capacity;
+};
+
+static void list_events(struct figures *figures, const struct profile *profile)
+{
+    for (uint32_t id = 0; id < profile->events.count; id++) {
+        const struct event *event = &profile->events.at[id];
+        if (!event->hidden)
+            ARRAY_PUSH(*figures, (struct figure){
+                                     .name = event->name,
+                                     .unit = event->unit,
+                                     .side = {.profile = profile, .event = id, .counted = true},
+                                     .total = {event->total, event->scale},
+                                     .magnitude = event->magnitude,
+                                 });
+    }
+}
+
+static struct figure *figure_for(struct figures *figures, const struct profile *profile,
+                                 const struct counter *counter)
+{
+    ARRAY_EACH (figure, *figures)
+        if (figure->side.profile == profile && figure->side.event == NO_ID &&
+            strcmp(figure->name, counter->name) == 0 && strcmp(figure->unit, counter->unit) == 0)
+            return figure;
+    ARRAY_PUSH(*figures, (struct figure){.name = counter->name,
+                                         .unit = counter->unit,
+                                         .side = {.profile = profile, .event = NO_ID}});
+    return &figures->at[figures->count - 1];
+}
+
+/* The two sides may hold different numbers of runs, so a counter is the mean of its runs. */
+static bool list_counters(struct figures *figures, const struct profile *profile, struct diag *diag)
+{
+    uint32_t first = figures->count;
+    ARRAY_EACH (counter, profile->counters) {
+        struct figure *figure = figure_for(figures, profile, counter);
+        if (counter->state != COUNTER_COUNTED)
+            continue;
+        figure->side.counted = true;
+        figure->side.runs++;
+        if (!decimal_add(&figure->total, counter->value))
+            return diag_error(diag, profile->origin, 0,
+                              "the sum of %s over its runs overflows a signed 64-bit count",
+                              counter->name);
+    }
+    for (uint32_t i = first; i < figures->count; i++) {
+        int64_t runs = MAX(figures->at[i].side.runs, 1), sum = figures->at[i].total.units;
+        figures->at[i].total.units = sum / runs + (sum % runs * 2 >= runs);
+        figures->at[i].magnitude = magnitude_of(figures->at[i].total.units);
+    }
+    return true;
+}
+
+static bool list_figures(struct figures *figures, const struct study *study, struct diag *diag)
+{
+    ARRAY_EACH (profile, study->profiles) {
+        list_events(figures, *profile);
+        if (!list_counters(figures, *profile, diag))
+            return false;
+    }
+    return true;
+}
+
+/* perf puts ":u" after an event on its own when it may not measure the kernel. That is another
+ * quantity, so names must agree in full. Tools may differ only if the old side lacks the new one's
+ * and the new side lacks the old one's. */
+static struct figure *old_figure_for(const struct figure *wanted, const struct figures *old_figures,
+                                     const struct study *const studies[SIDES])
+{
+    enum tool tool = wanted->side.profile->tool;
+    ARRAY_EACH (figure, *old_figures) {
+        enum tool old_tool = figure->side.profile->tool;
+        bool tools_agree = old_tool == tool || (!study_profile(studies[SIDE_OLD], tool) &&
+                                                !study_profile(studies[SIDE_NEW], old_tool));
+        if (!figure->taken && tools_agree && strcmp(figure->name, wanted->name) == 0 &&
+            strcmp(figure->unit, wanted->unit) == 0)
+            return figure;
+    }
+    return NULL;
+}
+
+static const struct event *event_of(const struct metric_side *side)
+{
+    return side->profile && side->event != NO_ID ? &side->profile->events.at[side->event] : NULL;
+}
+
+static double samples_in(const struct metric_side *side, int64_t cost, int64_t counted)
+{
+    const struct event *event = event_of(side);
+    if (!event || event->kind != EVENT_SAMPLED)
+        return 0;
+    if (event->sample_counter != NO_ID)
+        return decimal_to_double(
+            (struct decimal){counted, side->profile->events.at[event->sample_counter].scale});
+    double amount = decimal_to_double((struct decimal){cost, event->scale});
+    return event->period > 0 ? amount / event->period : 0;
+}
+
+static double total_samples(const struct metric_side *side)
+{
+    const struct event *event = event_of(side);
+    if (!event)
+        return 0;
+    uint32_t counter = event->sample_counter == NO_ID ? side->event : event->sample_counter;
+    return samples_in(side, event->total, side->profile->events.at[counter].total);
+}
+
+/* What a sample stands for, if the event only counts the samples of the profile's first. Else 0. */
+static double period_behind(const struct metric_side *side)
+{
+    const struct event *event = event_of(side);
+    if (!event || side->event == 0 || event->sample_counter != side->event || !event->total)
+        return 0;
+    const struct event *first = &side->profile->events.at[0];
+    return strcmp(event->name, "samples") == 0 && first->unit[0]
+               ? (double)first->total / (double)event->total
+               : 0;
+}
+
+static void describe_sampling(struct metric *metric)
+{
+    double periods[SIDES];
+    metric->tested = true;
+    for (enum side side = 0; side < SIDES; side++) {
+        const struct event *event = event_of(&metric->side[side]);
+        bool sampled = event && event->kind == EVENT_SAMPLED;
+        metric->sampled |= sampled;
+        metric->tested &= sampled && (event->sample_counter != NO_ID || event->period > 0);
+        metric->total.samples[side] = total_samples(&metric->side[side]);
+        periods[side] = period_behind(&metric->side[side]);
+    }
+    bool both = periods[SIDE_OLD] > 0 && periods[SIDE_NEW] > 0;
+    metric->period_ratio = both ? periods[SIDE_NEW] / periods[SIDE_OLD] : 1;
+}
+
+/* Either figure may be NULL. */
+static bool add_metric(struct metrics *metrics, struct figure *const pair[SIDES], struct diag *diag)
+{
+    const struct figure *named = pair[SIDE_NEW] ? pair[SIDE_NEW] : pair[SIDE_OLD];
+    struct metric metric = {.name = named->name, .unit = named->unit};
+    metric.tool = named->side.profile->tool;
+    metric.scale = MAX(named->total.scale, pair[SIDE_OLD] ? pair[SIDE_OLD]->total.scale : 0);
+    int64_t reach[SIDES] = {0}, both;
+    bool fits = true, has_negative = false;
+    for (enum side side = 0; side < SIDES; side++) {
+        struct figure *figure = pair[side];
+        if (!figure)
+            continue;
+        figure->taken = true;
+        metric.side[side] = figure->side;
+        int64_t *factor = &metric.side[side].factor;
+        fits = fits &&
+               decimal_units_at((struct decimal){1, figure->total.scale}, metric.scale, factor) &&
+               !__builtin_mul_overflow(figure->magnitude, *factor, &reach[side]);
+        metric.total.cost[side] = fits ? figure->total.units * *factor : 0;
+        has_negative |= metric.total.cost[side] != reach[side];
+    }
+    if (!fits || (has_negative && __builtin_add_overflow(reach[0], reach[1], &both)))
+        return diag_error(diag, named->side.profile->origin, 0,
+                          "the change in %s overflows a signed 64-bit count", named->name);
+    describe_sampling(&metric);
+    metric_judge(&metric, &metric.total);
+    ARRAY_PUSH(*metrics, metric);
+    return true;
+}
+
+bool metrics_pair(struct metrics *metrics, const struct study *const studies[SIDES],
+                  struct diag *diag)
+{
+    struct figures figures[SIDES] = {{0}};
+    bool ok = list_figures(&figures[SIDE_OLD], studies[SIDE_OLD], diag) &&
+              list_figures(&figures[SIDE_NEW], studies[SIDE_NEW], diag);
+    ARRAY_EACH (figure, figures[SIDE_NEW]) {
+        struct figure *pair[SIDES] = {old_figure_for(figure, &figures[SIDE_OLD], studies), figure};
+        ok = ok && add_metric(metrics, pair, diag);
+    }
+    ARRAY_EACH (figure, figures[SIDE_OLD])
+        ok = ok && (figure->taken || add_metric(metrics, (struct figure *[]){figure, NULL}, diag));
+    free(figures[SIDE_OLD].at);
+    free(figures[SIDE_NEW].at);
+    return ok;
+}
+
+static void add_names(struct buffer *out, const struct metrics *metrics, enum side side)
+{
+    size_t start = out->size;
+    ARRAY_EACH (metric, *metrics)
+        if (metric->side[side].counted)
+            buffer_printf(out, "%s%s%s%s%s", out->size > start ? ", " : "", metric->name,
+                          *metric->unit ? " (" : "", metric->unit, *metric->unit ? ")" : "");
+    if (out->size == start)
+        buffer_add_string(out, "none");
+}
+
+static void explain_unknown(const struct metrics *metrics, const char *name, struct buffer *why)
+{
+    struct nearest nearest = {.typed = span_of(name)};
+    ARRAY_EACH (metric, *metrics)
+        nearest_offer(&nearest, metric->name);
+    buffer_printf(why, "unknown event '%s'; ", name);
+    if (nearest_is_close(&nearest))
+        buffer_printf(why, "did you mean '%s'? ", nearest.best);
+    buffer_add_string(why, "the events are: ");
+    add_names(why, metrics, SIDE_NEW);
+}
+
+void metric_explain_unshared(const struct metric *metric, struct buffer *why)
+{
+    enum side lacking = metric->side[SIDE_NEW].counted ? SIDE_OLD : SIDE_NEW;
+    const struct profile *profile = metric->side[lacking].profile;
+    if (profile)
+        buffer_printf(why, "%s was not counted in %s", metric->name, profile->origin);
+    else
+        buffer_printf(why, "the %s run has no %s of %s; record both runs in the same way",
+                      lacking == SIDE_OLD ? "old" : "new", metric->name, tool_name(metric->tool));
+}
+
+const struct metric *metrics_find(const struct metrics *metrics, const char *name,
+                                  struct buffer *why)
+{
+    const struct metric *unshared = NULL;
+    for (int qualified = 0; qualified < 2 && !unshared; qualified++)
+        ARRAY_EACH (metric, *metrics) {
+            if (name && !names_event(name, qualified, metric->tool, metric->name))
+                continue;
+            if (metric_is_shared(metric))
+                return metric;
+            unshared = unshared ? unshared : metric;
+        }
+    if (!name) {
+        buffer_add_string(why, "the runs have no event in common. The old one has: ");
+        add_names(why, metrics, SIDE_OLD);
+        buffer_add_string(why, ". The new one has: ");
+        add_names(why, metrics, SIDE_NEW);
+    } else if (unshared) {
+        metric_explain_unshared(unshared, why);
+    } else {
+        explain_unknown(metrics, name, why);
+    }
+    return NULL;
+}
+
+void metric_add(const struct metric *metric, enum side side, const int64_t *costs,
+                struct change *change)
+{
+    const struct metric_side *own = &metric->side[side];
+    uint32_t counter = own->profile->events.at[own->event].sample_counter;
+    change->cost[side] += costs[own->event] * own->factor;
+    change->samples[side] +=
+        samples_in(own, costs[own->event], counter == NO_ID ? 0 : costs[counter]);
+}
+
+static double period_in(const struct change *change, enum side side)
+{
+    return change->samples[side] > 0 ? (double)change->cost[side] / change->samples[side] : 0;
+}
+
+/* perf varies its period as it runs, so a row's own samples are the best guide. */
+static struct sampled sampled_side(const struct metric *metric, const struct change *change,
+                                   enum side side)
+{
+    const struct event *event = event_of(&metric->side[side]);
+    double periods[] = {period_in(change, side), period_in(&metric->total, side),
+                        event->period * pow(10, metric->scale), period_in(change, !side)};
+    size_t known = 0;
+    while (known + 1 < COUNT_OF(periods) && periods[known] <= 0)
+        known++;
+    return (struct sampled){change->samples[side], periods[known]};
+}
+
+bool metric_is_noise(const struct metric *metric, const struct change *change, double drift)
+{
+    struct sampled before = sampled_side(metric, change, SIDE_OLD);
+    struct sampled after = sampled_side(metric, change, SIDE_NEW);
+    if (significance_is_noise(before, after, drift))
+        return true;
+    /* More samples at a higher frequency are no change. */
+    after.period *= metric->period_ratio;
+    bool grew = after.samples * after.period > before.samples * before.period;
+    return grew != (change_delta(change) > 0) || significance_is_noise(before, after, drift);
+}
+
+void metric_judge(const struct metric *metric, struct change *change)
+{
+    if (!change_delta(change))
+        change->verdict = VERDICT_SAME;
+    else if (metric->tested && metric_is_noise(metric, change, SIGNIFICANCE_DRIFT))
+        change->verdict = VERDICT_NOISE;
+    else
+        change->verdict = change_delta(change) < 0 ? VERDICT_BETTER : VERDICT_WORSE;
+}
+
+void change_add(struct change *sum, const struct change *term)
+{
+    for (enum side side = 0; side < SIDES; side++) {
+        sum->cost[side] += term->cost[side];
+        sum->samples[side] += term->samples[side];
+    }
+}
+
+const char *verdict_name(enum cost_verdict verdict)
+{
+    static const char *const names[] = {"same", "better", "worse", "noise"};
+    return names[verdict];
+}

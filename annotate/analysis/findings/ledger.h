@@ -1,0 +1,36 @@
+/* ledger.h: one measure's total, shared out among the spots of the user's code that spent
+ * it or caused it. Every count is charged once. */
+#pragma once
+
+#include "annotate/analysis/findings/owners.h"
+#include "annotate/analysis/findings/seek.h"
+
+struct charge {
+    /* The key. A line stands for itself, so `key_function` is UNKNOWN where there is one. */
+    uint32_t key_function, line;
+    uint32_t callee; /* What the spot calls, where that tells something. */
+    enum cause cause;
+    uint32_t traced; /* 0 if no way leads to the user's code: the function is the system's. */
+
+    double share;
+    bool estimated;    /* Some of it came by the arcs of another tool. */
+    uint32_t function; /* That of the largest entry. */
+    double largest;
+};
+
+struct ledger {
+    const struct measure *measure;
+    ARRAY(struct charge) charges; /* The largest first. */
+    double *own;                  /* By function: its share that has CAUSE_OWN. */
+    double shares[CAUSE_COUNT], traced[CAUSE_COUNT];
+};
+
+/* Where the measure's own stacks end in the system's code, or it has none, callgrind's arcs lead
+ * on. The measure must have a total above zero. Release the result with ledger_free. */
+struct ledger ledger_of(const struct owners *owners, const struct measure *measure);
+void ledger_free(struct ledger *ledger);
+
+static inline struct spot spot_of(const struct charge *charge)
+{
+    return (struct spot){charge->function, charge->line};
+}

@@ -1,0 +1,311 @@
+#include "annotate/analysis/history/trends.h"
+
+#include "annotate/analysis/statistics/significance.h"
+#include "parsers/base/path.h"
+#include "parsers/model/vocabulary.h"
+#include "parsers/text/nearest.h"
+
+#include <math.h>
+
+static const char *kept_text(struct arena *arena, const char *text)
+{
+    return text && *text ? arena_copy(arena, span_of(text)) : NULL;
+}
+
+/* Enough for metrics_pair, so that any two runs get the verdict that `diff` would give them. */
+static struct profile *outline_of(struct arena *arena, const struct profile *profile)
+{
+    struct profile *outline = arena_alloc(arena, 1, sizeof *outline);
+    outline->tool = profile->tool;
+    outline->origin = arena_copy(arena, span_of(profile->origin));
+    outline->partial = kept_text(arena, profile->partial);
+    outline->skipped_lines = profile->skipped_lines;
+    outline->events.at = arena_alloc(arena, profile->events.count, sizeof(struct event));
+    ARRAY_EACH (event, profile->events) {
+        struct event *copy = &outline->events.at[outline->events.count++];
+        *copy = *event;
+        copy->name = arena_copy(arena, span_of(event->name));
+        copy->unit = arena_copy(arena, span_of(event->unit));
+    }
+    outline->counters.at = arena_alloc(arena, profile->counters.count, sizeof(struct counter));
+    ARRAY_EACH (counter, profile->counters) {
+        struct counter *copy = &outline->counters.at[outline->counters.count++];
+        *copy = *counter;
+        copy->name = arena_copy(arena, span_of(counter->name));
+        copy->unit = arena_copy(arena, span_of(counter->unit));
+    }
+    return outline;
+}
+
+void history_add_run(struct history *history, const char *path, const struct study *study)
+{
+    struct arena *arena = &history->arena;
+    const struct provenance *noted = &study->provenance;
+    const char *label = kept_text(arena, noted->label);
+    struct history_run run = {
+        .path = path,
+        .label = label ? label : path_basename(path_normalise(arena, path)),
+        .outline.provenance = {.date = kept_text(arena, noted->date),
+                               .commit = kept_text(arena, noted->commit),
+                               .dirty = noted->dirty},
+        .outline.profiles.at = arena_alloc(arena, study->profiles.count, sizeof(struct profile *)),
+        .saved = true,
+    };
+    if (!*run.label)
+        run.label = path;
+    ARRAY_EACH (profile, study->profiles) {
+        run.outline.profiles.at[run.outline.profiles.count++] = outline_of(arena, *profile);
+        run.saved &= (*profile)->saved;
+    }
+    ARRAY_PUSH(history->runs, run);
+}
+
+struct dated_run {
+    struct history_run run;
+    uint32_t place;
+};
+
+static int earliest_first(const void *a, const void *b)
+{
+    const struct dated_run *left = a, *right = b;
+    int order = strcmp(left->run.outline.provenance.date, right->run.outline.provenance.date);
+    return order ? order : ORDER(left->place, right->place);
+}
+
+/* A run without a date keeps its place, and the others are sorted round it. */
+static void order_runs(struct history *history)
+{
+    ARRAY(struct dated_run) dated = {0};
+    ARRAY_EACH (run, history->runs)
+        if (run->outline.provenance.date)
+            ARRAY_PUSH(dated, (struct dated_run){*run, dated.count});
+    ARRAY_SORT(dated, earliest_first);
+    struct history_run *place = history->runs.at;
+    ARRAY_EACH (next, dated) {
+        while (!place->outline.provenance.date)
+            place++;
+        *place++ = next->run;
+    }
+    free(dated.at);
+}
+
+static bool is_trend_of(const struct trend *trend, const struct metric *metric)
+{
+    return trend->tool == metric->tool && strcmp(trend->name, metric->name) == 0 &&
+           strcmp(trend->unit, metric->unit) == 0;
+}
+
+static struct trend *trend_for(struct history *history, const struct metric *metric)
+{
+    ARRAY_EACH (trend, history->events)
+        if (is_trend_of(trend, metric))
+            return trend;
+    struct trend trend = {.name = metric->name, .unit = metric->unit, .tool = metric->tool};
+    trend.points = arena_alloc(&history->arena, history->runs.count, sizeof *trend.points);
+    ARRAY_PUSH(history->events, trend);
+    return &history->events.at[history->events.count - 1];
+}
+
+static bool pair_runs(const struct history *history, uint32_t before, uint32_t after,
+                      struct metrics *metrics, struct diag *diag)
+{
+    const struct study *studies[] = {&history->runs.at[before].outline,
+                                     &history->runs.at[after].outline};
+    metrics->count = 0;
+    return metrics_pair(metrics, studies, diag);
+}
+
+static void add_point(struct history *history, uint32_t run, const struct metric *metric)
+{
+    struct trend_point *points = trend_for(history, metric)->points;
+    points[run] = (struct trend_point){.listed = true,
+                                       .counted = metric->side[SIDE_NEW].counted,
+                                       .cost = {metric->total.cost[SIDE_NEW], metric->scale},
+                                       .has_samples = metric->tested,
+                                       .samples = metric->total.samples[SIDE_NEW],
+                                       .before = NO_ID};
+    for (uint32_t earlier = run; earlier-- > 0 && points[run].before == NO_ID;)
+        if (points[earlier].counted && points[run].counted)
+            points[run].before = earlier;
+}
+
+bool history_is_jump(const struct history *history, const struct change *change, int64_t whole)
+{
+    return change_is_real(change) &&
+           fabs((double)change_delta(change)) / fabs((double)whole) >= history->threshold;
+}
+
+double history_weight(const struct change *change)
+{
+    double larger =
+        fmax(fabs((double)change->cost[SIDE_OLD]), fabs((double)change->cost[SIDE_NEW]));
+    return change_is_real(change) ? fabs((double)change_delta(change)) / larger : 0;
+}
+
+/* The scheduler can put this much into a short run's time. It disturbs task-clock, in msec, less
+ * than the times that include waiting or that move in ticks. */
+static bool is_a_moment(const struct metric *metric)
+{
+    static const struct {
+        const char *unit;
+        double moment;
+    } units[] = {{"seconds", 0.05}, {"msec", 10}, {"ns", 50e6}};
+    struct decimal delta = {change_delta(&metric->total), metric->scale};
+    for (size_t i = 0; i < COUNT_OF(units); i++)
+        if (strcmp(metric->unit, units[i].unit) == 0)
+            return fabs(decimal_to_double(delta)) < units[i].moment;
+    return false;
+}
+
+/* Counters, and samples of unknown number, vary too, though metric_judge has no test for them. A
+ * plain count is also allowed the chance that three context switches have of being five. */
+static bool varies_that_much(const struct metric *metric)
+{
+    if (metric->tested || (metric_has_places(metric) && !metric->sampled))
+        return false;
+    double before = (double)metric->total.cost[SIDE_OLD];
+    double after = (double)metric->total.cost[SIDE_NEW];
+    if (!*metric->unit && !metric->scale && before >= 0 && after >= 0)
+        return significance_is_noise((struct sampled){before, 1}, (struct sampled){after, 1},
+                                     SIGNIFICANCE_MOST_DRIFT);
+    return is_a_moment(metric) ||
+           fmax(before, after) <= fmin(before, after) * (1 + SIGNIFICANCE_MOST_DRIFT);
+}
+
+static void judge_point(const struct history *history, struct trend_point *point,
+                        const struct metric *metric)
+{
+    point->change = metric->total;
+    point->change_scale = metric->scale;
+    if (change_is_real(&point->change) && varies_that_much(metric))
+        point->change.verdict = VERDICT_NOISE;
+    point->jump = history_is_jump(history, &point->change, point->change.cost[SIDE_OLD]);
+}
+
+static bool follow_run(struct history *history, uint32_t run, struct diag *diag)
+{
+    struct metrics metrics = {0};
+    uint32_t paired_with = run;
+    bool ok = pair_runs(history, run, run, &metrics, diag);
+    ARRAY_EACH (metric, metrics)
+        add_point(history, run, metric);
+    ARRAY_EACH (trend, history->events) {
+        struct trend_point *point = &trend->points[run];
+        if (!ok || !point->counted || point->before == NO_ID)
+            continue;
+        if (point->before != paired_with)
+            ok = pair_runs(history, point->before, run, &metrics, diag);
+        paired_with = point->before;
+        ARRAY_EACH (metric, metrics)
+            if (is_trend_of(trend, metric) && metric_is_shared(metric))
+                judge_point(history, point, metric);
+    }
+    free(metrics.at);
+    return ok;
+}
+
+/* Which events to look among: NULL and TOOL_COUNT allow any. */
+struct wanted {
+    const char *name;
+    bool qualified;
+    enum tool tool;
+};
+
+/* The first of those that the most runs counted, or NULL if no run counted any. */
+static const struct trend *most_counted(const struct history *history, struct wanted wanted)
+{
+    const struct trend *best = NULL;
+    uint32_t most = 0;
+    ARRAY_EACH (trend, history->events) {
+        if ((wanted.name &&
+             !names_event(wanted.name, wanted.qualified, trend->tool, trend->name)) ||
+            (wanted.tool != TOOL_COUNT && wanted.tool != trend->tool))
+            continue;
+        uint32_t count = 0;
+        for (uint32_t run = 0; run < history->runs.count; run++)
+            count += trend->points[run].counted;
+        best = count > most ? trend : best;
+        most = MAX(most, count);
+    }
+    return best;
+}
+
+static const struct trend *find_event(const struct history *history, const char *name)
+{
+    const struct trend *exact = most_counted(history, (struct wanted){name, false, TOOL_COUNT});
+    return exact ? exact : most_counted(history, (struct wanted){name, true, TOOL_COUNT});
+}
+
+bool history_has_chosen(const struct history *history, const struct trend *trend)
+{
+    ARRAY_EACH (id, history->chosen)
+        if (&history->events.at[*id] == trend)
+            return true;
+    return false;
+}
+
+static bool choose(struct history *history, const struct trend *trend)
+{
+    if (trend && !history_has_chosen(history, trend))
+        ARRAY_PUSH(history->chosen, (uint32_t)(trend - history->events.at));
+    return trend != NULL;
+}
+
+static bool report_unknown(const struct history *history, const char *name, struct diag *diag)
+{
+    struct nearest nearest = {.typed = span_of(name)};
+    struct buffer names = {0};
+    ARRAY_EACH (trend, history->events) {
+        if (!most_counted(history, (struct wanted){trend->name, false, trend->tool}))
+            continue;
+        nearest_offer(&nearest, trend->name);
+        buffer_printf(&names, " %s:%s", tool_name(trend->tool), trend->name);
+    }
+    if (nearest_is_close(&nearest))
+        buffer_printf(&names, "; did you mean '%s'?", nearest.best);
+    diag_report(diag, SEVERITY_ERROR, NULL, 0, "no run counted the event '%s'; the events are%s",
+                name, buffer_string(&names));
+    buffer_free(&names);
+    return false;
+}
+
+static bool choose_events(struct history *history, const struct string_list *names,
+                          struct diag *diag)
+{
+    const struct trend *usual = most_counted(history, (struct wanted){.tool = TOOL_COUNT});
+    if (!usual)
+        return diag_error(diag, NULL, 0, "no run counted any event, so there is nothing to follow");
+    history->events_named = names->count > 0;
+    ARRAY_EACH (name, *names) {
+        if (strcmp(*name, "all") == 0) {
+            choose(history, usual);
+            ARRAY_EACH (trend, history->events)
+                choose(history, trend);
+        } else if (!choose(history, find_event(history, *name))) {
+            return report_unknown(history, *name, diag);
+        }
+    }
+    if (names->count)
+        return true;
+    choose(history, usual);
+    for (enum tool tool = 0; tool < TOOL_COUNT; tool++)
+        choose(history, most_counted(history, (struct wanted){.tool = tool}));
+    return true;
+}
+
+bool history_finish(struct history *history, const struct string_list *names, struct diag *diag)
+{
+    order_runs(history);
+    for (uint32_t run = 0; run < history->runs.count; run++)
+        if (!follow_run(history, run, diag))
+            return false;
+    return choose_events(history, names, diag);
+}
+
+void history_free(struct history *history)
+{
+    free(history->runs.at);
+    free(history->events.at);
+    free(history->chosen.at);
+    arena_free(&history->arena);
+}

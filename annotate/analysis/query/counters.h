@@ -1,0 +1,31 @@
+/* counters.h: ratios derived from whole-run counters. */
+#pragma once
+
+#include "annotate/analysis/query/measures.h"
+
+struct counter_ratio {
+    const char *name, *meaning;
+    enum measure_kind kind;
+    double value;
+    const struct counter *over, *under;
+};
+
+struct counter_ratios {
+    struct counter_ratio *at;
+    uint32_t count, capacity;
+};
+
+/* The counters of one run, which are `count` neighbours in the profile's array. */
+struct counter_run {
+    const struct counter *at;
+    uint32_t count;
+};
+
+/* Steps through the runs, starting from all zeroes. False after the last. */
+bool next_counter_run(const struct profile *profile, struct counter_run *run);
+
+/* The first counted counter with this base name (see perf_event_base), or NULL. */
+const struct counter *counter_named(struct counter_run run, const char *base);
+
+/* Each pairs counters of one PMU and one set of modifiers. The caller frees `at`. */
+struct counter_ratios counter_ratios_of(struct counter_run run);

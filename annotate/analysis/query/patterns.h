@@ -1,0 +1,16 @@
+/* patterns.h: whether a glob from the command line names a function or a file. A name that is
+ * given in full matches even if it holds brackets or stars. */
+#pragma once
+
+#include "annotate/analysis/tally/tables.h"
+
+/* As the profiler wrote it, or readable, with or without its parameters and a suffix such as
+ * ".isra.0". `path` is that of the function's file. */
+bool name_matches(const char *raw_name, const char *path, const char *glob);
+
+/* By its path or the one it was found under: whole, or any end that follows a slash. */
+bool source_matches(const struct source_file *source, const char *glob);
+
+/* The same, for the rows of a tally. */
+bool function_matches(const struct tally *tally, uint32_t function, const char *glob);
+bool file_matches(const struct tally *tally, uint32_t file, const char *glob);

@@ -1,0 +1,152 @@
+#include "annotate/analysis/query/ranking.h"
+
+struct sort_key {
+    uint64_t first, second;
+    const char *function, *file, *object;
+    uint32_t line, position;
+};
+
+static uint8_t parts_with_inclusive(const struct tally *tally)
+{
+    unsigned bits = 0;
+    for (uint32_t p = 0; p < tally->parts.count; p++)
+        bits |= (unsigned)tally->parts.at[p].has_inclusive << p;
+    return (uint8_t)bits;
+}
+
+struct ranked ranked_function(const struct tally *tally, const struct measure *measure, uint32_t id)
+{
+    const struct tally_function *function = &tally->functions.at[id];
+    return (struct ranked){
+        .id = id,
+        .function = id,
+        .file = function->file,
+        .line = function->line,
+        .object = function->object,
+        .self = costs_read(&tally->function_self, id),
+        .inclusive = costs_read(&tally->function_inclusive, id),
+        .inclusive_known = (uint8_t)(parts_with_inclusive(tally) |
+                                     (function->only_inlined ? function->seen_by : 0)),
+        .estimated_by = function->estimated_by,
+        .calls = tally_call_count(tally, &tally->function_calls, id, measure->column),
+    };
+}
+
+/* Without call data, a line that inlines code still has the cost of that code. */
+static uint8_t parts_adding_to(const struct tally *tally, const struct ranked *row)
+{
+    unsigned bits = 0;
+    for (uint32_t i = 0; i < tally->columns.count; i++)
+        bits |= (unsigned)(row->inclusive[i] != row->self[i]) << tally->columns.at[i].part;
+    return (uint8_t)bits;
+}
+
+static void add_lines(struct ranking *ranking, const struct tally *tally,
+                      const struct measure *measure)
+{
+    uint32_t *owners = tally_line_owners(tally, measure->column);
+    uint8_t known = parts_with_inclusive(tally);
+    for (uint32_t id = 0; id < tally->lines.count; id++) {
+        const struct tally_line *line = &tally->lines.at[id];
+        struct ranked row = {
+            .id = id,
+            .function = owners[id],
+            .file = line->file,
+            .line = line->number,
+            .object = tally->functions.at[owners[id]].object,
+            .self = costs_read(&tally->line_self, id),
+            .inclusive = costs_read(&tally->line_inclusive, id),
+            .inclusive_known = known,
+            .estimated_by = line->estimated_by,
+        };
+        if (line->inlines)
+            row.inclusive_known |= parts_adding_to(tally, &row);
+        ARRAY_PUSH(*ranking, row);
+    }
+    free(owners);
+}
+
+static void add_groups(struct ranking *ranking, const struct tally *tally, enum rank_by by)
+{
+    const struct costs *self = by == BY_FILE ? &tally->file_self : &tally->object_self;
+    const struct costs *inclusive =
+        by == BY_FILE ? &tally->file_inclusive : &tally->object_inclusive;
+    /* Files call each other back and forth, which arcs cannot untangle. */
+    unsigned from_arcs = 0;
+    for (uint32_t p = 0; p < tally->parts.count; p++)
+        from_arcs |= (unsigned)(tally->parts.at[p].profile->arcs.count > 0) << p;
+    for (uint32_t id = 0; id < self->rows; id++) {
+        struct ranked row = {
+            .id = id,
+            .file = by == BY_FILE ? id : UNKNOWN,
+            .object = by == BY_OBJECT ? id : UNKNOWN,
+            .self = costs_read(self, id),
+            .inclusive = costs_read(inclusive, id),
+            .inclusive_known = tally->flags & TALLY_GROUPS ? parts_with_inclusive(tally) : 0,
+            .estimated_by = (uint8_t)from_arcs,
+        };
+        ARRAY_PUSH(*ranking, row);
+    }
+}
+
+static int costliest_first(const void *left, const void *right)
+{
+    const struct sort_key *a = left, *b = right;
+    if (a->first != b->first)
+        return ORDER(b->first, a->first);
+    if (a->second != b->second)
+        return ORDER(b->second, a->second);
+    int order = a->function == b->function ? 0 : strcmp(a->function, b->function);
+    order = order || a->file == b->file ? order : strcmp(a->file, b->file);
+    order = order ? order : ORDER(a->line, b->line);
+    order = order ? order : strcmp(a->object, b->object);
+    return order ? order : ORDER(a->position, b->position);
+}
+
+static struct sort_key key_of(const struct tally *tally, const struct measure *measure,
+                              const struct ranked *row, enum rank_by by, enum rank_order order)
+{
+    uint64_t self = magnitude_of(measure_count(measure, row->self));
+    uint64_t inclusive = has_part_bit(row->inclusive_known, tally, measure)
+                             ? magnitude_of(measure_count(measure, row->inclusive))
+                             : self;
+    const uint64_t firsts[] = {
+        [ORDER_SELF] = self, [ORDER_INCLUSIVE] = inclusive, [ORDER_CALLS] = (uint64_t)row->calls};
+    return (struct sort_key){
+        .first = firsts[order],
+        .second = order == ORDER_SELF ? inclusive : self,
+        .function = by == BY_FUNCTION ? tally->functions.at[row->function].name : "",
+        .file = tally->files.at[row->file].path,
+        .object = tally->objects.at[row->object].path,
+        .line = row->line,
+    };
+}
+
+struct ranking rank(const struct tally *tally, const struct measure *measure, enum rank_by by,
+                    enum rank_order order)
+{
+    struct ranking rows = {0};
+    if (by == BY_FUNCTION)
+        for (uint32_t id = 0; id < tally->functions.count; id++)
+            ARRAY_PUSH(rows, ranked_function(tally, measure, id));
+    else if (by == BY_LINE)
+        add_lines(&rows, tally, measure);
+    else
+        add_groups(&rows, tally, by);
+
+    ARRAY(struct sort_key) keys = {0};
+    for (uint32_t i = 0; i < rows.count; i++) {
+        if (i == UNKNOWN && !costs_any(rows.at[i].self, tally->columns.count))
+            continue;
+        struct sort_key key = key_of(tally, measure, &rows.at[i], by, order);
+        key.position = i;
+        ARRAY_PUSH(keys, key);
+    }
+    ARRAY_SORT(keys, costliest_first);
+    struct ranking sorted = {0};
+    ARRAY_EACH (key, keys)
+        ARRAY_PUSH(sorted, rows.at[key->position]);
+    free(keys.at);
+    free(rows.at);
+    return sorted;
+}

@@ -1,0 +1,45 @@
+/* ranking.h: the functions, lines, files or objects of a tally, costliest first. */
+#pragma once
+
+#include "annotate/analysis/query/measures.h"
+
+enum rank_by {
+    BY_FUNCTION,
+    BY_LINE, /* Needs TALLY_LINES. */
+    BY_FILE, /* These two need TALLY_GROUPS for inclusive cost. */
+    BY_OBJECT,
+};
+
+enum rank_order {
+    ORDER_SELF,
+    ORDER_INCLUSIVE,
+    ORDER_CALLS,
+};
+
+struct ranked {
+    uint32_t id;                           /* In its table. 0 is the unattributed cost. */
+    uint32_t function, file, line, object; /* Those that apply; the rest are 0. */
+    const int64_t *self, *inclusive;       /* Rows of the tally. */
+    uint8_t inclusive_known, estimated_by; /* A bit for each part. */
+    int64_t calls;                         /* 0 if unknown. */
+};
+
+struct ranking {
+    struct ranked *at;
+    uint32_t count, capacity;
+};
+
+/* Every row, by size of cost; ties go by name. The unattributed row is there only if it has cost.
+ * Borrows the tally. The caller frees `at`. */
+struct ranking rank(const struct tally *tally, const struct measure *measure, enum rank_by by,
+                    enum rank_order order);
+
+/* One row, as `rank` gives it. */
+struct ranked ranked_function(const struct tally *tally, const struct measure *measure,
+                              uint32_t id);
+
+static inline bool has_part_bit(uint8_t bits, const struct tally *tally,
+                                const struct measure *measure)
+{
+    return bits >> tally->columns.at[measure->column].part & 1;
+}

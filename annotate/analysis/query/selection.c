@@ -1,0 +1,151 @@
+#include "annotate/analysis/query/selection.h"
+
+/* A miss event earns a column when its penalty is this share of the estimated cycles. */
+static const double NOTABLE_PENALTY = 0.02;
+
+struct bid {
+    const struct measure *measure;
+    double worth; /* Above 1, each tool's best; at most 0, not shown unless asked for. */
+};
+
+static uint32_t part_of(const struct measures *measures, const struct measure *measure)
+{
+    return measures->tally->columns.at[measure->column].part;
+}
+
+static double penalty_share(const struct measures *measures, const struct measure *miss)
+{
+    const struct measure *cycles = measures_find_in(measures, part_of(measures, miss), "CEst");
+    const int64_t *totals = measures->tally->totals;
+    if (!cycles || measure_count(cycles, totals) <= 0)
+        return 0;
+    return (double)miss_penalty(miss->name) * (double)measure_count(miss, totals) /
+           (double)measure_count(cycles, totals);
+}
+
+static double worth_of_quotient(const struct measures *measures, const struct measure *quotient)
+{
+    if (quotient->kind == MEASURE_RATIO)
+        return 0.5;
+    double best = 0;
+    for (uint32_t i = 0; i < quotient->over.count; i++) {
+        const char *name = measures->tally->columns.at[quotient->over.terms[i].column].event->name;
+        const struct measure *miss = measures_find_in(measures, part_of(measures, quotient), name);
+        best = MAX(best, penalty_share(measures, miss));
+    }
+    bool is_first_level = strcmp(quotient->name, "D1miss%") == 0;
+    return best < NOTABLE_PENALTY ? 0 : is_first_level ? 0.45 : best / 8;
+}
+
+static double worth_of(const struct measures *measures, const struct measure *measure)
+{
+    const struct tally *tally = measures->tally;
+    const struct part *part = tally_part_of(tally, measure->column);
+    if (measure->kind != MEASURE_EVENT)
+        return measure->kind == MEASURE_SUM ? 0 : worth_of_quotient(measures, measure);
+    if (miss_penalty(measure->name)) {
+        double share = penalty_share(measures, measure);
+        if (strcmp(measure->name, "D1mr") == 0)
+            return share < NOTABLE_PENALTY ? 0.01 : 0.9;
+        return share < NOTABLE_PENALTY ? 0 : MIN(share, 0.8);
+    }
+    if (strcmp(measure->name, "Ir") == 0)
+        return measures_find(measures, "Ir") == measure ? 1 : 0;
+    if (*measure->meaning)
+        return 0;
+    if (part->profile->tool == TOOL_PERF) {
+        /* With one event, the count of samples tells the same story and how sure it is. */
+        bool one_event = part->profile->events.count <= 3;
+        if (strcmp(measure->name, "samples") == 0)
+            return one_event ? 1 : 0.4;
+        if (one_event)
+            return 0;
+    }
+    return 0.9 / (1 + measure->column - part->first_column);
+}
+
+static int worthiest_first(const void *left, const void *right)
+{
+    const struct bid *a = left, *b = right;
+    return a->worth != b->worth ? ORDER(b->worth, a->worth) : ORDER(a->measure, b->measure);
+}
+
+static void choose_few(const struct selection *selection, uint32_t most, bool *chosen)
+{
+    const struct measures *measures = &selection->measures;
+    ARRAY(struct bid) bids = {0};
+    ARRAY_EACH (measure, measures->all)
+        ARRAY_PUSH(
+            bids,
+            (struct bid){measure, measure == selection->rank ? 2 : worth_of(measures, measure)});
+    ARRAY_SORT(bids, worthiest_first);
+    unsigned parts_shown = 0;
+    uint32_t count = 0;
+    ARRAY_EACH (bid, bids) {
+        unsigned bit = 1U << part_of(measures, bid->measure);
+        if (!(parts_shown & bit) && measure_adds_up(bid->measure)) {
+            parts_shown |= bit;
+            chosen[bid->measure - measures->all.at] = true;
+            count++;
+        }
+    }
+    ARRAY_EACH (bid, bids) {
+        bool *flag = &chosen[bid->measure - measures->all.at];
+        if (!*flag && bid->worth > 0 && count < most) {
+            *flag = true;
+            count++;
+        }
+    }
+    free(bids.at);
+}
+
+static bool choose_named(struct selection *selection, const struct string_list *names, bool *chosen,
+                         struct diag *diag)
+{
+    const struct measures *measures = &selection->measures;
+    ARRAY_EACH (name, *names) {
+        if (strcmp(*name, "all") == 0 && !measures_find(measures, *name)) {
+            for (uint32_t i = 0; i < measures->all.count; i++)
+                chosen[i] = true;
+            continue;
+        }
+        const struct measure *measure = measures_require(measures, *name, diag);
+        if (!measure)
+            return false;
+        chosen[measure - measures->all.at] = true;
+        if (!selection->rank && measure_adds_up(measure))
+            selection->rank = measure;
+    }
+    return true;
+}
+
+bool selection_make(struct selection *selection, const struct tally *tally,
+                    const struct string_list *names, uint32_t most, struct diag *diag)
+{
+    *selection = (struct selection){.tally = tally, .measures = measures_of(tally)};
+    const struct measures *measures = &selection->measures;
+    bool *chosen = memory_zeroed(measures->all.count, sizeof *chosen);
+    bool ok = choose_named(selection, names, chosen, diag);
+    if (!selection->rank && measures->all.count)
+        selection->rank = &measures->all.at[0];
+    if (names->count < 2 && most)
+        choose_few(selection, most, chosen);
+    for (uint32_t i = 0; i < measures->all.count; i++) {
+        const struct measure *measure = &measures->all.at[i];
+        bool every_event = names->count < 2 && !most && measure->kind == MEASURE_EVENT;
+        if (chosen[i] || every_event || measure == selection->rank)
+            ARRAY_PUSH(selection->shown, measure);
+        else
+            ARRAY_PUSH(selection->left_out, measure);
+    }
+    free(chosen);
+    return ok;
+}
+
+void selection_free(struct selection *selection)
+{
+    measures_free(&selection->measures);
+    free(selection->shown.at);
+    free(selection->left_out.at);
+    *selection = (struct selection){0};
+}

@@ -1,0 +1,214 @@
+#include "annotate/analysis/tally/flow.h"
+#include "annotate/analysis/tally/inclusive.h"
+
+/* Each function is two nodes: its outermost activations, and those nested in them. The first has
+ * the whole inclusive cost, and counts none of it twice. */
+static uint32_t function_node(uint32_t function, bool reentered)
+{
+    return function * 2 + reentered;
+}
+
+static uint32_t site_node(const struct part *part, uint32_t location)
+{
+    return function_node(real_function(part, location), is_reentered(part->profile, location));
+}
+
+static void add_function_costs(struct tally *tally, const struct part *part)
+{
+    const struct profile *profile = part->profile;
+    uint32_t width = profile->events.count;
+    struct flow flow = flow_new(function_node(tally->functions.count, false), width);
+    bool marks_recursion = false;
+    for (uint32_t id = 0; id < profile->self.rows; id++)
+        flow_add_own(&flow, site_node(part, id), costs_read(&profile->self, id));
+    for (uint32_t id = 0; id < profile->arc_costs.rows; id++) {
+        const struct arc *arc = &profile->arcs.at[id];
+        marks_recursion = marks_recursion || arc->reenters;
+        flow_add_edge(&flow, site_node(part, arc->site),
+                      function_node(part->functions[arc->callee], arc->reenters),
+                      costs_read(&profile->arc_costs, id));
+    }
+    flow_solve(&flow);
+    for (uint32_t function = 0; function < tally->functions.count; function++) {
+        uint32_t node = function_node(function, false);
+        /* Where collection began inside a recursion, only nested activations have cost. */
+        if (!costs_any(costs_read(&flow.costs, node), width))
+            node = function_node(function, true);
+        add_counts(part_row(part, &tally->function_inclusive, function),
+                   costs_read(&flow.costs, node), width);
+        if (flow.capped[node] || (flow.in_cycle[node] && !marks_recursion))
+            tally->functions.at[function].estimated_by |= part_bit(tally, part);
+    }
+    flow_free(&flow);
+}
+
+static void add_stated_costs(struct tally *tally, const struct part *part)
+{
+    const struct costs *stated = &part->profile->stated_inclusive;
+    for (uint32_t id = 0; id < stated->rows; id++)
+        add_counts(part_row(part, &tally->function_inclusive, part->functions[id]),
+                   costs_read(stated, id), stated->width);
+}
+
+/* Cost in an inlined header passes through the file of the real function on its way there. */
+static void add_file_edge(const struct tally *tally, const struct part *part, struct flow *files,
+                          uint32_t location, const int64_t *costs)
+{
+    flow_add_edge(files, tally->functions.at[real_function(part, location)].file,
+                  file_of(tally, part, location), costs);
+}
+
+static void store_flow(const struct part *part, struct flow *flow, struct costs *table)
+{
+    flow_solve(flow);
+    for (uint32_t node = 0; node < flow->node_count; node++)
+        add_counts(part_row(part, table, node), costs_read(&flow->costs, node), flow->costs.width);
+    flow_free(flow);
+}
+
+static void add_group_costs(struct tally *tally, const struct part *part)
+{
+    const struct profile *profile = part->profile;
+    struct flow files = flow_new(tally->files.count, profile->events.count);
+    struct flow objects = flow_new(tally->objects.count, profile->events.count);
+    for (uint32_t id = 0; id < profile->self.rows; id++) {
+        const int64_t *costs = costs_read(&profile->self, id);
+        flow_add_own(&files, file_of(tally, part, id), costs);
+        add_file_edge(tally, part, &files, id, costs);
+        flow_add_own(&objects, object_of(tally, part, id), costs);
+    }
+    for (uint32_t id = 0; id < profile->arc_costs.rows; id++) {
+        const struct arc *arc = &profile->arcs.at[id];
+        const int64_t *costs = costs_read(&profile->arc_costs, id);
+        uint32_t callee_file = tally->functions.at[part->functions[arc->callee]].file;
+        flow_add_edge(&files, file_of(tally, part, arc->site), callee_file, costs);
+        if (callee_file != tally->functions.at[real_function(part, arc->site)].file)
+            add_file_edge(tally, part, &files, arc->site, costs);
+        flow_add_edge(&objects, object_of(tally, part, arc->site),
+                      function_object(tally, part, arc->callee), costs);
+    }
+    store_flow(part, &files, &tally->file_inclusive);
+    store_flow(part, &objects, &tally->object_inclusive);
+}
+
+struct edge *arc_edges(const struct part *part)
+{
+    struct edge *edges = memory_zeroed(part->profile->arcs.count, sizeof *edges);
+    for (uint32_t id = 0; id < part->profile->arcs.count; id++) {
+        const struct arc *arc = &part->profile->arcs.at[id];
+        edges[id] = (struct edge){real_function(part, arc->site), part->functions[arc->callee]};
+    }
+    return edges;
+}
+
+bool *find_recursive_arcs(const struct tally *tally, const struct part *part)
+{
+    uint32_t count = part->profile->arcs.count;
+    struct edge *edges = arc_edges(part);
+    uint32_t *components = find_components(tally->functions.count, edges, count);
+    bool *recursive = memory_zeroed(count, sizeof *recursive);
+    for (uint32_t id = 0; id < count; id++)
+        recursive[id] = components[edges[id].from] == components[edges[id].to];
+    free(components);
+    free(edges);
+    return recursive;
+}
+
+/* Two lower bounds on the inclusive cost of a site or a call, which agree where there is no
+ * recursion. The first leaves out recursive calls; the second, nested activations. */
+struct bounds {
+    struct costs without_recursion, outermost;
+};
+
+static void add_to_bounds(struct bounds *bounds, uint32_t row, const int64_t *costs, bool recursive,
+                          bool reentered)
+{
+    if (!recursive)
+        add_counts(costs_write(&bounds->without_recursion, row), costs, bounds->outermost.width);
+    if (!reentered)
+        add_counts(costs_write(&bounds->outermost, row), costs, bounds->outermost.width);
+}
+
+/* With unmarked recursion the second bound is too high, but it cannot exceed the function's. */
+static void add_best_bound(int64_t *sum, const struct bounds *bounds, uint32_t row,
+                           const int64_t *cap, bool recursive)
+{
+    const int64_t *plain = costs_read(&bounds->without_recursion, row);
+    const int64_t *outermost = costs_read(&bounds->outermost, row);
+    for (uint32_t i = 0; i < bounds->outermost.width; i++)
+        sum[i] =
+            saturating_add(sum[i], recursive ? MAX(plain[i], MIN(outermost[i], cap[i])) : plain[i]);
+}
+
+static void free_bounds(struct bounds *bounds)
+{
+    costs_free(&bounds->without_recursion);
+    costs_free(&bounds->outermost);
+}
+
+static void add_line_costs(struct tally *tally, const struct part *part, const bool *recursive_arcs)
+{
+    const struct profile *profile = part->profile;
+    struct bounds bounds = {{.width = profile->events.count}, {.width = profile->events.count}};
+    bool *recursive = memory_zeroed(tally->sites.count, sizeof *recursive);
+    for (uint32_t id = 0; id < profile->self.rows; id++)
+        add_to_bounds(&bounds, part->sites[id], costs_read(&profile->self, id), false,
+                      is_reentered(profile, id));
+    for (uint32_t id = 0; id < profile->arc_costs.rows; id++) {
+        uint32_t location = profile->arcs.at[id].site;
+        recursive[part->sites[location]] |= recursive_arcs[id];
+        add_to_bounds(&bounds, part->sites[location], costs_read(&profile->arc_costs, id),
+                      recursive_arcs[id], is_reentered(profile, location));
+    }
+    for (uint32_t id = 0; id < tally->sites.count; id++) {
+        const struct site *site = &tally->sites.at[id];
+        add_best_bound(part_row(part, &tally->line_inclusive, site->line), &bounds, id,
+                       part_row(part, &tally->function_inclusive, site->function), recursive[id]);
+    }
+    free(recursive);
+    free_bounds(&bounds);
+}
+
+static void add_calls(struct tally *tally, struct call_index *calls, const struct part *part,
+                      const bool *recursive_arcs)
+{
+    const struct profile *profile = part->profile;
+    struct bounds bounds = {{.width = profile->events.count}, {.width = profile->events.count}};
+    for (uint32_t id = 0; id < profile->arcs.count; id++) {
+        const struct arc *arc = &profile->arcs.at[id];
+        uint32_t row = call_row(tally, calls, part, arc->site, part->functions[arc->callee], false);
+        costs_write(&tally->call_counts, row)[part - tally->parts.at] += arc->count;
+        tally->calls.at[row].recursive |= recursive_arcs[id];
+        add_to_bounds(&bounds, row, costs_read(&profile->arc_costs, id), recursive_arcs[id],
+                      is_reentered(profile, arc->site));
+    }
+    for (uint32_t row = 0; row < tally->calls.count; row++) {
+        const struct call *call = &tally->calls.at[row];
+        add_best_bound(part_row(part, &tally->call_costs, row), &bounds, row,
+                       part_row(part, &tally->function_inclusive, call->callee), call->recursive);
+    }
+    free_bounds(&bounds);
+}
+
+void inclusive_from_arcs(struct tally *tally, struct call_index *calls, const struct part *part)
+{
+    if (part->profile->stated_inclusive.rows)
+        add_stated_costs(tally, part);
+    else if (part->has_inclusive)
+        add_function_costs(tally, part);
+    if (part->has_inclusive && wants(tally, TALLY_GROUPS))
+        add_group_costs(tally, part);
+    if (!wants(tally, TALLY_LINES))
+        return;
+    if (!part->profile->arcs.count) {
+        for (uint32_t line = 0; line < tally->lines.count; line++)
+            add_counts(part_row(part, &tally->line_inclusive, line),
+                       part_row(part, &tally->line_self, line), part->profile->events.count);
+        return;
+    }
+    bool *recursive_arcs = find_recursive_arcs(tally, part);
+    add_line_costs(tally, part, recursive_arcs);
+    if (wants(tally, TALLY_CALLS))
+        add_calls(tally, calls, part, recursive_arcs);
+    free(recursive_arcs);
+}

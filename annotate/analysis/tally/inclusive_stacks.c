@@ -1,0 +1,199 @@
+#include "annotate/analysis/tally/inclusive.h"
+
+/* A table of inclusive cost, and for each row the last stack that was added to it. */
+struct target {
+    struct costs *table;
+    struct id_list last_stack;
+};
+
+/* A location in the tally's terms, worked out once, as stacks name it many times. */
+struct frame {
+    uint32_t function, inlined_at, line, file, object;
+    uint32_t last_callee, last_call; /* Most sites call only one function. */
+};
+
+struct walk {
+    struct tally *tally;
+    struct call_index *call_index;
+    const struct part *part;
+    struct frame *frames;
+    struct target functions, lines, files, objects, calls;
+    uint32_t stack; /* From 1. */
+    const int64_t *costs;
+};
+
+static struct walk start_walk(struct tally *tally, struct call_index *calls,
+                              const struct part *part)
+{
+    const struct profile *profile = part->profile;
+    struct frame *frames = memory_zeroed(profile->locations.count, sizeof *frames);
+    for (uint32_t id = 0; id < profile->locations.count; id++)
+        frames[id] = (struct frame){
+            .function = part->functions[profile->locations.at[id].function],
+            .inlined_at = profile->locations.at[id].inlined_at,
+            .line = wants(tally, TALLY_LINES) ? line_of(tally, part, id) : UNKNOWN,
+            .file = file_of(tally, part, id),
+            .object = object_of(tally, part, id),
+            .last_callee = NO_ID,
+        };
+    return (struct walk){
+        .tally = tally,
+        .call_index = calls,
+        .part = part,
+        .frames = frames,
+        .functions = {.table = &tally->function_inclusive},
+        .lines = {.table = &tally->line_inclusive},
+        .files = {.table = &tally->file_inclusive},
+        .objects = {.table = &tally->object_inclusive},
+        .calls = {.table = &tally->call_costs},
+    };
+}
+
+static void end_walk(struct walk *walk)
+{
+    free(walk->frames);
+    struct target *targets[] = {&walk->functions, &walk->lines, &walk->files, &walk->objects,
+                                &walk->calls};
+    for (size_t i = 0; i < COUNT_OF(targets); i++)
+        free(targets[i]->last_stack.at);
+}
+
+/* True the first time that the current stack meets the row. */
+static bool first_visit(const struct walk *walk, struct target *target, uint32_t row)
+{
+    while (target->last_stack.count <= row)
+        ARRAY_PUSH(target->last_stack, 0);
+    bool first = target->last_stack.at[row] != walk->stack;
+    target->last_stack.at[row] = walk->stack;
+    return first;
+}
+
+static void credit(const struct walk *walk, struct target *target, uint32_t row)
+{
+    if (first_visit(walk, target, row))
+        add_counts(part_row(walk->part, target->table, row), walk->costs,
+                   walk->part->profile->events.count);
+}
+
+static void credit_call(struct walk *walk, uint32_t site, uint32_t callee, bool inlined)
+{
+    struct tally *tally = walk->tally;
+    struct frame *frame = &walk->frames[site];
+    if (inlined && wants(tally, TALLY_LINES))
+        tally->lines.at[frame->line].inlines = true;
+    if (!wants(tally, TALLY_CALLS))
+        return;
+    if (frame->last_callee != callee || tally->calls.at[frame->last_call].inlined != inlined) {
+        frame->last_callee = callee;
+        frame->last_call = call_row(tally, walk->call_index, walk->part, site, callee, inlined);
+    }
+    credit(walk, &walk->calls, frame->last_call);
+}
+
+static void walk_stack(struct walk *walk, const uint32_t *locations, uint32_t depth)
+{
+    bool lines = wants(walk->tally, TALLY_LINES), groups = wants(walk->tally, TALLY_GROUPS);
+    uint32_t callee = NO_ID;
+    for (uint32_t i = 0; i < depth; i++) {
+        uint32_t id = locations[i];
+        do {
+            const struct frame *frame = &walk->frames[id];
+            credit(walk, &walk->functions, frame->function);
+            if (lines)
+                credit(walk, &walk->lines, frame->line);
+            if (groups) {
+                credit(walk, &walk->files, frame->file);
+                credit(walk, &walk->objects, frame->object);
+            }
+            if (lines && callee != NO_ID)
+                credit_call(walk, id, callee, id != locations[i]);
+            callee = frame->function;
+            id = frame->inlined_at;
+        } while (id != UNKNOWN);
+    }
+}
+
+void inclusive_from_stacks(struct tally *tally, struct call_index *calls, const struct part *part)
+{
+    const struct profile *profile = part->profile;
+    struct walk walk = start_walk(tally, calls, part);
+    for (uint32_t id = 0; id < profile->stacks.count; id++) {
+        struct stack stack = profile->stacks.at[id];
+        /* The frames of the next stack lie all over memory, so they are fetched meanwhile. */
+        struct stack next = profile->stacks.at[MIN(id + 1, profile->stacks.count - 1)];
+        for (uint32_t i = 0; i < next.depth; i++)
+            __builtin_prefetch(&walk.frames[profile->frames.at[next.first + i]]);
+        walk.stack++;
+        walk.costs = costs_read(&profile->stack_costs, id);
+        walk_stack(&walk, profile->frames.at + stack.first, stack.depth);
+    }
+    end_walk(&walk);
+}
+
+/* The innermost line and the real function have this cost already. */
+static void walk_chain(struct walk *walk, uint32_t id, const int64_t *costs)
+{
+    if (walk->frames[id].inlined_at == UNKNOWN)
+        return;
+    walk->stack++;
+    walk->costs = costs;
+    first_visit(walk, &walk->functions, real_function(walk->part, id));
+    first_visit(walk, &walk->lines, walk->frames[id].line);
+    for (const struct frame *frame = &walk->frames[id]; frame->inlined_at != UNKNOWN;
+         frame = &walk->frames[frame->inlined_at]) {
+        credit(walk, &walk->functions, frame->function);
+        if (wants(walk->tally, TALLY_LINES))
+            credit(walk, &walk->lines, walk->frames[frame->inlined_at].line);
+        credit_call(walk, frame->inlined_at, frame->function, true);
+    }
+}
+
+/* A recursive call's cost is counted again by the activations inside it. So what is left out is
+ * either those calls, or else all but the outermost activations. */
+static void walk_chains(struct walk *walk, const bool *recursive_arcs)
+{
+    const struct profile *profile = walk->part->profile;
+    for (uint32_t id = 0; id < profile->self.rows; id++)
+        if (recursive_arcs || !is_reentered(profile, id))
+            walk_chain(walk, id, costs_read(&profile->self, id));
+    for (uint32_t id = 0; id < profile->arc_costs.rows; id++) {
+        uint32_t site = profile->arcs.at[id].site;
+        if (recursive_arcs ? !recursive_arcs[id] : !is_reentered(profile, site))
+            walk_chain(walk, site, costs_read(&profile->arc_costs, id));
+    }
+}
+
+static void add_greater(const struct part *part, struct costs *sum, struct costs bounds[2])
+{
+    for (uint32_t row = 0; row < MAX(bounds[0].rows, bounds[1].rows); row++) {
+        int64_t *costs = part_row(part, sum, row);
+        const int64_t *one = part_row(part, &bounds[0], row);
+        const int64_t *other = part_row(part, &bounds[1], row);
+        for (uint32_t i = 0; i < part->profile->events.count; i++)
+            costs[i] = saturating_add(costs[i], MAX(one[i], other[i]));
+    }
+    costs_free(&bounds[0]);
+    costs_free(&bounds[1]);
+}
+
+void inclusive_from_inlining(struct tally *tally, struct call_index *calls, const struct part *part)
+{
+    if (!part->has_inlining)
+        return;
+    struct walk walk = start_walk(tally, calls, part);
+    struct target *targets[] = {&walk.functions, &walk.lines, &walk.calls};
+    struct costs *sums[] = {walk.functions.table, walk.lines.table, walk.calls.table};
+    struct costs bounds[COUNT_OF(targets)][2];
+    bool *recursive_arcs = find_recursive_arcs(tally, part);
+    for (int bound = 0; bound < 2; bound++) {
+        for (size_t i = 0; i < COUNT_OF(targets); i++) {
+            bounds[i][bound] = (struct costs){.width = tally->columns.count};
+            targets[i]->table = &bounds[i][bound];
+        }
+        walk_chains(&walk, bound ? recursive_arcs : NULL);
+    }
+    for (size_t i = 0; i < COUNT_OF(targets); i++)
+        add_greater(part, sums[i], bounds[i]);
+    free(recursive_arcs);
+    end_walk(&walk);
+}

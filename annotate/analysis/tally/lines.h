@@ -1,0 +1,6 @@
+/* lines.h: the step of tally_new that finds the lines and sites, and each location's site. */
+#pragma once
+
+#include "annotate/analysis/tally/tables.h"
+
+void find_lines(struct tally *tally);

@@ -1,0 +1,236 @@
+#include "annotate/analysis/tally/tables.h"
+
+#include "annotate/analysis/tally/inclusive.h"
+#include "annotate/analysis/tally/join.h"
+#include "annotate/analysis/tally/lines.h"
+
+static void add_part(struct tally *tally, const struct profile *profile)
+{
+    struct part part = {
+        .profile = profile,
+        .first_column = tally->columns.count,
+        .has_inclusive =
+            profile->stacks.count || profile->arc_costs.rows || profile->stated_inclusive.rows,
+        .has_call_counts = profile->call_count > 0,
+    };
+    /* Callgrind records every call, so where it has none, self cost is all there is. */
+    part.has_inclusive = part.has_inclusive || profile->tool == TOOL_CALLGRIND;
+    ARRAY_EACH (location, profile->locations) {
+        part.has_lines = part.has_lines || (location->line && location->file != UNKNOWN);
+        part.has_inlining = part.has_inlining || location->inlined_at != UNKNOWN;
+    }
+    ARRAY_EACH (event, profile->events) {
+        uint32_t counter = event->sample_counter;
+        ARRAY_PUSH(tally->columns,
+                   (struct column){profile, event, tally->parts.count,
+                                   counter == NO_ID ? NO_ID : part.first_column + counter});
+    }
+    ARRAY_PUSH(tally->parts, part);
+}
+
+static void size_table(struct costs *table, uint32_t width, uint32_t rows)
+{
+    table->width = width;
+    costs_extend(table, rows);
+}
+
+static void size_tables(struct tally *tally)
+{
+    uint32_t width = tally->columns.count;
+    size_table(&tally->object_self, width, tally->objects.count);
+    size_table(&tally->object_inclusive, width, tally->objects.count);
+    size_table(&tally->file_self, width, tally->files.count);
+    size_table(&tally->file_inclusive, width, tally->files.count);
+    size_table(&tally->function_self, width, tally->functions.count);
+    size_table(&tally->function_inclusive, width, tally->functions.count);
+    size_table(&tally->function_calls, tally->parts.count, tally->functions.count);
+    size_table(&tally->line_self, width, tally->lines.count);
+    size_table(&tally->line_inclusive, width, tally->lines.count);
+    size_table(&tally->site_self, width, tally->sites.count);
+    size_table(&tally->call_costs, width, 0);
+    size_table(&tally->call_counts, tally->parts.count, 0);
+    tally->totals = arena_alloc(&tally->arena, width, sizeof *tally->totals);
+    for (uint32_t i = 0; i < width; i++)
+        tally->totals[i] = tally->columns.at[i].event->total;
+}
+
+static void add_self_costs(struct tally *tally, const struct part *part)
+{
+    const struct profile *profile = part->profile;
+    uint32_t width = profile->events.count;
+    for (uint32_t id = 0; id < profile->self.rows; id++) {
+        const int64_t *costs = costs_read(&profile->self, id);
+        add_counts(part_row(part, &tally->function_self, real_function(part, id)), costs, width);
+        add_counts(part_row(part, &tally->file_self, file_of(tally, part, id)), costs, width);
+        add_counts(part_row(part, &tally->object_self, object_of(tally, part, id)), costs, width);
+        if (wants(tally, TALLY_LINES)) {
+            add_counts(part_row(part, &tally->site_self, part->sites[id]), costs, width);
+            add_counts(part_row(part, &tally->line_self, line_of(tally, part, id)), costs, width);
+        }
+    }
+    ARRAY_EACH (arc, profile->arcs)
+        costs_write(&tally->function_calls, part->functions[arc->callee])[part - tally->parts.at] +=
+            arc->count;
+}
+
+/* Rounded or estimated arcs can put inclusive cost below self cost or above the total, which is
+ * impossible unless some costs are negative. Row 0 is no place, and so calls nothing. */
+static void keep_in_range(const struct tally *tally, struct costs *inclusive,
+                          const struct costs *self)
+{
+    for (uint32_t row = 0; row < inclusive->rows; row++) {
+        int64_t *costs = costs_write(inclusive, row);
+        const int64_t *least = self ? costs_read(self, row) : NULL;
+        for (uint32_t i = 0; i < inclusive->width; i++) {
+            const struct event *event = tally->columns.at[i].event;
+            if (least && row == UNKNOWN)
+                costs[i] = least[i];
+            else if (event->total >= 0 && event->magnitude == (uint64_t)event->total)
+                costs[i] = MIN(least ? MAX(costs[i], least[i]) : costs[i], event->total);
+        }
+    }
+}
+
+static void add_inclusive_costs(struct tally *tally)
+{
+    struct call_index calls = {0};
+    ARRAY_EACH (part, tally->parts) {
+        if (part->profile->stacks.count) {
+            inclusive_from_stacks(tally, &calls, part);
+        } else {
+            inclusive_from_arcs(tally, &calls, part);
+            inclusive_from_inlining(tally, &calls, part);
+            mark_overlaps(tally, part);
+        }
+        if (!part->profile->inclusive_is_estimated)
+            continue;
+        ARRAY_EACH (function, tally->functions)
+            function->estimated_by |= part_bit(tally, part);
+        ARRAY_EACH (line, tally->lines)
+            line->estimated_by |= part_bit(tally, part);
+    }
+    sort_calls(tally, &calls);
+    keep_in_range(tally, &tally->object_inclusive, &tally->object_self);
+    keep_in_range(tally, &tally->file_inclusive, &tally->file_self);
+    keep_in_range(tally, &tally->function_inclusive, &tally->function_self);
+    keep_in_range(tally, &tally->line_inclusive, &tally->line_self);
+    keep_in_range(tally, &tally->call_costs, NULL);
+}
+
+struct tally *tally_new(const struct study *study, unsigned flags)
+{
+    struct tally *tally = memory_zeroed(1, sizeof *tally);
+    tally->study = study;
+    tally->flags = flags;
+    ARRAY_EACH (profile, study->profiles)
+        add_part(tally, *profile);
+    join_objects(tally);
+    join_files(tally);
+    join_functions(tally);
+    if (wants(tally, TALLY_LINES))
+        find_lines(tally);
+    size_tables(tally);
+    ARRAY_EACH (part, tally->parts)
+        add_self_costs(tally, part);
+    add_inclusive_costs(tally);
+    return tally;
+}
+
+void tally_free(struct tally *tally)
+{
+    if (!tally)
+        return;
+    struct costs *tables[] = {
+        &tally->object_self,    &tally->object_inclusive, &tally->file_self,
+        &tally->file_inclusive, &tally->function_self,    &tally->function_inclusive,
+        &tally->function_calls, &tally->line_self,        &tally->line_inclusive,
+        &tally->site_self,      &tally->call_costs,       &tally->call_counts,
+    };
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        costs_free(tables[i]);
+    void *arrays[] = {tally->parts.at,     tally->columns.at, tally->objects.at, tally->files.at,
+                      tally->functions.at, tally->lines.at,   tally->sites.at,   tally->calls.at};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        free(arrays[i]);
+    arena_free(&tally->arena);
+    free(tally);
+}
+
+int64_t tally_call_count(const struct tally *tally, const struct costs *counts, uint32_t row,
+                         uint32_t column)
+{
+    const int64_t *by_part = costs_read(counts, row);
+    if (by_part[tally->columns.at[column].part])
+        return by_part[tally->columns.at[column].part];
+    for (uint32_t part = 0; part < tally->parts.count; part++)
+        if (by_part[part])
+            return by_part[part];
+    return 0;
+}
+
+bool tally_samples(const struct tally *tally, const int64_t *row, uint32_t column, double *samples)
+{
+    const struct column *own = &tally->columns.at[column];
+    if (own->event->kind != EVENT_SAMPLED ||
+        (own->sample_column == NO_ID && own->event->period <= 0))
+        return false;
+    uint32_t counted = own->sample_column == NO_ID ? column : own->sample_column;
+    *samples =
+        decimal_to_double((struct decimal){row[counted], tally->columns.at[counted].event->scale});
+    if (own->sample_column == NO_ID)
+        *samples /= own->event->period;
+    return true;
+}
+
+uint32_t tally_find_line(const struct tally *tally, uint32_t file, uint32_t number)
+{
+    uint32_t low = tally->files.at[file].first_line, high = low + tally->files.at[file].line_count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (tally->lines.at[middle].number == number)
+            return middle;
+        if (tally->lines.at[middle].number < number)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NO_ID;
+}
+
+uint32_t tally_first_call(const struct tally *tally, uint32_t line)
+{
+    uint32_t low = 0, high = tally->calls.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (tally->calls.at[middle].line < line)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* Ties go by name, so that the order of the inputs does not matter. */
+static bool outweighs(const struct tally *tally, uint32_t site, uint32_t other, uint32_t column)
+{
+    uint64_t size = magnitude_of(costs_read(&tally->site_self, site)[column]);
+    uint64_t other_size = magnitude_of(costs_read(&tally->site_self, other)[column]);
+    if (size != other_size)
+        return size > other_size;
+    return strcmp(tally->functions.at[tally->sites.at[site].function].name,
+                  tally->functions.at[tally->sites.at[other].function].name) < 0;
+}
+
+uint32_t *tally_line_owners(const struct tally *tally, uint32_t column)
+{
+    /* Site 0 is on line 0, so it can stand for "none yet" on every other line. */
+    uint32_t *owners = memory_zeroed(tally->lines.count, sizeof *owners);
+    for (uint32_t site = 0; site < tally->sites.count; site++) {
+        uint32_t line = tally->sites.at[site].line;
+        if (line != UNKNOWN && (!owners[line] || outweighs(tally, site, owners[line], column)))
+            owners[line] = site;
+    }
+    for (uint32_t line = 0; line < tally->lines.count; line++)
+        owners[line] = tally->sites.at[owners[line]].function;
+    return owners;
+}

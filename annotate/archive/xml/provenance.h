@@ -1,0 +1,14 @@
+/* provenance.h: the <provenance> element, which the model and the manifest share. */
+#pragma once
+
+#include "annotate/archive/xml/in.h"
+#include "annotate/archive/xml/out.h"
+#include "parsers/model/study.h"
+
+void provenance_write(struct xml_out *out, const struct provenance *provenance);
+
+/* Fills in what the study does not know yet, so that among several saved runs the first wins. */
+void provenance_read(struct xml_in *in, struct study *study);
+
+/* The tool that an attribute names. Fails if there is none such. */
+enum tool xml_get_tool(struct xml_in *in, const char *name);

@@ -1,0 +1,28 @@
+/* tables.h: the numerous records of a profile, as rows of text inside XML elements.
+ * There can be millions, and an element for each would take several times the time and space. */
+#pragma once
+
+#include "annotate/archive/xml/in.h"
+#include "annotate/archive/xml/out.h"
+#include "parsers/model/profile.h"
+
+void tables_write(struct xml_out *out, const struct profile *profile);
+
+/* A profile that is being read. Each list maps the ids in the file to those of the profile. */
+struct table_reader {
+    struct xml_in *in;
+    struct profile *profile;
+    struct id_list objects, files, functions, locations;
+    bool arcs_have_costs;
+
+    struct id_list inline_depths; /* By id in the file. */
+    struct id_list frames;
+    struct span row;
+    int64_t costs[LIMIT_EVENTS];
+    uint64_t stack_magnitudes[LIMIT_EVENTS];
+};
+
+/* Reads the current element. False if it is not a table. */
+bool tables_read(struct table_reader *reader);
+
+void table_reader_free(struct table_reader *reader); /* Leaves the profile alone. */

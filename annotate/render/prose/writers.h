@@ -1,0 +1,17 @@
+/* writers.h: an author's Markdown, made safe to put inside a report.
+ *
+ * Raw HTML stays text. Only http, https, mailto and relative links survive, and an image becomes a
+ * link, as a report makes no request. Each function adds whole lines of valid UTF-8 to `out`, or
+ * nothing if there is no prose, and cannot fail. */
+#pragma once
+
+#include "parsers/base/buffer.h"
+
+void prose_html(struct span markdown, struct buffer *out);
+
+/* GitHub-flavoured, and written afresh, so that nothing in it reaches into the text around it.
+ * It must start a line, with a blank line on either side. */
+void prose_markdown(struct span markdown, struct buffer *out);
+
+/* For a terminal. Lines break where the author broke them. */
+void prose_text(struct span markdown, struct buffer *out);

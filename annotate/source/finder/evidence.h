@@ -1,0 +1,44 @@
+/* evidence.h: what a study says about each source path, which tells its file from another
+ * of the same name. Does no I/O. */
+#pragma once
+
+#include "parsers/model/study.h"
+
+enum {
+    EVIDENCE_NAMES = 16
+};
+
+/* One path, pooled over the profiles that name it. */
+struct evidence {
+    const char *path; /* Normalised. */
+    bool saved;       /* It comes from a saved run. */
+    bool system;      /* The path, or every object built from it, belongs to the system. */
+    unsigned tools;   /* A bit for each tool that names it. */
+    uint32_t last_line;
+    int64_t recorded_at;               /* The latest of its profiles', or 0. */
+    const char *names[EVIDENCE_NAMES]; /* Words that name functions it defines. */
+    uint32_t name_count;
+    bool in_system_object, in_own_object;
+};
+
+/* A file of a profile that has no text yet. */
+struct mention {
+    struct profile *profile;
+    struct source_file *file;
+    uint32_t evidence;
+    uint32_t last_line;
+};
+
+struct dossier {
+    ARRAY(struct evidence) paths;
+    ARRAY(struct mention) mentions;
+    struct strings keys, words;
+    struct arena arena;
+};
+
+/* The dossier points into the study. The caller frees it. */
+struct dossier dossier_gather(struct study *study);
+void dossier_free(struct dossier *dossier);
+
+/* How many of the names the text holds. */
+uint32_t evidence_names_in(const struct evidence *evidence, const char *text);

@@ -1,0 +1,202 @@
+#include "annotate/symbols/dwarf/places.h"
+
+#include "annotate/host/parallel.h"
+#include "annotate/symbols/dwarf/unit.h"
+#include "annotate/symbols/elf/debug_file.h"
+
+#include <dwarf.h>
+#include <stdatomic.h>
+
+enum {
+    UNITS_PER_THREAD = 8, /* With fewer, starting a thread costs more than it saves. */
+    MOST_THREADS = 16,
+};
+
+struct unit {
+    Dwarf_Off offset;
+    uint32_t first, count; /* In `batch.by_unit`. */
+};
+
+struct batch {
+    ARRAY(struct unit) units;
+    ARRAY(struct place *) by_unit;
+    struct line_section lines;
+    atomic_uint next_unit;
+};
+
+/* libdw caches what it reads without locking, so each thread has handles of its own. They share
+ * the file's sections, which are unpacked before any thread starts. */
+struct debug_reader {
+    Dwarf *dwarf, *shared;
+    struct arena arena;
+    struct batch *batch;
+};
+
+void places_ask(struct places *places, uint64_t address)
+{
+    if (index_intern(&places->by_address, KEYED(places->list, sizeof address), &address) ==
+        places->list.count)
+        ARRAY_PUSH(places->list, (struct place){.address = address});
+}
+
+const struct place *places_answer(const struct places *places, uint64_t address)
+{
+    return places->list.at +
+           index_find(&places->by_address, KEYED(places->list, sizeof address), &address);
+}
+
+/* libdw unpacks every compressed section that it knows, unless it seems to have no content. */
+static void hide_unused_sections(const struct elf_file *file)
+{
+    static const char *const unused[] = {"debug_loc",     "debug_loclists", "debug_macro",
+                                         "debug_macinfo", "debug_frame",    "debug_aranges",
+                                         "debug_pubnames"};
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
+        struct span name = span_of(elf_file_section_name(file, section));
+        for (size_t i = 0; i < COUNT_OF(unused); i++) {
+            if (span_ends(name, unused[i]) && gelf_getshdr(section, &header)) {
+                header.sh_type = SHT_NOBITS;
+                gelf_update_shdr(section, &header);
+            }
+        }
+    }
+}
+
+/* libdw would otherwise exit with status 1, which means an exceeded budget. */
+__attribute__((noreturn)) static void run_out_of_memory(void)
+{
+    memory_exhausted();
+}
+
+static Dwarf *begin_dwarf(const struct elf_file *file)
+{
+    if (!file || !file->elf)
+        return NULL;
+    hide_unused_sections(file);
+    Dwarf *dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+    if (dwarf)
+        dwarf_new_oom_handler(dwarf, run_out_of_memory);
+    return dwarf;
+}
+
+void debug_info_unpack(struct binary *binary)
+{
+    dwarf_end(begin_dwarf(binary_dwarf_file(binary)));
+}
+
+static bool add_reader(struct places *places, struct binary *binary, struct batch *batch)
+{
+    const struct elf_file *file = binary_dwarf_file(binary);
+    struct elf_file *shared = &binary->shared_debug_file;
+    Dwarf *dwarf = begin_dwarf(file);
+    if (!dwarf || (!shared->elf && !debug_file_find_shared(file, dwarf, shared, &binary->arena))) {
+        dwarf_end(dwarf);
+        return false;
+    }
+    struct debug_reader *reader = memory_zeroed(1, sizeof *reader);
+    *reader = (struct debug_reader){.dwarf = dwarf, .shared = begin_dwarf(shared), .batch = batch};
+    if (reader->shared)
+        dwarf_setalt(dwarf, reader->shared);
+    ARRAY_PUSH(places->readers, reader);
+    return true;
+}
+
+/* For after libdw has unpacked it. */
+static struct line_section find_line_section(const struct elf_file *file)
+{
+    const Elf_Data *data = elf_getdata(elf_file_line_section(file), NULL);
+    return (struct line_section){
+        .bytes = data && data->d_buf ? (struct span){data->d_buf, data->d_size} : SPAN(""),
+        .big_endian = file->header.e_ident[EI_DATA] == ELFDATA2MSB,
+    };
+}
+
+static int compare_places(const void *a, const void *b)
+{
+    return ORDER((*(struct place *const *)a)->address, (*(struct place *const *)b)->address);
+}
+
+/* Several units can describe one copy of an inline function. The first one takes its places. */
+static void add_unit(struct batch *batch, Dwarf_Die *entry, struct place_run all, bool *taken)
+{
+    struct unit unit = {.offset = dwarf_dieoffset(entry), .first = batch->by_unit.count};
+    Dwarf_Addr base, low, high;
+    for (ptrdiff_t next = 0; (next = dwarf_ranges(entry, next, &base, &low, &high)) > 0;) {
+        struct place_run covered = places_within(all, low, high);
+        for (uint32_t i = 0; i < covered.count; i++) {
+            if (!taken[covered.at + i - all.at])
+                ARRAY_PUSH(batch->by_unit, covered.at[i]);
+            taken[covered.at + i - all.at] = true;
+        }
+    }
+    unit.count = batch->by_unit.count - unit.first;
+    if (unit.count)
+        ARRAY_PUSH(batch->units, unit);
+}
+
+/* Goes by each unit's own ranges, as clang writes no .debug_aranges. */
+static void share_out(struct batch *batch, struct places *places, Dwarf *dwarf)
+{
+    ARRAY(struct place *) sorted = {0};
+    ARRAY_EACH (place, places->list)
+        ARRAY_PUSH(sorted, place);
+    ARRAY_SORT(sorted, compare_places);
+    bool *taken = memory_zeroed(sorted.count, sizeof *taken);
+    Dwarf_Die entry;
+    uint8_t type;
+    for (Dwarf_CU *unit = NULL;
+         dwarf_get_units(dwarf, unit, &unit, NULL, &type, &entry, NULL) == 0;)
+        if (type == DW_UT_compile || type == DW_UT_skeleton)
+            add_unit(batch, &entry, (struct place_run){sorted.at, sorted.count}, taken);
+    free(taken);
+    free(sorted.at);
+}
+
+static bool read_units(void *context, uint32_t index)
+{
+    struct debug_reader *reader = ((struct places *)context)->readers.at[index];
+    struct batch *batch = reader->batch;
+    for (unsigned next; (next = atomic_fetch_add(&batch->next_unit, 1)) < batch->units.count;) {
+        struct unit unit = batch->units.at[next];
+        struct place_run places = {batch->by_unit.at + unit.first, unit.count};
+        qsort(places.at, places.count, sizeof *places.at, compare_places);
+        Dwarf_Die entry;
+        if (dwarf_offdie(reader->dwarf, unit.offset, &entry))
+            debug_unit_read(&entry, batch->lines, places, &reader->arena);
+    }
+    return true;
+}
+
+bool places_look_up(struct places *places, struct binary *binary, unsigned jobs)
+{
+    struct batch batch = {0};
+    if (!places->list.count)
+        return binary_dwarf_file(binary) != NULL;
+    if (!add_reader(places, binary, &batch))
+        return false;
+    batch.lines = find_line_section(binary_dwarf_file(binary));
+    share_out(&batch, places, places->readers.at[0]->dwarf);
+
+    unsigned wanted = MIN(MIN(jobs, MOST_THREADS), batch.units.count / UNITS_PER_THREAD);
+    while (places->readers.count < wanted && add_reader(places, binary, &batch))
+        continue;
+    parallel_for(places->readers.count, places->readers.count, read_units, places);
+    free(batch.units.at);
+    free(batch.by_unit.at);
+    return true;
+}
+
+void places_free(struct places *places)
+{
+    ARRAY_EACH (reader, places->readers) {
+        dwarf_end((*reader)->dwarf);
+        dwarf_end((*reader)->shared);
+        arena_free(&(*reader)->arena);
+        free(*reader);
+    }
+    free(places->readers.at);
+    free(places->list.at);
+    index_free(&places->by_address);
+    *places = (struct places){0};
+}

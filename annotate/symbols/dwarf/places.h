@@ -1,0 +1,44 @@
+/* places.h: what DWARF says about a batch of addresses, in one pass over each unit that holds
+ * any of them. */
+#pragma once
+
+#include "annotate/symbols/elf/binary.h"
+
+/* Stands in a scope's name for a class that has none, as a lambda's has not. */
+#define UNNAMED_CLASS "{lambda}"
+
+/* A function, or one inlined copy of a function. Text that is unknown is "". */
+struct scope {
+    const char *name; /* Of an inlined one: the linker's name, or else that in the source. */
+    const char *file; /* Where it is declared. */
+    uint32_t line;
+
+    const struct scope *caller; /* What it was inlined into; NULL for a real function. */
+    const char *call_file;
+    uint32_t call_line;
+};
+
+struct place {
+    uint64_t address;
+    const struct scope *scope; /* The innermost one, or NULL. */
+    const char *file;          /* NULL if the address has no line. */
+    uint32_t line;
+};
+
+/* All zeroes is an empty batch. It owns the scopes and text that its places point to. */
+struct places {
+    ARRAY(struct place) list;
+    struct index by_address;
+    ARRAY(struct debug_reader *) readers;
+};
+
+/* Asking twice costs nothing more. */
+void places_ask(struct places *places, uint64_t address);
+/* Call once, after all asking. False if the binary has no DWARF that can be read. */
+bool places_look_up(struct places *places, struct binary *binary, unsigned jobs);
+/* For an address that was asked for. */
+const struct place *places_answer(const struct places *places, uint64_t address);
+void places_free(struct places *places);
+
+/* Does the slow start of places_look_up ahead of time. It touches nothing but that binary. */
+void debug_info_unpack(struct binary *binary);

@@ -1,0 +1,27 @@
+/* unit.h: reads one compilation unit for debug_info.c. */
+#pragma once
+
+#include "annotate/symbols/dwarf/places.h"
+
+#include <elfutils/libdw.h>
+
+/* The content of .debug_line. */
+struct line_section {
+    struct span bytes;
+    bool big_endian;
+};
+
+/* A run of places, in order of address. */
+struct place_run {
+    struct place **at;
+    uint32_t count;
+};
+
+/* The places that lie in [low, high). Code that the linker dropped is said to be at 0: it has none.
+ */
+struct place_run places_within(struct place_run places, uint64_t low, uint64_t high);
+
+/* Fills in the places, all of which lie in the unit. What they point to lives in the arena or in
+ * the unit's Dwarf. */
+void debug_unit_read(Dwarf_Die *unit, struct line_section lines, struct place_run places,
+                     struct arena *arena);

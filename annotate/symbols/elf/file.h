@@ -1,0 +1,30 @@
+/* file.h: one open ELF file: a program, a library, or the debug information split off one. */
+#pragma once
+
+#include "parsers/base/arena.h"
+
+#include <gelf.h>
+
+struct elf_file {
+    const char *path;
+    Elf *elf; /* NULL if the record is empty. */
+    GElf_Ehdr header;
+    struct span bytes;    /* The whole file. */
+    const char *build_id; /* Lower-case hexadecimal, or "". */
+    int64_t modified_at;
+    uint64_t device, inode;
+};
+
+/* Opens only regular files, as a profile can name any path. Text goes into the arena.
+ * Returns NULL, or why it failed; the record is then empty. */
+const char *elf_file_open(struct elf_file *file, const char *path, struct arena *arena);
+void elf_file_close(struct elf_file *file); /* Accepts an empty record. */
+
+/* "" for a section without a name or without content. */
+const char *elf_file_section_name(const struct elf_file *file, Elf_Scn *section);
+/* NULL if the file has no DWARF lines. */
+Elf_Scn *elf_file_line_section(const struct elf_file *file);
+
+const char *build_id_text(struct arena *arena, const void *bytes, size_t size);
+/* Older releases of perf pad a short id with zeroes, and all cut a long one to 20 bytes. */
+bool build_ids_agree(const char *a, const char *b);

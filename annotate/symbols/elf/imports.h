@@ -1,0 +1,18 @@
+/* imports.h: the functions of other objects that a binary calls through its PLT. */
+#pragma once
+
+#include "annotate/symbols/elf/binary.h"
+
+/* All zeroes is an empty table. */
+struct imports {
+    ARRAY(struct import) list;
+    struct index by_slot;
+};
+
+/* The names last as long as the binary. */
+void imports_read(struct imports *imports, const struct binary *binary);
+void imports_free(struct imports *imports);
+
+/* The symbol that the x86-64 stub at the address jumps to, or NULL. */
+const char *imports_stub_name(const struct imports *imports, const struct binary *binary,
+                              uint64_t address);

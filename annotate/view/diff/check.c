@@ -1,0 +1,227 @@
+#include "annotate/view/diff/check.h"
+
+#include "annotate/view/data/grid.h"
+#include "annotate/view/diff/words.h"
+#include "annotate/view/words/numbers.h"
+
+enum {
+    MOST_CULPRITS = 5, /* Of each kind. */
+    NAME_WIDTH = 60,
+};
+
+static const char *const result_names[] = {"met", "noise", "exceeded", "refused"};
+
+static const char *growth_words(const struct wording *exact, const struct budget_outcome *outcome)
+{
+    const struct change *cost = &outcome->cost;
+    if (!change_delta(cost))
+        return arena_printf(exact->arena, "stayed at %s", cost_words(exact, cost->cost[SIDE_NEW]));
+    const char *ratio = ratio_words(exact->arena, cost);
+    return arena_printf(
+        exact->arena, "%s from %s to %s%s%s%s%s", change_delta(cost) > 0 ? "grew" : "fell",
+        cost_words(exact, cost->cost[SIDE_OLD]), cost_words(exact, cost->cost[SIDE_NEW]),
+        *ratio ? " (" : "", ratio, *ratio ? ")" : "",
+        outcome->result == BUDGET_NOISE ? ", which is noise" : "");
+}
+
+/* With every digit, as a rounded figure could seem to be on the other side of the limit. */
+static const char *outcome_words(struct wording wording, const struct budget_outcome *outcome)
+{
+    const struct budget_rule *rule = outcome->rule;
+    const struct metric *metric = outcome->metric;
+    struct arena *arena = wording.arena;
+    wording.look.exact = true;
+    int64_t cost = outcome->cost.cost[SIDE_NEW], total = metric->total.cost[SIDE_NEW];
+    const char *amount = rule->kind == BUDGET_GROWTH
+                             ? growth_words(&wording, outcome)
+                             : arena_printf(arena, "is %s", cost_words(&wording, cost));
+    if (rule->kind == BUDGET_SHARE && total)
+        amount = arena_printf(arena, "%s of %s (%s)", amount, cost_words(&wording, total),
+                              percent_text(arena, (double)cost / (double)total));
+    const char *scope = !rule->glob ? ""
+                                    : arena_printf(arena, " in %s%s", rule->glob,
+                                                   rule->inclusive ? ", with callees," : "");
+    return arena_printf(
+        arena, "%s's %s%s %s; the limit is %s%s%s", tool_name(metric->tool),
+        with_unit(&wording, metric->name), scope, amount, rule->kind == BUDGET_GROWTH ? "+" : "",
+        number_text(arena, rule->limit, "", true), rule->kind == BUDGET_COUNT ? "" : "%");
+}
+
+enum culprit_kind {
+    CULPRIT_FUNCTION,
+    CULPRIT_LINE,
+    CULPRIT_CALL, /* A line of the program, for what it has a library do. */
+};
+
+struct blame {
+    struct wording wording;
+    bool by_growth; /* Otherwise by cost. */
+    struct value *culprits;
+    struct grid *grid;
+};
+
+/* The path that a forge knows the file by, or NULL. The C library's paths are relative too, so one
+ * that was not found counts only where no source was, and then only if it is plain. */
+static const char *repository_path(const struct comparison *comparison, uint32_t file)
+{
+    const struct source_file *source = comparison->files.at[file].source[SIDE_NEW];
+    if (!source)
+        return NULL;
+    if (span_of(source->found_as).size)
+        return source->found_as;
+    ARRAY_EACH (other, comparison->metric->side[SIDE_NEW].profile->files)
+        if (span_of(other->found_as).size)
+            return NULL;
+    struct span path = span_of(source->path);
+    span_take(&path, "./");
+    return path.size && path.at[0] != '/' && !span_contains(path, "./") ? path.at : NULL;
+}
+
+static void add_culprit(struct blame *blame, const struct mover *mover, enum culprit_kind kind)
+{
+    static const char *const kinds[] = {"function", "line", "calls at"};
+    bool is_line = kind != CULPRIT_FUNCTION;
+    const struct wording *wording = &blame->wording;
+    const struct comparison *comparison = wording->comparison;
+    const struct change *change = mover->change;
+    struct arena *arena = wording->arena;
+    const char *amount = blame->by_growth ? delta_words(wording, change_delta(change))
+                                          : cost_words(wording, change->cost[SIDE_NEW]);
+    const char *function =
+        function_words(wording, mover->function, wording->look.width ? NAME_WIDTH : 0);
+    const char *place = place_words(wording, mover);
+    struct span source = source_words(wording, mover, SIDE_NEW);
+    const char *name = is_line ? place : function, *detail = place;
+    if (is_line)
+        detail = source.size ? clipped(arena, source, wording->look.width ? NAME_WIDTH : 0)
+                             : arena_printf(arena, "(in %s)", function);
+
+    struct value *row = value_add_object(blame->culprits, NULL);
+    grid_adopt_row(blame->grid, row);
+    grid_cell(blame->grid, amount);
+    grid_cell(blame->grid, kinds[kind]);
+    grid_cell(blame->grid, name);
+    grid_cell(blame->grid, detail);
+    const struct function *own = comparison->functions.at[mover->function].function[SIDE_NEW];
+    value_add_bool(row, "is_line", is_line);
+    value_add_text(row, "path", repository_path(comparison, mover->file));
+    value_add_int(row, "line", is_line ? mover->line[SIDE_NEW] : own ? own->line : 0);
+    value_add_printf(row, "message", "%s %s in %s%s%s%s", amount, wording->metric->name,
+                     kind == CULPRIT_CALL ? "library calls from " : "", function,
+                     *place ? ", " : "", place);
+}
+
+static int costliest_first(const void *a, const void *b)
+{
+    const struct mover *left = a, *right = b;
+    int order = ORDER(right->change->cost[SIDE_NEW], left->change->cost[SIDE_NEW]);
+    return order ? order : ORDER(left->id, right->id);
+}
+
+static bool is_named(const struct blame *blame, const struct mover *mover, enum culprit_kind kind)
+{
+    if (kind == CULPRIT_CALL)
+        return source_words(&blame->wording, mover, SIDE_NEW).size;
+    return kind == CULPRIT_LINE ? mover->line[SIDE_NEW] != 0 : *mover->name != '\0';
+}
+
+static void add_culprits(struct blame *blame, const struct changes *changes, enum culprit_kind kind)
+{
+    if (!changes->lines)
+        return;
+    struct movers movers = movers_of(blame->wording.comparison, changes,
+                                     kind == CULPRIT_FUNCTION ? MOVER_FUNCTION : MOVER_LINE);
+    if (!blame->by_growth)
+        ARRAY_SORT(movers, costliest_first);
+    uint32_t count = 0;
+    bool any_real = false;
+    ARRAY_EACH (mover, movers) {
+        int64_t amount =
+            blame->by_growth ? change_delta(mover->change) : mover->change->cost[SIDE_NEW];
+        bool is_noise = blame->by_growth && mover->change->verdict == VERDICT_NOISE;
+        if (amount <= 0 || !is_named(blame, mover, kind))
+            continue;
+        if (count++ == MOST_CULPRITS || (is_noise && any_real))
+            break;
+        any_real |= !is_noise;
+        add_culprit(blame, mover, kind);
+    }
+    free(movers.at);
+}
+
+static void add_blame(struct value *to, struct wording wording,
+                      const struct budget_outcome *outcome)
+{
+    struct blame blame = {
+        .wording = wording,
+        .by_growth = outcome->has_baseline,
+        .culprits = value_add_list(to, "culprits"),
+        .grid = grid_new(value_new_object(wording.arena)),
+    };
+    for (int column = 0; column < 4; column++)
+        grid_column(blame.grid, "", "", column ? ALIGN_LEFT : ALIGN_RIGHT);
+    add_culprits(&blame, &outcome->parts, CULPRIT_FUNCTION);
+    add_culprits(&blame, &outcome->parts, CULPRIT_LINE);
+    add_culprits(&blame, &outcome->library_calls, CULPRIT_CALL);
+    grid_finish(blame.grid);
+    const char *heading = blame.by_growth ? "What grew most" : "What costs most";
+    value_add_text(to, "heading", value_is_true(blame.culprits) ? heading : NULL);
+}
+
+void check_rules(struct value *to, const struct check_view *view)
+{
+    struct arena *arena = value_arena(to);
+    struct value *rules = value_add_list(to, "rules");
+    uint32_t counts[COUNT_OF(result_names)] = {0};
+    ARRAY_EACH (outcome, view->outcomes) {
+        struct wording wording = {arena, outcome->comparison, outcome->metric, view->look,
+                                  view->raw_names};
+        struct value *rule = value_add_object(rules, NULL);
+        counts[outcome->result]++;
+        value_add_text(rule, "rule", outcome->rule->text);
+        value_add_bool(rule, "passed", outcome->result < BUDGET_EXCEEDED);
+        value_add_bool(rule, "exceeded", outcome->result == BUDGET_EXCEEDED);
+        value_add_bool(rule, "refused", outcome->result == BUDGET_REFUSED);
+        value_add_text(rule, "message",
+                       outcome->refusal ? outcome->refusal : outcome_words(wording, outcome));
+        add_blame(rule, wording, outcome);
+    }
+    value_add_int(to, "rule_count", view->outcomes.count);
+    value_add_int(to, "exceeded_count", counts[BUDGET_EXCEEDED]);
+    value_add_int(to, "refused_count", counts[BUDGET_REFUSED]);
+    const char *all = counted_text(arena, view->outcomes.count, "budget");
+    if (counts[BUDGET_REFUSED])
+        value_add_printf(to, "summary", "%u of %s could not be checked, and %u exceeded",
+                         counts[BUDGET_REFUSED], all, counts[BUDGET_EXCEEDED]);
+    else if (counts[BUDGET_EXCEEDED])
+        value_add_printf(to, "summary", "%u of %s exceeded", counts[BUDGET_EXCEEDED], all);
+    else
+        value_add_printf(to, "summary", "%s met", all);
+}
+
+static void add_cost(struct value *row, const char *key, const struct budget_outcome *outcome,
+                     enum side side)
+{
+    if (outcome->refusal || (side == SIDE_OLD && outcome->rule->kind != BUDGET_GROWTH))
+        value_add_null(row, key);
+    else
+        value_add_decimal(row, key,
+                          (struct decimal){outcome->cost.cost[side], outcome->metric->scale});
+}
+
+void check_records(struct value *to, const struct check_view *view)
+{
+    static const char *const names[] = {"result", "rule", "tool", "event", "old", "new"};
+    struct value *columns = value_add_list(to, "columns"), *rows = value_add_list(to, "rows");
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        value_add_text(columns, NULL, names[i]);
+    ARRAY_EACH (outcome, view->outcomes) {
+        struct value *row = value_add_object(rows, NULL);
+        value_add_text(row, "result", result_names[outcome->result]);
+        value_add_text(row, "rule", outcome->rule->text);
+        value_add_text(row, "tool", outcome->metric ? tool_name(outcome->metric->tool) : NULL);
+        value_add_text(row, "event", outcome->metric ? outcome->metric->name : NULL);
+        add_cost(row, "old", outcome, SIDE_OLD);
+        add_cost(row, "new", outcome, SIDE_NEW);
+    }
+}

@@ -1,0 +1,28 @@
+/* tables.h: trends over saved runs, for people and for scripts. docs/history.md lists the data.
+ * The results borrow text from the history and its functions. */
+#pragma once
+
+#include "annotate/analysis/history/tracks.h"
+#include "annotate/view/diff/tables.h"
+
+struct history_view {
+    const struct history *history;
+    const struct history_functions *functions;
+    struct trends hot;
+    struct look look;
+    const struct span *diffs; /* By run: the step that led to it, rendered; or empty. */
+};
+
+/* Adds `runs`, and `columns` and `rows` as records.h takes them. */
+void history_records(struct value *to, const struct history *history);
+
+/* Adds the headline, a grid of the runs, and the steps between them. */
+void history_tables(struct value *to, const struct history_view *view);
+
+/* Adds the charts, and grids of the figures behind them. */
+void history_charts(struct value *to, const struct history_view *view);
+
+/* Adds what the diff's own templates take, with `prefix` before each anchor, and with at most so
+ * many rows of source. The diag holds the doubts about this step. Borrows from the diff. */
+void history_step(struct value *to, struct diff_view view, const char *prefix, uint32_t most_rows,
+                  const struct diag *doubts);

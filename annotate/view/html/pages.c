@@ -1,0 +1,88 @@
+#include "annotate/view/html/pages.h"
+
+#include "annotate/view/html/card.h"
+#include "annotate/view/html/figures.h"
+#include "annotate/view/html/flame.h"
+#include "annotate/view/html/source.h"
+#include "annotate/view/html/tables.h"
+#include "annotate/view/words/numbers.h"
+
+static void add_frame(struct value *to, const struct plan *plan, const char *root)
+{
+    value_add_bool(to, "site", plan->options.site);
+    value_add_text(to, "root", root);
+    value_add_bool(to, "has_functions", plan->selection->rank && has_functions(plan->tally));
+    value_add_bool(to, "exact", plan->options.look.exact);
+    add_damage(to, plan->tally->study);
+    add_selection(to, plan->selection, plan->options.look);
+    add_events(to, plan);
+}
+
+static void add_tiles(struct value *to, const struct plan *plan)
+{
+    struct value *tiles = value_add_list(to, "tiles");
+    ARRAY_EACH (each, plan->selection->shown) {
+        const struct measure *measure = *each;
+        const char *figure =
+            measure_text(value_arena(to), measure, plan->tally->totals, plan->options.look.exact);
+        struct value *tile = value_add_object(tiles, NULL);
+        value_add_text(tile, "figure", figure ? figure : "0");
+        value_add_text(tile, "name", measure->name);
+        value_add_text(tile, "tool", measure->tool);
+        value_add_text(tile, "meaning", measure->meaning);
+    }
+}
+
+static void add_homeless(struct value *to, const struct plan *plan, bool wanted)
+{
+    value_add_bool(to, "has_other_functions", plan->homeless.count > 0);
+    struct value *cards = value_add_list(to, "other_functions");
+    for (uint32_t i = 0; wanted && i < plan->homeless.count; i++)
+        add_card(cards, plan, plan->homeless.at[i]);
+}
+
+static void add_omissions(struct value *to, const struct plan *plan)
+{
+    struct arena *arena = value_arena(to);
+    if (!plan->files_left_out && !plan->files_in_part) {
+        value_add_null(to, "omissions");
+        return;
+    }
+    struct value *omissions = value_add_object(to, "omissions");
+    value_add_text(omissions, "left_out",
+                   plan->files_left_out ? counted_text(arena, plan->files_left_out, "source file")
+                                        : "");
+    value_add_text(omissions, "in_part",
+                   plan->files_in_part ? counted_text(arena, plan->files_in_part, "file") : "");
+}
+
+void add_overview_page(struct value *to, const struct plan *plan)
+{
+    add_frame(to, plan, "");
+    add_tiles(to, plan);
+    add_opening(to, "opening", plan->options.pins);
+    add_table(to, "hot_lines", plan, BY_LINE);
+    add_table(to, "functions", plan, BY_FUNCTION);
+    add_table(to, "files", plan, BY_FILE);
+    add_table(to, "objects", plan, BY_OBJECT);
+    add_flames(to, "flames", plan);
+    value_add_bool(to, "has_flames", value_is_true(value_get(to, "flames")));
+    struct value *listings = value_add_list(to, "listings");
+    for (uint32_t i = 0; !plan->options.site && i < plan->listed_files.count; i++)
+        add_listing(value_add_object(listings, NULL), plan, plan->listed_files.at[i]);
+    value_add_bool(to, "has_listings", value_is_true(listings));
+    add_homeless(to, plan, !plan->options.site);
+    add_omissions(to, plan);
+}
+
+void add_source_page(struct value *to, const struct plan *plan, uint32_t file)
+{
+    add_frame(to, plan, "../");
+    add_listing(value_add_object(to, "listing"), plan, file);
+}
+
+void add_functions_page(struct value *to, const struct plan *plan)
+{
+    add_frame(to, plan, "");
+    add_homeless(to, plan, true);
+}

@@ -1,0 +1,58 @@
+/* plan.h: what an HTML report holds, and where. A plan does not change once it is made, so threads
+ * can build pages from it at once. */
+#pragma once
+
+#include "annotate/analysis/graph/neighbours.h"
+#include "annotate/analysis/query/instructions.h"
+#include "annotate/view/listing/pins.h"
+#include "annotate/view/words/wording.h"
+
+enum listed {
+    LISTED_NOT,
+    LISTED_IN_PART, /* Its hottest lines, in a single page that has no room for more. */
+    LISTED_WHOLE,
+};
+
+struct planned_file {
+    enum listed listed;
+    const char *slug;         /* Safe in a file name or an id, and its alone whatever the case. */
+    struct id_list functions; /* Those with a heading in its listing, in order of line. */
+};
+
+struct plan_options {
+    bool site;
+    bool full; /* Nothing is left out for the sake of size. */
+    struct look look;
+    const char *source_url; /* A pattern, or NULL. */
+    const struct pins *pins;
+};
+
+struct plan {
+    struct plan_options options;
+    const struct selection *selection;
+    const struct tally *tally;
+    struct call_graph graph;
+    struct code code; /* Of the lines that are worth it. */
+
+    uint32_t most_instructions; /* On one line, as an inlined one may have thousands. */
+
+    struct planned_file *files;
+    struct id_list listed_files; /* Costliest first. */
+    uint32_t files_left_out, files_in_part;
+    bool *lines_listed;
+
+    const char **labels;     /* By function: its name, shortened once for the many links to it. */
+    const char **box_labels; /* Shorter still, for diagrams. NULL if there are no calls. */
+    const char **anchors;    /* By function; NULL for one without a heading. */
+    uint32_t *starts;        /* By function: its first line, if a file lists it. */
+    uint32_t *homes;         /* By function: the file that lists it, or 0. */
+    struct id_list homeless; /* Those with a heading and no listing, costliest first. */
+    struct arena arena;
+};
+
+/* Borrows the selection and the pins. The tally needs TALLY_CALLS and TALLY_GROUPS. */
+struct plan *plan_new(const struct selection *selection, struct plan_options options);
+void plan_free(struct plan *plan);
+
+/* The largest share that a row has of any measure shown. */
+double plan_weight(const struct plan *plan, const int64_t *row);

@@ -1,0 +1,10 @@
+/* tables.h: the sortable tables of an HTML report's overview. */
+#pragma once
+
+#include "annotate/analysis/query/ranking.h"
+#include "annotate/view/html/plan.h"
+
+/* Adds the table under `key`, or null if the profile does not know such rows. It holds the
+ * costliest rows by every event, so that it stays right whichever the reader chooses, and one row
+ * for the rest. */
+void add_table(struct value *to, const char *key, const struct plan *plan, enum rank_by by);

@@ -1,0 +1,29 @@
+/* blocks.h: the hottest functions beside their source, as aligned text. Each source line is shown
+ * once, with all of its cost, under the hottest function that has a share in it. */
+#pragma once
+
+#include "annotate/view/listing/pins.h"
+#include "annotate/view/words/wording.h"
+
+#define CONTEXT_ALL UINT32_MAX
+
+struct listing_options {
+    struct look look;
+    struct string_list file_globs, function_globs;
+    uint32_t context;    /* Lines around those with cost. CONTEXT_ALL gives whole files. */
+    uint32_t limit;      /* Blocks, or 0 for all. */
+    uint32_t most_lines; /* With cost, in one block: the hottest are kept. 0 for all. */
+    bool instructions;
+    const char *source_url; /* A pattern, or NULL. */
+    const struct pins *pins;
+};
+
+/* Adds `columns` and `rows` as top.h does: every line that the globs select, in reading order and
+ * with its source, and a row for their cost without a line. Fails as listing_add does. */
+bool listing_records(struct value *to, const struct selection *selection,
+                     const struct listing_options *options, struct diag *diag);
+
+/* Adds `blocks` (see excerpt.h), and `accounts`: a grid of the cost shown and not shown, by cause.
+ * The tally needs TALLY_CALLS. False, with a message, if a glob matches nothing. */
+bool listing_add(struct value *to, const struct selection *selection,
+                 const struct listing_options *options, struct diag *diag);

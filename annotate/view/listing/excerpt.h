@@ -1,0 +1,50 @@
+/* excerpt.h: one block of a plain-text listing: a heading, then aligned costs beside source. */
+#pragma once
+
+#include "annotate/analysis/graph/neighbours.h"
+#include "annotate/analysis/query/instructions.h"
+#include "annotate/view/data/grid.h"
+#include "annotate/view/listing/pins.h"
+#include "annotate/view/words/wording.h"
+
+/* What all the blocks of one listing share. */
+struct excerpt_style {
+    const struct selection *selection;
+    struct look look;
+    struct measure_list columns; /* Those shown that have lines. */
+    const struct measure *heat;  /* The ranking measure, unless it has no lines and another has. */
+    const struct pins *pins;
+    const struct code *code; /* Or NULL for no instructions. */
+};
+
+struct excerpt_heading {
+    const char *name, *place, *problem;
+    const char *url; /* Or NULL. */
+    struct string_list phrases;
+    double share;
+    struct pin_range notes;
+};
+
+struct excerpt;
+
+/* Adds the block to the list. Everything lives in the list's arena. */
+struct excerpt *excerpt_start(struct value *blocks, const struct excerpt_style *style,
+                              struct excerpt_heading heading);
+
+/* A source line, then its calls, instructions and notes. `costs` is NULL if it has none. */
+void excerpt_line(struct excerpt *excerpt, uint32_t file, uint32_t number, struct span text,
+                  const int64_t *costs);
+/* A row that is not source: a gap, a file's name, or cost that stands elsewhere. */
+void excerpt_remark(struct excerpt *excerpt, const char *text, const int64_t *costs);
+/* The costliest few of some calls that no line shows. */
+void excerpt_calls(struct excerpt *excerpt, struct neighbours calls);
+/* A function's heading and notes as rows, within the listing of a whole file. */
+void excerpt_subheading(struct excerpt *excerpt, struct excerpt_heading heading);
+/* The instructions of a function that have no line. */
+void excerpt_lineless_code(struct excerpt *excerpt, uint32_t function);
+
+void excerpt_finish(struct excerpt *excerpt);
+
+/* Adds a column for each measure, under its tool where there are several. */
+void add_measure_columns(struct grid *grid, struct arena *arena, const struct measure_list *columns,
+                         const struct tally *tally);

@@ -1,7 +1,0 @@
-/* flame.h: the geometry of an HTML report's flame graphs. */
-#pragma once
-
-#include "annotate/view/page/plan.h"
-
-/* Adds a list with one graph for each tool that knows calls; the ranking event's comes first. */
-void add_flames(struct value *to, const char *key, const struct plan *plan);

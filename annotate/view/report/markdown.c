@@ -1,0 +1,102 @@
+#include "annotate/view/report/markdown.h"
+
+#include "annotate/view/listing/blocks.h"
+#include "annotate/view/report/top.h"
+#include "annotate/view/words/quotes.h"
+
+enum {
+    WIDTH = 130,
+    FULL_TABLE_ROWS = 100,
+};
+
+static const struct length {
+    uint32_t table_rows, functions, lines;
+    bool notes, totals;
+} lengths[MOST_SHORTENING + 1] = {
+    {10, 10, 40, true, true}, {10, 6, 20, true, true}, {5, 3, 10, true, true},
+    {5, 1, 5, true, true},    {5, 3, 10, false, true}, {3, 1, 3, false, false},
+};
+
+/* Moves to the end of a ranking of lines those that a reader cannot look at, unless they are
+ * costly or no line has source. Returns how many come before them. */
+static uint32_t demote_sourceless(struct ranking *lines, const struct selection *selection)
+{
+    const struct tally *tally = selection->tally;
+    bool any_source = false;
+    ARRAY_EACH (row, *lines)
+        any_source = any_source || has_source(tally, row->file);
+    struct ranking demoted = {0};
+    uint32_t kept = 0;
+    ARRAY_EACH (row, *lines) {
+        if (!any_source || has_source(tally, row->file) ||
+            is_notable(tally, selection->rank, row->self))
+            lines->at[kept++] = *row;
+        else
+            ARRAY_PUSH(demoted, *row);
+    }
+    for (uint32_t i = 0; i < demoted.count; i++)
+        lines->at[kept + i] = demoted.at[i];
+    free(demoted.at);
+    return kept;
+}
+
+static void add_ranking(struct value *to, const char *key, struct top top,
+                        const struct digest_options *options)
+{
+    const struct tally *tally = top.selection->tally;
+    if (!top.selection->rank ||
+        (top.by == BY_LINE ? tally->lines.count < 2 : !has_functions(tally))) {
+        value_add_null(to, key);
+        return;
+    }
+    top.ranking = rank(tally, top.selection->rank, top.by, ORDER_SELF);
+    if (top.by == BY_LINE) {
+        uint32_t kept = demote_sourceless(&top.ranking, top.selection);
+        top.limit = MIN(top.limit, kept);
+    }
+    if (top.ranking.count && measure_count(top.selection->rank, top.ranking.at[0].self))
+        top_table(value_add_object(to, key), &top, (struct look){options->exact, WIDTH + 50});
+    else
+        value_add_null(to, key);
+    free(top.ranking.at);
+}
+
+void add_digest(struct value *to, const struct selection *selection,
+                const struct digest_options *options)
+{
+    const struct length *length = &lengths[options->shortening];
+    struct look look = {.exact = options->exact, .width = options->full ? 0 : WIDTH};
+    struct pins no_pins = {.write = options->pins->write};
+    const struct pins *pins = length->notes ? options->pins : &no_pins;
+    add_damage(to, selection->tally->study);
+    add_selection(to, selection, look);
+    add_opening(to, "opening", pins);
+    value_add_bool(to, "full", options->full);
+    value_add_bool(to, "shortened", options->shortening > 0);
+    value_add_bool(to, "lacks_notes", !length->notes && selection->tally->study->notes);
+    value_add_bool(to, "has_totals", length->totals);
+
+    struct top top = {.selection = selection,
+                      .limit = options->full ? FULL_TABLE_ROWS : length->table_rows,
+                      .hides_free_rows = true,
+                      .source_url = options->source_url};
+    add_ranking(to, "functions", top, options);
+    top.by = BY_LINE;
+    add_ranking(to, "hot_lines", top, options);
+
+    if (!selection->rank || selection->tally->lines.count < 2) {
+        value_add_null(to, "listing");
+        return;
+    }
+    bool whole = options->full || (is_line_table(selection->tally) && !options->shortening);
+    struct listing_options listing = {
+        .look = look,
+        .context = whole ? CONTEXT_ALL : 2,
+        .limit = options->full ? 0 : length->functions,
+        .most_lines = options->full ? 0 : length->lines,
+        .source_url = options->source_url,
+        .pins = pins,
+    };
+    /* Without globs, a listing has nothing to report. */
+    listing_add(value_add_object(to, "listing"), selection, &listing, NULL);
+}

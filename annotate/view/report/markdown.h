@@ -1,0 +1,21 @@
+/* markdown.h: the data of a Markdown report, at one of several lengths. */
+#pragma once
+
+#include "annotate/view/listing/pins.h"
+#include "annotate/view/words/wording.h"
+
+struct digest_options {
+    bool full;           /* Whole listings and long tables. */
+    unsigned shortening; /* Otherwise from 0 to MOST_SHORTENING: each step leaves out more. */
+    bool exact;
+    const char *source_url; /* A pattern, or NULL. */
+    const struct pins *pins;
+};
+
+enum {
+    MOST_SHORTENING = 5,
+};
+
+/* Adds all but what add_report_front adds. The tally needs TALLY_CALLS. */
+void add_digest(struct value *to, const struct selection *selection,
+                const struct digest_options *options);

@@ -1,0 +1,220 @@
+#include "annotate/view/report/totals.h"
+
+#include "annotate/analysis/query/counters.h"
+#include "annotate/view/data/grid.h"
+#include "annotate/view/words/numbers.h"
+
+#include <math.h>
+
+static const char *const state_names[] = {
+    [COUNTER_COUNTED] = "counted",
+    [COUNTER_NOT_COUNTED] = "not counted",
+    [COUNTER_NOT_SUPPORTED] = "not supported",
+};
+
+static bool is_multiplexed(const struct counter *counter)
+{
+    return counter->state == COUNTER_COUNTED && counter->running_percent < 100;
+}
+
+static struct value *start_record(struct value *rows, const char *tool, uint32_t run)
+{
+    struct value *record = value_add_object(rows, NULL);
+    value_add_text(record, "tool", tool);
+    value_add_int(record, "run", run);
+    return record;
+}
+
+static void add_total_record(struct value *rows, const struct profile *profile,
+                             const struct counter *total)
+{
+    struct value *record = start_record(rows, tool_name(profile->tool), total->run);
+    value_add_text(record, "event", total->name);
+    if (total->state == COUNTER_COUNTED)
+        value_add_decimal(record, "total", total->value);
+    else
+        value_add_null(record, "total");
+    value_add_text(record, "unit", *total->unit ? total->unit : NULL);
+    value_add_text(record, "state",
+                   is_multiplexed(total) ? "multiplexed" : state_names[total->state]);
+    value_add_bool(record, "partial", profile->partial != NULL);
+}
+
+static void add_ratio_record(struct value *rows, const char *tool, uint32_t run, const char *name,
+                             enum measure_kind kind, double value)
+{
+    struct value *record = start_record(rows, tool, run);
+    value_add_text(record, "name", name);
+    value_add_double(record, "value", value * (kind == MEASURE_PERCENT ? 100 : 1), 6);
+}
+
+void totals_records(struct value *to, const struct measures *measures)
+{
+    static const char *const names[] = {"tool", "run",   "event",  "total",
+                                        "unit", "state", "partial"};
+    const struct tally *tally = measures->tally;
+    struct value *columns = value_add_list(to, "columns"), *rows = value_add_list(to, "rows");
+    struct value *ratios = value_add_list(to, "ratios");
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        value_add_text(columns, NULL, names[i]);
+    ARRAY_EACH (part, tally->parts) {
+        const struct profile *profile = part->profile;
+        ARRAY_EACH (event, profile->events) {
+            struct counter total = {
+                1, event->name, event->unit, COUNTER_COUNTED, {event->total, event->scale}, 100};
+            if (!event->hidden)
+                add_total_record(rows, profile, &total);
+        }
+        ARRAY_EACH (counter, profile->counters)
+            add_total_record(rows, profile, counter);
+        for (struct counter_run run = {0}; next_counter_run(profile, &run);) {
+            struct counter_ratios derived = counter_ratios_of(run);
+            ARRAY_EACH (ratio, derived)
+                add_ratio_record(ratios, tool_name(profile->tool), run.at->run, ratio->name,
+                                 ratio->kind, ratio->value);
+            free(derived.at);
+        }
+    }
+    double value;
+    ARRAY_EACH (measure, measures->all)
+        if (!measure_adds_up(measure) && measure_quotient(measure, tally->totals, &value))
+            add_ratio_record(ratios, measure->tool, 1, measure->name, measure->kind, value);
+}
+
+static void add_pair(struct value *list, const char *key, const char *value)
+{
+    if (!value)
+        return;
+    struct value *pair = value_add_object(list, NULL);
+    value_add_text(pair, "key", key);
+    value_add_text(pair, "value", value);
+}
+
+static struct grid *start_run(struct value *runs, const struct profile *profile, uint32_t number,
+                              bool numbered)
+{
+    struct value *run = value_add_object(runs, NULL);
+    value_add_text(run, "tool", tool_name(profile->tool));
+    if (numbered)
+        value_add_int(run, "run", number);
+    else
+        value_add_null(run, "run");
+    struct value *facts = value_add_list(run, "facts");
+    const char *command = NULL;
+    ARRAY_EACH (fact, profile->facts) {
+        if (fact->run && fact->run != number)
+            continue;
+        if (!command && strcmp(fact->key, FACT_COMMAND) == 0)
+            command = fact->value;
+        else
+            add_pair(facts, fact->key, fact->value);
+    }
+    value_add_text(run, "command", command);
+    struct grid *grid = grid_new(run);
+    grid_column(grid, "", "event", ALIGN_LEFT);
+    grid_column(grid, "", "total", ALIGN_RIGHT);
+    grid_column(grid, "", "remark", ALIGN_LEFT);
+    return grid;
+}
+
+static void add_row(struct grid *grid, const char *name, const char *figure, const char *remark,
+                    bool derived)
+{
+    value_add_bool(grid_row(grid), "derived", derived);
+    grid_cell(grid, name);
+    grid_cell(grid, figure);
+    grid_cell(grid, remark);
+}
+
+static const char *remark_on(struct arena *arena, const struct measure *measure,
+                             const struct tally *tally)
+{
+    double samples;
+    if (measure->kind != MEASURE_EVENT ||
+        tally->columns.at[measure->column].sample_column == measure->column ||
+        !tally_samples(tally, tally->totals, measure->column, &samples))
+        return *measure->meaning ? measure->meaning : measure->unit;
+    const char *unit = strcmp(measure->unit, measure->name) == 0 ? "" : measure->unit;
+    return arena_printf(arena, "%s%sfrom %s", unit, *unit ? ", " : "",
+                        counted_text(arena, llround(samples), "sample"));
+}
+
+static void add_events(struct value *runs, const struct measures *measures, const struct part *part)
+{
+    const struct tally *tally = measures->tally;
+    struct arena *arena = value_arena(runs);
+    struct grid *grid = start_run(runs, part->profile, 1, false);
+    ARRAY_EACH (measure, measures->all) {
+        const char *figure = measure_text(arena, measure, tally->totals, true);
+        if (tally_part_of(tally, measure->column) == part && (figure || measure_adds_up(measure)))
+            add_row(grid, measure->name, figure ? figure : "0", remark_on(arena, measure, tally),
+                    measure->kind != MEASURE_EVENT);
+    }
+    grid_finish(grid);
+}
+
+static void add_counters(struct value *runs, const struct profile *profile, struct counter_run run)
+{
+    struct arena *arena = value_arena(runs);
+    struct grid *grid = start_run(runs, profile, run.at->run, run.count < profile->counters.count);
+    ARRAY_EACH (counter, run) {
+        const char *remark = counter->unit;
+        if (is_multiplexed(counter))
+            remark = arena_printf(arena, "%s%smultiplexed: scaled up from %.2f%% of the time",
+                                  remark, *remark ? ", " : "", counter->running_percent);
+        add_row(grid, counter->name,
+                counter->state == COUNTER_COUNTED
+                    ? number_text(arena, counter->value, "", true)
+                    : arena_printf(arena, "<%s>", state_names[counter->state]),
+                remark, false);
+    }
+    struct counter_ratios ratios = counter_ratios_of(run);
+    ARRAY_EACH (ratio, ratios)
+        add_row(grid, ratio->name,
+                ratio->kind == MEASURE_PERCENT ? percent_text(arena, ratio->value)
+                                               : arena_printf(arena, "%.2f", ratio->value),
+                arena_printf(arena, "%s (%s / %s)", ratio->meaning, ratio->over->name,
+                             ratio->under->name),
+                true);
+    free(ratios.at);
+    grid_finish(grid);
+}
+
+void totals_tables(struct value *to, const struct measures *measures)
+{
+    struct value *runs = value_add_list(to, "runs");
+    bool lacks_counters = false;
+    ARRAY_EACH (part, measures->tally->parts) {
+        if (part->profile->events.count)
+            add_events(runs, measures, part);
+        for (struct counter_run run = {0}; next_counter_run(part->profile, &run);)
+            add_counters(runs, part->profile, run);
+        ARRAY_EACH (counter, part->profile->counters)
+            lacks_counters = lacks_counters || counter->state != COUNTER_COUNTED;
+    }
+    value_add_bool(to, "lacks_counters", lacks_counters && !measures_find(measures, "D1mr"));
+}
+
+void add_provenance(struct value *to, const struct provenance *provenance)
+{
+    struct arena *arena = value_arena(to);
+    struct value *about = value_add_list(to, "about");
+    add_pair(about, "label", provenance->label);
+    add_pair(about, "date", provenance->date);
+    if (provenance->has_exit_status && provenance->exit_status)
+        add_pair(about, "exit status", arena_printf(arena, "%d", provenance->exit_status));
+    if (provenance->commit)
+        add_pair(about, "commit",
+                 arena_printf(arena, "%.12s%s", provenance->commit,
+                              provenance->dirty ? ", with uncommitted changes" : ""));
+    add_pair(about, "CPU", provenance->cpu);
+}
+
+const char *study_command(const struct study *study)
+{
+    const char *command = study->provenance.command;
+    ARRAY_EACH (profile, study->profiles)
+        if (!command)
+            command = profile_fact(*profile, FACT_COMMAND);
+    return command;
+}

@@ -1,0 +1,122 @@
+#include "annotate/view/words/phrases.h"
+
+#include "annotate/analysis/query/ranking.h"
+#include "annotate/view/words/numbers.h"
+#include "parsers/base/buffer.h"
+
+struct string_list share_phrases(struct arena *arena, const struct selection *selection,
+                                 const int64_t *self, struct look look)
+{
+    enum {
+        ROOM_FOR_OTHERS = 2
+    };
+    const struct tally *tally = selection->tally;
+    struct string_list phrases = {
+        .at = arena_alloc(arena, selection->shown.count + ROOM_FOR_OTHERS, sizeof *phrases.at)};
+    const char *amount = measure_text(arena, selection->rank, self, look.exact);
+    const char *title = measure_title(arena, selection->rank, tally);
+    /* The differences from cg_diff can add up to zero, and nothing is a share of that. */
+    phrases.at[phrases.count++] =
+        measure_count(selection->rank, tally->totals)
+            ? arena_printf(arena, "%s of %s (%s)",
+                           percent_text(arena, measure_share(selection->rank, tally, self)), title,
+                           amount ? amount : "0")
+            : arena_printf(arena, "%s %s", amount ? amount : "0", title);
+    ARRAY_EACH (each, selection->shown) {
+        const struct measure *measure = *each;
+        bool says_the_same =
+            strcmp(measure->name, "samples") == 0 && measure->tool == selection->rank->tool;
+        if (measure == selection->rank || says_the_same || !measure_adds_up(measure) ||
+            !measure_count(measure, self) || !measure_count(measure, tally->totals))
+            continue;
+        phrases.at[phrases.count++] = arena_printf(
+            arena, "%s of %s", percent_text(arena, measure_share(measure, tally, self)),
+            measure_title(arena, measure, tally));
+    }
+    return phrases;
+}
+
+struct string_list function_phrases(struct arena *arena, const struct selection *selection,
+                                    uint32_t function, struct look look)
+{
+    const struct tally *tally = selection->tally;
+    const struct measure *rank = selection->rank;
+    struct ranked row = ranked_function(tally, rank, function);
+    struct string_list phrases = share_phrases(arena, selection, row.self, look);
+    if (tally->functions.at[function].only_inlined)
+        phrases.at[0] = "inlined";
+    if (has_part_bit(row.inclusive_known, tally, rank) &&
+        measure_count(rank, row.inclusive) != measure_count(rank, row.self))
+        phrases.at[phrases.count++] = arena_printf(
+            arena, "%s%s inclusive", has_part_bit(row.estimated_by, tally, rank) ? "about " : "",
+            percent_text(arena, measure_share(rank, tally, row.inclusive)));
+    if (row.calls)
+        phrases.at[phrases.count++] = counted_text(arena, row.calls, "call");
+    return phrases;
+}
+
+const char *marked_estimate(struct arena *arena, const char *figure, uint8_t estimated_by,
+                            const struct tally *tally, const struct measure *measure)
+{
+    bool marks = figure && *figure && *figure != '<' && has_part_bit(estimated_by, tally, measure);
+    return marks ? arena_printf(arena, "~%s", figure) : figure;
+}
+
+const char *call_phrase(struct arena *arena, const struct neighbour *call)
+{
+    if (!call->count)
+        return call->inlined ? "inlined" : call->recursive ? "recursive" : "";
+    const char *count = counted_text(arena, call->count, "call");
+    return call->recursive ? arena_printf(arena, "%s, recursive", count) : count;
+}
+
+const char *jump_phrase(struct arena *arena, const struct code_row *row)
+{
+    if (!row->jumps)
+        return "";
+    if (!row->conditional)
+        return arena_printf(arena, "taken %s", count_text(arena, row->taken));
+    return arena_printf(arena, "taken %s of %s", count_text(arena, row->taken),
+                        count_text(arena, row->executed));
+}
+
+const char *source_problem(const struct source_file *source)
+{
+    if (source->state == SOURCE_FOUND)
+        return source->problem;
+    return *source->problem && strcmp(source->problem, "not found") != 0 ? source->problem
+                                                                         : "source not found";
+}
+
+static void add_encoded(struct buffer *out, struct span text, const char *also_kept)
+{
+    for (size_t i = 0; i < text.size; i++) {
+        char c = text.at[i];
+        if (is_letter(c) || is_digit(c) || (c && (strchr("-._~/", c) || strchr(also_kept, c))))
+            buffer_add_char(out, c);
+        else
+            buffer_printf(out, "%%%02X", (unsigned char)c);
+    }
+}
+
+const char *source_url(struct arena *arena, const char *pattern, const struct tally *tally,
+                       uint32_t file, uint32_t line)
+{
+    const char *path = tally->files.at[file].source->found_as;
+    if (!pattern || !*path)
+        return NULL;
+    struct buffer url = {0};
+    for (struct span rest = span_of(pattern); rest.size;) {
+        if (span_take(&rest, "{path}")) {
+            add_encoded(&url, span_of(path), "");
+        } else if (span_take(&rest, "{line}")) {
+            buffer_printf(&url, "%u", MAX(line, 1));
+        } else {
+            add_encoded(&url, span_head(rest, 1), ":?#@!$&+,;=%");
+            rest = span_from(rest, 1);
+        }
+    }
+    const char *result = arena_copy(arena, buffer_span(&url));
+    buffer_free(&url);
+    return result;
+}

@@ -1,0 +1,165 @@
+#include "annotate/view/words/wording.h"
+
+#include "annotate/symbols/names/spelling.h"
+#include "annotate/view/words/numbers.h"
+#include "parsers/base/path.h"
+#include "parsers/base/utf8.h"
+
+#include <math.h>
+
+const char *clipped(struct arena *arena, struct span text, size_t width)
+{
+    if (!width || utf8_width(text) <= width)
+        return arena_copy(arena, text);
+    return arena_printf(arena, "%.*s...", SPAN_ARG(utf8_head(text, MAX(width, 4) - 3)));
+}
+
+const char *function_label(struct arena *arena, const struct tally *tally, uint32_t function,
+                           size_t width)
+{
+    const char *name = tally->functions.at[function].name;
+    if (!*name)
+        return UNATTRIBUTED;
+    if (!width || tally->flags & TALLY_RAW_NAMES || strlen(name) <= width)
+        return name;
+    return clipped(arena, span_of(name_shortened(arena, name, width)), width);
+}
+
+const char *place_label(struct arena *arena, const struct tally *tally, uint32_t file,
+                        uint32_t line)
+{
+    const char *label = tally->files.at[file].label;
+    return file != UNKNOWN && line ? arena_printf(arena, "%s:%u", label, line) : label;
+}
+
+const char *object_label(const struct tally *tally, uint32_t object)
+{
+    return path_basename(tally->objects.at[object].path);
+}
+
+void add_heat(struct value *to, double share)
+{
+    int heat = heat_of(share);
+    value_add_int(to, "heat", heat);
+    value_add_text(to, "marker", heat_marker(heat));
+    value_add_bool(to, "hot", heat == 3);
+    value_add_bool(to, "hotter", heat == 4);
+    value_add_bool(to, "hottest", heat == 5);
+}
+
+void add_damage(struct value *to, const struct study *study)
+{
+    struct value *partial = value_add_list(to, "partial"), *skipped = value_add_list(to, "skipped");
+    ARRAY_EACH (each, study->profiles) {
+        const struct profile *profile = *each;
+        if (profile->partial) {
+            struct value *mark = value_add_object(partial, NULL);
+            value_add_text(mark, "tool", tool_name(profile->tool));
+            value_add_text(mark, "reason", profile->partial);
+        }
+        if (profile->skipped_lines) {
+            struct value *mark = value_add_object(skipped, NULL);
+            value_add_text(mark, "tool", tool_name(profile->tool));
+            value_add_text(mark, "lines",
+                           counted_text(value_arena(to), (int64_t)profile->skipped_lines, "line"));
+        }
+    }
+}
+
+static void add_rank(struct value *to, const struct selection *selection, struct look look)
+{
+    const struct measure *measure = selection->rank;
+    const struct tally *tally = selection->tally;
+    struct arena *arena = value_arena(to);
+    value_add_text(to, "name", measure->name);
+    value_add_text(to, "tool", measure->tool);
+    value_add_text(to, "title", measure_title(arena, measure, tally));
+    value_add_text(to, "meaning", measure->meaning);
+    const char *total = measure_text(arena, measure, tally->totals, look.exact);
+    value_add_text(to, "total", total ? total : "0");
+    double samples;
+    bool sampled = tally->columns.at[measure->column].sample_column != measure->column &&
+                   tally_samples(tally, tally->totals, measure->column, &samples);
+    value_add_text(to, "samples", sampled ? counted_text(arena, llround(samples), "sample") : NULL);
+}
+
+void add_selection(struct value *to, const struct selection *selection, struct look look)
+{
+    if (selection->rank)
+        add_rank(value_add_object(to, "ranked_by"), selection, look);
+    else
+        value_add_null(to, "ranked_by");
+    struct buffer names = {0};
+    const char *tool = NULL;
+    ARRAY_EACH (each, selection->left_out) {
+        const struct measure *measure = *each;
+        if (names.size)
+            buffer_add_string(&names, tool == measure->tool ? " " : "; ");
+        buffer_add_string(&names, tool == measure->tool
+                                      ? measure->name
+                                      : measure_title(value_arena(to), measure, selection->tally));
+        tool = measure->tool;
+    }
+    value_add_printf(to, "left_out", "%s", buffer_string(&names));
+    buffer_free(&names);
+}
+
+static const char *const line_advice[TOOL_COUNT] = {
+    [TOOL_CALLGRIND] = "callgrind recorded no source lines: build with -g, and profile again.",
+    [TOOL_CACHEGRIND] = "cachegrind recorded no source lines: build with -g, and profile again.",
+    [TOOL_GPROF] = "gprof's tables have no source lines: build with -g -pg, and give gmon.out "
+                   "with --binary PROGRAM.",
+    [TOOL_PERF] = "perf's samples have no source lines: build with -g, and give the program with "
+                  "--binary PROGRAM.",
+    [TOOL_PERF_STAT] = "perf stat counts whole runs. For source lines, use 'linelight record'.",
+    [TOOL_FOLDED] = "Folded stacks have no source lines: give the output of 'perf script' instead.",
+};
+
+void add_advice(struct value *to, const char *key, const struct tally *tally)
+{
+    struct value *advice = value_add_list(to, key);
+    bool any_lines = false, any_source = false;
+    ARRAY_EACH (part, tally->parts) {
+        bool goes_without_saying = part->profile->tool == TOOL_PERF_STAT && tally->parts.count > 1;
+        bool is_empty = part->profile->tool != TOOL_PERF_STAT && !part->profile->self.rows;
+        if (is_empty)
+            value_add_printf(
+                advice, NULL,
+                "%s recorded no cost: check that the code of interest ran while it was collecting.",
+                tool_name(part->profile->tool));
+        else if (!part->has_lines && !goes_without_saying && line_advice[part->profile->tool])
+            value_add_text(advice, NULL, line_advice[part->profile->tool]);
+        any_lines = any_lines || part->has_lines;
+    }
+    ARRAY_EACH (file, tally->files)
+        any_source = any_source || file->source->state == SOURCE_FOUND;
+    if (any_lines && !any_source)
+        value_add_text(advice, NULL,
+                       "No source file was found: run this in the project's folder, or use "
+                       "--source-dir DIR or --map-path OLD=NEW. Build with -g.");
+}
+
+bool is_line_table(const struct tally *tally)
+{
+    return tally->parts.count == 1 && tally->parts.at[0].profile->tool == TOOL_LINE_TABLE;
+}
+
+bool is_notable(const struct tally *tally, const struct measure *measure, const int64_t *costs)
+{
+    const double least_share = 0.05;
+    return fabs(measure_share(measure, tally, costs)) >= least_share;
+}
+
+bool is_title(const struct tally *tally, uint32_t function)
+{
+    const struct tally_function *record = &tally->functions.at[function];
+    return strcmp(record->name, tally->files.at[record->file].label) == 0;
+}
+
+bool has_functions(const struct tally *tally)
+{
+    for (uint32_t id = 1; id < tally->functions.count; id++)
+        if (!is_title(tally, id))
+            return true;
+    return false;
+}

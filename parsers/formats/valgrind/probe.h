@@ -1,0 +1,8 @@
+/* probe.h: tells callgrind's files from cachegrind's. As one function decides for both,
+ * their bids never tie. */
+#pragma once
+
+#include "parsers/formats/reading.h"
+
+/* `tool` is TOOL_CALLGRIND or TOOL_CACHEGRIND. */
+enum bid valgrind_bid(struct span start, enum tool tool);
