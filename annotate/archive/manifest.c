@@ -16,18 +16,18 @@ static const char *const role_words[] = {
     NULL,
 };
 
-bool role_is_read(enum member_role role)
+bool manifest_role_is_read(enum member_role role)
 {
     return role != ROLE_INPUT && role != ROLE_REPORT;
 }
 
-bool members_fit_limits(const struct members *members, const char *name, struct diag *diag)
+bool manifest_fits_limits(const struct members *members, const char *name, struct diag *diag)
 {
     uint64_t held = 0, all = 0;
     if (members->list.count > LIMIT_MEMBERS)
         return diag_error(diag, name, 0, "it has more members than the limit of %d", LIMIT_MEMBERS);
     ARRAY_EACH (member, members->list) {
-        held += role_is_read(member->role) ? member->size : 0;
+        held += manifest_role_is_read(member->role) ? member->size : 0;
         all += member->size;
         if (held > LIMIT_HELD_BYTES)
             return diag_error(diag, name, 0,
@@ -150,5 +150,5 @@ bool manifest_read(struct span bytes, const char *name, struct members *listed, 
     const struct member *model = members_find(listed, MODEL_MEMBER);
     if (!model || model->role != ROLE_MODEL)
         return diag_error(diag, name, 0, "it does not list " MODEL_MEMBER " as the model");
-    return members_fit_limits(listed, name, diag);
+    return manifest_fits_limits(listed, name, diag);
 }

@@ -12,7 +12,7 @@ void manifest_add(struct members *members, const struct study *study);
 bool manifest_read(struct span bytes, const char *name, struct members *listed, struct diag *diag);
 
 /* Whether a study is read from members of this role, which are therefore held in memory. */
-bool role_is_read(enum member_role role);
+bool manifest_role_is_read(enum member_role role);
 
 /* False, with a message under `name`, if the members are more or larger than the limits allow. */
-bool members_fit_limits(const struct members *members, const char *name, struct diag *diag);
+bool manifest_fits_limits(const struct members *members, const char *name, struct diag *diag);

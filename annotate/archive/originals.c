@@ -16,7 +16,7 @@ static bool copy_stream(int from, int to)
     char block[64 * 1024];
     ssize_t size;
     while ((size = TEMP_FAILURE_RETRY(read(from, block, sizeof block))) > 0)
-        if (!write_all(to, (struct span){block, (size_t)size}))
+        if (!file_write_all(to, (struct span){block, (size_t)size}))
             return false;
     return size == 0 && lseek(to, 0, SEEK_SET) == 0;
 }
@@ -55,7 +55,7 @@ static bool add_file(struct members *members, const char *path, const char *name
     struct members saved = {0};
     struct input *input = input_open(path, diag);
     bool ok = input;
-    if (ok && is_container(input_peek_magic(input)))
+    if (ok && container_recognise(input_peek_magic(input)))
         ok = unpack_input(input, path, UNPACK_TO_COPY, &saved);
     else if (ok)
         ok = !input->failed &&

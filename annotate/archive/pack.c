@@ -2,7 +2,7 @@
 
 #include "annotate/archive/container/format.h"
 #include "annotate/archive/manifest.h"
-#include "annotate/archive/xml/model.h"
+#include "annotate/archive/xml/model_write.h"
 #include "annotate/host/files.h"
 
 #include <archive.h>
@@ -42,7 +42,7 @@ static const struct kind *kind_of(const char *path)
     return NULL;
 }
 
-bool is_archive_name(const char *path)
+bool pack_is_archive_name(const char *path)
 {
     return kind_of(path);
 }
@@ -53,7 +53,7 @@ bool pack_study(const struct study *study, struct members *members, const char *
     struct buffer model = {0};
     bool ok = model_write(study, members, &model, diag);
     members_add_bytes(members, MODEL_MEMBER, ROLE_MODEL, &model);
-    if (!ok || !members_fit_limits(members, path, diag))
+    if (!ok || !manifest_fits_limits(members, path, diag))
         return false;
     manifest_add(members, study);
     return members_find(members, MANIFEST_MEMBER)->size <= LIMIT_MANIFEST_BYTES ||
@@ -67,7 +67,7 @@ static la_ssize_t write_block(struct archive *archive, void *context, const void
 {
     (void)archive;
     struct packer *packer = context;
-    if (!packer->error && !write_all(packer->fd, (struct span){bytes, size}))
+    if (!packer->error && !file_write_all(packer->fd, (struct span){bytes, size}))
         packer->error = errno;
     packer->written += size;
     return (la_ssize_t)size;

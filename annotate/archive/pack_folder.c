@@ -1,4 +1,4 @@
-#include "annotate/archive/pack.h"
+#include "annotate/archive/pack_folder.h"
 
 #include "annotate/archive/container/format.h"
 #include "annotate/archive/unpack.h"
@@ -40,7 +40,7 @@ static void release(struct folder_writer *writer)
     arena_free(&writer->arena);
 }
 
-bool folder_is_usable(const char *path, struct diag *diag)
+bool pack_folder_is_usable(const char *path, struct diag *diag)
 {
     struct folder_writer writer = {.path = path, .diag = diag};
     bool ok = list_earlier_run(&writer);
@@ -61,15 +61,15 @@ static const char *obstacle(struct folder_writer *writer, const struct member *m
     const char *path = path_of(writer, name);
     const struct member *earlier = members_find(&writer->earlier, member->name);
     bool replaceable = member->role == ROLE_MANIFEST || lstat(path, &status) != 0 ||
-                       (earlier && folder_has_member(writer->path, earlier)) ||
-                       folder_has_member(writer->path, member);
+                       (earlier && unpack_folder_has(writer->path, earlier)) ||
+                       unpack_folder_has(writer->path, member);
     return replaceable ? NULL : path;
 }
 
 static bool write_block(void *context, struct span block)
 {
     struct folder_writer *writer = context;
-    return write_all(writer->fd, block) ||
+    return file_write_all(writer->fd, block) ||
            diag_error(writer->diag, writer->target, 0, "cannot write: %s", strerror(errno));
 }
 
@@ -120,7 +120,7 @@ static bool replace_run(struct folder_writer *writer, const struct members *memb
     if (!staging_commit(writer->staging))
         return false;
     ARRAY_EACH (member, writer->earlier.list)
-        if (!members_find(members, member->name) && folder_has_member(writer->path, member))
+        if (!members_find(members, member->name) && unpack_folder_has(writer->path, member))
             remove_member(writer, span_of(member->name));
     return true;
 }

@@ -4,11 +4,12 @@
 #include "annotate/archive/container/reader.h"
 #include "annotate/archive/unpack.h"
 #include "annotate/archive/xml/in.h"
-#include "annotate/archive/xml/model.h"
+#include "annotate/archive/xml/model_read.h"
+#include "annotate/archive/xml/model_write.h"
 
-bool is_saved_run(struct span magic)
+bool saved_run_recognise(struct span magic)
 {
-    return is_container(magic) || xml_has_root(magic, MODEL_ROOT) ||
+    return container_recognise(magic) || xml_has_root(magic, MODEL_ROOT) ||
            xml_has_root(magic, MANIFEST_ROOT);
 }
 
@@ -29,7 +30,7 @@ bool saved_run_read(struct input *input, const char *path, struct study *study)
     if (xml_has_root(magic, MANIFEST_ROOT))
         return diag_error(input->diag, input->name, 0,
                           "it is only a part of a saved run; give the folder that holds it");
-    if (!is_container(magic))
+    if (!container_recognise(magic))
         return model_read(input, NULL, study);
     struct members members = {0};
     bool ok = unpack_input(input, path, UNPACK_TO_READ, &members) &&

@@ -10,7 +10,7 @@
 #include "parsers/model/study.h"
 
 /* Whether these bytes, from input_peek_magic, start a tar, a zip, or the model as XML. */
-bool is_saved_run(struct span magic);
+bool saved_run_recognise(struct span magic);
 
 /* `path` is the one that the input was opened from, and may be "-". */
 bool saved_run_read(struct input *input, const char *path, struct study *study);

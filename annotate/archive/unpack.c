@@ -42,7 +42,7 @@ static void stop(struct unpacking *unpacking, const char *member, const char *fa
 static bool is_held(enum unpack_purpose purpose, enum member_role role)
 {
     return purpose != UNPACK_TO_VERIFY &&
-           (role_is_read(role) || (purpose == UNPACK_TO_COPY && role == ROLE_INPUT));
+           (manifest_role_is_read(role) || (purpose == UNPACK_TO_COPY && role == ROLE_INPUT));
 }
 
 static bool is_same(const struct member *found, const struct member *listed)
@@ -262,7 +262,7 @@ static const char *check_file(const char *folder, const struct member *listed, s
     return size < 0 ? "cannot be read" : is_same(&found, listed) ? NULL : DIFFERS;
 }
 
-bool folder_has_member(const char *path, const struct member *member)
+bool unpack_folder_has(const char *path, const struct member *member)
 {
     return !check_file(path, member, NULL);
 }
@@ -278,7 +278,7 @@ bool unpack_manifest(const char *path, struct members *members, struct diag *dia
         return diag_error(diag, path, 0, MANIFEST_MEMBER " %s", why_not_open());
     struct buffer bytes = {0};
     const char *name = arena_printf(&members->arena, "%s/" MANIFEST_MEMBER, path);
-    bool ok = (read_all(fd, LIMIT_MANIFEST_BYTES, &bytes) ||
+    bool ok = (file_read_all(fd, LIMIT_MANIFEST_BYTES, &bytes) ||
                diag_error(diag, name, 0, "cannot read: %s", strerror(errno))) &&
               manifest_read(buffer_span(&bytes), name, members, diag);
     close(fd);
@@ -297,7 +297,7 @@ bool unpack_folder(const char *path, enum unpack_purpose purpose, struct members
         if (unpacking.stopped || (!needed && purpose != UNPACK_TO_VERIFY))
             continue;
         /* An original input may be huge, and can be copied from where it lies. */
-        bool held = needed && role_is_read(member->role);
+        bool held = needed && manifest_role_is_read(member->role);
         if (!held)
             member->path = arena_printf(&members->arena, "%s/%s", path, member->name);
         const char *fault = check_file(path, member, held ? &member->bytes : NULL);

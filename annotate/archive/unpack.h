@@ -30,4 +30,4 @@ bool unpack_folder(const char *path, enum unpack_purpose purpose, struct members
 bool unpack_manifest(const char *path, struct members *members, struct diag *diag);
 
 /* Whether the folder has the member as a plain file, with its size and digest. */
-bool folder_has_member(const char *path, const struct member *member);
+bool unpack_folder_has(const char *path, const struct member *member);

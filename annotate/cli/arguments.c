@@ -1,9 +1,9 @@
-#include "annotate/cli/command.h"
+#include "annotate/cli/arguments.h"
 
 #include "parsers/base/buffer.h"
 #include "parsers/text/nearest.h"
 
-bool usage_error(struct invocation *invocation, const char *format, ...)
+bool arguments_refuse(struct invocation *invocation, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -26,10 +26,10 @@ static const struct option *find_option(struct invocation *invocation, struct sp
         nearest_offer(&nearest, (*option)->name);
     }
     if (nearest_is_close(&nearest))
-        usage_error(invocation, "unknown option '%.*s'; did you mean '--%s'?", SPAN_ARG(word),
-                    nearest.best);
+        arguments_refuse(invocation, "unknown option '%.*s'; did you mean '--%s'?", SPAN_ARG(word),
+                         nearest.best);
     else
-        usage_error(invocation, "unknown option '%.*s'", SPAN_ARG(word));
+        arguments_refuse(invocation, "unknown option '%.*s'", SPAN_ARG(word));
     return NULL;
 }
 
@@ -46,8 +46,8 @@ static bool check_choice(struct invocation *invocation, struct given_option give
     if (!found && nearest_is_close(&nearest))
         buffer_printf(&choices, "; did you mean '%s'?", nearest.best);
     if (!found)
-        usage_error(invocation, "--%s cannot be '%s': it takes %s", given.option->name, given.value,
-                    buffer_string(&choices));
+        arguments_refuse(invocation, "--%s cannot be '%s': it takes %s", given.option->name,
+                         given.value, buffer_string(&choices));
     buffer_free(&choices);
     return found;
 }
@@ -64,12 +64,12 @@ static bool take_option(struct invocation *invocation, char ***words)
     if (is_long ? word[name_size] : word[2])
         given.value = is_long ? word + name_size + 1 : word + 2;
     if (given.value && !given.option->argument)
-        return usage_error(invocation, "--%s takes no value", given.option->name);
+        return arguments_refuse(invocation, "--%s takes no value", given.option->name);
     if (!given.value && given.option->argument) {
         given.value = **words;
         if (!given.value)
-            return usage_error(invocation, "--%s needs %s", given.option->name,
-                               given.option->argument);
+            return arguments_refuse(invocation, "--%s needs %s", given.option->name,
+                                    given.option->argument);
         (*words)++;
     }
     ARRAY_PUSH(invocation->options, given);
@@ -81,14 +81,14 @@ static bool check_operands(struct invocation *invocation)
     const struct command *command = invocation->command;
     uint32_t count = invocation->operands.count;
     if (count < command->least_operands)
-        return usage_error(invocation, "%s needs %s", command->name, command->operands);
+        return arguments_refuse(invocation, "%s needs %s", command->name, command->operands);
     if (command->most_operands && count > command->most_operands)
-        return usage_error(invocation, "%s takes %s, so '%s' is one too many", command->name,
-                           command->operands, invocation->operands.at[command->most_operands]);
+        return arguments_refuse(invocation, "%s takes %s, so '%s' is one too many", command->name,
+                                command->operands, invocation->operands.at[command->most_operands]);
     return true;
 }
 
-bool parse_arguments(struct invocation *invocation, char **words, bool *wants_help)
+bool arguments_parse(struct invocation *invocation, char **words, bool *wants_help)
 {
     bool options_ended = false;
     while (*words) {
@@ -109,7 +109,7 @@ bool parse_arguments(struct invocation *invocation, char **words, bool *wants_he
     return check_operands(invocation);
 }
 
-bool option_given(const struct invocation *invocation, const struct option *option)
+bool argument_given(const struct invocation *invocation, const struct option *option)
 {
     ARRAY_EACH (given, invocation->options)
         if (given->option == option)
@@ -117,7 +117,7 @@ bool option_given(const struct invocation *invocation, const struct option *opti
     return false;
 }
 
-const char *option_value(const struct invocation *invocation, const struct option *option)
+const char *argument_value(const struct invocation *invocation, const struct option *option)
 {
     const char *value = NULL;
     ARRAY_EACH (given, invocation->options)
@@ -126,7 +126,7 @@ const char *option_value(const struct invocation *invocation, const struct optio
     return value;
 }
 
-struct string_list option_values(struct invocation *invocation, const struct option *option)
+struct string_list argument_values(struct invocation *invocation, const struct option *option)
 {
     struct string_list values = {
         .at = arena_alloc(&invocation->arena, invocation->options.count, sizeof *values.at)};
@@ -136,23 +136,24 @@ struct string_list option_values(struct invocation *invocation, const struct opt
     return values;
 }
 
-unsigned option_choice(const struct invocation *invocation, const struct option *option)
+unsigned argument_choice(const struct invocation *invocation, const struct option *option)
 {
-    const char *value = option_value(invocation, option);
+    const char *value = argument_value(invocation, option);
     unsigned position = 0;
     while (value && strcmp(option->choices[position], value) != 0)
         position++;
     return position;
 }
 
-bool option_number(struct invocation *invocation, const struct option *option, uint32_t *number)
+bool argument_number(struct invocation *invocation, const struct option *option, uint32_t *number)
 {
-    const char *text = option_value(invocation, option);
+    const char *text = argument_value(invocation, option);
     uint64_t value;
     if (!text)
         return true;
     if (!span_to_unsigned(span_of(text), &value))
-        return usage_error(invocation, "--%s needs a whole number, not '%s'", option->name, text);
+        return arguments_refuse(invocation, "--%s needs a whole number, not '%s'", option->name,
+                                text);
     *number = (uint32_t)MIN(value, UINT32_MAX);
     return true;
 }

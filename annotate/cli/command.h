@@ -47,25 +47,7 @@ struct invocation {
     struct templates *templates; /* Private to output.c. */
 };
 
-/* Sorts `words` into the invocation's options and operands. False, with a message, on bad usage.
- * Sets `wants_help`, and checks nothing, if they ask for it. */
-bool parse_arguments(struct invocation *invocation, char **words, bool *wants_help);
-
-bool option_given(const struct invocation *invocation, const struct option *option);
-/* The last value given, or NULL. */
-const char *option_value(const struct invocation *invocation, const struct option *option);
-/* Every value given. The list lives in the invocation's arena: do not add to it or free it. */
-struct string_list option_values(struct invocation *invocation, const struct option *option);
-/* The position of its value among its choices, or 0 if it is not given. */
-unsigned option_choice(const struct invocation *invocation, const struct option *option);
-/* Leaves `number` as it is if the option is not given. False, with a message, if it is no number.
- */
-bool option_number(struct invocation *invocation, const struct option *option, uint32_t *number);
-
-/* Reports bad usage, pointing to the command's help, and is false. */
-bool usage_error(struct invocation *invocation, const char *format, ...) PRINTF_LIKE(2, 3);
-
-static inline enum status status_of(bool ok)
+static inline enum status command_status(bool ok)
 {
     return ok ? STATUS_DONE : STATUS_FAILED;
 }

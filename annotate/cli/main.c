@@ -1,3 +1,4 @@
+#include "annotate/cli/arguments.h"
 #include "annotate/cli/commands.h"
 #include "annotate/cli/help.h"
 #include "annotate/cli/output.h"
@@ -38,21 +39,23 @@ static const struct command *find_command(const char *name, struct diag *diag)
 static enum status dispatch(struct invocation *invocation, char **words)
 {
     if (!words[0])
-        return status_of(diag_error(invocation->diag, NULL, 0,
-                                    "usage: linelight COMMAND INPUT...; 'linelight --help' lists "
-                                    "the commands"));
+        return command_status(
+            diag_error(invocation->diag, NULL, 0,
+                       "usage: linelight COMMAND INPUT...; 'linelight --help' lists "
+                       "the commands"));
     struct span first = span_of(words[0]);
     if (span_is(first, "--version"))
-        return status_of(output_to_stdout(invocation, SPAN("linelight " LINELIGHT_VERSION "\n")));
+        return command_status(
+            output_to_stdout(invocation, SPAN("linelight " LINELIGHT_VERSION "\n")));
     bool wants_help = span_is(first, "help") || span_is(first, "--help") || span_is(first, "-h");
     if (wants_help && !words[1])
-        return status_of(help_overview(invocation, commands));
+        return command_status(help_overview(invocation, commands));
     invocation->command = find_command(words[wants_help], invocation->diag);
     if (!invocation->command ||
-        (!wants_help && !parse_arguments(invocation, words + 1, &wants_help)))
+        (!wants_help && !arguments_parse(invocation, words + 1, &wants_help)))
         return STATUS_FAILED;
     if (wants_help)
-        return status_of(help_command(invocation));
+        return command_status(help_command(invocation));
     /* A command that runs another program leaves the terminal to it. */
     if (!invocation->command->operands_end_options) {
         invocation->progress = progress_start();

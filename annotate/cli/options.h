@@ -19,7 +19,7 @@ extern const struct option option_notes, option_title, option_source_url;
         &option_jobs, &option_strict
 /* For one that writes to a terminal through output_template. */
 #define TEXT_OPTIONS &option_exact, &option_color, &option_width, &option_templates
-/* For one that calls report_render. */
+/* For one that calls reporting_render. */
 #define REPORT_OPTIONS                                                                             \
     &option_title, &option_notes, &option_source_url, &option_event, &option_exact,                \
         &option_templates

@@ -1,5 +1,6 @@
 #include "annotate/cli/output.h"
 
+#include "annotate/cli/arguments.h"
 #include "annotate/cli/options.h"
 #include "annotate/host/files.h"
 #include "annotate/host/progress.h"
@@ -18,7 +19,7 @@ enum {
 
 static const char *output_path(const struct invocation *invocation)
 {
-    const char *path = option_value(invocation, &option_output);
+    const char *path = argument_value(invocation, &option_output);
     return path && strcmp(path, "-") != 0 ? path : NULL;
 }
 
@@ -33,13 +34,13 @@ bool output_form(struct invocation *invocation, enum form *form)
         {".htm", FORM_HTML},  {".markdown", FORM_MARKDOWN},
     };
     const char *path = output_path(invocation);
-    *form = (enum form)option_choice(invocation, &option_format);
+    *form = (enum form)argument_choice(invocation, &option_format);
     if (!path)
         return true;
-    bool names_folder = span_ends(span_of(path), "/") || is_folder(path);
-    if (option_given(invocation, &option_format))
+    bool names_folder = span_ends(span_of(path), "/") || file_is_folder(path);
+    if (argument_given(invocation, &option_format))
         return !names_folder ||
-               usage_error(invocation, "--format writes one file, and '%s' is a folder", path);
+               arguments_refuse(invocation, "--format writes one file, and '%s' is a folder", path);
     const char *ending = strrchr(path_basename(path), '.');
     for (size_t i = 0; ending && i < COUNT_OF(endings); i++) {
         if (span_is_ignoring_case(span_of(ending), endings[i].ending)) {
@@ -50,10 +51,11 @@ bool output_form(struct invocation *invocation, enum form *form)
     *form = FORM_SITE;
     if (names_folder)
         return true;
-    return usage_error(invocation,
-                       "cannot tell what to write to '%s': end it in .html or .md, or in / for a "
-                       "folder",
-                       path);
+    return arguments_refuse(
+        invocation,
+        "cannot tell what to write to '%s': end it in .html or .md, or in / for a "
+        "folder",
+        path);
 }
 
 static bool goes_to_terminal(const struct invocation *invocation)
@@ -67,15 +69,15 @@ bool output_look(struct invocation *invocation, struct look *look)
     struct winsize size;
     if (goes_to_terminal(invocation) && ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col)
         width = size.ws_col;
-    if (!option_number(invocation, &option_width, &width))
+    if (!argument_number(invocation, &option_width, &width))
         return false;
-    *look = (struct look){.exact = option_given(invocation, &option_exact), .width = width};
+    *look = (struct look){.exact = argument_given(invocation, &option_exact), .width = width};
     return true;
 }
 
 static bool uses_color(const struct invocation *invocation)
 {
-    const char *when = option_value(invocation, &option_color);
+    const char *when = argument_value(invocation, &option_color);
     if (when && strcmp(when, "auto") != 0)
         return strcmp(when, "always") == 0;
     return goes_to_terminal(invocation) && !span_of(getenv("NO_COLOR")).size &&
@@ -86,7 +88,7 @@ struct templates *output_templates(struct invocation *invocation)
 {
     if (!invocation->templates)
         invocation->templates =
-            templates_open(option_value(invocation, &option_templates), invocation->diag);
+            templates_open(argument_value(invocation, &option_templates), invocation->diag);
     return invocation->templates;
 }
 
@@ -119,7 +121,7 @@ void output_add_globals(struct invocation *invocation, struct value *data)
 
 bool output_allowed(struct invocation *invocation)
 {
-    if (!invocation->diag->warnings || !option_given(invocation, &option_strict))
+    if (!invocation->diag->warnings || !argument_given(invocation, &option_strict))
         return true;
     return !invocation->diag->errors &&
            diag_error(invocation->diag, NULL, 0, "there were warnings, and --strict is given");
@@ -129,7 +131,7 @@ bool output_to_stdout(struct invocation *invocation, struct span bytes)
 {
     end_progress(invocation);
     /* A reader that has seen enough, such as head, is no failure. */
-    return output_allowed(invocation) && (write_all(STDOUT_FILENO, bytes) || errno == EPIPE ||
+    return output_allowed(invocation) && (file_write_all(STDOUT_FILENO, bytes) || errno == EPIPE ||
                                           diag_error(invocation->diag, "standard output", 0,
                                                      "cannot write: %s", strerror(errno)));
 }

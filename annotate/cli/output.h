@@ -20,7 +20,7 @@ enum form {
 /* From --format, or else from the ending of -o; text if there is neither. */
 bool output_form(struct invocation *invocation, enum form *form);
 
-static inline bool is_records(enum form form)
+static inline bool output_is_records(enum form form)
 {
     return form == FORM_TSV || form == FORM_CSV || form == FORM_JSON;
 }

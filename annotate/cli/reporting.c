@@ -1,12 +1,14 @@
 #include "annotate/cli/reporting.h"
 
+#include "annotate/cli/arguments.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/site.h"
 #include "annotate/export/dot.h"
 #include "annotate/host/provenance.h"
 #include "annotate/load/inputs.h"
 #include "annotate/render/graphviz.h"
-#include "annotate/render/prose/writers.h"
+#include "annotate/render/prose/html.h"
+#include "annotate/render/prose/lines.h"
 #include "annotate/view/html/links.h"
 #include "annotate/view/html/pages.h"
 #include "annotate/view/report/findings.h"
@@ -40,13 +42,15 @@ struct report {
 /* Fills in {commit}: that of a saved run, or else the one whose sources are being read. */
 static bool read_source_url(struct report *report)
 {
-    const char *pattern = report->source_url = option_value(report->invocation, &option_source_url);
+    const char *pattern = report->source_url =
+        argument_value(report->invocation, &option_source_url);
     if (!pattern)
         return true;
     if (!span_starts(span_of(pattern), "https://") && !span_starts(span_of(pattern), "http://"))
-        return usage_error(report->invocation, "--source-url must start with https:// or http://");
+        return arguments_refuse(report->invocation,
+                                "--source-url must start with https:// or http://");
     const struct provenance *provenance = &report->tally->study->provenance;
-    const char *commit = provenance->date ? provenance->commit : current_commit(&report->arena);
+    const char *commit = provenance->date ? provenance->commit : provenance_commit(&report->arena);
     struct buffer url = {0};
     for (struct span rest = span_of(pattern); rest.size;) {
         if (span_take(&rest, "{commit}")) {
@@ -64,7 +68,7 @@ static bool read_source_url(struct report *report)
 static bool start(struct report *report, const struct study *study, enum form form)
 {
     struct invocation *invocation = report->invocation;
-    struct string_list events = option_values(invocation, &option_event);
+    struct string_list events = argument_values(invocation, &option_event);
     bool markdown = form == FORM_MARKDOWN;
     report->templates = output_templates(invocation);
     report->tally = tally_new(study, TALLY_CALLS | TALLY_GROUPS | name_flags(invocation));
@@ -73,11 +77,11 @@ static bool start(struct report *report, const struct study *study, enum form fo
                         markdown ? MARKDOWN_COLUMNS : HTML_COLUMNS, invocation->diag))
         return false;
     report->pins = pins_of(report->tally, markdown ? prose_markdown : prose_html,
-                           option_value(invocation, &option_notes), invocation->diag);
+                           argument_value(invocation, &option_notes), invocation->diag);
     struct plan_options options = {
         .site = form == FORM_SITE,
-        .full = option_given(invocation, &option_full),
-        .look.exact = option_given(invocation, &option_exact),
+        .full = argument_given(invocation, &option_full),
+        .look.exact = argument_given(invocation, &option_exact),
         .source_url = report->source_url,
         .pins = &report->pins,
     };
@@ -102,45 +106,44 @@ static struct value *common_data(struct report *report)
     output_add_globals(report->invocation, data);
     value_add_text(data, "title",
                    report_title(&report->arena, report->tally->study,
-                                option_value(report->invocation, &option_title)));
+                                argument_value(report->invocation, &option_title)));
     return data;
 }
 
-static const char *link_to_function(void *context, uint32_t function)
+static const char *graph_link(void *context, uint32_t function)
 {
     struct report *report = context;
-    return function_href(&report->arena, report->plan, function);
+    return link_to_function(&report->arena, report->plan, function);
 }
 
 static const char *link_to_finding(void *context, const struct stated_finding *finding)
 {
     struct report *report = context;
     if (!report->plan)
-        return source_url(&report->arena, report->source_url, report->tally, finding->file,
-                          finding->line);
-    const char *href = line_href(&report->arena, report->plan, finding->file, finding->line);
-    return href ? href : link_to_function(report, finding->function);
+        return phrase_source_url(&report->arena, report->source_url, report->tally, finding->file,
+                                 finding->line);
+    const char *href = link_to_line(&report->arena, report->plan, finding->file, finding->line);
+    return href ? href : graph_link(report, finding->function);
 }
 
-static struct value *front_data(struct report *report)
+static struct value *preamble_data(struct report *report)
 {
     struct value *data = common_data(report);
-    add_report_front(data, &report->selection);
-    add_findings(data, &report->selection, link_to_finding, report);
+    preamble_add(data, &report->selection);
+    findings_add(data, &report->selection, link_to_finding, report);
     return data;
 }
 
 static struct value *overview_data(struct report *report)
 {
     const double least_share = 0.01;
-    struct value *data = front_data(report);
-    add_overview_page(data, report->plan);
+    struct value *data = preamble_data(report);
+    page_add_overview(data, report->plan);
     struct buffer graph = {0}, svg = {0};
     bool has_calls = value_is_true(value_get(data, "has_flames")) && report->tally->calls.count;
     if (has_calls) {
         export_dot(&report->selection,
-                   &(struct dot_options){GRAPH_NODES, least_share, link_to_function, report},
-                   &graph);
+                   &(struct dot_options){GRAPH_NODES, least_share, graph_link, report}, &graph);
         graphviz_svg(buffer_span(&graph), &svg);
     }
     value_add_copy(data, "call_graph", buffer_span(&svg));
@@ -152,17 +155,17 @@ static struct value *overview_data(struct report *report)
 static bool render_markdown(struct report *report, struct buffer *out)
 {
     struct invocation *invocation = report->invocation;
-    struct digest_options options = {
-        .full = option_given(invocation, &option_full),
-        .exact = option_given(invocation, &option_exact),
+    struct markdown_options options = {
+        .full = argument_given(invocation, &option_full),
+        .exact = argument_given(invocation, &option_exact),
         .source_url = report->source_url,
         .pins = &report->pins,
     };
-    const struct value *front = front_data(report);
+    const struct value *preamble = preamble_data(report);
     for (size_t start = out->size;; options.shortening++) {
         struct value *data = value_new_object(&report->arena);
-        value_add_members(data, front);
-        add_digest(data, &report->selection, &options);
+        value_add_members(data, preamble);
+        markdown_add(data, &report->selection, &options);
         out->size = start;
         if (!templates_render(report->templates, "markdown/report", data, out, invocation->diag))
             return false;
@@ -177,8 +180,8 @@ static bool render_markdown(struct report *report, struct buffer *out)
     }
 }
 
-bool report_render(struct invocation *invocation, const struct study *study, enum form form,
-                   struct buffer *out)
+bool reporting_render(struct invocation *invocation, const struct study *study, enum form form,
+                      struct buffer *out)
 {
     struct report report = {.invocation = invocation};
     bool ok =
@@ -190,7 +193,8 @@ bool report_render(struct invocation *invocation, const struct study *study, enu
     return ok;
 }
 
-bool report_write_site(struct invocation *invocation, const struct study *study, const char *folder)
+bool reporting_write_site(struct invocation *invocation, const struct study *study,
+                          const char *folder)
 {
     struct report report = {.invocation = invocation};
     struct website site = {.folder = folder, .progress = invocation->progress};

@@ -9,8 +9,8 @@
 extern const struct option option_full;
 
 /* Adds one self-contained page (FORM_HTML) or Markdown (FORM_MARKDOWN) to `out`. */
-bool report_render(struct invocation *invocation, const struct study *study, enum form form,
-                   struct buffer *out);
+bool reporting_render(struct invocation *invocation, const struct study *study, enum form form,
+                      struct buffer *out);
 
-bool report_write_site(struct invocation *invocation, const struct study *study,
-                       const char *folder);
+bool reporting_write_site(struct invocation *invocation, const struct study *study,
+                          const char *folder);

@@ -43,13 +43,13 @@ static bool write_page(void *context, uint32_t page)
     const char *path, *template_name = "html/source-page";
     if (page >= PAGE_FIRST_SOURCE) {
         uint32_t file = site->plan->listed_files.at[page - PAGE_FIRST_SOURCE];
-        path = page_path(&arena, site->plan, file);
-        add_source_page(data, site->plan, file);
+        path = link_page_path(&arena, site->plan, file);
+        page_add_source(data, site->plan, file);
     } else {
         path = fixed_pages[page].path;
         template_name = fixed_pages[page].template_name;
         if (page == PAGE_FUNCTIONS)
-            add_functions_page(data, site->plan);
+            page_add_functions(data, site->plan);
     }
     struct buffer out = {0};
     bool ok = templates_render(site->templates, template_name, data, &out, &writing->diags[page]) &&

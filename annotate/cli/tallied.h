@@ -5,7 +5,7 @@
 #include "annotate/analysis/query/selection.h"
 #include "annotate/load/inputs.h"
 
-struct examination {
+struct tallied_needs {
     enum detail detail;
     bool wants_sources;
     unsigned tally_flags;
@@ -13,12 +13,12 @@ struct examination {
     bool needs_code;       /* Inputs that have only whole-run counters are an error. */
 };
 
-struct examined {
+struct tallied {
     struct study study;
     struct tally *tally;
     struct selection selection;
 };
 
-/* False, with a message, on failure. Call examined_free whatever the result. */
-bool examine(struct invocation *invocation, struct examination how, struct examined *examined);
-void examined_free(struct examined *examined);
+/* False, with a message, on failure. Call tallied_free whatever the result. */
+bool tallied_load(struct invocation *invocation, struct tallied_needs how, struct tallied *tallied);
+void tallied_free(struct tallied *tallied);

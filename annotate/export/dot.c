@@ -50,15 +50,15 @@ static void add_node(struct drawing *drawing, const struct graph_node *node)
     struct buffer *out = drawing->out;
     const struct tally *tally = drawing->tally;
     buffer_printf(out, "    f%u [label=\"", node->function);
-    add_escaped(out, function_label(arena, tally, node->function, NAME_WIDTH));
+    add_escaped(out, wording_function(arena, tally, node->function, NAME_WIDTH));
     buffer_add_string(out, "\\n");
     if (tally_part_of(tally, drawing->graph.measure->column)->has_inclusive)
         buffer_printf(out, "%s%s, ", node->estimated ? "~" : "",
-                      percent_text(arena, node->inclusive));
-    int heat = heat_of(node->self);
+                      number_percent(arena, node->inclusive));
+    int heat = number_heat(node->self);
     buffer_printf(out, "self %s\", class=\"heat-%d\", fillcolor=\"%s\"",
-                  percent_text(arena, node->self), heat, fills[heat]);
-    add_attribute(out, "tooltip", function_label(arena, tally, node->function, 0));
+                  number_percent(arena, node->self), heat, fills[heat]);
+    add_attribute(out, "tooltip", wording_function(arena, tally, node->function, 0));
     const struct dot_options *options = drawing->options;
     const char *url = options->link ? options->link(options->context, node->function) : NULL;
     if (url)
@@ -69,14 +69,14 @@ static void add_node(struct drawing *drawing, const struct graph_node *node)
 static void add_edge(struct drawing *drawing, const struct graph_edge *edge)
 {
     struct arena *arena = &drawing->arena;
-    const char *share = edge->share != 0 ? percent_text(arena, edge->share) : "";
+    const char *share = edge->share != 0 ? number_percent(arena, edge->share) : "";
     const char *count = edge->inlined ? "inlined"
-                        : edge->count ? counted_text(arena, edge->count, "call")
+                        : edge->count ? number_counted(arena, edge->count, "call")
                                       : "";
     buffer_printf(
         drawing->out, "    f%u -> f%u [label=\" %s%s%s\", class=\"flow-%d\", penwidth=%.1f%s];\n",
         drawing->graph.nodes.at[edge->from].function, drawing->graph.nodes.at[edge->to].function,
-        share, *share && *count ? "\\n " : "", count, heat_of(edge->share),
+        share, *share && *count ? "\\n " : "", count, number_heat(edge->share),
         0.7 + 2.8 * MIN(fabs(edge->share), 1), edge->inlined ? ", style=dashed" : "");
 }
 
@@ -84,10 +84,10 @@ static void add_caption(struct drawing *drawing)
 {
     const struct pruned_graph *graph = &drawing->graph;
     buffer_add_string(drawing->out, "    label=\"Shares of ");
-    add_escaped(drawing->out, measure_title(&drawing->arena, graph->measure, drawing->tally));
+    add_escaped(drawing->out, number_title(&drawing->arena, graph->measure, drawing->tally));
     if (graph->left_out)
         buffer_printf(drawing->out, "; %s left out",
-                      counted_text(&drawing->arena, graph->left_out, "cheaper function"));
+                      number_counted(&drawing->arena, graph->left_out, "cheaper function"));
     buffer_add_string(drawing->out, "\";\n");
 }
 

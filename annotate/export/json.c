@@ -1,6 +1,7 @@
 #include "annotate/export/json.h"
 
 #include "annotate/render/records.h"
+#include "annotate/symbols/names/demangle.h"
 #include "annotate/symbols/names/spelling.h"
 #include "parsers/model/vocabulary.h"
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-bool read_all(int fd, size_t limit, struct buffer *into)
+bool file_read_all(int fd, size_t limit, struct buffer *into)
 {
     enum {
         STEP = 64 * 1024
@@ -23,19 +23,19 @@ bool read_all(int fd, size_t limit, struct buffer *into)
     return false;
 }
 
-bool read_file(const char *path, size_t limit, struct buffer *into)
+bool file_read(const char *path, size_t limit, struct buffer *into)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return false;
-    bool ok = read_all(fd, limit, into);
+    bool ok = file_read_all(fd, limit, into);
     int error = errno;
     close(fd);
     errno = error;
     return ok;
 }
 
-bool write_all(int fd, struct span bytes)
+bool file_write_all(int fd, struct span bytes)
 {
     while (bytes.size) {
         ssize_t size = write(fd, bytes.at, bytes.size);
@@ -46,7 +46,7 @@ bool write_all(int fd, struct span bytes)
     return true;
 }
 
-bool is_folder(const char *path)
+bool file_is_folder(const char *path)
 {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
@@ -57,14 +57,14 @@ static bool make_folder(const char *path)
     if (mkdir(path, 0777) == 0)
         return true;
     int error = errno == EEXIST ? ENOTDIR : errno;
-    bool exists = is_folder(path);
+    bool exists = file_is_folder(path);
     errno = error;
     return exists;
 }
 
-bool make_folders(const char *path)
+bool file_make_folders(const char *path)
 {
-    if (is_folder(path))
+    if (file_is_folder(path))
         return true;
     char *copy = memory_string(path);
     bool ok = true;
@@ -79,7 +79,7 @@ bool make_folders(const char *path)
     return ok;
 }
 
-int64_t modified_at(const struct stat *status)
+int64_t file_modified_at(const struct stat *status)
 {
     return (int64_t)((uint64_t)status->st_mtim.tv_sec * 1000000000U) + status->st_mtim.tv_nsec;
 }

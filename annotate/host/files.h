@@ -6,14 +6,14 @@
 #include <sys/stat.h>
 
 /* These add to `into`. More than `limit` bytes is EFBIG. */
-bool read_all(int fd, size_t limit, struct buffer *into);
-bool read_file(const char *path, size_t limit, struct buffer *into);
+bool file_read_all(int fd, size_t limit, struct buffer *into);
+bool file_read(const char *path, size_t limit, struct buffer *into);
 
-bool write_all(int fd, struct span bytes);
+bool file_write_all(int fd, struct span bytes);
 
 /* Creates the folder and any above it that are missing. */
-bool make_folders(const char *path);
-bool is_folder(const char *path);
+bool file_make_folders(const char *path);
+bool file_is_folder(const char *path);
 
 /* In ns since 1970. */
-int64_t modified_at(const struct stat *status);
+int64_t file_modified_at(const struct stat *status);

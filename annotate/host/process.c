@@ -21,7 +21,7 @@ static void close_if_open(int fd)
 static int memory_file(struct span content)
 {
     int fd = memfd_create("linelight", MFD_CLOEXEC);
-    if (fd >= 0 && (!write_all(fd, content) || lseek(fd, 0, SEEK_SET) < 0)) {
+    if (fd >= 0 && (!file_write_all(fd, content) || lseek(fd, 0, SEEK_SET) < 0)) {
         close(fd);
         return -1;
     }
@@ -118,7 +118,7 @@ bool process_start(const struct command_line *line, struct process *process)
 static void collect(int fd, struct buffer *into)
 {
     if (fd >= 0 && into && lseek(fd, 0, SEEK_SET) == 0)
-        read_all(fd, SIZE_MAX, into);
+        file_read_all(fd, SIZE_MAX, into);
     close_if_open(fd);
 }
 

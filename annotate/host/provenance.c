@@ -6,7 +6,7 @@
 
 #define LAST_SECOND_OF_9999 UINT64_C(253402300799)
 
-bool moment_now(struct moment *moment, struct diag *diag)
+bool provenance_now(struct moment *moment, struct diag *diag)
 {
     struct span text = span_of(getenv("SOURCE_DATE_EPOCH"));
     uint64_t seconds = (uint64_t)time(NULL);
@@ -18,7 +18,7 @@ bool moment_now(struct moment *moment, struct diag *diag)
     return true;
 }
 
-const char *first_line_of(const char *const *arguments, struct arena *arena)
+const char *provenance_first_line(const char *const *arguments, struct arena *arena)
 {
     static const char *const environment[] = {"LC_ALL=C", NULL};
     struct command_line command = {.arguments = arguments,
@@ -38,7 +38,7 @@ static const char *cpu_name(struct arena *arena)
 {
     struct buffer text = {0};
     const char *name = NULL;
-    read_file("/proc/cpuinfo", 0, &text); /* The first block holds the first processor. */
+    file_read("/proc/cpuinfo", 0, &text); /* The first block holds the first processor. */
     for (struct span rest = buffer_span(&text), line; !name && span_take_line(&rest, &line);)
         if (span_is(span_trim(span_take_field(&line, ':')), "model name"))
             name = arena_copy(arena, span_trim(line));
@@ -46,10 +46,10 @@ static const char *cpu_name(struct arena *arena)
     return name;
 }
 
-const char *current_commit(struct arena *arena)
+const char *provenance_commit(struct arena *arena)
 {
     static const char *const head[] = {"git", "rev-parse", "--verify", "HEAD", NULL};
-    return first_line_of(head, arena);
+    return provenance_first_line(head, arena);
 }
 
 /* Untracked files do not make a tree dirty: profiles and archives are usually among them. */
@@ -57,10 +57,10 @@ static void note_commit(struct provenance *provenance, struct arena *arena)
 {
     static const char *const status[] = {"git",         "--no-optional-locks",  "status",
                                          "--porcelain", "--untracked-files=no", NULL};
-    provenance->commit = current_commit(arena);
+    provenance->commit = provenance_commit(arena);
     if (!provenance->commit)
         return;
-    const char *change = first_line_of(status, arena);
+    const char *change = provenance_first_line(status, arena);
     provenance->dirty = !change || *change;
 }
 

@@ -11,7 +11,7 @@ struct moment {
 };
 
 /* False, with a message, if SOURCE_DATE_EPOCH is set but is not a time. */
-bool moment_now(struct moment *moment, struct diag *diag);
+bool provenance_now(struct moment *moment, struct diag *diag);
 
 /* Fills in what the study's provenance lacks: from its profiles' facts where they tell, and else
  * from this machine and the git work tree around the current folder. Forgets the folders of the
@@ -19,7 +19,7 @@ bool moment_now(struct moment *moment, struct diag *diag);
 void provenance_complete(struct study *study, struct moment moment);
 
 /* The commit that the git work tree around the current folder is at, in the arena; or NULL. */
-const char *current_commit(struct arena *arena);
+const char *provenance_commit(struct arena *arena);
 
 /* The first line that a command prints, in the arena. NULL if it cannot be run or fails. */
-const char *first_line_of(const char *const *arguments, struct arena *arena);
+const char *provenance_first_line(const char *const *arguments, struct arena *arena);

@@ -48,7 +48,7 @@ struct site_folder *site_folder_open(const char *path, struct diag *diag)
     pthread_mutex_init(&folder->lock, NULL);
     struct buffer name = {0}, list = {0};
     buffer_printf(&name, "%s/" LIST_NAME, path);
-    read_file(buffer_string(&name), LARGEST_FILE, &list);
+    file_read(buffer_string(&name), LARGEST_FILE, &list);
     struct span line;
     for (struct span rest = buffer_span(&list); span_take_line(&rest, &line);) {
         uint64_t hash;
@@ -131,7 +131,7 @@ static void remove_stale_files(const struct site_folder *folder)
         buffer_printf(&path, "%s/%s", folder->path, name.at);
         if (strings_find(&folder->written.names, name) == NO_ID &&
             lstat(buffer_string(&path), &status) == 0 && S_ISREG(status.st_mode) &&
-            read_file(path.at, LARGEST_FILE, &bytes) &&
+            file_read(path.at, LARGEST_FILE, &bytes) &&
             index_hash(bytes.at, bytes.size) == folder->earlier.hashes.at[id])
             unlink(path.at);
     }

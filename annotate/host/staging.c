@@ -108,7 +108,7 @@ static struct staged_file *create(struct staging *staging, const char *path)
     struct staged_file *file = enlist(staging, path, in_place, &folder);
     if (in_place)
         file->fd = open(path, O_WRONLY | O_CLOEXEC);
-    else if (exists || make_folders(folder))
+    else if (exists || file_make_folders(folder))
         file->fd = open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (file->fd < 0) {
         fail(staging, path);
@@ -133,7 +133,8 @@ static bool finish(struct staging *staging, struct staged_file *file)
 bool staging_add(struct staging *staging, const char *path, struct span bytes)
 {
     struct staged_file *file = create(staging, path);
-    return file && (write_all(file->fd, bytes) || fail(staging, path)) && finish(staging, file);
+    return file && (file_write_all(file->fd, bytes) || fail(staging, path)) &&
+           finish(staging, file);
 }
 
 int staging_open(struct staging *staging, const char *path)

@@ -1,8 +1,15 @@
 #include "annotate/load/formats.h"
 
 #include "parsers/base/buffer.h"
+#include "parsers/formats/folded.h"
+#include "parsers/formats/gprof/reader.h"
+#include "parsers/formats/line_table/reader.h"
 #include "parsers/formats/near_miss.h"
-#include "parsers/formats/readers.h"
+#include "parsers/formats/perf_script/reader.h"
+#include "parsers/formats/perf_script/survey.h"
+#include "parsers/formats/perf_stat/reader.h"
+#include "parsers/formats/valgrind/cachegrind.h"
+#include "parsers/formats/valgrind/callgrind.h"
 
 #include <inttypes.h>
 
@@ -47,7 +54,7 @@ static struct span skip_preamble(struct input *input)
     for (;;) {
         struct span start = input_peek(input), rest = start, line;
         size_t count = 0;
-        while (span_take_line(&rest, &line) && (!span_trim(line).size || is_shell_prompt(line)))
+        while (span_take_line(&rest, &line) && (!span_trim(line).size || reading_is_prompt(line)))
             count++;
         if (!count)
             return start;

@@ -2,6 +2,7 @@
 
 #include "annotate/analysis/tally/tables.h"
 #include "annotate/archive/saved_run.h"
+#include "annotate/cli/arguments.h"
 #include "annotate/cli/options.h"
 #include "annotate/host/files.h"
 #include "annotate/host/progress.h"
@@ -30,7 +31,7 @@ bool load_jobs(struct invocation *invocation, unsigned *jobs)
         MOST_JOBS = 64
     };
     uint32_t count = 0;
-    if (!option_number(invocation, &option_jobs, &count))
+    if (!argument_number(invocation, &option_jobs, &count))
         return false;
     if (!count)
         count = (uint32_t)MAX(sysconf(_SC_NPROCESSORS_ONLN), 1);
@@ -40,7 +41,7 @@ bool load_jobs(struct invocation *invocation, unsigned *jobs)
 
 unsigned name_flags(const struct invocation *invocation)
 {
-    return option_given(invocation, &option_raw_names) ? TALLY_RAW_NAMES : 0;
+    return argument_given(invocation, &option_raw_names) ? TALLY_RAW_NAMES : 0;
 }
 
 /* A tool's name stands for its text format, and its binary format is always known by content. */
@@ -60,9 +61,9 @@ static bool check_format_name(struct loader *loader)
         names = arena_printf(&loader->invocation->arena, "%s%s%s", names, i ? ", " : "",
                              formats_name(i));
     }
-    return usage_error(loader->invocation,
-                       "unknown input format '%s' (there are %s); did you mean '%s'?", name, names,
-                       nearest.best);
+    return arguments_refuse(loader->invocation,
+                            "unknown input format '%s' (there are %s); did you mean '%s'?", name,
+                            names, nearest.best);
 }
 
 static void warn_if_idle(const struct profile *profile, struct diag *diag)
@@ -91,7 +92,7 @@ static bool warn_if_partial(struct loader *loader, const char *name)
 static bool read_input(struct loader *loader, struct input *input, const char *path)
 {
     struct span magic = input_peek_magic(input);
-    if (is_saved_run(magic))
+    if (saved_run_recognise(magic))
         return saved_run_read(input, path, loader->study) && warn_if_partial(loader, input->name);
     struct profile *profile;
     if (is_gmon(magic))
@@ -114,7 +115,7 @@ static bool read_path(struct loader *loader, const char *path)
 {
     struct diag *diag = loader->invocation->diag;
     progress_phase(loader->invocation->progress, "reading", path_basename(path));
-    if (is_folder(path))
+    if (file_is_folder(path))
         return saved_folder_read(path, loader->study, diag) && warn_if_partial(loader, path);
     struct input *input = input_open(path, diag);
     if (!input)
@@ -143,7 +144,7 @@ static bool is_thread_stub(struct string_list inputs, const char *path)
 
 static bool read_notes(struct invocation *invocation, struct study *study)
 {
-    const char *path = option_value(invocation, &option_notes);
+    const char *path = argument_value(invocation, &option_notes);
     if (!path)
         return true;
     struct input *input = input_open(path, invocation->diag);
@@ -166,11 +167,11 @@ static bool read_notes(struct invocation *invocation, struct study *study)
 static bool find_sources(struct invocation *invocation, const struct load *load,
                          struct study *study)
 {
-    struct source_roots roots = {.folders = option_values(invocation, &option_old_source_dir)};
+    struct source_roots roots = {.folders = argument_values(invocation, &option_old_source_dir)};
     if (!load->old_side)
         roots = (struct source_roots){.current_folder = true,
-                                      .folders = option_values(invocation, &option_source_dir),
-                                      .path_maps = option_values(invocation, &option_map_path)};
+                                      .folders = argument_values(invocation, &option_source_dir),
+                                      .path_maps = argument_values(invocation, &option_map_path)};
     return sources_find(study, &roots, invocation->diag);
 }
 
@@ -180,12 +181,13 @@ bool load_study(struct invocation *invocation, const struct load *load, struct s
     struct loader loader = {
         .invocation = invocation,
         .study = study,
-        .format_name = option_value(invocation, &option_input_format),
+        .format_name = argument_value(invocation, &option_input_format),
         .detail = load->detail,
         .takes_timings = load->takes_timings,
     };
     struct symbols_options options = {
-        .binaries = option_values(invocation, load->old_side ? &option_old_binary : &option_binary),
+        .binaries =
+            argument_values(invocation, load->old_side ? &option_old_binary : &option_binary),
         .old_side = load->old_side,
         .disassemble = load->detail == DETAIL_INSTRUCTIONS,
     };

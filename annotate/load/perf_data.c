@@ -27,7 +27,7 @@ static int copy_input(struct input *input)
     int fd = memfd_create("perf.data", 0);
     bool ok = fd >= 0;
     for (size_t size; ok && (size = input_bytes(input, block, sizeof block));)
-        ok = write_all(fd, (struct span){block, size});
+        ok = file_write_all(fd, (struct span){block, size});
     if (!ok)
         diag_report(input->diag, SEVERITY_ERROR, input->name, 0, "cannot copy it for perf: %s",
                     strerror(errno));
@@ -43,7 +43,7 @@ static bool is_plain_file(const struct input *input, const char *path)
     if (!input->modified_at || strcmp(path, "-") == 0)
         return false;
     struct buffer start = {0};
-    read_file(path, 0, &start); /* Stops after the first block. */
+    file_read(path, 0, &start); /* Stops after the first block. */
     bool plain = is_perf_data(buffer_span(&start));
     buffer_free(&start);
     return plain;

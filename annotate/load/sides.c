@@ -1,5 +1,6 @@
 #include "annotate/load/sides.h"
 
+#include "annotate/cli/arguments.h"
 #include "annotate/cli/options.h"
 #include "annotate/host/files.h"
 #include "annotate/source/finder/sources.h"
@@ -16,9 +17,9 @@ static bool names_standard_input(const struct string_list *inputs)
  * comparison tests them against the profile instead. */
 static bool find_old_sources(struct invocation *invocation, struct study *study)
 {
-    struct source_roots roots = {.folders = option_values(invocation, &option_old_source_dir)};
+    struct source_roots roots = {.folders = argument_values(invocation, &option_old_source_dir)};
     ARRAY_EACH (folder, roots.folders)
-        if (!is_folder(*folder))
+        if (!file_is_folder(*folder))
             return diag_error(invocation->diag, *folder, 0, "--old-source-dir needs a folder");
     ARRAY_EACH (profile, study->profiles)
         (*profile)->recorded_at = 0;
@@ -29,7 +30,7 @@ static bool was_rebuilt(const struct profile *profile, const struct object *obje
 {
     struct stat status;
     return !profile->saved && profile->recorded_at && stat(object->path, &status) == 0 &&
-           modified_at(&status) > profile->recorded_at;
+           file_modified_at(&status) > profile->recorded_at;
 }
 
 /* Without a build id, a program that was rebuilt in place can pass for the old one, and then gives
@@ -127,8 +128,8 @@ static void trust_named(struct profile *profile, const struct source_roots *name
 
 static void weigh_dates(struct invocation *invocation, struct sides *sides, int64_t old_run)
 {
-    struct source_roots named = {.folders = option_values(invocation, &option_source_dir),
-                                 .path_maps = option_values(invocation, &option_map_path)};
+    struct source_roots named = {.folders = argument_values(invocation, &option_source_dir),
+                                 .path_maps = argument_values(invocation, &option_map_path)};
     ARRAY_EACH (profile, sides->studies[SIDE_NEW].profiles) {
         if ((*profile)->saved)
             continue;
@@ -144,12 +145,12 @@ bool sides_load(struct invocation *invocation, const struct string_list inputs[S
 {
     *sides = (struct sides){0};
     if (names_standard_input(&inputs[SIDE_OLD]) && names_standard_input(&inputs[SIDE_NEW]))
-        return usage_error(invocation, "only one side can come from standard input");
+        return arguments_refuse(invocation, "only one side can come from standard input");
     struct load before = {.inputs = inputs[SIDE_OLD], .detail = DETAIL_LINES, .old_side = true};
     struct load after = {.inputs = inputs[SIDE_NEW], .detail = DETAIL_LINES, .wants_sources = true};
     if (before.inputs.count && !load_study(invocation, &before, &sides->studies[SIDE_OLD]))
         return false;
-    if (!option_given(invocation, &option_old_binary) &&
+    if (!argument_given(invocation, &option_old_binary) &&
         !distrust_rebuilt(&sides->studies[SIDE_OLD], invocation->diag))
         return false;
     int64_t old_run = earliest_recording(&sides->studies[SIDE_OLD]);

@@ -91,7 +91,7 @@ static const char *explain_perf(struct profiler_run *run, struct span said)
         return arena_printf(run->arena, "it does not work here, and says: %s",
                             profiler_said(said, run->arena));
     struct buffer setting = {0};
-    read_file(PARANOID_SETTING, 0, &setting);
+    file_read(PARANOID_SETTING, 0, &setting);
     const char *why = arena_printf(
         run->arena,
         "the kernel refuses it (kernel.perf_event_paranoid is %s). An administrator can allow it "
@@ -178,7 +178,7 @@ const char *profiler_file_name(enum tool tool)
 const char *profiler_prepare(struct profiler_run *run)
 {
     const struct profiler *profiler = &profilers[run->tool];
-    if (profiler->executable && !find_on_path(profiler->executable, run->arena))
+    if (profiler->executable && !program_find(profiler->executable, run->arena))
         return arena_printf(run->arena, "%s is not on PATH; install it (Debian's package is %s)",
                             profiler->executable, profiler->package);
     const char *why = profiler->start(run);
@@ -188,8 +188,8 @@ const char *profiler_prepare(struct profiler_run *run)
         ADD(run, *flag);
     if (profiler->executable) {
         ADD(run, "--");
-        run->version = first_line_of((const char *const[]){profiler->executable, "--version", NULL},
-                                     run->arena);
+        run->version = provenance_first_line(
+            (const char *const[]){profiler->executable, "--version", NULL}, run->arena);
     }
     add_words(&run->arguments, run->command);
     ARRAY_PUSH(run->arguments, NULL);

@@ -9,10 +9,10 @@
 
 static bool can_run(const char *path)
 {
-    return access(path, X_OK) == 0 && !is_folder(path);
+    return access(path, X_OK) == 0 && !file_is_folder(path);
 }
 
-const char *find_on_path(const char *name, struct arena *arena)
+const char *program_find(const char *name, struct arena *arena)
 {
     if (strchr(name, '/'))
         return can_run(name) ? name : NULL;
@@ -69,7 +69,7 @@ static bool refuse(const char *name, struct diag *diag)
 bool program_inspect(const char *name, struct program *program, struct arena *arena,
                      struct diag *diag)
 {
-    *program = (struct program){.path = find_on_path(name, arena)};
+    *program = (struct program){.path = program_find(name, arena)};
     if (!program->path)
         return refuse(name, diag);
     int fd = open(program->path, O_RDONLY | O_CLOEXEC);

@@ -11,7 +11,7 @@ struct program {
 };
 
 /* Where a shell would find it, in the arena; or NULL. */
-const char *find_on_path(const char *name, struct arena *arena);
+const char *program_find(const char *name, struct arena *arena);
 
 /* False, with a message, if there is no such program. */
 bool program_inspect(const char *name, struct program *program, struct arena *arena,

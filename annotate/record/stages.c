@@ -94,7 +94,7 @@ static const char *explain_no_output(struct recording *recording, enum tool tool
     struct string_list logs = {0};
     scratch_list(recording->folder, PROFILER_LOG_NAME, &logs, &recording->arena);
     if (logs.count)
-        read_file(logs.at[0], 0, said);
+        file_read(logs.at[0], 0, said);
     free(logs.at);
     return arena_printf(&recording->arena, "it wrote no profile (exit status %d)%s%s", status,
                         said->size ? ", and says: " : "",
@@ -153,7 +153,7 @@ static bool commands_repeat(const struct string_list *paths)
     struct buffer start = {0};
     ARRAY_EACH (path, *paths) {
         start.size = 0;
-        read_file(*path, 0, &start);
+        file_read(*path, 0, &start);
         struct span text = buffer_span(&start);
         text = span_from(text, span_find(text, "cmd:"));
         strings_id(&commands, span_take_field(&text, '\n'));
@@ -224,7 +224,7 @@ static void report_failed_runs(struct recording *recording)
     }
 }
 
-bool recording_run(struct recording *recording, const struct recording_plan *plan,
+bool record_stages(struct recording *recording, const struct recording_plan *plan,
                    struct diag *diag)
 {
     *recording = (struct recording){.plan = plan, .diag = diag};
@@ -270,7 +270,7 @@ static const char *quoted_command(const char *const *words, struct arena *arena)
     return result;
 }
 
-void recording_describe(const struct recording *recording, struct study *study)
+void record_describe(const struct recording *recording, struct study *study)
 {
     struct provenance *provenance = &study->provenance;
     provenance->command = quoted_command(recording->plan->command, &study->arena);
@@ -288,7 +288,7 @@ void recording_describe(const struct recording *recording, struct study *study)
     }
 }
 
-void recording_end(struct recording *recording)
+void record_end(struct recording *recording)
 {
     if (recording->folder)
         scratch_remove(recording->folder);

@@ -27,12 +27,12 @@ struct recording {
 };
 
 /* False, with a message, if a tool that was asked for cannot record, or none can. Borrows the plan
- * and the diag. Call recording_end whatever the result: signals are held back until then. */
-bool recording_run(struct recording *recording, const struct recording_plan *plan,
+ * and the diag. Call record_end whatever the result: signals are held back until then. */
+bool record_stages(struct recording *recording, const struct recording_plan *plan,
                    struct diag *diag);
 
 /* Notes the command, its exit status and the tools' versions in a study of the files. */
-void recording_describe(const struct recording *recording, struct study *study);
+void record_describe(const struct recording *recording, struct study *study);
 
 /* Removes the files. Does not return if the recording was interrupted. */
-void recording_end(struct recording *recording);
+void record_end(struct recording *recording);

@@ -4,6 +4,7 @@
 #include "annotate/host/staging.h"
 #include "annotate/render/builtin.h"
 #include "annotate/render/mustache/parse.h"
+#include "annotate/render/mustache/render.h"
 #include "parsers/base/limits.h"
 #include "parsers/base/path.h"
 #include "parsers/text/nearest.h"
@@ -66,7 +67,7 @@ static bool add_user_file(struct templates *templates, const char *path, const c
                           struct diag *diag)
 {
     struct buffer bytes = {0};
-    bool ok = read_file(origin, LIMIT_SOURCE_BYTES, &bytes) ||
+    bool ok = file_read(origin, LIMIT_SOURCE_BYTES, &bytes) ||
               diag_error(diag, origin, 0, "cannot read this template: %s", strerror(errno));
     struct template_file file = {
         .path = arena_copy(&templates->arena, span_of(path)),
@@ -99,7 +100,7 @@ static bool is_beside_the_point(const FTSENT *entry)
 
 static bool add_user_folder(struct templates *templates, const char *folder, struct diag *diag)
 {
-    if (!is_folder(folder))
+    if (!file_is_folder(folder))
         return diag_error(diag, folder, 0,
                           "no such folder of templates; 'linelight templates DIR' writes one");
     char *roots[] = {arena_copy(&templates->arena, span_of(folder)), NULL};
@@ -235,7 +236,7 @@ static bool is_edited(const char *path, struct span original)
     if (stat(path, &status) != 0)
         return false;
     struct buffer bytes = {0};
-    bool same = S_ISREG(status.st_mode) && read_file(path, original.size, &bytes) &&
+    bool same = S_ISREG(status.st_mode) && file_read(path, original.size, &bytes) &&
                 span_equal(buffer_span(&bytes), original);
     buffer_free(&bytes);
     return !same;

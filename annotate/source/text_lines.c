@@ -24,7 +24,7 @@ bool text_line(const struct text_lines *text, uint32_t number, struct span *line
     return exists;
 }
 
-size_t expand_tabs(struct span text, size_t column, struct buffer *out)
+size_t text_expand_tabs(struct span text, size_t column, struct buffer *out)
 {
     enum {
         TAB_STOP = 8

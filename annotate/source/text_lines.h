@@ -17,4 +17,4 @@ void text_lines_free(struct text_lines *text);
 bool text_line(const struct text_lines *text, uint32_t number, struct span *line);
 
 /* Adds `text` with tabs as spaces, up to stops eight apart. Returns the column after it. */
-size_t expand_tabs(struct span text, size_t column, struct buffer *out);
+size_t text_expand_tabs(struct span text, size_t column, struct buffer *out);

@@ -58,7 +58,7 @@ static void search_from(struct search *search, uint32_t root)
     }
 }
 
-uint32_t *find_components(uint32_t node_count, const struct edge *edges, uint32_t edge_count)
+uint32_t *cycles_find(uint32_t node_count, const struct edge *edges, uint32_t edge_count)
 {
     struct search search = {
         .edges = edges,

@@ -10,4 +10,4 @@ struct edge {
 
 /* Returns the component of each node, numbered from 0 with callees before their callers. Nodes
  * share a component only if each leads to the other. The caller frees the array. */
-uint32_t *find_components(uint32_t node_count, const struct edge *edges, uint32_t edge_count);
+uint32_t *cycles_find(uint32_t node_count, const struct edge *edges, uint32_t edge_count);

@@ -103,7 +103,7 @@ double decimal_to_double(struct decimal number)
 
 struct span decimal_format(struct decimal number, char text[DECIMAL_TEXT_SIZE])
 {
-    uint64_t rest = magnitude_of(number.units);
+    uint64_t rest = decimal_magnitude(number.units);
     int scale = number.scale;
     for (; scale > 0 && rest % 10 == 0; scale--)
         rest /= 10;

@@ -28,7 +28,7 @@ double decimal_to_double(struct decimal number);
 struct span decimal_format(struct decimal number, char text[DECIMAL_TEXT_SIZE]);
 
 /* For upper bounds that are capped afterwards. Never for a figure that is shown as it is. */
-static inline int64_t saturating_add(int64_t a, int64_t b)
+static inline int64_t decimal_saturating_add(int64_t a, int64_t b)
 {
     int64_t sum;
     if (__builtin_add_overflow(a, b, &sum))
@@ -36,7 +36,7 @@ static inline int64_t saturating_add(int64_t a, int64_t b)
     return sum;
 }
 
-static inline uint64_t magnitude_of(int64_t value)
+static inline uint64_t decimal_magnitude(int64_t value)
 {
     return value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
 }

@@ -1,5 +1,5 @@
 /* Folded stacks: one stack a line, root first, as flame graph tools read and write them. */
-#include "parsers/formats/readers.h"
+#include "parsers/formats/folded.h"
 
 struct folded {
     struct reading *reading;
@@ -89,7 +89,7 @@ static bool is_identifier(struct span text)
 static bool take_content_line(struct span *text, struct span *line)
 {
     while (span_take_line(text, line))
-        if (span_trim(*line).size && !is_comment(*line) && !is_shell_prompt(*line))
+        if (span_trim(*line).size && !is_comment(*line) && !reading_is_prompt(*line))
             return true;
     return false;
 }
@@ -190,7 +190,7 @@ static bool read_line(struct folded *folded, struct span line)
     if (!span_trim(line).size || is_comment(line))
         return true;
     bool has_count = take_count(&frames, &count);
-    if ((!has_count || !span_contains(frames, ";")) && is_shell_prompt(line))
+    if ((!has_count || !span_contains(frames, ";")) && reading_is_prompt(line))
         return true;
     if (has_count && folded->two_counts && !take_count(&frames, &earlier_count))
         return reading_bad_line(reading, "this stack has one count, and those above it have two");

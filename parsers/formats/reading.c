@@ -67,7 +67,7 @@ static const char *signs_after(struct span first)
  * MacBook:src ann$ cat out.txt
  * bash-5.1# cat out.txt
  * PS C:\Users\Ann> type out.txt */
-bool is_shell_prompt(struct span line)
+bool reading_is_prompt(struct span line)
 {
     enum {
         MOST_PROMPT_WORDS = 4

@@ -36,4 +36,4 @@ void reading_cut_short(struct reading *reading, const char *evidence);
 bool reading_bad_line(struct reading *reading, const char *cause);
 
 /* Whether this is a shell's prompt, with or without a command, as people paste it. */
-bool is_shell_prompt(struct span line);
+bool reading_is_prompt(struct span line);

@@ -130,7 +130,7 @@ bool build_self(struct profile *profile, uint32_t location, const int64_t *costs
         int64_t cost = costs[i];
         if (!cost)
             continue;
-        events[i].magnitude += magnitude_of(cost);
+        events[i].magnitude += decimal_magnitude(cost);
         if (events[i].magnitude > INT64_MAX)
             return false;
         events[i].total += cost;
@@ -141,7 +141,7 @@ bool build_self(struct profile *profile, uint32_t location, const int64_t *costs
 
 bool build_arc(struct profile *profile, struct arc arc, const int64_t *costs)
 {
-    profile->call_count += magnitude_of(arc.count);
+    profile->call_count += decimal_magnitude(arc.count);
     if (profile->call_count > INT64_MAX)
         return false;
     size_t key_size = offsetof(struct arc, reenters) + sizeof arc.reenters;

@@ -293,7 +293,7 @@ static bool events_agree(struct merge *merge)
                       event_names(merge, part), sum->origin, event_names(merge, sum));
 }
 
-bool profile_merge(struct profile *sum, const struct profile *part, struct diag *diag)
+bool merge_profiles(struct profile *sum, const struct profile *part, struct diag *diag)
 {
     struct merge merge = {.sum = sum, .part = part, .diag = diag};
     bool ok = events_agree(&merge);

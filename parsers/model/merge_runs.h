@@ -1,4 +1,4 @@
-/* merge_runs.h: the step of profile_merge that joins whole-run counters and facts. */
+/* merge_runs.h: the step of merge_profiles that joins whole-run counters and facts. */
 #pragma once
 
 #include "parsers/base/diag.h"

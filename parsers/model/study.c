@@ -17,7 +17,7 @@ bool study_add(struct study *study, struct profile *profile, struct diag *diag)
         ARRAY_PUSH(study->profiles, profile);
         return true;
     }
-    bool ok = profile_merge(sum, profile, diag);
+    bool ok = merge_profiles(sum, profile, diag);
     profile_free(profile);
     return ok;
 }

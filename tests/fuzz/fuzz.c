@@ -14,7 +14,7 @@ static void check_view(const struct tally *tally, const struct measure *measure,
     uint32_t column = measure->column;
     const struct event *event = tally->columns.at[column].event;
     bool has_negative_costs = event->total < 0 || event->magnitude != (uint64_t)event->total;
-    struct ranking ranking = rank(tally, measure, by, ORDER_INCLUSIVE);
+    struct ranking ranking = ranking_of(tally, measure, by, ORDER_INCLUSIVE);
     int64_t sum = 0;
     ARRAY_EACH (row, ranking) {
         sum += row->self[column];
@@ -35,7 +35,7 @@ void fuzz_study(const struct study *study)
         check_view(tally, &measures.all.at[0], (enum rank_by)by);
         const struct measure *last = &measures.all.at[measures.all.count - 1];
         if (measure_adds_up(last))
-            free(rank(tally, last, (enum rank_by)by, ORDER_SELF).at);
+            free(ranking_of(tally, last, (enum rank_by)by, ORDER_SELF).at);
     }
     measures_free(&measures);
     tally_free(tally);

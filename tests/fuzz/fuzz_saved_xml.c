@@ -1,5 +1,6 @@
 /* Whatever reads as a saved run must tally, and read again once it has been written out. */
-#include "annotate/archive/xml/model.h"
+#include "annotate/archive/xml/model_read.h"
+#include "annotate/archive/xml/model_write.h"
 #include "tests/fuzz/fuzz.h"
 
 static bool read_run(struct span xml, struct study *study)

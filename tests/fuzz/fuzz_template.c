@@ -1,5 +1,6 @@
 /* The input is a template, and after a form feed the partial that all of its {{> tags}} name. */
 #include "annotate/render/mustache/parse.h"
+#include "annotate/render/mustache/render.h"
 #include "tests/fuzz/fuzz.h"
 
 /* Lists have one element, or else nested sections would rightly take for ever. */

@@ -67,8 +67,8 @@ static void sums_notice_overflow(void **state)
     assert_int_equal(sum.scale, 2);
     assert_false(decimal_add(&sum, (struct decimal){INT64_MAX / 10, 0}));
     assert_int_equal(sum.units, 125);
-    assert_int_equal(saturating_add(INT64_MAX, 1), INT64_MAX);
-    assert_int_equal(saturating_add(-INT64_MAX, -2), -INT64_MAX);
+    assert_int_equal(decimal_saturating_add(INT64_MAX, 1), INT64_MAX);
+    assert_int_equal(decimal_saturating_add(-INT64_MAX, -2), -INT64_MAX);
 }
 
 static void paths_normalise(void **state)

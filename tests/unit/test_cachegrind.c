@@ -1,7 +1,8 @@
 #include "tests/unit/support/unit.h"
 
 #include "parsers/base/buffer.h"
-#include "parsers/formats/readers.h"
+#include "parsers/formats/valgrind/cachegrind.h"
+#include "parsers/formats/valgrind/callgrind.h"
 
 #define HEADER "cmd: ./p\nevents: Ir\n"
 

@@ -55,7 +55,7 @@ static void compare(struct fixture *f)
     assert_true(metrics_pair(&f->metrics, studies, &f->diag));
     const struct metric *metric = metrics_find(&f->metrics, NULL, &f->text);
     assert_non_null(metric);
-    doubts_report(metric, studies, &f->diag);
+    fairness_report(metric, studies, &f->diag);
     f->comparison = comparison_new(metric, NULL);
     f->changes = comparison_measure(f->comparison, metric, (struct cost_filter){0}, &f->arena);
 }
@@ -70,8 +70,8 @@ static void assert_lines(struct fixture *f, const char *expected)
             buffer_printf(&f->text, "%u>%u", line->line[SIDE_OLD], line->line[SIDE_NEW]);
         else
             buffer_add_string(&f->text, f->comparison->functions.at[line->function].name);
-        buffer_printf(&f->text, " %s %+d; ", code_status_name(line->status),
-                      (int)change_delta(&f->changes.lines[id]));
+        buffer_printf(&f->text, " %s %+d; ", linemap_status_name(line->status),
+                      (int)diff_delta(&f->changes.lines[id]));
     }
     assert_span_is(span_trim(buffer_span(&f->text)), expected);
 }
@@ -253,7 +253,7 @@ static void assert_adds_up(const struct change *rows, uint32_t count, const int6
 {
     struct change sum = {0};
     for (uint32_t i = 0; i < count; i++)
-        change_add(&sum, &rows[i]);
+        diff_add_change(&sum, &rows[i]);
     assert_memory_equal(sum.cost, totals, sizeof sum.cost);
 }
 

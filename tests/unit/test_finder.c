@@ -18,7 +18,7 @@ static struct diag diag;
 static int set_up(void **state)
 {
     roots = (struct source_roots){.current_folder = true};
-    return scratch_folder_enter(state) || !make_folders("project/.git") || chdir("project");
+    return scratch_folder_enter(state) || !file_make_folders("project/.git") || chdir("project");
 }
 
 static int tear_down(void **state)
@@ -132,7 +132,7 @@ static void the_work_tree_around_is_a_root(void **state)
 {
     (void)state;
     put("src/a.c", "a\n");
-    assert_true(make_folders("build"));
+    assert_true(file_make_folders("build"));
     assert_int_equal(chdir("build"), 0);
     ran("../src/a.c", "", 1);
     ran("/ci/src/a.c", "", 1);

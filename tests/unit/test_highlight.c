@@ -6,7 +6,7 @@
 /* A token that is not plain is expected as the initial of its kind and its text, as in k«for». */
 static void check(const char *path, const char *source, const char *expected)
 {
-    struct highlighter highlighter = highlighter_for(path);
+    struct highlighter highlighter = highlight_start(path);
     struct token_list tokens = {0};
     struct buffer out = {0};
     for (struct span text = span_of(source), line; span_take_line(&text, &line);) {

@@ -302,7 +302,7 @@ static void prompts_are_known(void **state)
         "C:\\Users\\Ann>type out.txt",
     };
     for (size_t i = 0; i < COUNT_OF(prompts); i++)
-        if (!is_shell_prompt(span_of(prompts[i])))
+        if (!reading_is_prompt(span_of(prompts[i])))
             fail_msg("%s", prompts[i]);
 }
 
@@ -332,7 +332,7 @@ static void first_lines_of_profiles_are_no_prompts(void **state)
         "> Line Hits",
     };
     for (size_t i = 0; i < COUNT_OF(lines); i++)
-        if (is_shell_prompt(span_of(lines[i])))
+        if (reading_is_prompt(span_of(lines[i])))
             fail_msg("%s", lines[i]);
 }
 

@@ -1,7 +1,7 @@
 #include "tests/unit/support/unit.h"
 
 #include "parsers/base/buffer.h"
-#include "parsers/formats/readers.h"
+#include "parsers/formats/line_table/reader.h"
 
 /* A table, and what is read from it: each event's total, then each line with a cost of the first
  * event, then each listing. `message` is part of the only thing said, or NULL for silence. */

@@ -27,7 +27,7 @@ static void add_cost(struct profile *profile, uint32_t location, struct decimal 
 
 static void merge_and_free(struct profile *sum, struct profile *part, struct diag *diag)
 {
-    assert_true(profile_merge(sum, part, diag));
+    assert_true(merge_profiles(sum, part, diag));
     profile_free(part);
 }
 

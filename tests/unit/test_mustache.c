@@ -1,6 +1,7 @@
 #include "tests/unit/support/unit.h"
 
 #include "annotate/render/mustache/parse.h"
+#include "annotate/render/mustache/render.h"
 
 static struct value *sample_data(struct arena *arena)
 {

@@ -3,6 +3,7 @@
 
 #include "annotate/host/files.h"
 #include "annotate/render/mustache/parse.h"
+#include "annotate/render/mustache/render.h"
 
 #include <jansson.h>
 
@@ -70,7 +71,7 @@ static void passes_every_required_case(void **state)
         SPEC_FOLDER "/interpolation.json", SPEC_FOLDER "/inverted.json",
         SPEC_FOLDER "/partials.json",      SPEC_FOLDER "/sections.json",
     };
-    if (!is_folder(SPEC_FOLDER))
+    if (!file_is_folder(SPEC_FOLDER))
         skip();
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(files); i++) {

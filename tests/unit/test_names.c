@@ -1,6 +1,7 @@
 /* The spellings are those printed by nm, callgrind 3.19, gprof 2.40 and perf 6.1. */
 #include "tests/unit/support/unit.h"
 
+#include "annotate/symbols/names/demangle.h"
 #include "annotate/symbols/names/spelling.h"
 
 struct example {

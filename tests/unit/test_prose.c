@@ -1,6 +1,7 @@
 #include "tests/unit/support/unit.h"
 
-#include "annotate/render/prose/writers.h"
+#include "annotate/render/prose/html.h"
+#include "annotate/render/prose/lines.h"
 
 static void check(void (*write)(struct span, struct buffer *), const char *markdown,
                   const char *expected)

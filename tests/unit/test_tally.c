@@ -171,7 +171,7 @@ static void components_come_callees_first(void **state)
 {
     (void)state;
     static const struct edge edges[] = {{0, 1}, {1, 2}, {2, 1}, {2, 3}, {3, 3}, {0, 4}, {4, 2}};
-    uint32_t *components = find_components(5, edges, COUNT_OF(edges));
+    uint32_t *components = cycles_find(5, edges, COUNT_OF(edges));
     assert_memory_equal(components, ((uint32_t[]){3, 1, 1, 0, 2}), 5 * sizeof *components);
     free(components);
 }

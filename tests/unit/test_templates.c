@@ -70,7 +70,7 @@ static void a_folder_that_does_nothing_is_reported(void **state)
 {
     (void)state;
     assert_null(templates_open("mine", &diag));
-    assert_true(make_folders("mine"));
+    assert_true(file_make_folders("mine"));
     templates_close(templates_open("mine", &diag));
     assert_true(was_reported(&diag, "changes nothing"));
     scratch_folder_write("mine/top.mustache", SPAN(""));

@@ -32,7 +32,7 @@ static struct profile *add_profile(struct trip *trip, enum tool tool)
 static void go_round(struct trip *trip)
 {
     assert_true(saved_xml_write(&trip->before, &trip->xml, &trip->diag));
-    assert_true(is_saved_run(buffer_span(&trip->xml)));
+    assert_true(saved_run_recognise(buffer_span(&trip->xml)));
     assert_true(read_xml(buffer_span(&trip->xml), &trip->after, &trip->diag));
     assert_int_equal(trip->diag.messages.count, 0);
 }

@@ -77,25 +77,25 @@ void budget_judge_free(struct budget_judge *judge)
 }
 
 /* One rule while it is judged. */
-struct hearing {
+struct rule_check {
     struct budget_judge *judge;
     const struct budget_rule *rule;
     struct budget_outcome outcome;
     struct cost_filter filter;
 };
 
-PRINTF_LIKE(2, 3) static bool refuse(struct hearing *hearing, const char *format, ...)
+PRINTF_LIKE(2, 3) static bool refuse(struct rule_check *check, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    hearing->outcome.refusal = arena_vprintf(&hearing->judge->arena, format, arguments);
+    check->outcome.refusal = arena_vprintf(&check->judge->arena, format, arguments);
     va_end(arguments);
-    return budget_refuse(hearing->rule, hearing->judge->diag, "%s", hearing->outcome.refusal);
+    return budget_refuse(check->rule, check->judge->diag, "%s", check->outcome.refusal);
 }
 
-static const struct profile *profile_of(const struct hearing *hearing, enum side side)
+static const struct profile *profile_of(const struct rule_check *check, enum side side)
 {
-    return hearing->outcome.metric->side[side].profile;
+    return check->outcome.metric->side[side].profile;
 }
 
 /* Both lists start with the new study's events, in the same order. NULL if the baseline's is of no
@@ -114,37 +114,36 @@ static const struct metric *against_baseline(const struct budget_judge *judge,
     return NULL;
 }
 
-static bool find_metric(struct hearing *hearing)
+static bool find_metric(struct rule_check *check)
 {
     struct buffer why = {0};
-    const struct metric *metric = metrics_find(&hearing->judge->own, hearing->rule->event, &why);
-    hearing->outcome.has_baseline = hearing->rule->kind == BUDGET_GROWTH;
-    if (metric && hearing->outcome.has_baseline)
-        metric = against_baseline(hearing->judge, metric, &why);
-    hearing->outcome.metric = metric;
+    const struct metric *metric = metrics_find(&check->judge->own, check->rule->event, &why);
+    check->outcome.has_baseline = check->rule->kind == BUDGET_GROWTH;
+    if (metric && check->outcome.has_baseline)
+        metric = against_baseline(check->judge, metric, &why);
+    check->outcome.metric = metric;
     if (!metric)
-        refuse(hearing, "%s", buffer_string(&why));
+        refuse(check, "%s", buffer_string(&why));
     buffer_free(&why);
     return metric != NULL;
 }
 
-static bool metric_is_fit(struct hearing *hearing)
+static bool metric_is_fit(struct rule_check *check)
 {
-    const struct metric *metric = hearing->outcome.metric;
-    bool is_growth = hearing->rule->kind == BUDGET_GROWTH;
+    const struct metric *metric = check->outcome.metric;
+    bool is_growth = check->rule->kind == BUDGET_GROWTH;
     for (enum side side = is_growth ? SIDE_OLD : SIDE_NEW; side < SIDES; side++)
-        if (!profile_has_cost(profile_of(hearing, side)))
-            return refuse(hearing, "%s holds no cost", profile_of(hearing, side)->origin);
-    if (hearing->rule->scope != BUDGET_TOTAL && !metric_has_places(metric))
-        return refuse(hearing, "%s is counted for the whole run, not by function or file",
+        if (!profile_has_cost(profile_of(check, side)))
+            return refuse(check, "%s holds no cost", profile_of(check, side)->origin);
+    if (check->rule->scope != BUDGET_TOTAL && !metric_has_places(metric))
+        return refuse(check, "%s is counted for the whole run, not by function or file",
                       metric->name);
     if (!is_growth)
         return true;
-    if (doubts_periods_differ(metric))
-        return refuse(hearing,
-                      "the runs were sampled at different frequencies; set the budget on %s",
-                      profile_of(hearing, SIDE_NEW)->events.at[0].name);
-    doubts_report(metric, hearing->judge->studies, hearing->judge->diag);
+    if (fairness_periods_differ(metric))
+        return refuse(check, "the runs were sampled at different frequencies; set the budget on %s",
+                      profile_of(check, SIDE_NEW)->events.at[0].name);
+    fairness_report(metric, check->judge->studies, check->judge->diag);
     return true;
 }
 
@@ -159,47 +158,46 @@ static const struct comparison *comparison_for(struct budget_judge *judge,
     return comparison;
 }
 
-static bool select_files(struct hearing *hearing)
+static bool select_files(struct rule_check *check)
 {
-    const struct comparison *comparison = hearing->outcome.comparison;
-    const char *glob = hearing->rule->glob;
-    bool *files = arena_alloc(&hearing->judge->arena, comparison->files.count, sizeof *files);
+    const struct comparison *comparison = check->outcome.comparison;
+    const char *glob = check->rule->glob;
+    bool *files = arena_alloc(&check->judge->arena, comparison->files.count, sizeof *files);
     bool any = false;
     for (uint32_t id = 0; id < comparison->files.count; id++)
         for (enum side side = 0; side < SIDES; side++) {
             const struct source_file *source = comparison->files.at[id].source[side];
-            if (source && source_matches(source, glob)) {
+            if (source && pattern_matches_source(source, glob)) {
                 files[id] = true;
                 any |= side == SIDE_NEW;
             }
         }
-    hearing->filter.files = files;
-    for (enum side side = hearing->rule->kind == BUDGET_GROWTH ? SIDE_OLD : SIDE_NEW; side < SIDES;
+    check->filter.files = files;
+    for (enum side side = check->rule->kind == BUDGET_GROWTH ? SIDE_OLD : SIDE_NEW; side < SIDES;
          side++)
-        if (profile_of(hearing, side)->files.count == 1)
-            return refuse(hearing, "no file matches '%s', as %s names no source files", glob,
-                          profile_of(hearing, side)->origin);
-    return any ||
-           refuse(hearing, "no file matches '%s'; 'linelight top --by file' lists them", glob);
+        if (profile_of(check, side)->files.count == 1)
+            return refuse(check, "no file matches '%s', as %s names no source files", glob,
+                          profile_of(check, side)->origin);
+    return any || refuse(check, "no file matches '%s'; 'linelight top --by file' lists them", glob);
 }
 
-static bool refuse_unmatched(struct hearing *hearing)
+static bool refuse_unmatched(struct rule_check *check)
 {
-    return refuse(hearing,
+    return refuse(check,
                   "no function matches '%s'; it may have been renamed or inlined, and 'linelight "
                   "top --limit 0' lists them",
-                  hearing->rule->glob);
+                  check->rule->glob);
 }
 
-static bool select_functions(struct hearing *hearing)
+static bool select_functions(struct rule_check *check)
 {
-    const struct comparison *comparison = hearing->outcome.comparison;
-    struct arena *arena = &hearing->judge->arena;
+    const struct comparison *comparison = check->outcome.comparison;
+    struct arena *arena = &check->judge->arena;
     bool *functions = arena_alloc(arena, comparison->functions.count, sizeof *functions);
     bool any = false, any_inlined = false;
     for (enum side side = 0; side < SIDES; side++) {
-        const bool *own = scope_functions(profile_of(hearing, side), hearing->rule->glob, arena);
-        for (uint32_t id = 0; own && id < profile_of(hearing, side)->functions.count; id++) {
+        const bool *own = scope_functions(profile_of(check, side), check->rule->glob, arena);
+        for (uint32_t id = 0; own && id < profile_of(check, side)->functions.count; id++) {
             uint32_t function = comparison->ids[side].function[id];
             if (own[id] && function != NO_ID)
                 functions[function] = true;
@@ -207,93 +205,92 @@ static bool select_functions(struct hearing *hearing)
             any_inlined |= own[id] && side == SIDE_NEW && function == NO_ID;
         }
     }
-    hearing->filter.functions = functions;
+    check->filter.functions = functions;
     if (!any && any_inlined)
-        return refuse(hearing,
-                      "'%s' was inlined, so it has no self cost; write 'inclusive function'",
-                      hearing->rule->glob);
-    return any || refuse_unmatched(hearing);
+        return refuse(check, "'%s' was inlined, so it has no self cost; write 'inclusive function'",
+                      check->rule->glob);
+    return any || refuse_unmatched(check);
 }
 
-static bool add_inclusive(struct hearing *hearing, enum side side)
+static bool add_inclusive(struct rule_check *check, enum side side)
 {
-    struct budget_judge *judge = hearing->judge;
-    const struct profile *profile = profile_of(hearing, side);
+    struct budget_judge *judge = check->judge;
+    const struct profile *profile = profile_of(check, side);
     if (!judge->tallies[side])
         judge->tallies[side] = tally_new(judge->studies[side], 0);
     const struct part *part = judge->tallies[side]->parts.at;
     while (part->profile != profile)
         part++;
     if (!part->has_inclusive)
-        return refuse(hearing, "%s has no calls, so it gives no inclusive cost%s", profile->origin,
+        return refuse(check, "%s has no calls, so it gives no inclusive cost%s", profile->origin,
                       profile->tool == TOOL_PERF ? "; record with 'perf record -g'" : "");
-    const bool *functions = scope_functions(profile, hearing->rule->glob, &judge->arena);
+    const bool *functions = scope_functions(profile, check->rule->glob, &judge->arena);
     if (!functions)
-        return side == SIDE_OLD || refuse_unmatched(hearing);
-    metric_add(hearing->outcome.metric, side,
+        return side == SIDE_OLD || refuse_unmatched(check);
+    metric_add(check->outcome.metric, side,
                scope_inclusive(judge->tallies[side], part, functions, &judge->arena),
-               &hearing->outcome.cost);
+               &check->outcome.cost);
     return true;
 }
 
 /* For an inclusive rule that matches: the functions whose self cost it covers. */
-static void select_reach(struct hearing *hearing)
+static void select_reach(struct rule_check *check)
 {
-    struct arena *arena = &hearing->judge->arena;
-    const bool *named = scope_functions(profile_of(hearing, SIDE_NEW), hearing->rule->glob, arena);
-    hearing->filter.functions = scope_reach(hearing->outcome.comparison, named, arena);
+    struct arena *arena = &check->judge->arena;
+    const bool *named = scope_functions(profile_of(check, SIDE_NEW), check->rule->glob, arena);
+    check->filter.functions = scope_reach(check->outcome.comparison, named, arena);
 }
 
-static struct changes measure_filtered(struct hearing *hearing)
+static struct changes measure_filtered(struct rule_check *check)
 {
-    return comparison_measure(hearing->outcome.comparison, hearing->outcome.metric, hearing->filter,
-                              &hearing->judge->arena);
+    return comparison_measure(check->outcome.comparison, check->outcome.metric, check->filter,
+                              &check->judge->arena);
 }
 
-static bool measure(struct hearing *hearing)
+static bool measure(struct rule_check *check)
 {
-    const struct budget_rule *rule = hearing->rule;
-    struct budget_outcome *outcome = &hearing->outcome;
+    const struct budget_rule *rule = check->rule;
+    struct budget_outcome *outcome = &check->outcome;
     if (rule->scope == BUDGET_TOTAL) {
         outcome->cost = outcome->metric->total;
         return true;
     }
-    outcome->comparison = comparison_for(hearing->judge, outcome->metric);
+    outcome->comparison = comparison_for(check->judge, outcome->metric);
     if (rule->inclusive) {
-        if (!add_inclusive(hearing, SIDE_NEW) ||
-            (rule->kind == BUDGET_GROWTH && !add_inclusive(hearing, SIDE_OLD)))
+        if (!add_inclusive(check, SIDE_NEW) ||
+            (rule->kind == BUDGET_GROWTH && !add_inclusive(check, SIDE_OLD)))
             return false;
         metric_judge(outcome->metric, &outcome->cost);
         return true;
     }
-    if (!(rule->scope == BUDGET_FILE ? select_files : select_functions)(hearing))
+    if (!(rule->scope == BUDGET_FILE ? select_files : select_functions)(check))
         return false;
-    outcome->cost = measure_filtered(hearing).total;
+    outcome->cost = measure_filtered(check).total;
     return true;
 }
 
-static void find_parts(struct hearing *hearing)
+static void find_parts(struct rule_check *check)
 {
-    struct budget_outcome *outcome = &hearing->outcome;
-    if (hearing->rule->inclusive)
-        select_reach(hearing);
-    outcome->parts = measure_filtered(hearing);
-    if (hearing->rule->inclusive || hearing->rule->scope == BUDGET_TOTAL)
-        outcome->library_calls = comparison_measure_calls_out(
-            outcome->comparison, outcome->metric, hearing->filter, &hearing->judge->arena);
+    struct budget_outcome *outcome = &check->outcome;
+    if (check->rule->inclusive)
+        select_reach(check);
+    outcome->parts = measure_filtered(check);
+    if (check->rule->inclusive || check->rule->scope == BUDGET_TOTAL)
+        outcome->library_calls = comparison_measure_calls_out(outcome->comparison, outcome->metric,
+                                                              check->filter, &check->judge->arena);
 }
 
 /* A limit needs no baseline, but if the cost grew, that growth is the more useful thing to name. */
-static void prefer_growth(struct hearing *hearing)
+static void prefer_growth(struct rule_check *check)
 {
-    struct budget_judge *judge = hearing->judge;
-    const struct budget_rule *rule = hearing->rule;
+    struct budget_judge *judge = check->judge;
+    const struct budget_rule *rule = check->rule;
     struct buffer why = {0};
-    const struct metric *paired = against_baseline(judge, hearing->outcome.metric, &why);
+    const struct metric *paired = against_baseline(judge, check->outcome.metric, &why);
     buffer_free(&why);
     if (!paired || !metric_has_places(paired))
         return;
-    struct hearing again = {judge, rule, .outcome = hearing->outcome};
+    struct rule_check again = {judge, rule, .outcome = check->outcome};
     again.outcome.metric = paired;
     again.outcome.comparison = comparison_for(judge, paired);
     if (!rule->inclusive && rule->scope != BUDGET_TOTAL)
@@ -301,18 +298,18 @@ static void prefer_growth(struct hearing *hearing)
     find_parts(&again);
     if (again.outcome.parts.total.verdict != VERDICT_WORSE)
         return;
-    hearing->outcome.has_baseline = true;
-    hearing->outcome.comparison = again.outcome.comparison;
-    hearing->outcome.parts = again.outcome.parts;
-    hearing->outcome.library_calls = again.outcome.library_calls;
+    check->outcome.has_baseline = true;
+    check->outcome.comparison = again.outcome.comparison;
+    check->outcome.parts = again.outcome.parts;
+    check->outcome.library_calls = again.outcome.library_calls;
 }
 
 /* More samples would not make such a rule fail, so its author must hear of it. */
-static void warn_of_drift(const struct hearing *hearing)
+static void warn_of_drift(const struct rule_check *check)
 {
-    const struct budget_rule *rule = hearing->rule;
-    if (!metric_is_noise(hearing->outcome.metric, &hearing->outcome.cost, 0))
-        diag_warning(hearing->judge->diag, rule->file, rule->line,
+    const struct budget_rule *rule = check->rule;
+    if (!metric_is_noise(check->outcome.metric, &check->outcome.cost, 0))
+        diag_warning(check->judge->diag, rule->file, rule->line,
                      "budget '%s' passes only because sampled costs may drift by %.0f%% between "
                      "runs; gate so small a change on callgrind's or cachegrind's counts",
                      rule->text, SIGNIFICANCE_DRIFT * 100);
@@ -320,9 +317,9 @@ static void warn_of_drift(const struct hearing *hearing)
 
 struct budget_outcome budget_judge_rule(struct budget_judge *judge, const struct budget_rule *rule)
 {
-    struct hearing hearing = {judge, rule, .outcome = {.rule = rule, .result = BUDGET_REFUSED}};
-    struct budget_outcome *outcome = &hearing.outcome;
-    if (!find_metric(&hearing) || !metric_is_fit(&hearing) || !measure(&hearing))
+    struct rule_check check = {judge, rule, .outcome = {.rule = rule, .result = BUDGET_REFUSED}};
+    struct budget_outcome *outcome = &check.outcome;
+    if (!find_metric(&check) || !metric_is_fit(&check) || !measure(&check))
         return *outcome;
 
     const struct metric *metric = outcome->metric;
@@ -336,12 +333,12 @@ struct budget_outcome budget_judge_rule(struct budget_judge *judge, const struct
     else
         outcome->result = BUDGET_EXCEEDED;
     if (outcome->result == BUDGET_NOISE)
-        warn_of_drift(&hearing);
+        warn_of_drift(&check);
     if (outcome->result == BUDGET_EXCEEDED && metric_has_places(metric)) {
         outcome->comparison = comparison_for(judge, metric);
-        find_parts(&hearing);
+        find_parts(&check);
         if (!is_growth)
-            prefer_growth(&hearing);
+            prefer_growth(&check);
     }
     return *outcome;
 }

@@ -180,5 +180,5 @@ bool budget_is_exceeded(const struct budget_rule *rule, struct decimal cost, int
     if (rule->kind == BUDGET_COUNT)
         return cost.units * limit_divisor > rule->limit.units * power_of_ten(cost.scale);
     wide measured = rule->kind == BUDGET_GROWTH ? (wide)cost.units - base : cost.units;
-    return measured * 100 * limit_divisor > (wide)rule->limit.units * magnitude_of(base);
+    return measured * 100 * limit_divisor > (wide)rule->limit.units * decimal_magnitude(base);
 }

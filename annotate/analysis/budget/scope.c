@@ -8,7 +8,8 @@ const bool *scope_functions(const struct profile *profile, const char *glob, str
     bool any = false;
     for (uint32_t id = 0; id < profile->functions.count; id++) {
         const struct function *function = &profile->functions.at[id];
-        functions[id] = name_matches(function->name, profile->files.at[function->file].path, glob);
+        functions[id] =
+            pattern_matches_name(function->name, profile->files.at[function->file].path, glob);
         any |= functions[id];
     }
     return any ? functions : NULL;
@@ -31,7 +32,7 @@ static void add_stacks(const struct profile *profile, const bool *functions, int
                !lies_in(profile, profile->frames.at[stack->first + depth], functions))
             depth++;
         if (depth < stack->depth)
-            add_counts(sum, costs_read(&profile->stack_costs, id), profile->events.count);
+            tally_add_counts(sum, costs_read(&profile->stack_costs, id), profile->events.count);
     }
 }
 
@@ -40,11 +41,11 @@ static void add_own_and_calls_out(const struct profile *profile, const bool *fun
 {
     for (uint32_t id = 0; id < profile->self.rows; id++)
         if (lies_in(profile, id, functions))
-            add_counts(sum, costs_read(&profile->self, id), profile->events.count);
+            tally_add_counts(sum, costs_read(&profile->self, id), profile->events.count);
     for (uint32_t id = 0; id < profile->arc_costs.rows; id++) {
         const struct arc *arc = &profile->arcs.at[id];
         if (lies_in(profile, arc->site, functions) && !functions[arc->callee])
-            add_counts(sum, costs_read(&profile->arc_costs, id), profile->events.count);
+            tally_add_counts(sum, costs_read(&profile->arc_costs, id), profile->events.count);
     }
 }
 
@@ -60,8 +61,8 @@ static uint32_t add_each_alone(const struct tally *tally, const struct part *par
             continue;
         added[row] = true;
         count++;
-        add_counts(sum, costs_read(&tally->function_inclusive, row) + part->first_column,
-                   part->profile->events.count);
+        tally_add_counts(sum, costs_read(&tally->function_inclusive, row) + part->first_column,
+                         part->profile->events.count);
     }
     free(added);
     return count;

@@ -1,18 +1,10 @@
-/* cells.h: the steps of comparison_new, in their order. */
+/* cells.h: a comparison's cells, function by function. */
 #pragma once
 
 #include "annotate/analysis/diff/comparison.h"
 
-/* Fills `files`, `functions` and their `ids`. */
-void comparison_match_names(struct comparison *comparison);
-
-/* Given the cells, in order, decides how each file's lines are matched. */
-void comparison_match_sources(struct comparison *comparison, const struct string_list *touched);
-
-/* Sets the status of each function. */
-void comparison_describe_functions(struct comparison *comparison);
-
-static inline const struct profile *profile_on(const struct comparison *comparison, enum side side)
+static inline const struct profile *comparison_profile(const struct comparison *comparison,
+                                                       enum side side)
 {
     return comparison->metric->side[side].profile;
 }

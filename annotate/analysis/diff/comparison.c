@@ -1,13 +1,16 @@
 #include "annotate/analysis/diff/comparison.h"
 
 #include "annotate/analysis/diff/cells.h"
+#include "annotate/analysis/diff/match_names.h"
+#include "annotate/analysis/diff/match_sources.h"
+#include "annotate/analysis/diff/statuses.h"
 
 #define CELL_KEY_SIZE offsetof(struct comparison_cell, row)
 #define LINE_KEY_SIZE offsetof(struct compared_line, function)
 
 static void gather_cells(struct comparison *comparison, enum side side, struct index *index)
 {
-    const struct profile *profile = profile_on(comparison, side);
+    const struct profile *profile = comparison_profile(comparison, side);
     uint32_t *ids = arena_alloc(&comparison->arena, profile->self.rows, sizeof *ids);
     for (uint32_t id = 0; id < profile->self.rows; id++) {
         const int64_t *costs = costs_read(&profile->self, id);
@@ -52,39 +55,22 @@ static void sort_cells(struct comparison *comparison)
         sorted_id[comparison->cells.at[id].row[0]] = id;
     for (enum side side = 0; side < SIDES; side++) {
         uint32_t *ids = comparison->ids[side].cell;
-        for (uint32_t location = 0; location < profile_on(comparison, side)->self.rows; location++)
+        for (uint32_t location = 0; location < comparison_profile(comparison, side)->self.rows;
+             location++)
             ids[location] = ids[location] == NO_ID ? NO_ID : sorted_id[ids[location]];
     }
     free(sorted_id);
 }
 
-struct cell_run cell_run_at(const struct comparison *comparison, uint32_t first)
-{
-    struct cell_run run = {&comparison->cells.at[first], 1};
-    while (first + run.count < comparison->cells.count &&
-           run.at[run.count].function == run.at->function && run.at[run.count].file == run.at->file)
-        run.count++;
-    return run;
-}
-
-struct line_range cell_run_range(struct cell_run run, enum side side)
-{
-    struct line_range range = {0};
-    for (const struct comparison_cell *cell = run.at; cell < run.at + run.count; cell++)
-        if (cell->has_cost[side])
-            range = (struct line_range){range.first ? range.first : cell->number, cell->number};
-    return range;
-}
-
-const struct line_pair *compared_pair(const struct compared_file *file, enum side side,
-                                      uint32_t line)
+const struct line_pair *comparison_pair(const struct compared_file *file, enum side side,
+                                        uint32_t line)
 {
     const struct linemap_side *text = side == SIDE_OLD ? &file->map->before : &file->map->after;
     return &file->map->pairs.at[text->pair_of[line - file->source[side]->lines_above]];
 }
 
-void compared_numbers(const struct compared_file *file, const struct line_pair *pair,
-                      uint32_t lines[SIDES])
+void comparison_numbers(const struct compared_file *file, const struct line_pair *pair,
+                        uint32_t lines[SIDES])
 {
     uint32_t in_text[] = {pair->old_line, pair->new_line};
     for (enum side side = 0; side < SIDES; side++)
@@ -98,15 +84,16 @@ static struct compared_line line_of_cell(const struct comparison *comparison,
     const struct compared_function *function = &comparison->functions.at[cell->function];
     struct compared_line line = {
         .file = cell->file, .lineless_in = NO_ID, .function = cell->function};
-    if (!cell->number || file->matching == LINES_UNMATCHED || lacks_lines(function, !side)) {
+    if (!cell->number || file->matching == LINES_UNMATCHED ||
+        comparison_lacks_lines(function, !side)) {
         line.file = function->file == UNKNOWN ? cell->file : function->file;
         line.lineless_in = cell->function;
         line.status = function->status;
     } else if (file->matching == LINES_BY_NUMBER) {
         line.line[SIDE_OLD] = line.line[SIDE_NEW] = cell->number;
     } else {
-        const struct line_pair *pair = compared_pair(file, side, cell->number);
-        compared_numbers(file, pair, line.line);
+        const struct line_pair *pair = comparison_pair(file, side, cell->number);
+        comparison_numbers(file, pair, line.line);
         line.status = pair->status;
     }
     return line;
@@ -124,8 +111,8 @@ static void list_lines(struct comparison *comparison)
             uint32_t row = index_intern(&index, KEYED(comparison->lines, LINE_KEY_SIZE), &line);
             if (row == comparison->lines.count || !comparison->lines.at)
                 ARRAY_PUSH(comparison->lines, line);
-            if (magnitude_of(cell->change.cost[side]) > largest[row]) {
-                largest[row] = magnitude_of(cell->change.cost[side]);
+            if (decimal_magnitude(cell->change.cost[side]) > largest[row]) {
+                largest[row] = decimal_magnitude(cell->change.cost[side]);
                 comparison->lines.at[row].function = cell->function;
             }
             cell->row[side] = row;
@@ -138,7 +125,7 @@ struct comparison *comparison_new(const struct metric *metric, const struct stri
 {
     struct comparison *comparison = memory_zeroed(1, sizeof *comparison);
     comparison->metric = metric;
-    comparison_match_names(comparison);
+    match_names(comparison);
 
     struct index cells = {0};
     gather_cells(comparison, SIDE_OLD, &cells);
@@ -148,8 +135,8 @@ struct comparison *comparison_new(const struct metric *metric, const struct stri
     ARRAY_EACH (cell, comparison->cells)
         metric_judge(metric, &cell->change);
 
-    comparison_match_sources(comparison, touched);
-    comparison_describe_functions(comparison);
+    match_sources(comparison, touched);
+    statuses_describe(comparison);
     list_lines(comparison);
     return comparison;
 }
@@ -174,8 +161,8 @@ void comparison_free(struct comparison *comparison)
 bool comparison_covers(const struct comparison *comparison, const struct metric *metric)
 {
     return metric_has_places(metric) &&
-           metric->side[SIDE_OLD].profile == profile_on(comparison, SIDE_OLD) &&
-           metric->side[SIDE_NEW].profile == profile_on(comparison, SIDE_NEW);
+           metric->side[SIDE_OLD].profile == comparison_profile(comparison, SIDE_OLD) &&
+           metric->side[SIDE_NEW].profile == comparison_profile(comparison, SIDE_NEW);
 }
 
 static bool is_selected(struct cost_filter filter, const struct comparison_cell *cell)
@@ -192,16 +179,16 @@ struct changes comparison_measure(const struct comparison *comparison, const str
         .lines = arena_alloc(arena, comparison->lines.count, sizeof(struct change)),
     };
     for (enum side side = 0; side < SIDES; side++) {
-        const struct costs *self = &profile_on(comparison, side)->self;
+        const struct costs *self = &comparison_profile(comparison, side)->self;
         for (uint32_t location = 0; location < self->rows; location++) {
             uint32_t id = comparison->ids[side].cell[location];
             if (id == NO_ID || !is_selected(filter, &comparison->cells.at[id]))
                 continue;
             struct change cost = {0};
             metric_add(metric, side, costs_read(self, location), &cost);
-            change_add(&changes.total, &cost);
-            change_add(&changes.functions[comparison->cells.at[id].function], &cost);
-            change_add(&changes.lines[comparison->cells.at[id].row[side]], &cost);
+            diff_add_change(&changes.total, &cost);
+            diff_add_change(&changes.functions[comparison->cells.at[id].function], &cost);
+            diff_add_change(&changes.lines[comparison->cells.at[id].row[side]], &cost);
         }
     }
     metric_judge(metric, &changes.total);
@@ -224,7 +211,7 @@ struct changes comparison_measure_calls_out(const struct comparison *comparison,
 {
     struct change *lines = arena_alloc(arena, comparison->lines.count, sizeof *lines);
     for (enum side side = 0; side < SIDES; side++) {
-        const struct profile *profile = profile_on(comparison, side);
+        const struct profile *profile = comparison_profile(comparison, side);
         for (uint32_t id = 0; id < profile->arc_costs.rows; id++) {
             const struct arc *arc = &profile->arcs.at[id];
             uint32_t cell =
@@ -252,18 +239,18 @@ bool comparison_has_functions(const struct comparison *comparison)
 {
     ARRAY_EACH (function, comparison->functions)
         if (*function->name &&
-            strcmp(function->name, compared_path(&comparison->files.at[function->file])) != 0)
+            strcmp(function->name, comparison_path(&comparison->files.at[function->file])) != 0)
             return true;
     return false;
 }
 
-const char *compared_path(const struct compared_file *file)
+const char *comparison_path(const struct compared_file *file)
 {
     return file->source[file->source[SIDE_NEW] ? SIDE_NEW : SIDE_OLD]->path;
 }
 
-bool compared_text(const struct compared_file *file, enum side side, uint32_t line,
-                   struct span *text)
+bool comparison_text(const struct compared_file *file, enum side side, uint32_t line,
+                     struct span *text)
 {
     *text = SPAN("");
     return !file->refuted[side] && text_line(&file->text[side], line, text);

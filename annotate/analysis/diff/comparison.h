@@ -17,7 +17,7 @@ enum line_matching {
 
 struct compared_file {
     const struct source_file *source[SIDES]; /* NULL on a side that lacks the file. */
-    struct text_lines text[SIDES];           /* Read them through compared_text. */
+    struct text_lines text[SIDES];           /* Read them through comparison_text. */
     enum line_matching matching;
     struct linemap *map; /* For LINES_BY_TEXT. Its numbers leave out `lines_above`. */
     const char *sign;    /* For LINES_UNMATCHED: what shows that this file changed, or NULL. */
@@ -33,7 +33,7 @@ struct compared_function {
 };
 
 /* Its lines on the other side would then all seem to have had no cost. */
-static inline bool lacks_lines(const struct compared_function *function, enum side side)
+static inline bool comparison_lacks_lines(const struct compared_function *function, enum side side)
 {
     return function->has_cost[side] && !function->has_lines[side] && function->has_lines[!side];
 }
@@ -109,16 +109,16 @@ bool comparison_has_lines(const struct comparison *comparison);
 bool comparison_has_functions(const struct comparison *comparison);
 
 /* As the new profile gives it, or else the old one. */
-const char *compared_path(const struct compared_file *file);
+const char *comparison_path(const struct compared_file *file);
 
 /* The text of a line on one side. False, and empty, if that side has no text that can be trusted.
  */
-bool compared_text(const struct compared_file *file, enum side side, uint32_t line,
-                   struct span *text);
+bool comparison_text(const struct compared_file *file, enum side side, uint32_t line,
+                     struct span *text);
 
 /* For a file with a map: the pair that holds a line of one side, which must exist, and the numbers
  * of a pair's lines. */
-const struct line_pair *compared_pair(const struct compared_file *file, enum side side,
-                                      uint32_t line);
-void compared_numbers(const struct compared_file *file, const struct line_pair *pair,
-                      uint32_t lines[SIDES]);
+const struct line_pair *comparison_pair(const struct compared_file *file, enum side side,
+                                        uint32_t line);
+void comparison_numbers(const struct compared_file *file, const struct line_pair *pair,
+                        uint32_t lines[SIDES]);

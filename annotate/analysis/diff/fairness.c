@@ -65,7 +65,7 @@ static bool takes_value(struct span option)
 }
 
 /* /usr/bin/perf record -g -o old.data ./sort -n 100 */
-const char *profiled_command(const char *command)
+const char *fairness_command(const char *command)
 {
     struct span rest = span_of(command), tool = span_take_word(&rest);
     if (!span_contains(tool, "perf") || !span_is(span_take_word(&rest), "record"))
@@ -97,7 +97,7 @@ static void compare_runs(struct doubts *doubts)
     choose_texts(doubts, FACT_COMMAND, commands);
     choose_texts(doubts, FACT_CPU, cpus);
     for (enum side side = 0; side < SIDES; side++)
-        commands[side] = profiled_command(commands[side]);
+        commands[side] = fairness_command(commands[side]);
     if (strcmp(without_folder(doubts, commands[0]), without_folder(doubts, commands[1])) != 0)
         compare(doubts, "command", commands[SIDE_OLD], commands[SIDE_NEW]);
     compare(doubts, "CPU", cpus[SIDE_OLD], cpus[SIDE_NEW]);
@@ -129,7 +129,7 @@ static void compare_caches(struct doubts *doubts)
     }
 }
 
-bool doubts_periods_differ(const struct metric *metric)
+bool fairness_periods_differ(const struct metric *metric)
 {
     return fabs(metric->period_ratio - 1) > PERIOD_TOLERANCE;
 }
@@ -137,7 +137,7 @@ bool doubts_periods_differ(const struct metric *metric)
 static void state_assumptions(struct doubts *doubts)
 {
     const struct metric *metric = doubts->metric;
-    if (doubts_periods_differ(metric))
+    if (fairness_periods_differ(metric))
         say(doubts, SEVERITY_WARNING,
             "the runs were sampled at different frequencies, so their numbers of samples are not "
             "comparable; compare %s instead",
@@ -154,8 +154,8 @@ static void state_assumptions(struct doubts *doubts)
             "counters vary from run to run, and their verdicts do not allow for that");
 }
 
-void doubts_report(const struct metric *metric, const struct study *const studies[SIDES],
-                   struct diag *diag)
+void fairness_report(const struct metric *metric, const struct study *const studies[SIDES],
+                     struct diag *diag)
 {
     struct doubts doubts = {.metric = metric, .studies = studies, .diag = diag};
     compare_tools(&doubts);

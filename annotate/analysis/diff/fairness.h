@@ -5,11 +5,11 @@
 
 /* Warns of another command, tool, CPU, cache geometry or sampling period, and notes what the
  * verdicts on the metric rest on. Says nothing that the diag holds already. */
-void doubts_report(const struct metric *metric, const struct study *const studies[SIDES],
-                   struct diag *diag);
+void fairness_report(const struct metric *metric, const struct study *const studies[SIDES],
+                     struct diag *diag);
 
 /* Whether the metric counts samples that stand for different costs on the two sides. */
-bool doubts_periods_differ(const struct metric *metric);
+bool fairness_periods_differ(const struct metric *metric);
 
 /* A recorded command line without "perf record" and its options. Points into it. Accepts NULL. */
-const char *profiled_command(const char *command);
+const char *fairness_command(const char *command);

@@ -1,8 +1,9 @@
 /* Which file and which function of one profile is which of the other. Each round offers a weaker
  * key than the last, and pairs what is still single and has a key that is unique on both sides. */
-#include "annotate/analysis/diff/cells.h"
+#include "annotate/analysis/diff/match_names.h"
 
 #include "annotate/source/linemap/likeness.h"
+#include "annotate/symbols/names/demangle.h"
 #include "annotate/symbols/names/spelling.h"
 #include "parsers/base/path.h"
 
@@ -103,7 +104,7 @@ static uint32_t join_group(struct groups *groups, struct strings *keys, struct s
 static void group_files(struct matcher *matcher, enum side side)
 {
     struct comparison *comparison = matcher->comparison;
-    const struct profile *profile = profile_on(comparison, side);
+    const struct profile *profile = comparison_profile(comparison, side);
     uint32_t *ids = arena_alloc(&comparison->arena, profile->files.count, sizeof *ids);
     struct strings keys = {0};
     for (uint32_t id = 0; id < profile->files.count; id++) {
@@ -122,7 +123,7 @@ static const char *object_name(const struct profile *profile, const struct funct
 static void group_functions(struct matcher *matcher, enum side side)
 {
     struct comparison *comparison = matcher->comparison;
-    const struct profile *profile = profile_on(comparison, side);
+    const struct profile *profile = comparison_profile(comparison, side);
     uint32_t *ids = arena_alloc(&comparison->arena, profile->functions.count, sizeof *ids);
     bool *inlined = arena_alloc(&matcher->arena, profile->functions.count, sizeof *inlined);
     ARRAY_EACH (location, profile->locations)
@@ -163,13 +164,13 @@ static void path_key(struct matcher *matcher, enum side side, const struct group
 
 static void offer_lines(struct matcher *matcher, struct keyring *ring, enum side side)
 {
-    const struct profile *profile = profile_on(matcher->comparison, side);
+    const struct profile *profile = comparison_profile(matcher->comparison, side);
     for (uint32_t id = 0; id < matcher->files[side].count; id++) {
         const struct group *file = &matcher->files[side].at[id];
         struct span text = profile->files.at[file->first].text, line;
         while (file->partner == NO_ID && text.size && span_take_line(&text, &line))
-            if (line_has_word(line)) {
-                line_key(line, &matcher->key);
+            if (likeness_has_word(line)) {
+                likeness_key(line, &matcher->key);
                 keyring_add(ring, buffer_span(&matcher->key), side, id);
             }
     }
@@ -179,7 +180,7 @@ static void offer_functions(struct matcher *matcher, struct keyring *ring, enum 
 {
     const struct comparison *comparison = matcher->comparison;
     ARRAY_EACH (group, matcher->functions[side]) {
-        uint32_t own = profile_on(comparison, side)->functions.at[group->first].file;
+        uint32_t own = comparison_profile(comparison, side)->functions.at[group->first].file;
         uint32_t file = comparison->ids[side].file[own];
         if (matcher->files[side].at[file].partner == NO_ID)
             keyring_add(ring, span_of(group->name), side, file);
@@ -260,14 +261,14 @@ static void match_files(struct matcher *matcher)
     pair_by_content(matcher, offer_functions);
 
     uint32_t *ids[] = {comparison->ids[0].file, comparison->ids[1].file};
-    uint32_t counts[] = {profile_on(comparison, 0)->files.count,
-                         profile_on(comparison, 1)->files.count};
+    uint32_t counts[] = {comparison_profile(comparison, 0)->files.count,
+                         comparison_profile(comparison, 1)->files.count};
     for (uint32_t left = merge_groups(matcher->files, ids, counts); left > 0; left--)
         ARRAY_PUSH(comparison->files, (struct compared_file){0});
     for (enum side side = 0; side < SIDES; side++)
         ARRAY_EACH (group, matcher->files[side])
             comparison->files.at[group->merged].source[side] =
-                &profile_on(comparison, side)->files.at[group->first];
+                &comparison_profile(comparison, side)->files.at[group->first];
 }
 
 static const struct {
@@ -283,7 +284,7 @@ static const struct {
 static void function_key(struct matcher *matcher, enum side side, const struct group *group,
                          unsigned round)
 {
-    const struct profile *profile = profile_on(matcher->comparison, side);
+    const struct profile *profile = comparison_profile(matcher->comparison, side);
     const struct function *function = &profile->functions.at[group->first];
     buffer_printf(
         &matcher->key, "%u %s/%s",
@@ -300,21 +301,22 @@ static void match_functions(struct matcher *matcher)
         pair_by_key(matcher, matcher->functions, function_key, round);
 
     uint32_t *ids[] = {comparison->ids[0].function, comparison->ids[1].function};
-    uint32_t counts[] = {profile_on(comparison, 0)->functions.count,
-                         profile_on(comparison, 1)->functions.count};
+    uint32_t counts[] = {comparison_profile(comparison, 0)->functions.count,
+                         comparison_profile(comparison, 1)->functions.count};
     for (uint32_t left = merge_groups(matcher->functions, ids, counts); left > 0; left--)
         ARRAY_PUSH(comparison->functions, (struct compared_function){0});
     for (enum side side = 0; side < SIDES; side++)
         ARRAY_EACH (group, matcher->functions[side]) {
             struct compared_function *merged = &comparison->functions.at[group->merged];
-            merged->function[side] = &profile_on(comparison, side)->functions.at[group->first];
+            merged->function[side] =
+                &comparison_profile(comparison, side)->functions.at[group->first];
             merged->name = group->name;
             if (merged->function[side]->file != UNKNOWN)
                 merged->file = comparison->ids[side].file[merged->function[side]->file];
         }
 }
 
-void comparison_match_names(struct comparison *comparison)
+void match_names(struct comparison *comparison)
 {
     struct matcher matcher = {.comparison = comparison};
     for (enum side side = 0; side < SIDES; side++) {

@@ -1,5 +1,5 @@
 /* Whether a file's lines can be matched by their text, by their numbers, or not at all. */
-#include "annotate/analysis/diff/cells.h"
+#include "annotate/analysis/diff/match_sources.h"
 
 #include <math.h>
 
@@ -73,13 +73,13 @@ static void refute_by_lines(struct comparison *comparison, enum side side)
         if (!file->map || !cell->number || !cell->has_cost[side])
             continue;
         counts[cell->file].lines++;
-        if (compared_text(file, side, cell->number, &text))
+        if (comparison_text(file, side, cell->number, &text))
             counts[cell->file].strays += !holds_code(text);
         else
             file->refuted[side] = true;
     }
     /* A line table's text is part of the measurement. */
-    if (profile_on(comparison, side)->tool != TOOL_LINE_TABLE)
+    if (comparison_profile(comparison, side)->tool != TOOL_LINE_TABLE)
         for (uint32_t id = 0; id < comparison->files.count; id++)
             if (counts[id].strays > 1 && counts[id].strays * LINES_PER_STRAY > counts[id].lines)
                 comparison->files.at[id].refuted[side] = true;
@@ -105,8 +105,8 @@ static bool is_misplaced(const struct compared_file *file, struct cell_run run)
         after = next_line(run, SIDE_NEW, after);
         if (before == run.count || after == run.count)
             return before == after && lines > 2;
-        const struct line_pair *from = compared_pair(file, SIDE_OLD, run.at[before].number);
-        const struct line_pair *to = compared_pair(file, SIDE_NEW, run.at[after].number);
+        const struct line_pair *from = comparison_pair(file, SIDE_OLD, run.at[before].number);
+        const struct line_pair *to = comparison_pair(file, SIDE_NEW, run.at[after].number);
         if (run.at[before].number + shift != run.at[after].number || from == to ||
             from->status != CODE_SAME || to->status != CODE_SAME)
             return false;
@@ -117,7 +117,8 @@ static bool is_misplaced(const struct compared_file *file, struct cell_run run)
  * may be either. */
 static void refute_by_functions(struct comparison *comparison)
 {
-    if (comparison->metric->sampled || profile_on(comparison, SIDE_OLD)->tool == TOOL_LINE_TABLE)
+    if (comparison->metric->sampled ||
+        comparison_profile(comparison, SIDE_OLD)->tool == TOOL_LINE_TABLE)
         return;
     for (uint32_t first = 0; first < comparison->cells.count;) {
         struct cell_run run = cell_run_at(comparison, first);
@@ -135,7 +136,7 @@ static void refute_by_functions(struct comparison *comparison)
 static const char *build_id(const struct comparison *comparison, enum side side, uint32_t function)
 {
     const struct function *own = comparison->functions.at[function].function[side];
-    return own ? profile_on(comparison, side)->objects.at[own->object].build_id : "";
+    return own ? comparison_profile(comparison, side)->objects.at[own->object].build_id : "";
 }
 
 /* The chance that a sample belongs to the old run. A busy machine moves it far from a half. */
@@ -143,7 +144,7 @@ static double old_share_of_samples(const struct comparison *comparison)
 {
     struct change total = {0};
     ARRAY_EACH (cell, comparison->cells)
-        change_add(&total, &cell->change);
+        diff_add_change(&total, &cell->change);
     double samples = total.samples[SIDE_OLD] + total.samples[SIDE_NEW];
     return samples > 0 ? total.samples[SIDE_OLD] / samples : 0;
 }
@@ -197,7 +198,7 @@ static void find_signs(struct comparison *comparison, const struct string_list *
         if (file->map || file->sign || !run.at[run.count - 1].number)
             continue;
         file->sign = sign_in(comparison, run, old_share);
-        if (!file->sign && strings_find(&paths, span_of(compared_path(file))) != NO_ID)
+        if (!file->sign && strings_find(&paths, span_of(comparison_path(file))) != NO_ID)
             file->sign = "it was written after the old run";
     }
     strings_free(&paths);
@@ -226,7 +227,7 @@ static bool program_was_edited(const struct comparison *comparison)
     return any_sign && !any_source;
 }
 
-void comparison_match_sources(struct comparison *comparison, const struct string_list *touched)
+void match_sources(struct comparison *comparison, const struct string_list *touched)
 {
     map_texts(comparison);
     refute_by_lines(comparison, SIDE_OLD);

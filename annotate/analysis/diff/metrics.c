@@ -66,7 +66,7 @@ static bool list_counters(struct figures *figures, const struct profile *profile
     for (uint32_t i = first; i < figures->count; i++) {
         int64_t runs = MAX(figures->at[i].side.runs, 1), sum = figures->at[i].total.units;
         figures->at[i].total.units = sum / runs + (sum % runs * 2 >= runs);
-        figures->at[i].magnitude = magnitude_of(figures->at[i].total.units);
+        figures->at[i].magnitude = decimal_magnitude(figures->at[i].total.units);
     }
     return true;
 }
@@ -297,20 +297,20 @@ bool metric_is_noise(const struct metric *metric, const struct change *change, d
     /* More samples at a higher frequency are no change. */
     after.period *= metric->period_ratio;
     bool grew = after.samples * after.period > before.samples * before.period;
-    return grew != (change_delta(change) > 0) || significance_is_noise(before, after, drift);
+    return grew != (diff_delta(change) > 0) || significance_is_noise(before, after, drift);
 }
 
 void metric_judge(const struct metric *metric, struct change *change)
 {
-    if (!change_delta(change))
+    if (!diff_delta(change))
         change->verdict = VERDICT_SAME;
     else if (metric->tested && metric_is_noise(metric, change, SIGNIFICANCE_DRIFT))
         change->verdict = VERDICT_NOISE;
     else
-        change->verdict = change_delta(change) < 0 ? VERDICT_BETTER : VERDICT_WORSE;
+        change->verdict = diff_delta(change) < 0 ? VERDICT_BETTER : VERDICT_WORSE;
 }
 
-void change_add(struct change *sum, const struct change *term)
+void diff_add_change(struct change *sum, const struct change *term)
 {
     for (enum side side = 0; side < SIDES; side++) {
         sum->cost[side] += term->cost[side];
@@ -318,7 +318,7 @@ void change_add(struct change *sum, const struct change *term)
     }
 }
 
-const char *verdict_name(enum cost_verdict verdict)
+const char *diff_verdict_name(enum cost_verdict verdict)
 {
     static const char *const names[] = {"same", "better", "worse", "noise"};
     return names[verdict];

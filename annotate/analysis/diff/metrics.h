@@ -81,17 +81,17 @@ bool metric_is_noise(const struct metric *metric, const struct change *change, d
 /* Sets the verdict, once both sides are added up. */
 void metric_judge(const struct metric *metric, struct change *change);
 
-static inline int64_t change_delta(const struct change *change)
+static inline int64_t diff_delta(const struct change *change)
 {
     return change->cost[SIDE_NEW] - change->cost[SIDE_OLD];
 }
 
-static inline bool change_is_real(const struct change *change)
+static inline bool diff_is_real(const struct change *change)
 {
     return change->verdict == VERDICT_BETTER || change->verdict == VERDICT_WORSE;
 }
 
-void change_add(struct change *sum, const struct change *term);
+void diff_add_change(struct change *sum, const struct change *term);
 
 /* "same", "better", "worse" or "noise". */
-const char *verdict_name(enum cost_verdict verdict);
+const char *diff_verdict_name(enum cost_verdict verdict);

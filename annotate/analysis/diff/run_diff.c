@@ -47,10 +47,10 @@ static void measure_chosen(struct run_diff *diff, const struct string_list *touc
 static void note_uniform_change(const struct run_diff *diff, struct diag *diag)
 {
     const struct changes *changes = &diff->chosen.at[0].changes;
-    if (!diff->comparison || !change_is_real(&changes->total))
+    if (!diff->comparison || !diff_is_real(&changes->total))
         return;
     for (uint32_t id = 0; id < diff->comparison->functions.count; id++)
-        if (change_is_real(&changes->functions[id]))
+        if (diff_is_real(&changes->functions[id]))
             return;
     diag_note(diag, NULL, 0,
               "the total changed, but no function did beyond noise; the machine may have been "
@@ -68,7 +68,7 @@ bool run_diff_make(struct run_diff *diff, const struct study *const studies[SIDE
         if (!choose_named(diff, events->count ? events->at[i] : NULL, diag))
             return false;
     ARRAY_EACH (chosen, diff->chosen)
-        doubts_report(chosen->metric, studies, diag);
+        fairness_report(chosen->metric, studies, diag);
     measure_chosen(diff, touched);
     note_uniform_change(diff, diag);
     return true;
@@ -87,9 +87,9 @@ static int largest_first(const void *a, const void *b)
 {
     const struct mover *left = a, *right = b;
     const struct change *one = left->change, *other = right->change;
-    int order = ORDER(change_is_real(other), change_is_real(one));
-    order =
-        order ? order : ORDER(magnitude_of(change_delta(other)), magnitude_of(change_delta(one)));
+    int order = ORDER(diff_is_real(other), diff_is_real(one));
+    order = order ? order
+                  : ORDER(decimal_magnitude(diff_delta(other)), decimal_magnitude(diff_delta(one)));
     order = order ? order : ORDER(other->cost[SIDE_NEW], one->cost[SIDE_NEW]);
     order = order ? order : strcmp(left->name, right->name);
     order = order ? order : ORDER(left->line[SIDE_NEW], right->line[SIDE_NEW]);
@@ -129,8 +129,8 @@ static void list_lines(struct movers *movers, const struct comparison *compariso
     }
 }
 
-struct movers movers_of(const struct comparison *comparison, const struct changes *changes,
-                        enum mover_kind kind)
+struct movers run_diff_movers(const struct comparison *comparison, const struct changes *changes,
+                              enum mover_kind kind)
 {
     struct movers movers = {0};
     (kind == MOVER_LINE ? list_lines : list_functions)(&movers, comparison, changes);

@@ -48,5 +48,5 @@ enum mover_kind {
 
 /* The rows that have cost in any event: real changes by their size, then noise, then the rest by
  * cost. The caller frees `at`. */
-struct movers movers_of(const struct comparison *comparison, const struct changes *changes,
-                        enum mover_kind kind);
+struct movers run_diff_movers(const struct comparison *comparison, const struct changes *changes,
+                              enum mover_kind kind);

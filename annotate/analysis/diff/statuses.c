@@ -1,6 +1,6 @@
 /* Whether the code of a function changed. A profile does not say where a function ends, so its code
  * is taken to be its lines with cost and the indented lines between them. */
-#include "annotate/analysis/diff/cells.h"
+#include "annotate/analysis/diff/statuses.h"
 
 #include "annotate/source/linemap/likeness.h"
 #include "annotate/symbols/names/spelling.h"
@@ -24,10 +24,10 @@ static bool stretch_changed(const struct compared_file *file, enum side side, ui
     uint32_t previous = 0;
     for (uint32_t line = first; line <= last; line++) {
         struct span text;
-        compared_text(file, side, line, &text);
+        comparison_text(file, side, line, &text);
         if (line > first && line < last && is_outside_functions(text))
             return false;
-        const struct line_pair *pair = compared_pair(file, side, line);
+        const struct line_pair *pair = comparison_pair(file, side, line);
         uint32_t partner = side == SIDE_OLD ? pair->new_line : pair->old_line;
         if (!span_trim(text).size)
             continue;
@@ -43,7 +43,7 @@ static bool text_changed(const struct compared_file *file, struct cell_run run, 
     for (const struct comparison_cell *cell = run.at; cell < run.at + run.count; cell++) {
         if (!cell->number || !cell->has_cost[side])
             continue;
-        if (compared_pair(file, side, cell->number)->status != CODE_SAME ||
+        if (comparison_pair(file, side, cell->number)->status != CODE_SAME ||
             (previous && stretch_changed(file, side, previous, cell->number)))
             return true;
         previous = cell->number;
@@ -68,7 +68,7 @@ static void add_words(struct strings *words, struct span text)
 {
     while (text.size) {
         size_t size = 0;
-        while (size < text.size && is_word_part(text.at[size]))
+        while (size < text.size && is_word_character(text.at[size]))
             size++;
         if (size)
             strings_id(words, span_head(text, size));
@@ -82,7 +82,7 @@ static struct span last_word(const char *stem)
     const char *colon = strrchr(stem, ':'), *own = colon ? colon + 1 : stem;
     struct span name = span_head(span_of(own), strcspn(own, "<"));
     size_t start = name.size;
-    while (start && is_word_part(name.at[start - 1]))
+    while (start && is_word_character(name.at[start - 1]))
         start--;
     return span_from(name, start);
 }
@@ -90,9 +90,10 @@ static struct span last_word(const char *stem)
 static bool same_build_ran(const struct comparison *comparison,
                            const struct compared_function *function, enum side side)
 {
-    const char *build_id =
-        profile_on(comparison, !side)->objects.at[function->function[!side]->object].build_id;
-    ARRAY_EACH (object, profile_on(comparison, side)->objects)
+    const char *build_id = comparison_profile(comparison, !side)
+                               ->objects.at[function->function[!side]->object]
+                               .build_id;
+    ARRAY_EACH (object, comparison_profile(comparison, side)->objects)
         if (*build_id && strcmp(object->build_id, build_id) == 0)
             return true;
     return false;
@@ -127,7 +128,7 @@ static void mark_missing(struct comparison *comparison, enum side side, enum cod
     free(words);
 }
 
-void comparison_describe_functions(struct comparison *comparison)
+void statuses_describe(struct comparison *comparison)
 {
     for (uint32_t first = 0; first < comparison->cells.count;) {
         struct cell_run run = cell_run_at(comparison, first);

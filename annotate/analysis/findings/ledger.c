@@ -1,6 +1,6 @@
 #include "annotate/analysis/findings/ledger.h"
 
-#include "annotate/analysis/tally/inclusive.h"
+#include "annotate/analysis/tally/part.h"
 #include "parsers/base/cycles.h"
 
 /* The system's functions that call each other in a cycle, or else one of them. The arcs into it
@@ -17,7 +17,7 @@ struct inflow {
     double weight;
 };
 
-struct clerk {
+struct tracer {
     const struct owners *owners;
     const struct tally *tally;
     const struct part *part;  /* The measure's. */
@@ -40,22 +40,22 @@ struct trail {
 };
 
 /* The measure's count in a row of its own profile. */
-static double count_in(const struct clerk *clerk, const struct costs *table, uint32_t row)
+static double count_in(const struct tracer *tracer, const struct costs *table, uint32_t row)
 {
-    const struct measure *measure = clerk->ledger.measure;
+    const struct measure *measure = tracer->ledger.measure;
     const int64_t *costs = costs_read(table, row);
     if (measure->kind == MEASURE_EVENT)
-        return (double)costs[measure->column - clerk->part->first_column];
+        return (double)costs[measure->column - tracer->part->first_column];
     double sum = 0;
     for (uint32_t i = 0; i < measure->over.count; i++)
         sum += (double)measure->over.terms[i].weight *
-               (double)costs[measure->over.terms[i].column - clerk->part->first_column];
+               (double)costs[measure->over.terms[i].column - tracer->part->first_column];
     return sum;
 }
 
-static void enter(struct clerk *clerk, const struct trail *trail, double count)
+static void enter(struct tracer *tracer, const struct trail *trail, double count)
 {
-    struct ledger *ledger = &clerk->ledger;
+    struct ledger *ledger = &tracer->ledger;
     struct spot spot = trail->arrived ? trail->spot : (struct spot){trail->innermost, UNKNOWN};
     bool by_call = trail->arrived && trail->cause != CAUSE_PAGE_FAULTS;
     struct charge key = {.key_function = spot.line ? UNKNOWN : spot.function,
@@ -64,7 +64,7 @@ static void enter(struct clerk *clerk, const struct trail *trail, double count)
                          .cause = trail->cause,
                          .traced = trail->arrived};
     uint32_t id =
-        index_intern(&clerk->index, KEYED(ledger->charges, offsetof(struct charge, share)), &key);
+        index_intern(&tracer->index, KEYED(ledger->charges, offsetof(struct charge, share)), &key);
     if (id == ledger->charges.count)
         ARRAY_PUSH(ledger->charges, key);
     struct charge *charge = &ledger->charges.at[id];
@@ -80,31 +80,31 @@ static void enter(struct clerk *clerk, const struct trail *trail, double count)
         ledger->own[spot.function] += count;
 }
 
-static void deposit(struct clerk *clerk, const struct trail *trail, double count)
+static void deposit(struct tracer *tracer, const struct trail *trail, double count)
 {
     if (trail->arrived || !trail->pool)
-        enter(clerk, trail, count);
+        enter(tracer, trail, count);
     else
         trail->pool->shares[trail->cause] += count;
 }
 
-static struct pool *pool_of(const struct clerk *clerk, const struct part *part, uint32_t function)
+static struct pool *pool_of(const struct tracer *tracer, const struct part *part, uint32_t function)
 {
-    struct pool *pool = &clerk->pools[clerk->pool_of_function[function]];
-    uint32_t alias = clerk->owners->aliases[function];
-    if (!pool->reached && part != clerk->guide && alias != NO_ID &&
-        clerk->pool_of_alias[alias] != NO_ID)
-        pool = &clerk->pools[clerk->pool_of_alias[alias]];
+    struct pool *pool = &tracer->pools[tracer->pool_of_function[function]];
+    uint32_t alias = tracer->owners->aliases[function];
+    if (!pool->reached && part != tracer->guide && alias != NO_ID &&
+        tracer->pool_of_alias[alias] != NO_ID)
+        pool = &tracer->pools[tracer->pool_of_alias[alias]];
     return pool->reached ? pool : NULL;
 }
 
-static void pass_frame(const struct clerk *clerk, struct trail *trail, const struct part *part,
+static void pass_frame(const struct tracer *tracer, struct trail *trail, const struct part *part,
                        uint32_t location)
 {
     uint32_t function = part->functions[part->profile->locations.at[location].function];
-    uint32_t line = line_of(clerk->tally, part, location);
-    enum cause cause = clerk->owners->causes[function];
-    bool own_line = is_own_line(clerk->owners, line);
+    uint32_t line = part_line(tracer->tally, part, location);
+    enum cause cause = tracer->owners->causes[function];
+    bool own_line = is_own_line(tracer->owners, line);
     /* A table of lines may name no functions. */
     if (cause == CAUSE_NO_SYMBOLS && own_line)
         cause = CAUSE_OWN;
@@ -122,17 +122,17 @@ static void pass_frame(const struct clerk *clerk, struct trail *trail, const str
         trail->callee = function;
 }
 
-static void pass(const struct clerk *clerk, struct trail *trail, const struct part *part,
+static void pass(const struct tracer *tracer, struct trail *trail, const struct part *part,
                  uint32_t location)
 {
     uint32_t frame = location;
     do {
-        pass_frame(clerk, trail, part, frame);
+        pass_frame(tracer, trail, part, frame);
         frame = part->profile->locations.at[frame].inlined_at;
     } while (frame != UNKNOWN && !trail->arrived);
-    uint32_t function = real_function(part, location);
-    if (!trail->pool && (function != UNKNOWN || part == clerk->guide))
-        trail->pool = pool_of(clerk, part, function);
+    uint32_t function = part_real_function(part, location);
+    if (!trail->pool && (function != UNKNOWN || part == tracer->guide))
+        trail->pool = pool_of(tracer, part, function);
 }
 
 static int by_pool_and_caller(const void *left, const void *right)
@@ -142,42 +142,43 @@ static int by_pool_and_caller(const void *left, const void *right)
 }
 
 /* A library without frame pointers hides its caller, and the stack goes on with that one's. */
-static bool skips_a_caller(const struct clerk *clerk, uint32_t inner, uint32_t outer)
+static bool skips_a_caller(const struct tracer *tracer, uint32_t inner, uint32_t outer)
 {
-    uint32_t caller = real_function(clerk->part, outer);
-    const struct pool *pool = pool_of(clerk, clerk->part, real_function(clerk->part, inner));
-    if (!pool || !clerk->inflows.at || clerk->owners->causes[caller] != CAUSE_OWN)
+    uint32_t caller = part_real_function(tracer->part, outer);
+    const struct pool *pool =
+        pool_of(tracer, tracer->part, part_real_function(tracer->part, inner));
+    if (!pool || !tracer->inflows.at || tracer->owners->causes[caller] != CAUSE_OWN)
         return false;
-    struct inflow wanted = {.pool = (uint32_t)(pool - clerk->pools), .caller = caller};
-    return !bsearch(&wanted, clerk->inflows.at, clerk->inflows.count, sizeof wanted,
+    struct inflow wanted = {.pool = (uint32_t)(pool - tracer->pools), .caller = caller};
+    return !bsearch(&wanted, tracer->inflows.at, tracer->inflows.count, sizeof wanted,
                     by_pool_and_caller);
 }
 
-static void follow_stacks_and_self_costs(struct clerk *clerk)
+static void follow_stacks_and_self_costs(struct tracer *tracer)
 {
-    const struct profile *profile = clerk->part->profile;
+    const struct profile *profile = tracer->part->profile;
     double *in_stacks = memory_zeroed(profile->locations.count, sizeof *in_stacks);
     for (uint32_t id = 0; id < profile->stacks.count; id++) {
-        double count = count_in(clerk, &profile->stack_costs, id);
+        double count = count_in(tracer, &profile->stack_costs, id);
         const uint32_t *frames = profile->frames.at + profile->stacks.at[id].first;
         if (count <= 0)
             continue;
         struct trail trail = {0};
         for (uint32_t i = 0; i < profile->stacks.at[id].depth && !trail.arrived; i++) {
-            if (trail.pool && skips_a_caller(clerk, frames[i - 1], frames[i]))
+            if (trail.pool && skips_a_caller(tracer, frames[i - 1], frames[i]))
                 break;
-            pass(clerk, &trail, clerk->part, frames[i]);
+            pass(tracer, &trail, tracer->part, frames[i]);
         }
-        deposit(clerk, &trail, count);
+        deposit(tracer, &trail, count);
         in_stacks[frames[0]] += count;
     }
     for (uint32_t id = 0; id < profile->self.rows; id++) {
-        double count = count_in(clerk, &profile->self, id) - in_stacks[id];
+        double count = count_in(tracer, &profile->self, id) - in_stacks[id];
         if (count <= 0)
             continue;
         struct trail trail = {0};
-        pass(clerk, &trail, clerk->part, id);
-        deposit(clerk, &trail, count);
+        pass(tracer, &trail, tracer->part, id);
+        deposit(tracer, &trail, count);
     }
     free(in_stacks);
 }
@@ -192,62 +193,62 @@ static int by_pool(const void *left, const void *right)
 static struct edge edge_of(const struct part *part, uint32_t id)
 {
     const struct arc *arc = &part->profile->arcs.at[id];
-    return (struct edge){real_function(part, arc->site), part->functions[arc->callee]};
+    return (struct edge){part_real_function(part, arc->site), part->functions[arc->callee]};
 }
 
-static void find_pools(struct clerk *clerk)
+static void find_pools(struct tracer *tracer)
 {
-    const enum cause *causes = clerk->owners->causes;
+    const enum cause *causes = tracer->owners->causes;
     ARRAY(struct edge) edges = {0};
-    for (uint32_t id = 0; id < clerk->guide->profile->arc_costs.rows; id++) {
-        struct edge edge = edge_of(clerk->guide, id);
+    for (uint32_t id = 0; id < tracer->guide->profile->arc_costs.rows; id++) {
+        struct edge edge = edge_of(tracer->guide, id);
         if (causes[edge.from] != CAUSE_OWN && causes[edge.to] != CAUSE_OWN)
             ARRAY_PUSH(edges, edge);
     }
-    uint32_t count = clerk->tally->functions.count;
-    clerk->pool_of_function = find_components(count, edges.at, edges.count);
-    clerk->pools = memory_zeroed(count, sizeof *clerk->pools);
-    clerk->pool_of_alias = memory_zeroed(count, sizeof *clerk->pool_of_alias);
+    uint32_t count = tracer->tally->functions.count;
+    tracer->pool_of_function = cycles_find(count, edges.at, edges.count);
+    tracer->pools = memory_zeroed(count, sizeof *tracer->pools);
+    tracer->pool_of_alias = memory_zeroed(count, sizeof *tracer->pool_of_alias);
     for (uint32_t alias = 0; alias < count; alias++)
-        clerk->pool_of_alias[alias] = NO_ID;
+        tracer->pool_of_alias[alias] = NO_ID;
     free(edges.at);
 }
 
-static void find_inflows(struct clerk *clerk)
+static void find_inflows(struct tracer *tracer)
 {
-    const struct costs *costs = &clerk->guide->profile->arc_costs;
+    const struct costs *costs = &tracer->guide->profile->arc_costs;
     for (uint32_t id = 0; id < costs->rows; id++) {
-        struct edge edge = edge_of(clerk->guide, id);
-        struct inflow inflow = {clerk->pool_of_function[edge.to], edge.from, id,
-                                clerk->guide == clerk->part ? count_in(clerk, costs, id)
-                                                            : (double)costs_read(costs, id)[0]};
-        if (clerk->owners->causes[edge.to] == CAUSE_OWN || inflow.weight <= 0 ||
-            clerk->pool_of_function[edge.from] == inflow.pool)
+        struct edge edge = edge_of(tracer->guide, id);
+        struct inflow inflow = {tracer->pool_of_function[edge.to], edge.from, id,
+                                tracer->guide == tracer->part ? count_in(tracer, costs, id)
+                                                              : (double)costs_read(costs, id)[0]};
+        if (tracer->owners->causes[edge.to] == CAUSE_OWN || inflow.weight <= 0 ||
+            tracer->pool_of_function[edge.from] == inflow.pool)
             continue;
-        clerk->pools[inflow.pool].inflow += inflow.weight;
-        ARRAY_PUSH(clerk->inflows, inflow);
-        uint32_t alias = clerk->owners->aliases[edge.to];
+        tracer->pools[inflow.pool].inflow += inflow.weight;
+        ARRAY_PUSH(tracer->inflows, inflow);
+        uint32_t alias = tracer->owners->aliases[edge.to];
         if (alias == NO_ID)
             continue;
-        uint32_t *pool = &clerk->pool_of_alias[alias];
-        if (*pool == NO_ID || clerk->pools[*pool].inflow < clerk->pools[inflow.pool].inflow)
+        uint32_t *pool = &tracer->pool_of_alias[alias];
+        if (*pool == NO_ID || tracer->pools[*pool].inflow < tracer->pools[inflow.pool].inflow)
             *pool = inflow.pool;
     }
-    ARRAY_SORT(clerk->inflows, by_pool);
-    for (uint32_t i = clerk->inflows.count; i-- > 0;) {
-        uint32_t caller = clerk->inflows.at[i].caller;
-        clerk->pools[clerk->inflows.at[i].pool].reached |=
-            clerk->owners->causes[caller] == CAUSE_OWN ||
-            clerk->pools[clerk->pool_of_function[caller]].reached;
+    ARRAY_SORT(tracer->inflows, by_pool);
+    for (uint32_t i = tracer->inflows.count; i-- > 0;) {
+        uint32_t caller = tracer->inflows.at[i].caller;
+        tracer->pools[tracer->inflows.at[i].pool].reached |=
+            tracer->owners->causes[caller] == CAUSE_OWN ||
+            tracer->pools[tracer->pool_of_function[caller]].reached;
     }
 }
 
-static void drain(struct clerk *clerk, const struct inflow *inflow)
+static void drain(struct tracer *tracer, const struct inflow *inflow)
 {
-    const struct arc *arc = &clerk->guide->profile->arcs.at[inflow->arc];
-    const struct pool *pool = &clerk->pools[inflow->pool];
-    uint32_t callee = clerk->guide->functions[arc->callee];
-    enum cause purpose = clerk->owners->causes[callee];
+    const struct arc *arc = &tracer->guide->profile->arcs.at[inflow->arc];
+    const struct pool *pool = &tracer->pools[inflow->pool];
+    uint32_t callee = tracer->guide->functions[arc->callee];
+    enum cause purpose = tracer->owners->causes[callee];
     for (int cause = 0; cause < CAUSE_COUNT; cause++) {
         if (pool->shares[cause] <= 0)
             continue;
@@ -255,9 +256,9 @@ static void drain(struct clerk *clerk, const struct inflow *inflow)
                               .innermost = callee,
                               .callee = callee,
                               .started = true,
-                              .estimated = clerk->guide != clerk->part};
-        pass(clerk, &trail, clerk->guide, arc->site);
-        deposit(clerk, &trail, pool->shares[cause] * (inflow->weight / pool->inflow));
+                              .estimated = tracer->guide != tracer->part};
+        pass(tracer, &trail, tracer->guide, arc->site);
+        deposit(tracer, &trail, pool->shares[cause] * (inflow->weight / pool->inflow));
     }
 }
 
@@ -297,7 +298,7 @@ static const struct part *choose_guide(const struct tally *tally, const struct p
 struct ledger ledger_of(const struct owners *owners, const struct measure *measure)
 {
     const struct tally *tally = owners->tally;
-    struct clerk clerk = {
+    struct tracer tracer = {
         .owners = owners,
         .tally = tally,
         .part = tally_part_of(tally, measure->column),
@@ -305,19 +306,19 @@ struct ledger ledger_of(const struct owners *owners, const struct measure *measu
         .ledger = {.measure = measure,
                    .own = memory_zeroed(tally->functions.count, sizeof(double))},
     };
-    find_pools(&clerk);
-    find_inflows(&clerk);
-    follow_stacks_and_self_costs(&clerk);
-    ARRAY_EACH (inflow, clerk.inflows)
-        drain(&clerk, inflow);
-    turn_counts_into_shares(&clerk.ledger, tally);
-    ARRAY_SORT(clerk.ledger.charges, largest_first);
-    free(clerk.pools);
-    free(clerk.pool_of_function);
-    free(clerk.pool_of_alias);
-    free(clerk.inflows.at);
-    index_free(&clerk.index);
-    return clerk.ledger;
+    find_pools(&tracer);
+    find_inflows(&tracer);
+    follow_stacks_and_self_costs(&tracer);
+    ARRAY_EACH (inflow, tracer.inflows)
+        drain(&tracer, inflow);
+    turn_counts_into_shares(&tracer.ledger, tally);
+    ARRAY_SORT(tracer.ledger.charges, largest_first);
+    free(tracer.pools);
+    free(tracer.pool_of_function);
+    free(tracer.pool_of_alias);
+    free(tracer.inflows.at);
+    index_free(&tracer.index);
+    return tracer.ledger;
 }
 
 void ledger_free(struct ledger *ledger)

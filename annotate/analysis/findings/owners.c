@@ -1,5 +1,6 @@
 #include "annotate/analysis/findings/owners.h"
 
+#include "annotate/symbols/names/demangle.h"
 #include "annotate/symbols/names/spelling.h"
 #include "annotate/symbols/resolve/match.h"
 #include "parsers/base/path.h"
@@ -132,7 +133,7 @@ static enum cause cause_of(struct owners *owners, struct sorter *sorter, uint32_
         return CAUSE_OWN;
     if (span_starts(object_name, "ld-linux") || span_starts(object_name, "ld-2."))
         return CAUSE_START_UP;
-    if (is_nameless(function->name))
+    if (name_is_missing(function->name))
         return in_kernel ? CAUSE_KERNEL : CAUSE_NO_SYMBOLS;
     struct span name = bare_name(&sorter->arena, function->raw_name);
     if (in_system && !in_kernel)

@@ -146,7 +146,8 @@ static void grow_from_arcs(struct growth *growth, const struct call_graph *graph
         if (branch.share < growth->least_share || branch.function == UNKNOWN)
             continue;
         if (!callees[branch.function].at)
-            callees[branch.function] = callees_of(&arena, graph, growth->measure, branch.function);
+            callees[branch.function] =
+                graph_callees(&arena, graph, growth->measure, branch.function);
         if (branch.depth < growth->most_depth)
             add_callees(growth, id, callees[branch.function]);
         else
@@ -161,7 +162,7 @@ static void mark_start_up(struct growth *growth)
     for (uint32_t id = 1; id < growth->branches.count; id++) {
         if (strcmp(branches[id].name, "main") != 0)
             continue;
-        for (uint32_t up = branches[id].parent; up && is_start_up(branches[up].name);
+        for (uint32_t up = branches[id].parent; up && name_is_start_up(branches[up].name);
              up = branches[up].parent)
             branches[up].starts_up = true;
     }

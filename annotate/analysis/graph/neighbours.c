@@ -15,7 +15,7 @@ static void group_calls(const struct tally *tally, bool by_callee, uint32_t **id
     *first = ends;
 }
 
-struct call_graph call_graph_of(const struct tally *tally)
+struct call_graph graph_of(const struct tally *tally)
 {
     struct call_graph graph = {.tally = tally};
     group_calls(tally, true, &graph.into, &graph.first_into);
@@ -23,7 +23,7 @@ struct call_graph call_graph_of(const struct tally *tally)
     return graph;
 }
 
-void call_graph_free(struct call_graph *graph)
+void graph_free(struct call_graph *graph)
 {
     free(graph->into);
     free(graph->out_of);
@@ -67,7 +67,7 @@ static struct entry entry_for(const struct tally *tally, const struct measure *m
     return (struct entry){
         .neighbour = {.function = function, .line = call->line, .inlined = true},
         .call = id,
-        .size = magnitude_of(measure_count(measure, costs_read(&tally->call_costs, id))),
+        .size = decimal_magnitude(measure_count(measure, costs_read(&tally->call_costs, id))),
         .name = tally->functions.at[function].name,
     };
 }
@@ -84,8 +84,9 @@ static uint32_t sum_one(struct arena *arena, const struct tally *tally,
     uint32_t used = 0;
     for (; used < count && entries[used].neighbour.function == neighbour->function; used++) {
         uint32_t id = entries[used].call;
-        add_counts(neighbour->costs, costs_read(&tally->call_costs, id), tally->columns.count);
-        add_counts(by_part, costs_read(&tally->call_counts, id), tally->parts.count);
+        tally_add_counts(neighbour->costs, costs_read(&tally->call_costs, id),
+                         tally->columns.count);
+        tally_add_counts(by_part, costs_read(&tally->call_counts, id), tally->parts.count);
         neighbour->inlined = neighbour->inlined && tally->calls.at[id].inlined;
         neighbour->recursive = neighbour->recursive || tally->calls.at[id].recursive;
     }
@@ -97,7 +98,7 @@ static uint32_t sum_one(struct arena *arena, const struct tally *tally,
             neighbour->costs[i] = MIN(neighbour->costs[i], most[i]);
     struct costs counts = {.at = by_part, .width = tally->parts.count, .rows = 1};
     neighbour->count = tally_call_count(tally, &counts, 0, measure->column);
-    total.size = magnitude_of(measure_count(measure, neighbour->costs));
+    total.size = decimal_magnitude(measure_count(measure, neighbour->costs));
     *sum = total;
     return used;
 }
@@ -124,34 +125,34 @@ static struct neighbours sum_calls(struct arena *arena, const struct tally *tall
     return result;
 }
 
-struct neighbours callers_of(struct arena *arena, const struct call_graph *graph,
-                             const struct measure *measure, uint32_t function)
+struct neighbours graph_callers(struct arena *arena, const struct call_graph *graph,
+                                const struct measure *measure, uint32_t function)
 {
     return sum_calls(arena, graph->tally, measure, graph->into, graph->first_into[function],
                      graph->first_into[function + 1], true);
 }
 
-struct neighbours callees_of(struct arena *arena, const struct call_graph *graph,
-                             const struct measure *measure, uint32_t function)
+struct neighbours graph_callees(struct arena *arena, const struct call_graph *graph,
+                                const struct measure *measure, uint32_t function)
 {
     return sum_calls(arena, graph->tally, measure, graph->out_of, graph->first_out[function],
                      graph->first_out[function + 1], false);
 }
 
-struct neighbours callees_at(struct arena *arena, const struct tally *tally,
-                             const struct measure *measure, uint32_t line)
+struct neighbours graph_callees_at(struct arena *arena, const struct tally *tally,
+                                   const struct measure *measure, uint32_t line)
 {
     return sum_calls(arena, tally, measure, NULL, tally_first_call(tally, line),
                      tally_first_call(tally, line + 1), false);
 }
 
-struct neighbours callees_among(struct arena *arena, const struct tally *tally,
-                                const struct measure *measure, struct id_list calls)
+struct neighbours graph_callees_among(struct arena *arena, const struct tally *tally,
+                                      const struct measure *measure, struct id_list calls)
 {
     return sum_calls(arena, tally, measure, calls.at, 0, calls.count, false);
 }
 
-uint8_t call_estimated_by(const struct tally *tally, const struct neighbour *call)
+uint8_t neighbour_estimated_by(const struct tally *tally, const struct neighbour *call)
 {
     uint8_t parts = 0;
     for (uint32_t part = 0; call->recursive && part < tally->parts.count; part++)
@@ -160,7 +161,7 @@ uint8_t call_estimated_by(const struct tally *tally, const struct neighbour *cal
     return parts;
 }
 
-bool is_incidental(const struct tally *tally, const struct neighbour *callee)
+bool neighbour_is_incidental(const struct tally *tally, const struct neighbour *callee)
 {
     static const char *const prefixes[] = {"_dl_runtime_resolve", "_dl_fixup", "asm_sysvec_",
                                            "asm_common_interrupt"};

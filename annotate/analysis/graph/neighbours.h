@@ -24,23 +24,23 @@ struct call_graph {
     uint32_t *first_into, *first_out; /* By function, and one more. */
 };
 
-/* Borrows the tally. Release the result with call_graph_free. */
-struct call_graph call_graph_of(const struct tally *tally);
-void call_graph_free(struct call_graph *graph);
+/* Borrows the tally. Release the result with graph_free. */
+struct call_graph graph_of(const struct tally *tally);
+void graph_free(struct call_graph *graph);
 
-struct neighbours callers_of(struct arena *arena, const struct call_graph *graph,
-                             const struct measure *measure, uint32_t function);
-struct neighbours callees_of(struct arena *arena, const struct call_graph *graph,
-                             const struct measure *measure, uint32_t function);
-struct neighbours callees_at(struct arena *arena, const struct tally *tally,
-                             const struct measure *measure, uint32_t line);
+struct neighbours graph_callers(struct arena *arena, const struct call_graph *graph,
+                                const struct measure *measure, uint32_t function);
+struct neighbours graph_callees(struct arena *arena, const struct call_graph *graph,
+                                const struct measure *measure, uint32_t function);
+struct neighbours graph_callees_at(struct arena *arena, const struct tally *tally,
+                                   const struct measure *measure, uint32_t line);
 
 /* Sums the given calls. */
-struct neighbours callees_among(struct arena *arena, const struct tally *tally,
-                                const struct measure *measure, struct id_list calls);
+struct neighbours graph_callees_among(struct arena *arena, const struct tally *tally,
+                                      const struct measure *measure, struct id_list calls);
 
 /* A bit for each part in which the call's cost is an estimate, as arcs count recursion again. */
-uint8_t call_estimated_by(const struct tally *tally, const struct neighbour *call);
+uint8_t neighbour_estimated_by(const struct tally *tally, const struct neighbour *call);
 
 /* Whether this is the loader binding a symbol, or an interrupt, at no notable cost. */
-bool is_incidental(const struct tally *tally, const struct neighbour *callee);
+bool neighbour_is_incidental(const struct tally *tally, const struct neighbour *callee);

@@ -37,21 +37,21 @@ static void add_nodes(struct pruned_graph *graph, const struct tally *tally, uin
     /* A run too short for gprof to sample still has its calls. */
     bool by_calls = !measure_count(measure, tally->totals);
     struct ranking ranking =
-        rank(tally, measure, BY_FUNCTION, by_calls ? ORDER_CALLS : ORDER_INCLUSIVE);
+        ranking_of(tally, measure, BY_FUNCTION, by_calls ? ORDER_CALLS : ORDER_INCLUSIVE);
     double main_share = share_of_main(tally, measure);
     ARRAY_EACH (row, ranking) {
         struct graph_node node = {
             .function = row->id,
             .self = measure_share(measure, tally, row->self),
             .inclusive = measure_share(measure, tally, row->inclusive),
-            .estimated = has_part_bit(row->estimated_by, tally, measure),
+            .estimated = ranking_has_part(row->estimated_by, tally, measure),
             .calls = row->calls,
         };
         if (by_calls ? row->id == UNKNOWN : node.inclusive == 0)
             continue;
         bool only_leads_to_main = main_share > 0 && node.inclusive >= main_share &&
                                   node.self < least_share &&
-                                  is_start_up(tally->functions.at[row->id].name);
+                                  name_is_start_up(tally->functions.at[row->id].name);
         if (only_leads_to_main || (most_nodes && graph->nodes.count == most_nodes) ||
             (!by_calls && fabs(node.inclusive) < least_share))
             graph->left_out++;
@@ -67,12 +67,12 @@ static void add_edges(struct pruned_graph *graph, const struct tally *tally, dou
     uint32_t *node_plus_one = memory_zeroed(tally->functions.count, sizeof *node_plus_one);
     for (uint32_t id = 0; id < graph->nodes.count; id++)
         node_plus_one[graph->nodes.at[id].function] = id + 1;
-    struct call_graph calls = call_graph_of(tally);
+    struct call_graph calls = graph_of(tally);
     struct arena arena = {0};
     for (uint32_t to = 0; to < graph->nodes.count; to++) {
         bool reached = false;
         struct neighbours callers =
-            callers_of(&arena, &calls, graph->measure, graph->nodes.at[to].function);
+            graph_callers(&arena, &calls, graph->measure, graph->nodes.at[to].function);
         ARRAY_EACH (caller, callers) {
             struct graph_edge edge = {
                 .from = node_plus_one[caller->function] - 1,
@@ -92,7 +92,7 @@ static void add_edges(struct pruned_graph *graph, const struct tally *tally, dou
         }
     }
     arena_free(&arena);
-    call_graph_free(&calls);
+    graph_free(&calls);
     free(node_plus_one);
 }
 

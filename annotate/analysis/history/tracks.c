@@ -37,7 +37,7 @@ static void inherit_tracks(struct step *step)
 {
     struct history_functions *functions = step->functions;
     const uint32_t *ids = step->comparison->ids[SIDE_OLD].function;
-    uint32_t count = profile_on(step->comparison, SIDE_OLD)->functions.count;
+    uint32_t count = comparison_profile(step->comparison, SIDE_OLD)->functions.count;
     for (uint32_t id = 0; id < step->comparison->functions.count; id++)
         step->tracks[id] = NO_ID;
     for (uint32_t id = 0; id < MIN(count, functions->last_tracks.count); id++) {
@@ -75,8 +75,8 @@ static void follow_rename(struct step *step, struct cell_run run,
         const struct comparison_cell *old =
             is_only_on(step, cell, SIDE_NEW) ? left[cell->row[SIDE_NEW]] : NULL;
         if (old && old->function == before) {
-            change_add(&shared, &old->change);
-            change_add(&shared, &cell->change);
+            diff_add_change(&shared, &old->change);
+            diff_add_change(&shared, &cell->change);
         }
     }
     if (shared.cost[SIDE_OLD] <= step->changes[before].cost[SIDE_OLD] / 2 ||
@@ -84,7 +84,7 @@ static void follow_rename(struct step *step, struct cell_run run,
         return;
     step->tracks[after] = step->tracks[before];
     step->tracks[before] = NO_ID;
-    change_add(&step->changes[after], &step->changes[before]);
+    diff_add_change(&step->changes[after], &step->changes[before]);
     step->changes[before] = (struct change){0};
     metric_judge(step->comparison->metric, &step->changes[after]);
 }
@@ -111,7 +111,7 @@ static void name_track(struct step *step, uint32_t id)
 {
     struct history_functions *functions = step->functions;
     const struct compared_function *function = &step->comparison->functions.at[id];
-    const char *file = path_basename(compared_path(&step->comparison->files.at[function->file]));
+    const char *file = path_basename(comparison_path(&step->comparison->files.at[function->file]));
     const char *key = arena_printf(&step->arena, "%s/%s", file, function->name);
     uint32_t name = strings_id(&functions->names, span_of(key));
     if (name == functions->named_tracks.count || !functions->named_tracks.at)
@@ -154,9 +154,9 @@ static int most_moved_first(const void *a, const void *b)
 {
     const struct change *left = &((const struct track_change *)a)->change;
     const struct change *right = &((const struct track_change *)b)->change;
-    int order = ORDER(change_is_real(right), change_is_real(left));
+    int order = ORDER(diff_is_real(right), diff_is_real(left));
     if (!order)
-        order = ORDER(magnitude_of(change_delta(right)), magnitude_of(change_delta(left)));
+        order = ORDER(decimal_magnitude(diff_delta(right)), decimal_magnitude(diff_delta(left)));
     return order ? order : costliest_first(a, b);
 }
 
@@ -199,7 +199,7 @@ void history_functions_add(struct history_functions *functions, uint32_t run,
 
     const uint32_t *ids = comparison->ids[SIDE_NEW].function;
     functions->last_tracks.count = 0;
-    for (uint32_t id = 0; id < profile_on(comparison, SIDE_NEW)->functions.count; id++)
+    for (uint32_t id = 0; id < comparison_profile(comparison, SIDE_NEW)->functions.count; id++)
         ARRAY_PUSH(functions->last_tracks, ids[id] == NO_ID ? NO_ID : step.tracks[ids[id]]);
     arena_free(&step.arena);
 }

@@ -131,15 +131,15 @@ static void add_point(struct history *history, uint32_t run, const struct metric
 
 bool history_is_jump(const struct history *history, const struct change *change, int64_t whole)
 {
-    return change_is_real(change) &&
-           fabs((double)change_delta(change)) / fabs((double)whole) >= history->threshold;
+    return diff_is_real(change) &&
+           fabs((double)diff_delta(change)) / fabs((double)whole) >= history->threshold;
 }
 
 double history_weight(const struct change *change)
 {
     double larger =
         fmax(fabs((double)change->cost[SIDE_OLD]), fabs((double)change->cost[SIDE_NEW]));
-    return change_is_real(change) ? fabs((double)change_delta(change)) / larger : 0;
+    return diff_is_real(change) ? fabs((double)diff_delta(change)) / larger : 0;
 }
 
 /* The scheduler can put this much into a short run's time. It disturbs task-clock, in msec, less
@@ -150,7 +150,7 @@ static bool is_a_moment(const struct metric *metric)
         const char *unit;
         double moment;
     } units[] = {{"seconds", 0.05}, {"msec", 10}, {"ns", 50e6}};
-    struct decimal delta = {change_delta(&metric->total), metric->scale};
+    struct decimal delta = {diff_delta(&metric->total), metric->scale};
     for (size_t i = 0; i < COUNT_OF(units); i++)
         if (strcmp(metric->unit, units[i].unit) == 0)
             return fabs(decimal_to_double(delta)) < units[i].moment;
@@ -177,7 +177,7 @@ static void judge_point(const struct history *history, struct trend_point *point
 {
     point->change = metric->total;
     point->change_scale = metric->scale;
-    if (change_is_real(&point->change) && varies_that_much(metric))
+    if (diff_is_real(&point->change) && varies_that_much(metric))
         point->change.verdict = VERDICT_NOISE;
     point->jump = history_is_jump(history, &point->change, point->change.cost[SIDE_OLD]);
 }

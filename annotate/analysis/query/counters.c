@@ -16,7 +16,7 @@ static const struct rule {
      "iTLB-loads"},
 };
 
-bool next_counter_run(const struct profile *profile, struct counter_run *run)
+bool counter_next_run(const struct profile *profile, struct counter_run *run)
 {
     uint32_t first = run->at ? (uint32_t)(run->at - profile->counters.at) + run->count : 0;
     if (first == profile->counters.count)

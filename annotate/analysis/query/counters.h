@@ -22,7 +22,7 @@ struct counter_run {
 };
 
 /* Steps through the runs, starting from all zeroes. False after the last. */
-bool next_counter_run(const struct profile *profile, struct counter_run *run);
+bool counter_next_run(const struct profile *profile, struct counter_run *run);
 
 /* The first counted counter with this base name (see perf_event_base), or NULL. */
 const struct counter *counter_named(struct counter_run run, const char *base);

@@ -1,6 +1,6 @@
 #include "annotate/analysis/query/instructions.h"
 
-#include "annotate/analysis/tally/inclusive.h"
+#include "annotate/analysis/tally/part.h"
 #include "parsers/base/buffer.h"
 
 struct gathering {
@@ -25,7 +25,7 @@ static struct code_row *row_for(struct gathering *gathering, const struct part *
 {
     const struct profile *profile = part->profile;
     const struct location *location = &profile->locations.at[id];
-    uint32_t line = line_of(gathering->tally, part, id);
+    uint32_t line = part_line(gathering->tally, part, id);
     if (location->address_kind == ADDRESS_NONE ||
         (gathering->wanted_lines && !gathering->wanted_lines[line]))
         return NULL;
@@ -34,7 +34,7 @@ static struct code_row *row_for(struct gathering *gathering, const struct part *
     struct code_row key = {
         .address = location->address,
         .line = line,
-        .function = line == UNKNOWN ? real_function(part, id) : UNKNOWN,
+        .function = line == UNKNOWN ? part_real_function(part, id) : UNKNOWN,
         .binary = binary_of(gathering, &profile->objects.at[object], location->address_kind),
         .costs = code->rows.count,
         .object = part->objects[object],
@@ -59,8 +59,8 @@ static void gather_part(struct gathering *gathering, const struct part *part)
         const struct code_row *row =
             costs_any(costs, profile->events.count) ? row_for(gathering, part, id) : NULL;
         if (row)
-            add_counts(part_row(part, &gathering->code.costs, row->costs), costs,
-                       profile->events.count);
+            tally_add_counts(tally_part_row(part, &gathering->code.costs, row->costs), costs,
+                             profile->events.count);
     }
     ARRAY_EACH (jump, profile->jumps) {
         struct code_row *row = row_for(gathering, part, jump->site);
@@ -68,8 +68,8 @@ static void gather_part(struct gathering *gathering, const struct part *part)
             continue;
         row->jumps = true;
         row->conditional = row->conditional || jump->conditional;
-        row->executed = saturating_add(row->executed, jump->executed);
-        row->taken = saturating_add(row->taken, jump->taken);
+        row->executed = decimal_saturating_add(row->executed, jump->executed);
+        row->taken = decimal_saturating_add(row->taken, jump->taken);
     }
 }
 
@@ -83,7 +83,7 @@ static int in_order(const void *left, const void *right)
     return a->binary != b->binary ? ORDER(a->binary, b->binary) : ORDER(a->address, b->address);
 }
 
-struct code code_of(const struct tally *tally, const bool *wanted_lines)
+struct code instructions_of(const struct tally *tally, const bool *wanted_lines)
 {
     struct gathering gathering = {
         .tally = tally, .wanted_lines = wanted_lines, .code.costs.width = tally->columns.count};
@@ -96,14 +96,14 @@ struct code code_of(const struct tally *tally, const bool *wanted_lines)
     return gathering.code;
 }
 
-void code_free(struct code *code)
+void instructions_free(struct code *code)
 {
     free(code->rows.at);
     costs_free(&code->costs);
     *code = (struct code){0};
 }
 
-struct code_range code_at(const struct code *code, uint32_t line, uint32_t function)
+struct code_range instructions_at(const struct code *code, uint32_t line, uint32_t function)
 {
     struct code_row first = {.line = line, .function = line == UNKNOWN ? function : UNKNOWN};
     uint32_t low = 0, high = code->rows.count;

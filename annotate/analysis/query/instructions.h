@@ -28,9 +28,10 @@ struct code_range {
     uint32_t count;
 };
 
-/* `wanted_lines` has a flag for each line, or is NULL for all. Release it with code_free. */
-struct code code_of(const struct tally *tally, const bool *wanted_lines);
-void code_free(struct code *code);
+/* `wanted_lines` has a flag for each line, or is NULL for all. Release it with instructions_free.
+ */
+struct code instructions_of(const struct tally *tally, const bool *wanted_lines);
+void instructions_free(struct code *code);
 
 /* The instructions of a line; or with line 0, those of a function that have no line. */
-struct code_range code_at(const struct code *code, uint32_t line, uint32_t function);
+struct code_range instructions_at(const struct code *code, uint32_t line, uint32_t function);

@@ -230,7 +230,7 @@ int64_t measure_count(const struct measure *measure, const int64_t *row)
         int64_t product;
         if (__builtin_mul_overflow(row[term->column], term->weight, &product))
             product = row[term->column] < 0 ? -INT64_MAX : INT64_MAX;
-        sum = saturating_add(sum, product);
+        sum = decimal_saturating_add(sum, product);
     }
     return sum;
 }

@@ -1,5 +1,6 @@
 #include "annotate/analysis/query/patterns.h"
 
+#include "annotate/symbols/names/demangle.h"
 #include "annotate/symbols/names/spelling.h"
 #include "parsers/base/path.h"
 
@@ -10,7 +11,7 @@ static bool matches(const char *text, const char *glob)
     return *text && (strcmp(text, glob) == 0 || fnmatch(glob, text, 0) == 0);
 }
 
-bool name_matches(const char *raw_name, const char *path, const char *glob)
+bool pattern_matches_name(const char *raw_name, const char *path, const char *glob)
 {
     struct arena arena = {0};
     const char *readable = name_as_in_source(&arena, name_readable(&arena, raw_name), path);
@@ -37,19 +38,19 @@ static bool path_matches(const char *path, const char *glob)
     return found;
 }
 
-bool source_matches(const struct source_file *source, const char *glob)
+bool pattern_matches_source(const struct source_file *source, const char *glob)
 {
     return path_matches(source->path, glob) || path_matches(span_of(source->found_as).at, glob);
 }
 
-bool function_matches(const struct tally *tally, uint32_t function, const char *glob)
+bool pattern_matches_function(const struct tally *tally, uint32_t function, const char *glob)
 {
     const struct tally_function *row = &tally->functions.at[function];
-    return name_matches(row->raw_name, tally->files.at[row->file].path, glob);
+    return pattern_matches_name(row->raw_name, tally->files.at[row->file].path, glob);
 }
 
-bool file_matches(const struct tally *tally, uint32_t file, const char *glob)
+bool pattern_matches_file(const struct tally *tally, uint32_t file, const char *glob)
 {
     const struct tally_file *record = &tally->files.at[file];
-    return path_matches(record->path, glob) || source_matches(record->source, glob);
+    return path_matches(record->path, glob) || pattern_matches_source(record->source, glob);
 }

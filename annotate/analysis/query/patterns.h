@@ -6,11 +6,11 @@
 
 /* As the profiler wrote it, or readable, with or without its parameters and a suffix such as
  * ".isra.0". `path` is that of the function's file. */
-bool name_matches(const char *raw_name, const char *path, const char *glob);
+bool pattern_matches_name(const char *raw_name, const char *path, const char *glob);
 
 /* By its path or the one it was found under: whole, or any end that follows a slash. */
-bool source_matches(const struct source_file *source, const char *glob);
+bool pattern_matches_source(const struct source_file *source, const char *glob);
 
 /* The same, for the rows of a tally. */
-bool function_matches(const struct tally *tally, uint32_t function, const char *glob);
-bool file_matches(const struct tally *tally, uint32_t file, const char *glob);
+bool pattern_matches_function(const struct tally *tally, uint32_t function, const char *glob);
+bool pattern_matches_file(const struct tally *tally, uint32_t file, const char *glob);

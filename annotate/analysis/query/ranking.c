@@ -14,7 +14,8 @@ static uint8_t parts_with_inclusive(const struct tally *tally)
     return (uint8_t)bits;
 }
 
-struct ranked ranked_function(const struct tally *tally, const struct measure *measure, uint32_t id)
+struct ranked ranking_function(const struct tally *tally, const struct measure *measure,
+                               uint32_t id)
 {
     const struct tally_function *function = &tally->functions.at[id];
     return (struct ranked){
@@ -106,9 +107,9 @@ static int costliest_first(const void *left, const void *right)
 static struct sort_key key_of(const struct tally *tally, const struct measure *measure,
                               const struct ranked *row, enum rank_by by, enum rank_order order)
 {
-    uint64_t self = magnitude_of(measure_count(measure, row->self));
-    uint64_t inclusive = has_part_bit(row->inclusive_known, tally, measure)
-                             ? magnitude_of(measure_count(measure, row->inclusive))
+    uint64_t self = decimal_magnitude(measure_count(measure, row->self));
+    uint64_t inclusive = ranking_has_part(row->inclusive_known, tally, measure)
+                             ? decimal_magnitude(measure_count(measure, row->inclusive))
                              : self;
     const uint64_t firsts[] = {
         [ORDER_SELF] = self, [ORDER_INCLUSIVE] = inclusive, [ORDER_CALLS] = (uint64_t)row->calls};
@@ -122,13 +123,13 @@ static struct sort_key key_of(const struct tally *tally, const struct measure *m
     };
 }
 
-struct ranking rank(const struct tally *tally, const struct measure *measure, enum rank_by by,
-                    enum rank_order order)
+struct ranking ranking_of(const struct tally *tally, const struct measure *measure, enum rank_by by,
+                          enum rank_order order)
 {
     struct ranking rows = {0};
     if (by == BY_FUNCTION)
         for (uint32_t id = 0; id < tally->functions.count; id++)
-            ARRAY_PUSH(rows, ranked_function(tally, measure, id));
+            ARRAY_PUSH(rows, ranking_function(tally, measure, id));
     else if (by == BY_LINE)
         add_lines(&rows, tally, measure);
     else

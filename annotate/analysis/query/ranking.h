@@ -31,15 +31,15 @@ struct ranking {
 
 /* Every row, by size of cost; ties go by name. The unattributed row is there only if it has cost.
  * Borrows the tally. The caller frees `at`. */
-struct ranking rank(const struct tally *tally, const struct measure *measure, enum rank_by by,
-                    enum rank_order order);
+struct ranking ranking_of(const struct tally *tally, const struct measure *measure, enum rank_by by,
+                          enum rank_order order);
 
 /* One row, as `rank` gives it. */
-struct ranked ranked_function(const struct tally *tally, const struct measure *measure,
-                              uint32_t id);
+struct ranked ranking_function(const struct tally *tally, const struct measure *measure,
+                               uint32_t id);
 
-static inline bool has_part_bit(uint8_t bits, const struct tally *tally,
-                                const struct measure *measure)
+static inline bool ranking_has_part(uint8_t bits, const struct tally *tally,
+                                    const struct measure *measure)
 {
     return bits >> tally->columns.at[measure->column].part & 1;
 }

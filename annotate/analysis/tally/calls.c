@@ -1,10 +1,10 @@
-#include "annotate/analysis/tally/inclusive.h"
+#include "annotate/analysis/tally/calls.h"
 
-uint32_t call_row(struct tally *tally, struct call_index *calls, const struct part *part,
-                  uint32_t site, uint32_t callee, bool inlined)
+uint32_t calls_row(struct tally *tally, struct call_index *calls, const struct part *part,
+                   uint32_t site, uint32_t callee, bool inlined)
 {
     struct call call = {
-        .line = line_of(tally, part, site),
+        .line = part_line(tally, part, site),
         .callee = callee,
         .caller = part->functions[part->profile->locations.at[site].function],
         .inlined = inlined,
@@ -39,12 +39,12 @@ static void reorder(struct costs *table, const struct numbered_call *order)
     struct costs sorted = {.width = table->width};
     costs_extend(&sorted, table->rows);
     for (uint32_t row = 0; row < table->rows; row++)
-        add_counts(costs_write(&sorted, row), costs_read(table, order[row].id), table->width);
+        tally_add_counts(costs_write(&sorted, row), costs_read(table, order[row].id), table->width);
     costs_free(table);
     *table = sorted;
 }
 
-void sort_calls(struct tally *tally, struct call_index *calls)
+void calls_sort(struct tally *tally, struct call_index *calls)
 {
     index_free(&calls->index);
     uint32_t count = tally->calls.count;

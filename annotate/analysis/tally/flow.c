@@ -16,7 +16,7 @@ struct flow flow_new(uint32_t node_count, uint32_t width)
 
 void flow_add_own(struct flow *flow, uint32_t node, const int64_t *costs)
 {
-    add_counts(costs_write(&flow->costs, node), costs, flow->costs.width);
+    tally_add_counts(costs_write(&flow->costs, node), costs, flow->costs.width);
 }
 
 void flow_add_edge(struct flow *flow, uint32_t from, uint32_t to, const int64_t *costs)
@@ -30,17 +30,19 @@ void flow_add_edge(struct flow *flow, uint32_t from, uint32_t to, const int64_t 
 void flow_solve(struct flow *flow)
 {
     uint32_t width = flow->costs.width;
-    uint32_t *components = find_components(flow->node_count, flow->edges.at, flow->edges.count);
+    uint32_t *components = cycles_find(flow->node_count, flow->edges.at, flow->edges.count);
     struct costs wholes = {.width = width};
     for (uint32_t node = 0; node < flow->node_count; node++)
-        add_counts(costs_write(&wholes, components[node]), costs_read(&flow->costs, node), width);
+        tally_add_counts(costs_write(&wholes, components[node]), costs_read(&flow->costs, node),
+                         width);
     for (uint32_t i = 0; i < flow->edges.count; i++) {
         struct edge edge = flow->edges.at[i];
         flow_add_own(flow, edge.from, flow->edge_costs.at[i]);
         if (components[edge.from] == components[edge.to])
             flow->in_cycle[edge.from] = true;
         else
-            add_counts(costs_write(&wholes, components[edge.from]), flow->edge_costs.at[i], width);
+            tally_add_counts(costs_write(&wholes, components[edge.from]), flow->edge_costs.at[i],
+                             width);
     }
     for (uint32_t node = 0; node < flow->node_count; node++) {
         int64_t *costs = costs_write(&flow->costs, node);

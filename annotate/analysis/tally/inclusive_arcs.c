@@ -1,5 +1,7 @@
+#include "annotate/analysis/tally/inclusive_arcs.h"
+
+#include "annotate/analysis/tally/calls.h"
 #include "annotate/analysis/tally/flow.h"
-#include "annotate/analysis/tally/inclusive.h"
 
 /* Each function is two nodes: its outermost activations, and those nested in them. The first has
  * the whole inclusive cost, and counts none of it twice. */
@@ -10,7 +12,8 @@ static uint32_t function_node(uint32_t function, bool reentered)
 
 static uint32_t site_node(const struct part *part, uint32_t location)
 {
-    return function_node(real_function(part, location), is_reentered(part->profile, location));
+    return function_node(part_real_function(part, location),
+                         part_is_reentered(part->profile, location));
 }
 
 static void add_function_costs(struct tally *tally, const struct part *part)
@@ -34,8 +37,8 @@ static void add_function_costs(struct tally *tally, const struct part *part)
         /* Where collection began inside a recursion, only nested activations have cost. */
         if (!costs_any(costs_read(&flow.costs, node), width))
             node = function_node(function, true);
-        add_counts(part_row(part, &tally->function_inclusive, function),
-                   costs_read(&flow.costs, node), width);
+        tally_add_counts(tally_part_row(part, &tally->function_inclusive, function),
+                         costs_read(&flow.costs, node), width);
         if (flow.capped[node] || (flow.in_cycle[node] && !marks_recursion))
             tally->functions.at[function].estimated_by |= part_bit(tally, part);
     }
@@ -46,23 +49,24 @@ static void add_stated_costs(struct tally *tally, const struct part *part)
 {
     const struct costs *stated = &part->profile->stated_inclusive;
     for (uint32_t id = 0; id < stated->rows; id++)
-        add_counts(part_row(part, &tally->function_inclusive, part->functions[id]),
-                   costs_read(stated, id), stated->width);
+        tally_add_counts(tally_part_row(part, &tally->function_inclusive, part->functions[id]),
+                         costs_read(stated, id), stated->width);
 }
 
 /* Cost in an inlined header passes through the file of the real function on its way there. */
 static void add_file_edge(const struct tally *tally, const struct part *part, struct flow *files,
                           uint32_t location, const int64_t *costs)
 {
-    flow_add_edge(files, tally->functions.at[real_function(part, location)].file,
-                  file_of(tally, part, location), costs);
+    flow_add_edge(files, tally->functions.at[part_real_function(part, location)].file,
+                  part_file(tally, part, location), costs);
 }
 
 static void store_flow(const struct part *part, struct flow *flow, struct costs *table)
 {
     flow_solve(flow);
     for (uint32_t node = 0; node < flow->node_count; node++)
-        add_counts(part_row(part, table, node), costs_read(&flow->costs, node), flow->costs.width);
+        tally_add_counts(tally_part_row(part, table, node), costs_read(&flow->costs, node),
+                         flow->costs.width);
     flow_free(flow);
 }
 
@@ -73,39 +77,40 @@ static void add_group_costs(struct tally *tally, const struct part *part)
     struct flow objects = flow_new(tally->objects.count, profile->events.count);
     for (uint32_t id = 0; id < profile->self.rows; id++) {
         const int64_t *costs = costs_read(&profile->self, id);
-        flow_add_own(&files, file_of(tally, part, id), costs);
+        flow_add_own(&files, part_file(tally, part, id), costs);
         add_file_edge(tally, part, &files, id, costs);
-        flow_add_own(&objects, object_of(tally, part, id), costs);
+        flow_add_own(&objects, part_object(tally, part, id), costs);
     }
     for (uint32_t id = 0; id < profile->arc_costs.rows; id++) {
         const struct arc *arc = &profile->arcs.at[id];
         const int64_t *costs = costs_read(&profile->arc_costs, id);
         uint32_t callee_file = tally->functions.at[part->functions[arc->callee]].file;
-        flow_add_edge(&files, file_of(tally, part, arc->site), callee_file, costs);
-        if (callee_file != tally->functions.at[real_function(part, arc->site)].file)
+        flow_add_edge(&files, part_file(tally, part, arc->site), callee_file, costs);
+        if (callee_file != tally->functions.at[part_real_function(part, arc->site)].file)
             add_file_edge(tally, part, &files, arc->site, costs);
-        flow_add_edge(&objects, object_of(tally, part, arc->site),
-                      function_object(tally, part, arc->callee), costs);
+        flow_add_edge(&objects, part_object(tally, part, arc->site),
+                      part_function_object(tally, part, arc->callee), costs);
     }
     store_flow(part, &files, &tally->file_inclusive);
     store_flow(part, &objects, &tally->object_inclusive);
 }
 
-struct edge *arc_edges(const struct part *part)
+struct edge *inclusive_arc_edges(const struct part *part)
 {
     struct edge *edges = memory_zeroed(part->profile->arcs.count, sizeof *edges);
     for (uint32_t id = 0; id < part->profile->arcs.count; id++) {
         const struct arc *arc = &part->profile->arcs.at[id];
-        edges[id] = (struct edge){real_function(part, arc->site), part->functions[arc->callee]};
+        edges[id] =
+            (struct edge){part_real_function(part, arc->site), part->functions[arc->callee]};
     }
     return edges;
 }
 
-bool *find_recursive_arcs(const struct tally *tally, const struct part *part)
+bool *inclusive_recursive_arcs(const struct tally *tally, const struct part *part)
 {
     uint32_t count = part->profile->arcs.count;
-    struct edge *edges = arc_edges(part);
-    uint32_t *components = find_components(tally->functions.count, edges, count);
+    struct edge *edges = inclusive_arc_edges(part);
+    uint32_t *components = cycles_find(tally->functions.count, edges, count);
     bool *recursive = memory_zeroed(count, sizeof *recursive);
     for (uint32_t id = 0; id < count; id++)
         recursive[id] = components[edges[id].from] == components[edges[id].to];
@@ -124,9 +129,10 @@ static void add_to_bounds(struct bounds *bounds, uint32_t row, const int64_t *co
                           bool reentered)
 {
     if (!recursive)
-        add_counts(costs_write(&bounds->without_recursion, row), costs, bounds->outermost.width);
+        tally_add_counts(costs_write(&bounds->without_recursion, row), costs,
+                         bounds->outermost.width);
     if (!reentered)
-        add_counts(costs_write(&bounds->outermost, row), costs, bounds->outermost.width);
+        tally_add_counts(costs_write(&bounds->outermost, row), costs, bounds->outermost.width);
 }
 
 /* With unmarked recursion the second bound is too high, but it cannot exceed the function's. */
@@ -136,8 +142,8 @@ static void add_best_bound(int64_t *sum, const struct bounds *bounds, uint32_t r
     const int64_t *plain = costs_read(&bounds->without_recursion, row);
     const int64_t *outermost = costs_read(&bounds->outermost, row);
     for (uint32_t i = 0; i < bounds->outermost.width; i++)
-        sum[i] =
-            saturating_add(sum[i], recursive ? MAX(plain[i], MIN(outermost[i], cap[i])) : plain[i]);
+        sum[i] = decimal_saturating_add(sum[i], recursive ? MAX(plain[i], MIN(outermost[i], cap[i]))
+                                                          : plain[i]);
 }
 
 static void free_bounds(struct bounds *bounds)
@@ -153,17 +159,18 @@ static void add_line_costs(struct tally *tally, const struct part *part, const b
     bool *recursive = memory_zeroed(tally->sites.count, sizeof *recursive);
     for (uint32_t id = 0; id < profile->self.rows; id++)
         add_to_bounds(&bounds, part->sites[id], costs_read(&profile->self, id), false,
-                      is_reentered(profile, id));
+                      part_is_reentered(profile, id));
     for (uint32_t id = 0; id < profile->arc_costs.rows; id++) {
         uint32_t location = profile->arcs.at[id].site;
         recursive[part->sites[location]] |= recursive_arcs[id];
         add_to_bounds(&bounds, part->sites[location], costs_read(&profile->arc_costs, id),
-                      recursive_arcs[id], is_reentered(profile, location));
+                      recursive_arcs[id], part_is_reentered(profile, location));
     }
     for (uint32_t id = 0; id < tally->sites.count; id++) {
         const struct site *site = &tally->sites.at[id];
-        add_best_bound(part_row(part, &tally->line_inclusive, site->line), &bounds, id,
-                       part_row(part, &tally->function_inclusive, site->function), recursive[id]);
+        add_best_bound(tally_part_row(part, &tally->line_inclusive, site->line), &bounds, id,
+                       tally_part_row(part, &tally->function_inclusive, site->function),
+                       recursive[id]);
     }
     free(recursive);
     free_bounds(&bounds);
@@ -176,16 +183,18 @@ static void add_calls(struct tally *tally, struct call_index *calls, const struc
     struct bounds bounds = {{.width = profile->events.count}, {.width = profile->events.count}};
     for (uint32_t id = 0; id < profile->arcs.count; id++) {
         const struct arc *arc = &profile->arcs.at[id];
-        uint32_t row = call_row(tally, calls, part, arc->site, part->functions[arc->callee], false);
+        uint32_t row =
+            calls_row(tally, calls, part, arc->site, part->functions[arc->callee], false);
         costs_write(&tally->call_counts, row)[part - tally->parts.at] += arc->count;
         tally->calls.at[row].recursive |= recursive_arcs[id];
         add_to_bounds(&bounds, row, costs_read(&profile->arc_costs, id), recursive_arcs[id],
-                      is_reentered(profile, arc->site));
+                      part_is_reentered(profile, arc->site));
     }
     for (uint32_t row = 0; row < tally->calls.count; row++) {
         const struct call *call = &tally->calls.at[row];
-        add_best_bound(part_row(part, &tally->call_costs, row), &bounds, row,
-                       part_row(part, &tally->function_inclusive, call->callee), call->recursive);
+        add_best_bound(tally_part_row(part, &tally->call_costs, row), &bounds, row,
+                       tally_part_row(part, &tally->function_inclusive, call->callee),
+                       call->recursive);
     }
     free_bounds(&bounds);
 }
@@ -196,19 +205,20 @@ void inclusive_from_arcs(struct tally *tally, struct call_index *calls, const st
         add_stated_costs(tally, part);
     else if (part->has_inclusive)
         add_function_costs(tally, part);
-    if (part->has_inclusive && wants(tally, TALLY_GROUPS))
+    if (part->has_inclusive && tally_has(tally, TALLY_GROUPS))
         add_group_costs(tally, part);
-    if (!wants(tally, TALLY_LINES))
+    if (!tally_has(tally, TALLY_LINES))
         return;
     if (!part->profile->arcs.count) {
         for (uint32_t line = 0; line < tally->lines.count; line++)
-            add_counts(part_row(part, &tally->line_inclusive, line),
-                       part_row(part, &tally->line_self, line), part->profile->events.count);
+            tally_add_counts(tally_part_row(part, &tally->line_inclusive, line),
+                             tally_part_row(part, &tally->line_self, line),
+                             part->profile->events.count);
         return;
     }
-    bool *recursive_arcs = find_recursive_arcs(tally, part);
+    bool *recursive_arcs = inclusive_recursive_arcs(tally, part);
     add_line_costs(tally, part, recursive_arcs);
-    if (wants(tally, TALLY_CALLS))
+    if (tally_has(tally, TALLY_CALLS))
         add_calls(tally, calls, part, recursive_arcs);
     free(recursive_arcs);
 }

@@ -1,4 +1,7 @@
-#include "annotate/analysis/tally/inclusive.h"
+#include "annotate/analysis/tally/inclusive_stacks.h"
+
+#include "annotate/analysis/tally/calls.h"
+#include "annotate/analysis/tally/inclusive_arcs.h"
 
 /* A table of inclusive cost, and for each row the last stack that was added to it. */
 struct target {
@@ -31,9 +34,9 @@ static struct walk start_walk(struct tally *tally, struct call_index *calls,
         frames[id] = (struct frame){
             .function = part->functions[profile->locations.at[id].function],
             .inlined_at = profile->locations.at[id].inlined_at,
-            .line = wants(tally, TALLY_LINES) ? line_of(tally, part, id) : UNKNOWN,
-            .file = file_of(tally, part, id),
-            .object = object_of(tally, part, id),
+            .line = tally_has(tally, TALLY_LINES) ? part_line(tally, part, id) : UNKNOWN,
+            .file = part_file(tally, part, id),
+            .object = part_object(tally, part, id),
             .last_callee = NO_ID,
         };
     return (struct walk){
@@ -71,28 +74,28 @@ static bool first_visit(const struct walk *walk, struct target *target, uint32_t
 static void credit(const struct walk *walk, struct target *target, uint32_t row)
 {
     if (first_visit(walk, target, row))
-        add_counts(part_row(walk->part, target->table, row), walk->costs,
-                   walk->part->profile->events.count);
+        tally_add_counts(tally_part_row(walk->part, target->table, row), walk->costs,
+                         walk->part->profile->events.count);
 }
 
 static void credit_call(struct walk *walk, uint32_t site, uint32_t callee, bool inlined)
 {
     struct tally *tally = walk->tally;
     struct frame *frame = &walk->frames[site];
-    if (inlined && wants(tally, TALLY_LINES))
+    if (inlined && tally_has(tally, TALLY_LINES))
         tally->lines.at[frame->line].inlines = true;
-    if (!wants(tally, TALLY_CALLS))
+    if (!tally_has(tally, TALLY_CALLS))
         return;
     if (frame->last_callee != callee || tally->calls.at[frame->last_call].inlined != inlined) {
         frame->last_callee = callee;
-        frame->last_call = call_row(tally, walk->call_index, walk->part, site, callee, inlined);
+        frame->last_call = calls_row(tally, walk->call_index, walk->part, site, callee, inlined);
     }
     credit(walk, &walk->calls, frame->last_call);
 }
 
 static void walk_stack(struct walk *walk, const uint32_t *locations, uint32_t depth)
 {
-    bool lines = wants(walk->tally, TALLY_LINES), groups = wants(walk->tally, TALLY_GROUPS);
+    bool lines = tally_has(walk->tally, TALLY_LINES), groups = tally_has(walk->tally, TALLY_GROUPS);
     uint32_t callee = NO_ID;
     for (uint32_t i = 0; i < depth; i++) {
         uint32_t id = locations[i];
@@ -137,12 +140,12 @@ static void walk_chain(struct walk *walk, uint32_t id, const int64_t *costs)
         return;
     walk->stack++;
     walk->costs = costs;
-    first_visit(walk, &walk->functions, real_function(walk->part, id));
+    first_visit(walk, &walk->functions, part_real_function(walk->part, id));
     first_visit(walk, &walk->lines, walk->frames[id].line);
     for (const struct frame *frame = &walk->frames[id]; frame->inlined_at != UNKNOWN;
          frame = &walk->frames[frame->inlined_at]) {
         credit(walk, &walk->functions, frame->function);
-        if (wants(walk->tally, TALLY_LINES))
+        if (tally_has(walk->tally, TALLY_LINES))
             credit(walk, &walk->lines, walk->frames[frame->inlined_at].line);
         credit_call(walk, frame->inlined_at, frame->function, true);
     }
@@ -154,11 +157,11 @@ static void walk_chains(struct walk *walk, const bool *recursive_arcs)
 {
     const struct profile *profile = walk->part->profile;
     for (uint32_t id = 0; id < profile->self.rows; id++)
-        if (recursive_arcs || !is_reentered(profile, id))
+        if (recursive_arcs || !part_is_reentered(profile, id))
             walk_chain(walk, id, costs_read(&profile->self, id));
     for (uint32_t id = 0; id < profile->arc_costs.rows; id++) {
         uint32_t site = profile->arcs.at[id].site;
-        if (recursive_arcs ? !recursive_arcs[id] : !is_reentered(profile, site))
+        if (recursive_arcs ? !recursive_arcs[id] : !part_is_reentered(profile, site))
             walk_chain(walk, site, costs_read(&profile->arc_costs, id));
     }
 }
@@ -166,11 +169,11 @@ static void walk_chains(struct walk *walk, const bool *recursive_arcs)
 static void add_greater(const struct part *part, struct costs *sum, struct costs bounds[2])
 {
     for (uint32_t row = 0; row < MAX(bounds[0].rows, bounds[1].rows); row++) {
-        int64_t *costs = part_row(part, sum, row);
-        const int64_t *one = part_row(part, &bounds[0], row);
-        const int64_t *other = part_row(part, &bounds[1], row);
+        int64_t *costs = tally_part_row(part, sum, row);
+        const int64_t *one = tally_part_row(part, &bounds[0], row);
+        const int64_t *other = tally_part_row(part, &bounds[1], row);
         for (uint32_t i = 0; i < part->profile->events.count; i++)
-            costs[i] = saturating_add(costs[i], MAX(one[i], other[i]));
+            costs[i] = decimal_saturating_add(costs[i], MAX(one[i], other[i]));
     }
     costs_free(&bounds[0]);
     costs_free(&bounds[1]);
@@ -184,7 +187,7 @@ void inclusive_from_inlining(struct tally *tally, struct call_index *calls, cons
     struct target *targets[] = {&walk.functions, &walk.lines, &walk.calls};
     struct costs *sums[] = {walk.functions.table, walk.lines.table, walk.calls.table};
     struct costs bounds[COUNT_OF(targets)][2];
-    bool *recursive_arcs = find_recursive_arcs(tally, part);
+    bool *recursive_arcs = inclusive_recursive_arcs(tally, part);
     for (int bound = 0; bound < 2; bound++) {
         for (size_t i = 0; i < COUNT_OF(targets); i++) {
             bounds[i][bound] = (struct costs){.width = tally->columns.count};

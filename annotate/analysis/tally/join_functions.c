@@ -1,7 +1,8 @@
 /* Tools differ in how much of a name they print, and builds in their suffixes, so functions are
  * matched by stem, and then by whatever else both sides know. A doubtful match is no match. */
-#include "annotate/analysis/tally/join.h"
+#include "annotate/analysis/tally/join_functions.h"
 
+#include "annotate/symbols/names/demangle.h"
 #include "annotate/symbols/names/spelling.h"
 #include "annotate/symbols/resolve/match.h"
 
@@ -164,7 +165,7 @@ static uint64_t score_across_parts(const struct joiner *joiner, const struct can
                        has_pair(&joiner->own_files, (struct pair){candidate->id, row->file});
     bool are_overloads = !same_plain_name && has_parameters(plain_name) &&
                          (is_numbered || has_parameters(candidate->plain_name));
-    if (!files_agree || are_overloads || (is_nameless(own->name) && row->object != own->object))
+    if (!files_agree || are_overloads || (name_is_missing(own->name) && row->object != own->object))
         return 0;
     uint64_t score = 1;
     score = score << 1 | same_file;

@@ -1,5 +1,5 @@
 /* Objects and files: both are known by paths, which each tool and build spells in its own way. */
-#include "annotate/analysis/tally/join.h"
+#include "annotate/analysis/tally/join_paths.h"
 
 #include "parsers/base/path.h"
 

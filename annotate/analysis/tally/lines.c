@@ -1,6 +1,6 @@
 #include "annotate/analysis/tally/lines.h"
 
-#include "annotate/analysis/tally/inclusive.h"
+#include "annotate/analysis/tally/part.h"
 
 /* A location, with what decides its line and its site. */
 struct place {
@@ -25,7 +25,7 @@ static struct place place_of(const struct part *part, uint32_t id)
     return (struct place){
         .file = has_line ? part->files[location->file] : UNKNOWN,
         .number = has_line ? location->line : 0,
-        .function = real_function(part, id),
+        .function = part_real_function(part, id),
         .inner = part->functions[location->function],
         .site = &part->sites[id],
     };
@@ -69,7 +69,7 @@ static void offer_start(struct tally *tally, const struct place *place)
         function->line = place->number;
 }
 
-void find_lines(struct tally *tally)
+void lines_find(struct tally *tally)
 {
     ARRAY(struct place) places = {0};
     ARRAY_EACH (part, tally->parts) {

@@ -3,4 +3,4 @@
 
 #include "annotate/analysis/tally/tables.h"
 
-void find_lines(struct tally *tally);
+void lines_find(struct tally *tally);

@@ -1,6 +1,8 @@
 /* A function's height is the length of the longest chain of calls below it, where a cycle is one
  * step. A call can reach only functions that are no higher than its callee. */
-#include "annotate/analysis/tally/inclusive.h"
+#include "annotate/analysis/tally/overlaps.h"
+
+#include "annotate/analysis/tally/inclusive_arcs.h"
 
 /* Of one line or inlined function. Heights count from 1, so 0 means none. */
 struct reach {
@@ -25,8 +27,8 @@ static int by_caller(const void *left, const void *right)
 static uint32_t *find_heights(const struct tally *tally, const struct part *part)
 {
     uint32_t count = part->profile->arcs.count;
-    struct edge *edges = arc_edges(part);
-    uint32_t *components = find_components(tally->functions.count, edges, count);
+    struct edge *edges = inclusive_arc_edges(part);
+    uint32_t *components = cycles_find(tally->functions.count, edges, count);
     for (uint32_t i = 0; i < count; i++)
         edges[i] = (struct edge){components[edges[i].from], components[edges[i].to]};
     qsort(edges, count, sizeof *edges, by_caller);
@@ -51,14 +53,14 @@ static void widen(struct reach *reach, uint32_t host, uint32_t callee)
 static void note_chain(struct overlaps *overlaps, uint32_t id, uint32_t callee_height)
 {
     const struct part *part = overlaps->part;
-    uint32_t host = overlaps->heights[real_function(part, id)];
+    uint32_t host = overlaps->heights[part_real_function(part, id)];
     do {
         const struct location *location = &part->profile->locations.at[id];
         struct reach *function = &overlaps->functions[part->functions[location->function]];
         widen(function, host, callee_height);
         function->inlined = function->inlined || location->inlined_at != UNKNOWN;
-        if (wants(overlaps->tally, TALLY_LINES))
-            widen(&overlaps->lines[line_of(overlaps->tally, part, id)], host, callee_height);
+        if (tally_has(overlaps->tally, TALLY_LINES))
+            widen(&overlaps->lines[part_line(overlaps->tally, part, id)], host, callee_height);
         id = location->inlined_at;
     } while (id != UNKNOWN);
 }
@@ -68,10 +70,10 @@ static bool may_overlap(const struct reach *reach)
     return reach->highest_callee && reach->highest_callee >= reach->lowest_host;
 }
 
-void mark_overlaps(struct tally *tally, const struct part *part)
+void overlaps_mark(struct tally *tally, const struct part *part)
 {
     const struct profile *profile = part->profile;
-    if (!profile->arc_costs.rows || !(part->has_inlining || wants(tally, TALLY_LINES)))
+    if (!profile->arc_costs.rows || !(part->has_inlining || tally_has(tally, TALLY_LINES)))
         return;
     struct overlaps overlaps = {
         .tally = tally,

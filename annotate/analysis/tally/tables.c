@@ -1,8 +1,13 @@
 #include "annotate/analysis/tally/tables.h"
 
-#include "annotate/analysis/tally/inclusive.h"
-#include "annotate/analysis/tally/join.h"
+#include "annotate/analysis/tally/calls.h"
+#include "annotate/analysis/tally/inclusive_arcs.h"
+#include "annotate/analysis/tally/inclusive_stacks.h"
+#include "annotate/analysis/tally/join_functions.h"
+#include "annotate/analysis/tally/join_paths.h"
 #include "annotate/analysis/tally/lines.h"
+#include "annotate/analysis/tally/overlaps.h"
+#include "annotate/analysis/tally/part.h"
 
 static void add_part(struct tally *tally, const struct profile *profile)
 {
@@ -60,12 +65,17 @@ static void add_self_costs(struct tally *tally, const struct part *part)
     uint32_t width = profile->events.count;
     for (uint32_t id = 0; id < profile->self.rows; id++) {
         const int64_t *costs = costs_read(&profile->self, id);
-        add_counts(part_row(part, &tally->function_self, real_function(part, id)), costs, width);
-        add_counts(part_row(part, &tally->file_self, file_of(tally, part, id)), costs, width);
-        add_counts(part_row(part, &tally->object_self, object_of(tally, part, id)), costs, width);
-        if (wants(tally, TALLY_LINES)) {
-            add_counts(part_row(part, &tally->site_self, part->sites[id]), costs, width);
-            add_counts(part_row(part, &tally->line_self, line_of(tally, part, id)), costs, width);
+        tally_add_counts(tally_part_row(part, &tally->function_self, part_real_function(part, id)),
+                         costs, width);
+        tally_add_counts(tally_part_row(part, &tally->file_self, part_file(tally, part, id)), costs,
+                         width);
+        tally_add_counts(tally_part_row(part, &tally->object_self, part_object(tally, part, id)),
+                         costs, width);
+        if (tally_has(tally, TALLY_LINES)) {
+            tally_add_counts(tally_part_row(part, &tally->site_self, part->sites[id]), costs,
+                             width);
+            tally_add_counts(tally_part_row(part, &tally->line_self, part_line(tally, part, id)),
+                             costs, width);
         }
     }
     ARRAY_EACH (arc, profile->arcs)
@@ -100,7 +110,7 @@ static void add_inclusive_costs(struct tally *tally)
         } else {
             inclusive_from_arcs(tally, &calls, part);
             inclusive_from_inlining(tally, &calls, part);
-            mark_overlaps(tally, part);
+            overlaps_mark(tally, part);
         }
         if (!part->profile->inclusive_is_estimated)
             continue;
@@ -109,7 +119,7 @@ static void add_inclusive_costs(struct tally *tally)
         ARRAY_EACH (line, tally->lines)
             line->estimated_by |= part_bit(tally, part);
     }
-    sort_calls(tally, &calls);
+    calls_sort(tally, &calls);
     keep_in_range(tally, &tally->object_inclusive, &tally->object_self);
     keep_in_range(tally, &tally->file_inclusive, &tally->file_self);
     keep_in_range(tally, &tally->function_inclusive, &tally->function_self);
@@ -127,8 +137,8 @@ struct tally *tally_new(const struct study *study, unsigned flags)
     join_objects(tally);
     join_files(tally);
     join_functions(tally);
-    if (wants(tally, TALLY_LINES))
-        find_lines(tally);
+    if (tally_has(tally, TALLY_LINES))
+        lines_find(tally);
     size_tables(tally);
     ARRAY_EACH (part, tally->parts)
         add_self_costs(tally, part);
@@ -213,8 +223,8 @@ uint32_t tally_first_call(const struct tally *tally, uint32_t line)
 /* Ties go by name, so that the order of the inputs does not matter. */
 static bool outweighs(const struct tally *tally, uint32_t site, uint32_t other, uint32_t column)
 {
-    uint64_t size = magnitude_of(costs_read(&tally->site_self, site)[column]);
-    uint64_t other_size = magnitude_of(costs_read(&tally->site_self, other)[column]);
+    uint64_t size = decimal_magnitude(costs_read(&tally->site_self, site)[column]);
+    uint64_t other_size = decimal_magnitude(costs_read(&tally->site_self, other)[column]);
     if (size != other_size)
         return size > other_size;
     return strcmp(tally->functions.at[tally->sites.at[site].function].name,

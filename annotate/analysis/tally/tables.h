@@ -127,14 +127,14 @@ static inline const struct part *tally_part_of(const struct tally *tally, uint32
 }
 
 /* A part's counts within a row of the tally. */
-static inline int64_t *part_row(const struct part *part, struct costs *table, uint32_t row)
+static inline int64_t *tally_part_row(const struct part *part, struct costs *table, uint32_t row)
 {
     return costs_write(table, row) + part->first_column;
 }
 
 /* For sums that are capped afterwards, or that cannot overflow as they are subtotals. */
-static inline void add_counts(int64_t *sum, const int64_t *counts, uint32_t width)
+static inline void tally_add_counts(int64_t *sum, const int64_t *counts, uint32_t width)
 {
     for (uint32_t i = 0; i < width; i++)
-        sum[i] = saturating_add(sum[i], counts[i]);
+        sum[i] = decimal_saturating_add(sum[i], counts[i]);
 }

@@ -32,7 +32,7 @@ static bool is_zip(struct span magic)
     return span_starts(magic, "PK\3\4");
 }
 
-bool is_container(struct span magic)
+bool container_recognise(struct span magic)
 {
     /* The NUL that ends a member's name tells a tar from text that happens to hold the word. */
     return is_zip(magic) || (span_starts(span_from(magic, TAR_MAGIC_AT), "ustar") &&

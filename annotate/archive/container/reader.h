@@ -8,7 +8,7 @@
 struct container;
 
 /* Whether these first bytes, after decompression, are those of a tar or a zip. */
-bool is_container(struct span magic);
+bool container_recognise(struct span magic);
 
 /* Reads the descriptor, or else the input if `fd` is -1, and borrows it until it is closed.
  * Failure shows when the first header is read. */

@@ -1,4 +1,4 @@
-#include "annotate/archive/xml/model.h"
+#include "annotate/archive/xml/model_read.h"
 
 #include "annotate/archive/container/format.h"
 #include "annotate/archive/xml/profile_read.h"

@@ -1,8 +1,8 @@
-#include "annotate/archive/xml/model.h"
+#include "annotate/archive/xml/model_write.h"
 
 #include "annotate/archive/container/format.h"
 #include "annotate/archive/xml/provenance.h"
-#include "annotate/archive/xml/tables.h"
+#include "annotate/archive/xml/tables_write.h"
 #include "parsers/base/path.h"
 #include "parsers/model/vocabulary.h"
 

@@ -1,7 +1,7 @@
 #include "annotate/archive/xml/profile_read.h"
 
 #include "annotate/archive/xml/provenance.h"
-#include "annotate/archive/xml/tables.h"
+#include "annotate/archive/xml/tables_read.h"
 #include "parsers/model/builder.h"
 #include "parsers/model/vocabulary.h"
 

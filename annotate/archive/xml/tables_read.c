@@ -1,4 +1,4 @@
-#include "annotate/archive/xml/tables.h"
+#include "annotate/archive/xml/tables_read.h"
 
 #include "parsers/model/builder.h"
 
@@ -124,7 +124,7 @@ static bool read_stack(struct table_reader *reader)
         ARRAY_PUSH(reader->frames, take_id(reader, "location", &reader->locations));
     const int64_t *costs = take_costs(reader);
     for (uint32_t i = 0; i < reader->profile->events.count; i++) {
-        reader->stack_magnitudes[i] += magnitude_of(costs[i]);
+        reader->stack_magnitudes[i] += decimal_magnitude(costs[i]);
         if (reader->stack_magnitudes[i] > INT64_MAX)
             return false;
     }

@@ -1,4 +1,4 @@
-#include "annotate/archive/xml/tables.h"
+#include "annotate/archive/xml/tables_write.h"
 
 #include "parsers/base/utf8.h"
 
@@ -31,7 +31,7 @@ static void add_digits(struct table_writer *writer, const char *sign, uint64_t n
 
 static void add_number(struct table_writer *writer, int64_t number)
 {
-    add_digits(writer, number < 0 ? "-" : "", magnitude_of(number), 10);
+    add_digits(writer, number < 0 ? "-" : "", decimal_magnitude(number), 10);
 }
 
 static void add_address(struct table_writer *writer, uint64_t address)

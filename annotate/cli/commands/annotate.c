@@ -1,9 +1,11 @@
+#include "annotate/cli/arguments.h"
 #include "annotate/cli/commands.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/output.h"
 #include "annotate/cli/tallied.h"
-#include "annotate/render/prose/writers.h"
+#include "annotate/render/prose/lines.h"
 #include "annotate/view/listing/blocks.h"
+#include "annotate/view/listing/records.h"
 
 enum {
     DEFAULT_CONTEXT = 3,
@@ -39,19 +41,19 @@ static const struct option option_asm = {
 static bool read_options(struct invocation *invocation, struct listing_options *options)
 {
     *options = (struct listing_options){
-        .file_globs = option_values(invocation, &option_file),
-        .function_globs = option_values(invocation, &option_function),
+        .file_globs = argument_values(invocation, &option_file),
+        .function_globs = argument_values(invocation, &option_function),
         .context = DEFAULT_CONTEXT,
-        .instructions = option_given(invocation, &option_asm),
+        .instructions = argument_given(invocation, &option_asm),
     };
-    if (span_is(span_of(option_value(invocation, &option_context)), "all"))
+    if (span_is(span_of(argument_value(invocation, &option_context)), "all"))
         options->context = CONTEXT_ALL;
-    else if (!option_number(invocation, &option_context, &options->context))
+    else if (!argument_number(invocation, &option_context, &options->context))
         return false;
     if (!options->file_globs.count && !options->function_globs.count &&
         options->context != CONTEXT_ALL)
         options->limit = DEFAULT_LIMIT;
-    return option_number(invocation, &option_limit, &options->limit) &&
+    return argument_number(invocation, &option_limit, &options->limit) &&
            output_look(invocation, &options->look);
 }
 
@@ -60,9 +62,9 @@ static bool read_form(struct invocation *invocation, enum form *form)
     static const struct option *const for_people[] = {&option_context, &option_limit, &option_asm};
     if (!output_form(invocation, form))
         return false;
-    for (size_t i = 0; is_records(*form) && i < COUNT_OF(for_people); i++)
-        if (option_given(invocation, for_people[i]))
-            return usage_error(
+    for (size_t i = 0; output_is_records(*form) && i < COUNT_OF(for_people); i++)
+        if (argument_given(invocation, for_people[i]))
+            return arguments_refuse(
                 invocation,
                 "--%s is for text and md; tsv, csv and json have a row for every line with cost",
                 for_people[i]->name);
@@ -73,21 +75,21 @@ static bool show(struct invocation *invocation, const struct selection *selectio
                  struct listing_options options, enum form form)
 {
     struct value *data = value_new_object(&invocation->arena);
-    add_damage(data, selection->tally->study);
-    if (is_records(form)) {
+    wording_add_damage(data, selection->tally->study);
+    if (output_is_records(form)) {
         value_add_text(data, "tool", selection->rank->tool);
         value_add_text(data, "event", selection->rank->name);
         return listing_records(data, selection, &options, invocation->diag) &&
                output_records(invocation, form, data);
     }
-    if (is_line_table(selection->tally) && !option_given(invocation, &option_context))
+    if (wording_is_line_table(selection->tally) && !argument_given(invocation, &option_context))
         options.context = CONTEXT_ALL;
     struct pins pins = pins_of(selection->tally, form == FORM_TEXT ? prose_text : prose_markdown,
-                               option_value(invocation, &option_notes), invocation->diag);
+                               argument_value(invocation, &option_notes), invocation->diag);
     options.pins = &pins;
-    add_selection(data, selection, options.look);
-    add_advice(data, "advice", selection->tally);
-    add_opening(data, "opening", &pins);
+    wording_add_selection(data, selection, options.look);
+    wording_add_advice(data, "advice", selection->tally);
+    pins_add_opening(data, "opening", &pins);
     bool ok = listing_add(data, selection, &options, invocation->diag) &&
               output_template(invocation, form, "annotate", data);
     pins_free(&pins);
@@ -100,18 +102,18 @@ static enum status run(struct invocation *invocation)
     enum form form;
     if (!read_options(invocation, &options) || !read_form(invocation, &form))
         return STATUS_FAILED;
-    struct examination how = {
+    struct tallied_needs how = {
         .detail = options.instructions ? DETAIL_INSTRUCTIONS : DETAIL_LINES,
         .wants_sources = true,
         .tally_flags = TALLY_CALLS,
-        .most_columns = is_records(form) ? 0 : MOST_COLUMNS,
+        .most_columns = output_is_records(form) ? 0 : MOST_COLUMNS,
         .needs_code = true,
     };
-    struct examined examined;
-    bool ok =
-        examine(invocation, how, &examined) && show(invocation, &examined.selection, options, form);
-    examined_free(&examined);
-    return status_of(ok);
+    struct tallied tallied;
+    bool ok = tallied_load(invocation, how, &tallied) &&
+              show(invocation, &tallied.selection, options, form);
+    tallied_free(&tallied);
+    return command_status(ok);
 }
 
 const struct command command_annotate = {

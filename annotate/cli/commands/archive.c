@@ -1,5 +1,6 @@
 #include "annotate/archive/originals.h"
 #include "annotate/archive/pack.h"
+#include "annotate/cli/arguments.h"
 #include "annotate/cli/commands.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/reporting.h"
@@ -24,7 +25,7 @@ static const struct option option_no_inputs = {
 
 static bool add_originals(struct invocation *invocation, struct members *members)
 {
-    if (option_given(invocation, &option_no_inputs))
+    if (argument_given(invocation, &option_no_inputs))
         return true;
     ARRAY_EACH (path, invocation->operands)
         if (!originals_add(members, path, invocation->diag))
@@ -36,7 +37,7 @@ static bool add_report(struct invocation *invocation, const struct study *study,
                        const char *name, struct members *members)
 {
     struct buffer page = {0};
-    bool ok = report_render(invocation, study, form, &page);
+    bool ok = reporting_render(invocation, study, form, &page);
     members_add_bytes(members, name, ROLE_REPORT, &page);
     return ok;
 }
@@ -49,11 +50,11 @@ static bool save(struct invocation *invocation, const char *path, struct study *
                         .detail = DETAIL_INSTRUCTIONS,
                         .wants_sources = true,
                         .takes_timings = true};
-    if (!moment_now(&now, invocation->diag) || !add_originals(invocation, members) ||
+    if (!provenance_now(&now, invocation->diag) || !add_originals(invocation, members) ||
         !load_study(invocation, &load, study))
         return false;
-    if (option_given(invocation, &option_label))
-        study->provenance.label = option_value(invocation, &option_label);
+    if (argument_given(invocation, &option_label))
+        study->provenance.label = argument_value(invocation, &option_label);
     provenance_complete(study, now);
     return add_report(invocation, study, FORM_HTML, "report.html", members) &&
            add_report(invocation, study, FORM_MARKDOWN, "report.md", members) &&
@@ -63,16 +64,16 @@ static bool save(struct invocation *invocation, const char *path, struct study *
 
 static enum status run(struct invocation *invocation)
 {
-    const char *path = option_value(invocation, &option_archive);
-    if (!path || !is_archive_name(path))
-        return status_of(
-            usage_error(invocation, "archive needs -o and a name that ends in " ARCHIVE_SUFFIXES));
+    const char *path = argument_value(invocation, &option_archive);
+    if (!path || !pack_is_archive_name(path))
+        return command_status(arguments_refuse(
+            invocation, "archive needs -o and a name that ends in " ARCHIVE_SUFFIXES));
     struct study study = {0};
     struct members members = {0};
     bool ok = save(invocation, path, &study, &members);
     members_free(&members);
     study_free(&study);
-    return status_of(ok);
+    return command_status(ok);
 }
 
 const struct command command_archive = {

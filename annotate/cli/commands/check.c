@@ -1,4 +1,5 @@
 #include "annotate/view/diff/check.h"
+#include "annotate/cli/arguments.h"
 #include "annotate/cli/commands.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/output.h"
@@ -39,7 +40,7 @@ static const struct option option_github = {
 static bool read_rule_file(struct budget_rules *rules, const char *path, struct diag *diag)
 {
     struct buffer text = {0};
-    bool ok = read_file(path, LIMIT_SOURCE_BYTES, &text)
+    bool ok = file_read(path, LIMIT_SOURCE_BYTES, &text)
                   ? budget_add_file(rules, buffer_span(&text), path, diag)
                   : diag_error(diag, path, 0, "cannot read: %s", strerror(errno));
     buffer_free(&text);
@@ -55,14 +56,14 @@ static bool read_rules(struct invocation *invocation, struct budget_rules *rules
         else if (given->option == &option_budgets)
             ok &= read_rule_file(rules, given->value, invocation->diag);
     return ok && (rules->all.count ||
-                  usage_error(invocation, "no budget; give --budget RULE or --budgets FILE"));
+                  arguments_refuse(invocation, "no budget; give --budget RULE or --budgets FILE"));
 }
 
 static bool print_outcomes(struct invocation *invocation, const struct check_view *view,
                            enum form form)
 {
     struct value *data = value_new_object(&invocation->arena);
-    if (is_records(form)) {
+    if (output_is_records(form)) {
         check_records(data, view);
         return output_records(invocation, form, data);
     }
@@ -72,7 +73,7 @@ static bool print_outcomes(struct invocation *invocation, const struct check_vie
 
 static bool tell_ci(struct invocation *invocation, const struct check_view *view)
 {
-    const char *junit = option_value(invocation, &option_junit);
+    const char *junit = argument_value(invocation, &option_junit);
     struct value *data = value_new_object(&invocation->arena);
     struct buffer out = {0};
     bool ok = true;
@@ -81,10 +82,10 @@ static bool tell_ci(struct invocation *invocation, const struct check_view *view
         junit_write(data, &out);
         ok = staging_write_file(junit, buffer_span(&out), invocation->diag);
     }
-    if (option_given(invocation, &option_github)) {
+    if (argument_given(invocation, &option_github)) {
         out.size = 0;
         github_write(data, &out);
-        if (!write_all(STDOUT_FILENO, buffer_span(&out)) && errno != EPIPE)
+        if (!file_write_all(STDOUT_FILENO, buffer_span(&out)) && errno != EPIPE)
             ok = diag_error(invocation->diag, "standard output", 0, "cannot write: %s",
                             strerror(errno));
     }
@@ -118,13 +119,14 @@ static enum status status_for(const struct check_view *view)
 static enum status run(struct invocation *invocation)
 {
     enum form form;
-    struct check_view view = {.raw_names = option_given(invocation, &option_raw_names)};
+    struct check_view view = {.raw_names = argument_given(invocation, &option_raw_names)};
     if (!output_form(invocation, &form) || !output_look(invocation, &view.look))
         return STATUS_FAILED;
-    if (form != FORM_TEXT && option_given(invocation, &option_github))
-        return status_of(usage_error(invocation, "--github goes only with the text format"));
+    if (form != FORM_TEXT && argument_given(invocation, &option_github))
+        return command_status(
+            arguments_refuse(invocation, "--github goes only with the text format"));
 
-    struct string_list inputs[SIDES] = {option_values(invocation, &option_baseline),
+    struct string_list inputs[SIDES] = {argument_values(invocation, &option_baseline),
                                         invocation->operands};
     struct budget_rules rules = {0};
     struct sides sides = {0};

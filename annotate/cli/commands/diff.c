@@ -1,7 +1,12 @@
+#include "annotate/cli/arguments.h"
 #include "annotate/cli/commands.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/output.h"
 #include "annotate/load/sides.h"
+#include "annotate/view/diff/edits.h"
+#include "annotate/view/diff/listings.h"
+#include "annotate/view/diff/records.h"
+#include "annotate/view/diff/remark.h"
 #include "annotate/view/diff/tables.h"
 #include "parsers/base/path.h"
 
@@ -56,7 +61,7 @@ static struct value *new_data(struct invocation *invocation, const struct page *
         if (invocation->diag->messages.at[i].severity == SEVERITY_NOTE)
             value_add_text(remarks, NULL, invocation->diag->messages.at[i].text);
     value_add_text(data, "line_remark", page->line_remark);
-    const char *title = option_value(invocation, &option_title);
+    const char *title = argument_value(invocation, &option_title);
     value_add_text(data, "title", title ? title : "What changed");
     value_add_bool(data, "has_title", title != NULL);
     return data;
@@ -66,12 +71,12 @@ static struct value *new_data(struct invocation *invocation, const struct page *
 static void remark_on_lines(struct invocation *invocation, struct page *page, enum form form)
 {
     bool asked = page->view.by == DIFF_BY_LINE, is_loss;
-    if (!asked && (page->view.by != DIFF_BY_ALL || is_records(form)))
+    if (!asked && (page->view.by != DIFF_BY_ALL || output_is_records(form)))
         return;
     const char *remark = diff_line_remark(&invocation->arena, page->view.diff, &is_loss);
     if (remark && asked && is_loss)
         diag_warning(invocation->diag, NULL, 0, "%s", remark);
-    else if (remark && is_records(form))
+    else if (remark && output_is_records(form))
         diag_note(invocation->diag, NULL, 0, "%s", remark);
     else
         page->line_remark = remark;
@@ -112,10 +117,10 @@ static bool show(struct invocation *invocation, struct page *page, enum form for
     if (form == FORM_MARKDOWN)
         return write_comment(invocation, page);
     struct value *data = new_data(invocation, page);
-    if (is_records(form)) {
+    if (output_is_records(form)) {
         diff_records(data, &view);
-        add_damage(value_add_object(data, "old"), view.diff->studies[SIDE_OLD]);
-        add_damage(value_add_object(data, "new"), view.diff->studies[SIDE_NEW]);
+        wording_add_damage(value_add_object(data, "old"), view.diff->studies[SIDE_OLD]);
+        wording_add_damage(value_add_object(data, "new"), view.diff->studies[SIDE_NEW]);
         return output_records(invocation, form, data);
     }
     struct strings anchors = {0};
@@ -136,20 +141,20 @@ static enum status run(struct invocation *invocation)
     enum form form;
     struct run_diff diff = {0};
     struct diff_view view = {.diff = &diff,
-                             .by = option_given(invocation, &option_by)
-                                       ? (enum diff_unit)option_choice(invocation, &option_by)
+                             .by = argument_given(invocation, &option_by)
+                                       ? (enum diff_unit)argument_choice(invocation, &option_by)
                                        : DIFF_BY_ALL,
-                             .raw_names = option_given(invocation, &option_raw_names)};
+                             .raw_names = argument_given(invocation, &option_raw_names)};
     if (!output_form(invocation, &form) || !output_look(invocation, &view.look))
         return STATUS_FAILED;
-    view.limit = is_records(form) ? 0 : DEFAULT_LIMIT;
-    if (!option_number(invocation, &option_limit, &view.limit))
+    view.limit = output_is_records(form) ? 0 : DEFAULT_LIMIT;
+    if (!argument_number(invocation, &option_limit, &view.limit))
         return STATUS_FAILED;
     name_sides(invocation, &view);
 
     struct string_list inputs[SIDES] = {{.at = invocation->operands.at, .count = 1},
                                         {.at = invocation->operands.at + 1, .count = 1}};
-    struct string_list events = option_values(invocation, &option_event);
+    struct string_list events = argument_values(invocation, &option_event);
     struct sides sides;
     const struct study *studies[SIDES] = {&sides.studies[SIDE_OLD], &sides.studies[SIDE_NEW]};
     bool ok = sides_load(invocation, inputs, &sides);
@@ -158,7 +163,7 @@ static enum status run(struct invocation *invocation)
          show(invocation, &page, form);
     run_diff_free(&diff);
     sides_free(&sides);
-    return status_of(ok);
+    return command_status(ok);
 }
 
 const struct command command_diff = {

@@ -1,5 +1,6 @@
 #include "annotate/analysis/graph/pruned_graph.h"
 #include "annotate/archive/saved_run.h"
+#include "annotate/cli/arguments.h"
 #include "annotate/cli/commands.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/output.h"
@@ -36,29 +37,29 @@ static const struct option option_limit = {
 
 struct job {
     struct invocation *invocation;
-    struct examined examined;
+    struct tallied tallied;
     struct buffer out;
 };
 
 static bool write_json(struct job *job)
 {
-    export_json(&job->examined.study, &job->out);
+    export_json(&job->tallied.study, &job->out);
     return true;
 }
 
 static bool write_xml(struct job *job)
 {
-    return saved_xml_write(&job->examined.study, &job->out, job->invocation->diag);
+    return saved_xml_write(&job->tallied.study, &job->out, job->invocation->diag);
 }
 
 static const struct column *column_of(const struct job *job, const struct measure *measure)
 {
-    return &job->examined.tally->columns.at[measure->column];
+    return &job->tallied.tally->columns.at[measure->column];
 }
 
 static void note_choice(struct job *job, const struct measure *measure, bool one_event)
 {
-    if (job->examined.tally->parts.count > 1)
+    if (job->tallied.tally->parts.count > 1)
         diag_note(job->invocation->diag, NULL, 0,
                   "this form holds one tool, so it has only %s's %s; --event TOOL:NAME picks "
                   "another",
@@ -67,7 +68,7 @@ static void note_choice(struct job *job, const struct measure *measure, bool one
 
 static bool write_callgrind(struct job *job)
 {
-    const struct measure *measure = job->examined.selection.rank;
+    const struct measure *measure = job->tallied.selection.rank;
     note_choice(job, measure, false);
     export_callgrind(column_of(job, measure)->profile, &job->out);
     return true;
@@ -76,8 +77,8 @@ static bool write_callgrind(struct job *job)
 /* Unless the user chooses, a tool that has stacks makes the better flame graph. */
 static const struct measure *folded_measure(const struct job *job)
 {
-    const struct selection *selection = &job->examined.selection;
-    if (!option_given(job->invocation, &option_event))
+    const struct selection *selection = &job->tallied.selection;
+    if (!argument_given(job->invocation, &option_event))
         ARRAY_EACH (measure, selection->measures.all)
             if (column_of(job, measure)->profile->stacks.count)
                 return measure;
@@ -89,9 +90,9 @@ static bool write_folded(struct job *job)
     const struct measure *measure = folded_measure(job);
     const struct column *column = column_of(job, measure);
     if (measure->kind != MEASURE_EVENT)
-        return usage_error(job->invocation,
-                           "%s is derived, and folded stacks take an event that was recorded",
-                           measure->name);
+        return arguments_refuse(job->invocation,
+                                "%s is derived, and folded stacks take an event that was recorded",
+                                measure->name);
     note_choice(job, measure, true);
     if (!column->profile->stacks.count)
         diag_note(job->invocation->diag, NULL, 0,
@@ -104,9 +105,9 @@ static bool write_folded(struct job *job)
 
 static bool write_dot(struct job *job)
 {
-    const struct selection *selection = &job->examined.selection;
+    const struct selection *selection = &job->tallied.selection;
     struct dot_options options = {.most_nodes = DEFAULT_NODES};
-    if (!option_number(job->invocation, &option_limit, &options.most_nodes))
+    if (!argument_number(job->invocation, &option_limit, &options.most_nodes))
         return false;
     options.least_share = options.most_nodes ? DEFAULT_LEAST_SHARE : 0;
     const struct measure *measure = graph_measure(selection);
@@ -138,31 +139,31 @@ static bool load(struct job *job, const struct target *target)
     if (!target->one_tool) {
         struct load whole = {
             .inputs = invocation->operands, .detail = target->detail, .wants_sources = true};
-        return load_study(invocation, &whole, &job->examined.study);
+        return load_study(invocation, &whole, &job->tallied.study);
     }
-    struct examination how = {
+    struct tallied_needs how = {
         .detail = target->detail, .tally_flags = target->tally_flags, .needs_code = true};
-    return examine(invocation, how, &job->examined);
+    return tallied_load(invocation, how, &job->tallied);
 }
 
 static bool check_usage(struct invocation *invocation, const struct target *target)
 {
-    if (!option_given(invocation, &option_to))
-        return usage_error(invocation,
-                           "say what to write: --to json, xml, callgrind, folded or dot");
-    if (!target->one_tool && option_given(invocation, &option_event))
-        return usage_error(invocation, "--to %s holds every event, so --event does not apply",
-                           option_value(invocation, &option_to));
-    if (target->write != write_dot && option_given(invocation, &option_limit))
-        return usage_error(invocation, "--limit applies only to --to dot");
-    if (span_ends(span_of(option_value(invocation, &option_file)), "/"))
-        return usage_error(invocation, "an export is one file, so -o cannot name a folder");
+    if (!argument_given(invocation, &option_to))
+        return arguments_refuse(invocation,
+                                "say what to write: --to json, xml, callgrind, folded or dot");
+    if (!target->one_tool && argument_given(invocation, &option_event))
+        return arguments_refuse(invocation, "--to %s holds every event, so --event does not apply",
+                                argument_value(invocation, &option_to));
+    if (target->write != write_dot && argument_given(invocation, &option_limit))
+        return arguments_refuse(invocation, "--limit applies only to --to dot");
+    if (span_ends(span_of(argument_value(invocation, &option_file)), "/"))
+        return arguments_refuse(invocation, "an export is one file, so -o cannot name a folder");
     return true;
 }
 
 static bool deliver(struct invocation *invocation, struct span bytes)
 {
-    const char *path = option_value(invocation, &option_file);
+    const char *path = argument_value(invocation, &option_file);
     if (!path || strcmp(path, "-") == 0)
         return output_to_stdout(invocation, bytes);
     return output_allowed(invocation) && staging_write_file(path, bytes, invocation->diag);
@@ -170,13 +171,13 @@ static bool deliver(struct invocation *invocation, struct span bytes)
 
 static enum status run(struct invocation *invocation)
 {
-    const struct target *target = &targets[option_choice(invocation, &option_to)];
+    const struct target *target = &targets[argument_choice(invocation, &option_to)];
     struct job job = {.invocation = invocation};
     bool ok = check_usage(invocation, target) && load(&job, target) && target->write(&job) &&
               deliver(invocation, buffer_span(&job.out));
     buffer_free(&job.out);
-    examined_free(&job.examined);
-    return status_of(ok);
+    tallied_free(&job.tallied);
+    return command_status(ok);
 }
 
 const struct command command_export = {

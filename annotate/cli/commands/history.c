@@ -1,10 +1,13 @@
 /* Reads every run once for its date and totals, and then again in order, two at a time, to compare
  * each with the one before it. */
+#include "annotate/cli/arguments.h"
 #include "annotate/cli/commands.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/output.h"
 #include "annotate/host/files.h"
 #include "annotate/load/inputs.h"
+#include "annotate/view/history/charts.h"
+#include "annotate/view/history/step.h"
 #include "annotate/view/history/tables.h"
 
 enum {
@@ -41,13 +44,13 @@ struct walk {
 
 static bool read_threshold(struct invocation *invocation, double *threshold)
 {
-    const char *text = option_value(invocation, &option_jump);
+    const char *text = argument_value(invocation, &option_jump);
     struct decimal percent = {DEFAULT_JUMP_PERCENT, 0};
     struct span digits = span_of(text);
     digits.size -= span_ends(digits, "%");
     if (text && (!decimal_parse(digits, &percent) || percent.units < 0))
-        return usage_error(invocation, "--jump takes a percentage such as 5 or 0.5, not '%s'",
-                           text);
+        return arguments_refuse(invocation, "--jump takes a percentage such as 5 or 0.5, not '%s'",
+                                text);
     *threshold = decimal_to_double(percent) / 100;
     return true;
 }
@@ -94,7 +97,7 @@ static bool survey(struct invocation *invocation, struct history *history)
             history_add_run(history, path, &study);
         study_free(&study);
     }
-    struct string_list events = option_values(invocation, &option_event);
+    struct string_list events = argument_values(invocation, &option_event);
     return ok && history_finish(history, &events, invocation->diag);
 }
 
@@ -221,7 +224,7 @@ static bool show(struct walk *walk, enum form form, uint32_t chart_limit)
 {
     struct invocation *invocation = walk->invocation;
     struct value *data = value_new_object(&invocation->arena);
-    if (is_records(form)) {
+    if (output_is_records(form)) {
         history_records(data, &walk->history);
         return output_records(invocation, form, data);
     }
@@ -239,7 +242,7 @@ static bool show(struct walk *walk, enum form form, uint32_t chart_limit)
                                 .hot = history_hot_functions(&walk->functions, chart_limit),
                                 .look = walk->look,
                                 .diffs = walk->diffs};
-    const char *title = option_value(invocation, &option_title);
+    const char *title = argument_value(invocation, &option_title);
     value_add_text(data, "title", title ? title : "Performance history");
     history_tables(data, &view);
     if (is_page)
@@ -253,15 +256,15 @@ static enum status run(struct invocation *invocation)
     enum form form;
     uint32_t chart_limit = DEFAULT_CHARTS;
     struct walk walk = {.invocation = invocation,
-                        .history.raw_names = option_given(invocation, &option_raw_names)};
+                        .history.raw_names = argument_given(invocation, &option_raw_names)};
     bool ok = output_form(invocation, &form) && output_look(invocation, &walk.look) &&
-              option_number(invocation, &option_limit, &chart_limit) &&
+              argument_number(invocation, &option_limit, &chart_limit) &&
               read_threshold(invocation, &walk.history.threshold) &&
               survey(invocation, &walk.history) && show(&walk, form, chart_limit);
     strings_free(&walk.doubted);
     history_functions_free(&walk.functions);
     history_free(&walk.history);
-    return status_of(ok);
+    return command_status(ok);
 }
 
 const struct command command_history = {

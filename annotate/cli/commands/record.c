@@ -1,4 +1,6 @@
 #include "annotate/archive/pack.h"
+#include "annotate/archive/pack_folder.h"
+#include "annotate/cli/arguments.h"
 #include "annotate/cli/commands.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/output.h"
@@ -52,9 +54,9 @@ static bool parse_tool(struct invocation *invocation, struct span name, enum too
     struct nearest nearest = {.typed = name};
     for (enum tool known = 0; known < RECORDED_TOOLS; known++)
         nearest_offer(&nearest, tool_name(known));
-    return usage_error(invocation,
-                       "cannot record with '%.*s' (there are " TOOL_NAMES "); did you mean '%s'?",
-                       SPAN_ARG(name), nearest.best);
+    return arguments_refuse(
+        invocation, "cannot record with '%.*s' (there are " TOOL_NAMES "); did you mean '%s'?",
+        SPAN_ARG(name), nearest.best);
 }
 
 static bool plan_option(struct invocation *invocation, struct given_option given,
@@ -71,8 +73,8 @@ static bool plan_option(struct invocation *invocation, struct given_option given
     } else if (given.option == &option_tool_flag) {
         struct span name = span_take_field(&value, '=');
         if (!value.size)
-            return usage_error(invocation,
-                               "--tool-flag needs TOOL=FLAG, as in callgrind=--cache-sim=yes");
+            return arguments_refuse(invocation,
+                                    "--tool-flag needs TOOL=FLAG, as in callgrind=--cache-sim=yes");
         if (!parse_tool(invocation, name, &tool))
             return false;
         ARRAY_PUSH(plan->flags[tool], value.at);
@@ -123,8 +125,8 @@ static bool resolve(struct invocation *invocation, const struct recording *recor
                    (struct given_option){&option_binary, recording->program.path});
     if (!load_files(invocation, recording, study))
         return false;
-    study->provenance.label = option_value(invocation, &option_label);
-    recording_describe(recording, study);
+    study->provenance.label = argument_value(invocation, &option_label);
+    record_describe(recording, study);
     return true;
 }
 
@@ -145,7 +147,7 @@ static bool record(struct invocation *invocation, const struct recording_plan *p
     struct recording recording;
     /* It comes first, so that the recording's way with signals takes the place of its own. */
     struct staging *staging = staging_new(true, diag);
-    bool ok = recording_run(&recording, plan, diag) && resolve(invocation, &recording, &study);
+    bool ok = record_stages(&recording, plan, diag) && resolve(invocation, &recording, &study);
     if (ok)
         provenance_complete(&study, now);
     ok = ok && output_allowed(invocation) && add_files(&recording, &members, diag) &&
@@ -154,22 +156,24 @@ static bool record(struct invocation *invocation, const struct recording_plan *p
     staging_free(staging);
     members_free(&members);
     study_free(&study);
-    recording_end(&recording);
+    record_end(&recording);
     return ok;
 }
 
 static enum status run(struct invocation *invocation)
 {
-    const char *folder = option_value(invocation, &option_folder);
+    const char *folder = argument_value(invocation, &option_folder);
     if (!folder || !*folder)
-        return status_of(usage_error(invocation, "record needs -o and a folder for the run"));
+        return command_status(
+            arguments_refuse(invocation, "record needs -o and a folder for the run"));
     struct recording_plan plan = {0};
     struct moment now;
-    bool ok = make_plan(invocation, &plan) && moment_now(&now, invocation->diag) &&
-              folder_is_usable(folder, invocation->diag) && record(invocation, &plan, folder, now);
+    bool ok = make_plan(invocation, &plan) && provenance_now(&now, invocation->diag) &&
+              pack_folder_is_usable(folder, invocation->diag) &&
+              record(invocation, &plan, folder, now);
     for (int tool = 0; tool < RECORDED_TOOLS; tool++)
         free(plan.flags[tool].at);
-    return status_of(ok);
+    return command_status(ok);
 }
 
 const struct command command_record = {

@@ -1,3 +1,4 @@
+#include "annotate/cli/arguments.h"
 #include "annotate/cli/commands.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/reporting.h"
@@ -5,23 +6,23 @@
 
 static bool read_form(struct invocation *invocation, enum form *form)
 {
-    if (!option_given(invocation, &option_output) && !option_given(invocation, &option_format))
-        return usage_error(invocation, "report needs -o DIR/, -o FILE.html or -o FILE.md");
+    if (!argument_given(invocation, &option_output) && !argument_given(invocation, &option_format))
+        return arguments_refuse(invocation, "report needs -o DIR/, -o FILE.html or -o FILE.md");
     if (!output_form(invocation, form))
         return false;
     return *form == FORM_MARKDOWN || *form == FORM_HTML || *form == FORM_SITE ||
-           usage_error(invocation,
-                       "a report is HTML or Markdown; for text or tables, use 'annotate' "
-                       "or 'top'");
+           arguments_refuse(invocation,
+                            "a report is HTML or Markdown; for text or tables, use 'annotate' "
+                            "or 'top'");
 }
 
 static bool publish(struct invocation *invocation, const struct study *study, enum form form)
 {
     if (form == FORM_SITE)
-        return report_write_site(invocation, study, option_value(invocation, &option_output));
+        return reporting_write_site(invocation, study, argument_value(invocation, &option_output));
     struct buffer out = {0};
-    bool ok =
-        report_render(invocation, study, form, &out) && output_bytes(invocation, buffer_span(&out));
+    bool ok = reporting_render(invocation, study, form, &out) &&
+              output_bytes(invocation, buffer_span(&out));
     buffer_free(&out);
     return ok;
 }
@@ -40,7 +41,7 @@ static enum status run(struct invocation *invocation)
     struct study study = {0};
     bool ok = load_study(invocation, &load, &study) && publish(invocation, &study, form);
     study_free(&study);
-    return status_of(ok);
+    return command_status(ok);
 }
 
 const struct command command_report = {

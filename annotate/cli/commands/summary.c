@@ -10,18 +10,18 @@ static bool has_only_totals(enum form form)
     return form == FORM_TSV || form == FORM_CSV;
 }
 
-static bool show(struct invocation *invocation, const struct examined *examined, enum form form)
+static bool show(struct invocation *invocation, const struct tallied *tallied, enum form form)
 {
     struct value *data = value_new_object(&invocation->arena);
-    add_damage(data, &examined->study);
+    wording_add_damage(data, &tallied->study);
     if (!has_only_totals(form))
-        add_findings(data, &examined->selection, NULL, NULL);
-    if (is_records(form)) {
-        totals_records(data, &examined->selection.measures);
+        findings_add(data, &tallied->selection, NULL, NULL);
+    if (output_is_records(form)) {
+        totals_records(data, &tallied->selection.measures);
         return output_records(invocation, form, data);
     }
-    add_provenance(data, &examined->study.provenance);
-    totals_tables(data, &examined->selection.measures);
+    totals_add_provenance(data, &tallied->study.provenance);
+    totals_tables(data, &tallied->selection.measures);
     return output_template(invocation, form, "summary", data);
 }
 
@@ -31,15 +31,15 @@ static enum status run(struct invocation *invocation)
     if (!output_form(invocation, &form))
         return STATUS_FAILED;
     bool totals_only = has_only_totals(form);
-    struct examination how = {
+    struct tallied_needs how = {
         .detail = totals_only ? DETAIL_FUNCTIONS : DETAIL_LINES,
         .wants_sources = !totals_only,
         .tally_flags = totals_only ? 0 : TALLY_CALLS,
     };
-    struct examined examined;
-    bool ok = examine(invocation, how, &examined) && show(invocation, &examined, form);
-    examined_free(&examined);
-    return status_of(ok);
+    struct tallied tallied;
+    bool ok = tallied_load(invocation, how, &tallied) && show(invocation, &tallied, form);
+    tallied_free(&tallied);
+    return command_status(ok);
 }
 
 const struct command command_summary = {

@@ -4,7 +4,7 @@
 
 static enum status run(struct invocation *invocation)
 {
-    return status_of(templates_export(invocation->operands.at[0], invocation->diag));
+    return command_status(templates_export(invocation->operands.at[0], invocation->diag));
 }
 
 const struct command command_templates = {

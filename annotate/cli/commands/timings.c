@@ -1,4 +1,5 @@
 #include "annotate/archive/saved_run.h"
+#include "annotate/cli/arguments.h"
 #include "annotate/cli/commands.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/output.h"
@@ -64,14 +65,15 @@ static bool take_saved(const struct study *saved, const char *name, struct study
 static bool read_path(struct invocation *invocation, const char *path, const char *name,
                       struct study *study)
 {
-    struct timings_options options = {.unit = option_value(invocation, &option_unit), .name = name};
-    if (option_given(invocation, &option_decimal_mark))
-        options.mark = option_choice(invocation, &option_decimal_mark) ? ',' : '.';
+    struct timings_options options = {.unit = argument_value(invocation, &option_unit),
+                                      .name = name};
+    if (argument_given(invocation, &option_decimal_mark))
+        options.mark = argument_choice(invocation, &option_decimal_mark) ? ',' : '.';
     struct study saved = {0};
     struct input *input = NULL;
-    bool ok = is_folder(path) ? saved_folder_read(path, &saved, invocation->diag)
-                              : (input = input_open(path, invocation->diag)) != NULL;
-    if (input && !is_saved_run(input_peek_magic(input)))
+    bool ok = file_is_folder(path) ? saved_folder_read(path, &saved, invocation->diag)
+                                   : (input = input_open(path, invocation->diag)) != NULL;
+    if (input && !saved_run_recognise(input_peek_magic(input)))
         ok = timings_read_with(input, options, study);
     else
         ok = ok && (!input || saved_run_read(input, path, &saved)) &&
@@ -113,7 +115,7 @@ static bool read_inputs(struct invocation *invocation, struct study *study)
         const char *path = invocation->operands.at[i], *name = input_name(invocation, path);
         uint32_t first = study->timings.count;
         ok = read_path(invocation, path, name, study);
-        if (option_given(invocation, &option_by_file))
+        if (argument_given(invocation, &option_by_file))
             prefix_labels(study, first, name);
         if (!shared)
             shared = see_labels(&seen, study, first);
@@ -144,12 +146,12 @@ static bool show(struct invocation *invocation, const struct timings *timings, e
     timings_cautions(cautions, timings);
     VALUE_EACH (caution, cautions)
         diag_warning(invocation->diag, NULL, 0, "%.*s", SPAN_ARG(caution->text));
-    if (is_records(form)) {
+    if (output_is_records(form)) {
         timings_records(data, timings);
         value_add(data, "cautions", cautions);
         return output_records(invocation, form, data);
     }
-    const char *title = option_value(invocation, &option_title);
+    const char *title = argument_value(invocation, &option_title);
     value_add_text(data, "title", title ? title : "Timings");
     look.width = form == FORM_TEXT ? look.width : 0;
     timings_view(data, timings, look);
@@ -164,12 +166,12 @@ static enum status run(struct invocation *invocation)
     struct timings timings = {0};
     bool ok = output_form(invocation, &form) && output_look(invocation, &look) &&
               read_inputs(invocation, &study) &&
-              (timings_compare(&study, option_value(invocation, &option_baseline), &timings) ||
+              (timings_compare(&study, argument_value(invocation, &option_baseline), &timings) ||
                refuse_baseline(invocation, &timings)) &&
               show(invocation, &timings, form, look);
     timings_free(&timings);
     study_free(&study);
-    return status_of(ok);
+    return command_status(ok);
 }
 
 const struct command command_timings = {

@@ -1,4 +1,5 @@
 #include "annotate/view/report/top.h"
+#include "annotate/cli/arguments.h"
 #include "annotate/cli/commands.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/output.h"
@@ -34,10 +35,10 @@ static void note_if_unsortable(struct invocation *invocation, const struct top *
     const struct measure *measure = top->selection->rank;
     bool sortable = order == ORDER_SELF;
     ARRAY_EACH (row, top->ranking)
-        sortable =
-            sortable || (order == ORDER_CALLS
-                             ? row->calls > 0
-                             : has_part_bit(row->inclusive_known, top->selection->tally, measure));
+        sortable = sortable ||
+                   (order == ORDER_CALLS
+                        ? row->calls > 0
+                        : ranking_has_part(row->inclusive_known, top->selection->tally, measure));
     if (!sortable)
         diag_note(invocation->diag, NULL, 0,
                   "%s gives no %s here, so the rows are sorted by self cost", measure->tool,
@@ -47,20 +48,20 @@ static void note_if_unsortable(struct invocation *invocation, const struct top *
 static bool show(struct invocation *invocation, struct top *top, enum form form, struct look look)
 {
     const struct selection *selection = top->selection;
-    enum rank_order order = (enum rank_order)option_choice(invocation, &option_sort);
-    top->ranking = rank(selection->tally, selection->rank, top->by, order);
+    enum rank_order order = (enum rank_order)argument_choice(invocation, &option_sort);
+    top->ranking = ranking_of(selection->tally, selection->rank, top->by, order);
     note_if_unsortable(invocation, top, order);
     struct value *data = value_new_object(&invocation->arena);
-    add_damage(data, selection->tally->study);
-    if (is_records(form)) {
+    wording_add_damage(data, selection->tally->study);
+    if (output_is_records(form)) {
         value_add_text(data, "tool", selection->rank->tool);
         value_add_text(data, "event", selection->rank->name);
         top_records(data, top);
         return output_records(invocation, form, data);
     }
-    add_selection(data, selection, look);
+    wording_add_selection(data, selection, look);
     if (top->by == BY_LINE)
-        add_advice(data, "advice", selection->tally);
+        wording_add_advice(data, "advice", selection->tally);
     else
         value_add_list(data, "advice");
     top_table(data, top, look);
@@ -71,26 +72,26 @@ static enum status run(struct invocation *invocation)
 {
     enum form form;
     struct look look;
-    struct top top = {.by = (enum rank_by)option_choice(invocation, &option_by),
+    struct top top = {.by = (enum rank_by)argument_choice(invocation, &option_by),
                       .limit = DEFAULT_LIMIT};
     if (!output_form(invocation, &form) || !output_look(invocation, &look) ||
-        !option_number(invocation, &option_limit, &top.limit))
+        !argument_number(invocation, &option_limit, &top.limit))
         return STATUS_FAILED;
-    struct examination how = {
+    struct tallied_needs how = {
         .detail = top.by == BY_LINE ? DETAIL_LINES : DETAIL_FUNCTIONS,
-        .wants_sources = top.by == BY_LINE && !is_records(form),
+        .wants_sources = top.by == BY_LINE && !output_is_records(form),
         .tally_flags = top.by == BY_LINE       ? TALLY_LINES
                        : top.by == BY_FUNCTION ? 0
                                                : TALLY_GROUPS,
-        .most_columns = is_records(form) ? 0 : MOST_COLUMNS,
+        .most_columns = output_is_records(form) ? 0 : MOST_COLUMNS,
         .needs_code = true,
     };
-    struct examined examined;
-    top.selection = &examined.selection;
-    bool ok = examine(invocation, how, &examined) && show(invocation, &top, form, look);
+    struct tallied tallied;
+    top.selection = &tallied.selection;
+    bool ok = tallied_load(invocation, how, &tallied) && show(invocation, &top, form, look);
     free(top.ranking.at);
-    examined_free(&examined);
-    return status_of(ok);
+    tallied_free(&tallied);
+    return command_status(ok);
 }
 
 const struct command command_top = {

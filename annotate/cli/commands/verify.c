@@ -11,12 +11,12 @@
 
 static enum status check_members(const char *path, struct members *members, struct diag *diag)
 {
-    if (is_folder(path))
+    if (file_is_folder(path))
         return unpack_folder(path, UNPACK_TO_VERIFY, members, diag) ? STATUS_DONE : STATUS_EXCEEDED;
     bool is_standard = strcmp(path, "-") == 0;
     int fd = is_standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
-        return status_of(diag_error(diag, path, 0, "cannot open: %s", strerror(errno)));
+        return command_status(diag_error(diag, path, 0, "cannot open: %s", strerror(errno)));
     bool whole = unpack_archive(fd, NULL, is_standard ? "standard input" : path, UNPACK_TO_VERIFY,
                                 members, diag);
     close(fd);
@@ -32,7 +32,7 @@ static enum status verify(struct invocation *invocation, const char *path)
         utf8_add_printable(&line, span_of(path));
         buffer_printf(&line, ": OK, %u member%s as in the manifest\n", members.list.count,
                       members.list.count == 1 ? "" : "s");
-        status = status_of(output_to_stdout(invocation, buffer_span(&line)));
+        status = command_status(output_to_stdout(invocation, buffer_span(&line)));
         buffer_free(&line);
     }
     members_free(&members);

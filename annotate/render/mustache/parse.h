@@ -47,7 +47,3 @@ struct mustache_options {
     escaper *escape;
     bool lenient; /* An unknown name or partial is empty, as the specification has it. */
 };
-
-/* Adds the result to `out`. False, with a message that gives the file and line, on failure. */
-bool mustache_render(const struct mustache *template, const struct value *data,
-                     struct mustache_options options, struct buffer *out, struct diag *diag);

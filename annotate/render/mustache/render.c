@@ -1,4 +1,4 @@
-#include "annotate/render/mustache/parse.h"
+#include "annotate/render/mustache/render.h"
 
 #include "parsers/base/limits.h"
 #include "parsers/text/nearest.h"

@@ -1,4 +1,4 @@
-#include "annotate/render/prose/writers.h"
+#include "annotate/render/prose/html.h"
 
 #include "annotate/render/escape.h"
 #include "annotate/render/prose/parse.h"

@@ -1,5 +1,5 @@
 /* Prose as Markdown and as plain text, which lay out their blocks in the same way. */
-#include "annotate/render/prose/writers.h"
+#include "annotate/render/prose/lines.h"
 
 #include "annotate/render/escape.h"
 #include "annotate/render/prose/parse.h"

@@ -1,4 +1,7 @@
-/* parse.h: Markdown as a flat list of steps, with entities decoded and links vetted. */
+/* parse.h: Markdown as a flat list of steps, with entities decoded and links vetted.
+ *
+ * Raw HTML stays text. Only http, https, mailto and relative links survive, and an image becomes a
+ * link, as a report makes no request. */
 #pragma once
 
 #include "parsers/base/arena.h"

@@ -51,12 +51,12 @@ static struct span defining_word(const char *name)
     return word;
 }
 
-static void add_name(struct dossier *dossier, struct evidence *evidence, const char *name)
+static void add_name(struct path_evidence *known, struct evidence *evidence, const char *name)
 {
     struct span word = defining_word(name);
     if (!word.size)
         return;
-    const char *interned = strings_intern(&dossier->words, word);
+    const char *interned = strings_intern(&known->words, word);
     for (uint32_t i = 0; i < evidence->name_count; i++)
         if (evidence->names[i] == interned)
             return;
@@ -88,24 +88,24 @@ static const char **sole_homes(const struct profile *profile)
     return by_function;
 }
 
-static uint32_t add_mention(struct dossier *dossier, struct profile *profile,
+static uint32_t add_mention(struct path_evidence *known, struct profile *profile,
                             struct source_file *file)
 {
-    const char *path = path_normalise(&dossier->arena, file->path);
+    const char *path = path_normalise(&known->arena, file->path);
     if (!*path || strcmp(path, "???") == 0 || file->state == SOURCE_FOUND || file->text.size)
         return NO_ID;
-    const char *key = arena_printf(&dossier->arena, "%d%s", profile->saved, path);
-    uint32_t id = strings_id(&dossier->keys, span_of(key));
-    if (id >= dossier->paths.count)
-        ARRAY_PUSH(dossier->paths, (struct evidence){.path = path, .saved = profile->saved});
-    struct evidence *evidence = &dossier->paths.at[id];
+    const char *key = arena_printf(&known->arena, "%d%s", profile->saved, path);
+    uint32_t id = strings_id(&known->keys, span_of(key));
+    if (id >= known->paths.count)
+        ARRAY_PUSH(known->paths, (struct evidence){.path = path, .saved = profile->saved});
+    struct evidence *evidence = &known->paths.at[id];
     evidence->tools |= 1U << profile->tool;
     evidence->recorded_at = MAX(evidence->recorded_at, profile->recorded_at);
-    ARRAY_PUSH(dossier->mentions, (struct mention){profile, file, id, 0});
-    return dossier->mentions.count - 1;
+    ARRAY_PUSH(known->mentions, (struct mention){profile, file, id, 0});
+    return known->mentions.count - 1;
 }
 
-static void gather_lines(struct dossier *dossier, const struct profile *profile,
+static void gather_lines(struct path_evidence *known, const struct profile *profile,
                          const uint32_t *mention_of)
 {
     bool *system = memory_zeroed(profile->objects.count, sizeof *system);
@@ -114,8 +114,8 @@ static void gather_lines(struct dossier *dossier, const struct profile *profile,
     ARRAY_EACH (location, profile->locations) {
         if (mention_of[location->file] == NO_ID)
             continue;
-        struct mention *mention = &dossier->mentions.at[mention_of[location->file]];
-        struct evidence *evidence = &dossier->paths.at[mention->evidence];
+        struct mention *mention = &known->mentions.at[mention_of[location->file]];
+        struct evidence *evidence = &known->paths.at[mention->evidence];
         uint32_t object = profile->functions.at[location->function].object;
         mention->last_line = MAX(mention->last_line, location->line);
         evidence->last_line = MAX(evidence->last_line, location->line);
@@ -125,7 +125,7 @@ static void gather_lines(struct dossier *dossier, const struct profile *profile,
     free(system);
 }
 
-static void gather_names(struct dossier *dossier, const struct profile *profile,
+static void gather_names(struct path_evidence *known, const struct profile *profile,
                          const uint32_t *mention_of)
 {
     const char **homes = sole_homes(profile);
@@ -134,44 +134,44 @@ static void gather_names(struct dossier *dossier, const struct profile *profile,
         uint32_t mention = mention_of[function->file];
         if (mention == NO_ID || !homes[i])
             continue;
-        struct evidence *evidence = &dossier->paths.at[dossier->mentions.at[mention].evidence];
+        struct evidence *evidence = &known->paths.at[known->mentions.at[mention].evidence];
         if (evidence->name_count < EVIDENCE_NAMES)
-            add_name(dossier, evidence, function->name);
+            add_name(known, evidence, function->name);
     }
     free(homes);
 }
 
-static void gather_profile(struct dossier *dossier, struct profile *profile)
+static void gather_profile(struct path_evidence *known, struct profile *profile)
 {
     uint32_t *mention_of = memory_zeroed(profile->files.count, sizeof *mention_of);
-    uint32_t before = dossier->mentions.count;
+    uint32_t before = known->mentions.count;
     for (uint32_t i = 0; i < profile->files.count; i++)
-        mention_of[i] = add_mention(dossier, profile, &profile->files.at[i]);
-    if (dossier->mentions.count > before) {
-        gather_lines(dossier, profile, mention_of);
-        gather_names(dossier, profile, mention_of);
+        mention_of[i] = add_mention(known, profile, &profile->files.at[i]);
+    if (known->mentions.count > before) {
+        gather_lines(known, profile, mention_of);
+        gather_names(known, profile, mention_of);
     }
     free(mention_of);
 }
 
-struct dossier dossier_gather(struct study *study)
+struct path_evidence evidence_gather(struct study *study)
 {
-    struct dossier dossier = {0};
+    struct path_evidence known = {0};
     ARRAY_EACH (profile, study->profiles)
-        gather_profile(&dossier, *profile);
-    ARRAY_EACH (evidence, dossier.paths)
+        gather_profile(&known, *profile);
+    ARRAY_EACH (evidence, known.paths)
         evidence->system = is_system_path(evidence->path) ||
                            (evidence->in_system_object && !evidence->in_own_object);
-    return dossier;
+    return known;
 }
 
-void dossier_free(struct dossier *dossier)
+void evidence_free(struct path_evidence *known)
 {
-    free(dossier->paths.at);
-    free(dossier->mentions.at);
-    strings_free(&dossier->keys);
-    strings_free(&dossier->words);
-    arena_free(&dossier->arena);
+    free(known->paths.at);
+    free(known->mentions.at);
+    strings_free(&known->keys);
+    strings_free(&known->words);
+    arena_free(&known->arena);
 }
 
 static bool holds_word(const char *text, const char *word)

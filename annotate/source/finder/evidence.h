@@ -29,16 +29,16 @@ struct mention {
     uint32_t last_line;
 };
 
-struct dossier {
+struct path_evidence {
     ARRAY(struct evidence) paths;
     ARRAY(struct mention) mentions;
     struct strings keys, words;
     struct arena arena;
 };
 
-/* The dossier points into the study. The caller frees it. */
-struct dossier dossier_gather(struct study *study);
-void dossier_free(struct dossier *dossier);
+/* The result points into the study. The caller frees it. */
+struct path_evidence evidence_gather(struct study *study);
+void evidence_free(struct path_evidence *known);
 
 /* How many of the names the text holds. */
 uint32_t evidence_names_in(const struct evidence *evidence, const char *text);

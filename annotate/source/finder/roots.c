@@ -50,7 +50,7 @@ static const char *real_folder(struct roots *roots, const char *path)
     char real[PATH_MAX];
     if (!realpath(path, real))
         return NULL;
-    if (is_folder(real))
+    if (file_is_folder(real))
         return arena_printf(&roots->arena, "%s%s", real, real[1] ? "/" : "");
     errno = ENOTDIR;
     return NULL;

@@ -91,9 +91,10 @@ static const char *read_bytes(int fd, struct buffer *bytes, int64_t *modified)
         return "not a regular file";
     if (status.st_size > LIMIT_SOURCE_BYTES)
         return "larger than the source size limit of 64 MiB";
-    *modified = modified_at(&status);
+    *modified = file_modified_at(&status);
     /* The kernel's files, as under /proc, claim to be empty and hold secrets. */
-    return !status.st_size || read_all(fd, LIMIT_SOURCE_BYTES, bytes) ? NULL : "cannot be read";
+    return !status.st_size || file_read_all(fd, LIMIT_SOURCE_BYTES, bytes) ? NULL
+                                                                           : "cannot be read";
 }
 
 struct source_text source_text_read(const char *path)

@@ -47,8 +47,8 @@ struct verdict {
 
 struct finder {
     struct roots *roots;
-    struct dossier dossier;
-    struct verdict *verdicts;  /* One for each of the dossier's paths. */
+    struct path_evidence known;
+    struct verdict *verdicts;  /* One for each of the known's paths. */
     struct strings real_paths; /* Numbers the disk files. */
     ARRAY(struct disk_file) disk_files;
     struct strings labels; /* Each `found_as` in use. */
@@ -229,8 +229,8 @@ static bool is_other_spelling(const struct evidence *evidence, const struct verd
 
 static void settle_rival_claims(struct finder *finder)
 {
-    const struct evidence *paths = finder->dossier.paths.at;
-    for (uint32_t i = 0; i < finder->dossier.paths.count; i++) {
+    const struct evidence *paths = finder->known.paths.at;
+    for (uint32_t i = 0; i < finder->known.paths.count; i++) {
         const struct verdict *verdict = &finder->verdicts[i];
         if (verdict->state != SOURCE_FOUND)
             continue;
@@ -238,7 +238,7 @@ static void settle_rival_claims(struct finder *finder)
         if (*best == NO_ID || by_strength(verdict, &finder->verdicts[*best]) > 0)
             *best = i;
     }
-    for (uint32_t i = 0; i < finder->dossier.paths.count; i++) {
+    for (uint32_t i = 0; i < finder->known.paths.count; i++) {
         struct verdict *verdict = &finder->verdicts[i];
         if (verdict->state != SOURCE_FOUND)
             continue;
@@ -284,7 +284,7 @@ static const char *choose_label(struct finder *finder, const struct candidate *c
 static const char *flag(struct finder *finder, const struct mention *mention,
                         struct disk_file *disk_file)
 {
-    const struct evidence *evidence = &finder->dossier.paths.at[mention->evidence];
+    const struct evidence *evidence = &finder->known.paths.at[mention->evidence];
     const struct verdict *verdict = &finder->verdicts[mention->evidence];
     bool newer = is_newer(&disk_file->text, mention->profile->recorded_at);
     enum trouble trouble;
@@ -345,7 +345,7 @@ static void finder_free(struct finder *finder)
     free(finder->labelled_texts.at);
     strings_free(&finder->real_paths);
     strings_free(&finder->labels);
-    dossier_free(&finder->dossier);
+    evidence_free(&finder->known);
     roots_close(finder->roots);
     arena_free(&finder->arena);
 }
@@ -355,16 +355,15 @@ bool sources_find(struct study *study, const struct source_roots *roots, struct 
     struct finder finder = {.roots = roots_open(roots, diag), .diag = diag};
     if (!finder.roots)
         return false;
-    finder.dossier = dossier_gather(study);
-    finder.verdicts =
-        arena_alloc(&finder.arena, finder.dossier.paths.count, sizeof *finder.verdicts);
-    ARRAY_EACH (evidence, finder.dossier.paths)
+    finder.known = evidence_gather(study);
+    finder.verdicts = arena_alloc(&finder.arena, finder.known.paths.count, sizeof *finder.verdicts);
+    ARRAY_EACH (evidence, finder.known.paths)
         roots_expect(finder.roots, evidence->path);
-    for (uint32_t i = 0; i < finder.dossier.paths.count; i++)
-        finder.verdicts[i] = seek(&finder, &finder.dossier.paths.at[i]);
+    for (uint32_t i = 0; i < finder.known.paths.count; i++)
+        finder.verdicts[i] = seek(&finder, &finder.known.paths.at[i]);
     settle_rival_claims(&finder);
     reserve_labels(&finder, study);
-    ARRAY_EACH (mention, finder.dossier.mentions)
+    ARRAY_EACH (mention, finder.known.mentions)
         deliver(&finder, mention);
     for (int trouble = 0; trouble < TROUBLE_COUNT; trouble++)
         if (finder.troubles[trouble] > WARNINGS_SHOWN)

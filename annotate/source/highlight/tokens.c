@@ -263,7 +263,7 @@ static void scan_margin(struct scanner *scanner)
         emit(scanner, TOKEN_PLAIN, 6);
 }
 
-struct highlighter highlighter_for(const char *path)
+struct highlighter highlight_start(const char *path)
 {
     return (struct highlighter){.language = language_for(path)};
 }

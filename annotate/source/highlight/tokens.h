@@ -31,7 +31,7 @@ struct highlighter {
 };
 
 /* Chooses the language by the file's name. */
-struct highlighter highlighter_for(const char *path);
+struct highlighter highlight_start(const char *path);
 
 /* Give it every line in order. Replaces the contents of `tokens`, whose texts together are the
  * whole line; neighbours differ in kind. The caller frees `tokens->at`. */

@@ -10,7 +10,7 @@ enum {
     TOKEN_IN_COMMENT = 2,
 };
 
-void line_key(struct span line, struct buffer *key)
+void likeness_key(struct span line, struct buffer *key)
 {
     key->size = 0;
     line = span_trim(line);
@@ -22,7 +22,7 @@ void line_key(struct span line, struct buffer *key)
             after_blank = true;
             continue;
         }
-        if (after_blank && is_word_part(last) && is_word_part(*at))
+        if (after_blank && is_word_character(last) && is_word_character(*at))
             out[key->size++] = ' ';
         if (*at == '"' && last != '\\' && (in_string || last != '\''))
             in_string = !in_string;
@@ -31,10 +31,10 @@ void line_key(struct span line, struct buffer *key)
     }
 }
 
-bool line_has_word(struct span line)
+bool likeness_has_word(struct span line)
 {
     for (size_t i = 0; i < line.size; i++)
-        if (is_word_part(line.at[i]))
+        if (is_word_character(line.at[i]))
             return true;
     return false;
 }
@@ -51,9 +51,9 @@ static uint32_t token_weight(uint32_t token)
 
 static uint32_t take_token(struct span *text)
 {
-    bool is_word = is_word_part(text->at[0]);
+    bool is_word = is_word_character(text->at[0]);
     size_t size = 1;
-    while (is_word && size < text->size && is_word_part(text->at[size]))
+    while (is_word && size < text->size && is_word_character(text->at[size]))
         size++;
     uint32_t hash = index_hash(text->at, size) & ~(uint32_t)(TOKEN_IS_WORD | TOKEN_IN_COMMENT);
     *text = span_trim_left(span_from(*text, size));
@@ -66,7 +66,7 @@ static int by_value(const void *a, const void *b)
 }
 
 /* A comment after code is left out, and a line of comment resembles only other comments. */
-struct line_print line_print(struct span line, struct id_list *tokens)
+struct line_print likeness_print(struct span line, struct id_list *tokens)
 {
     struct line_print print = {.first = tokens->count};
     line = span_trim(line);
@@ -83,7 +83,7 @@ struct line_print line_print(struct span line, struct id_list *tokens)
     return print;
 }
 
-uint32_t line_likeness(struct line_print a, struct line_print b, const struct id_list *tokens)
+uint32_t likeness_of(struct line_print a, struct line_print b, const struct id_list *tokens)
 {
     if (!(a.words & b.words))
         return 0;

@@ -53,7 +53,7 @@ static void count_runs(struct runs *runs, const struct match_side *side,
 static bool run_has_word(const struct match_side *side, uint32_t first, uint32_t length)
 {
     for (uint32_t line = first; line < first + length; line++)
-        if (line_has_word(side->lines[line]))
+        if (likeness_has_word(side->lines[line]))
             return true;
     return false;
 }
@@ -102,8 +102,9 @@ static struct candidate *candidates_of(const struct match_side *side, const stru
     struct candidate *candidates = memory_zeroed(lines->count, sizeof *candidates);
     for (uint32_t i = 0; i < lines->count; i++) {
         uint32_t line = lines->at[i];
-        candidates[i] = (struct candidate){line, side->key[line], line_has_word(side->lines[line]),
-                                           line_print(side->lines[line], tokens)};
+        candidates[i] =
+            (struct candidate){line, side->key[line], likeness_has_word(side->lines[line]),
+                               likeness_print(side->lines[line], tokens)};
     }
     return candidates;
 }
@@ -113,7 +114,7 @@ static uint32_t pair_score(const struct aligner *aligner, const struct candidate
 {
     if (before->key == after->key)
         return before->has_word ? SCORE_SAME : SCORE_SAME_SIGNS;
-    uint32_t likeness = line_likeness(before->print, after->print, &aligner->tokens);
+    uint32_t likeness = likeness_of(before->print, after->print, &aligner->tokens);
     return likeness >= aligner->least_likeness ? likeness : 0;
 }
 

@@ -41,7 +41,7 @@ static struct match_side key_lines(const struct linemap_side *text, struct strin
     };
     struct buffer key = {0};
     for (uint32_t line = 1; line <= side.count; line++) {
-        line_key(text->lines[line], &key);
+        likeness_key(text->lines[line], &key);
         side.key[line] = strings_id(keys, buffer_span(&key));
         side.partner[line] = NO_ID;
     }
@@ -250,7 +250,7 @@ void linemap_free(struct linemap *map)
     free(map);
 }
 
-const char *code_status_name(enum code_status status)
+const char *linemap_status_name(enum code_status status)
 {
     static const char *const names[] = {"same", "changed", "added", "removed"};
     return names[status];

@@ -39,4 +39,4 @@ struct linemap *linemap_new(struct span before, struct span after);
 void linemap_free(struct linemap *map); /* Accepts NULL. */
 
 /* "same", "changed", "added" or "removed". */
-const char *code_status_name(enum code_status status);
+const char *linemap_status_name(enum code_status status);

@@ -75,7 +75,7 @@ static struct debug_name qualify(Dwarf_Die entry, Dwarf_Off offset, const char *
     return name;
 }
 
-struct debug_name debug_name_of(struct debug_names *names, Dwarf_Die *entry, struct arena *arena)
+struct debug_name inlined_name_of(struct debug_names *names, Dwarf_Die *entry, struct arena *arena)
 {
     const char *name = text_of(entry, DW_AT_linkage_name);
     if (name || (name = text_of(entry, DW_AT_MIPS_linkage_name)))
@@ -94,7 +94,7 @@ struct debug_name debug_name_of(struct debug_names *names, Dwarf_Die *entry, str
     return names->list.at[id].name;
 }
 
-void debug_names_free(struct debug_names *names)
+void inlined_names_free(struct debug_names *names)
 {
     free(names->list.at);
     index_free(&names->index);

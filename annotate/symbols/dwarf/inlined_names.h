@@ -18,5 +18,5 @@ struct debug_name {
 
 /* The linker's name. gcc gives none for a C++ function that is private to its unit, so that gets
  * its name in the source, after those of the namespaces, classes and functions around it. */
-struct debug_name debug_name_of(struct debug_names *names, Dwarf_Die *entry, struct arena *arena);
-void debug_names_free(struct debug_names *names);
+struct debug_name inlined_name_of(struct debug_names *names, Dwarf_Die *entry, struct arena *arena);
+void inlined_names_free(struct debug_names *names);

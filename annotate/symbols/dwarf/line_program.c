@@ -17,7 +17,7 @@ struct program {
 
     struct row row, last;
     bool has_last, dropped;
-    void (*report)(void *context, const struct line_range *range);
+    void (*report)(void *context, const struct address_range *range);
     void *context;
 };
 
@@ -69,8 +69,9 @@ static void add_row(struct program *program)
 {
     struct row last = program->last;
     if (program->has_last && !program->dropped && last.address < program->row.address)
-        program->report(program->context, &(struct line_range){last.address, program->row.address,
-                                                               last.file, (uint32_t)last.line});
+        program->report(program->context,
+                        &(struct address_range){last.address, program->row.address, last.file,
+                                                (uint32_t)last.line});
     program->last = program->row;
     program->has_last = true;
 }
@@ -133,7 +134,8 @@ static void run_standard(struct program *program, unsigned opcode)
 }
 
 void line_program_run(struct span bytes, bool big_endian,
-                      void (*report)(void *context, const struct line_range *range), void *context)
+                      void (*report)(void *context, const struct address_range *range),
+                      void *context)
 {
     struct program program = {
         .rest = bytes, .big_endian = big_endian, .report = report, .context = context};

@@ -7,7 +7,7 @@
 
 #include "parsers/base/span.h"
 
-struct line_range {
+struct address_range {
     uint64_t low, high;
     uint64_t file; /* As the unit numbers its files. */
     uint32_t line;
@@ -16,4 +16,5 @@ struct line_range {
 /* `bytes` start at the program's header. Reports each range of code that the linker kept, and
  * stops quietly at any damage. */
 void line_program_run(struct span bytes, bool big_endian,
-                      void (*report)(void *context, const struct line_range *range), void *context);
+                      void (*report)(void *context, const struct address_range *range),
+                      void *context);

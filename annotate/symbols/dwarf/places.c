@@ -80,7 +80,7 @@ static Dwarf *begin_dwarf(const struct elf_file *file)
     return dwarf;
 }
 
-void debug_info_unpack(struct binary *binary)
+void places_unpack(struct binary *binary)
 {
     dwarf_end(begin_dwarf(binary_dwarf_file(binary)));
 }
@@ -123,7 +123,7 @@ static void add_unit(struct batch *batch, Dwarf_Die *entry, struct place_run all
     struct unit unit = {.offset = dwarf_dieoffset(entry), .first = batch->by_unit.count};
     Dwarf_Addr base, low, high;
     for (ptrdiff_t next = 0; (next = dwarf_ranges(entry, next, &base, &low, &high)) > 0;) {
-        struct place_run covered = places_within(all, low, high);
+        struct place_run covered = unit_places_within(all, low, high);
         for (uint32_t i = 0; i < covered.count; i++) {
             if (!taken[covered.at + i - all.at])
                 ARRAY_PUSH(batch->by_unit, covered.at[i]);
@@ -163,7 +163,7 @@ static bool read_units(void *context, uint32_t index)
         qsort(places.at, places.count, sizeof *places.at, compare_places);
         Dwarf_Die entry;
         if (dwarf_offdie(reader->dwarf, unit.offset, &entry))
-            debug_unit_read(&entry, batch->lines, places, &reader->arena);
+            unit_read(&entry, batch->lines, places, &reader->arena);
     }
     return true;
 }

@@ -8,20 +8,20 @@
 #define UNNAMED_CLASS "{lambda}"
 
 /* A function, or one inlined copy of a function. Text that is unknown is "". */
-struct scope {
+struct inline_scope {
     const char *name; /* Of an inlined one: the linker's name, or else that in the source. */
     const char *file; /* Where it is declared. */
     uint32_t line;
 
-    const struct scope *caller; /* What it was inlined into; NULL for a real function. */
+    const struct inline_scope *caller; /* What it was inlined into; NULL for a real function. */
     const char *call_file;
     uint32_t call_line;
 };
 
 struct place {
     uint64_t address;
-    const struct scope *scope; /* The innermost one, or NULL. */
-    const char *file;          /* NULL if the address has no line. */
+    const struct inline_scope *scope; /* The innermost one, or NULL. */
+    const char *file;                 /* NULL if the address has no line. */
     uint32_t line;
 };
 
@@ -41,4 +41,4 @@ const struct place *places_answer(const struct places *places, uint64_t address)
 void places_free(struct places *places);
 
 /* Does the slow start of places_look_up ahead of time. It touches nothing but that binary. */
-void debug_info_unpack(struct binary *binary);
+void places_unpack(struct binary *binary);

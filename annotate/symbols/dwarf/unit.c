@@ -14,7 +14,7 @@ struct known_path {
 /* An entry whose children are being visited, and the function that they belong to. */
 struct level {
     Dwarf_Die entry;
-    const struct scope *scope;
+    const struct inline_scope *scope;
 };
 
 struct unit_reading {
@@ -42,7 +42,7 @@ static uint32_t count_below(struct place_run places, uint64_t address)
     return low;
 }
 
-struct place_run places_within(struct place_run places, uint64_t low, uint64_t high)
+struct place_run unit_places_within(struct place_run places, uint64_t low, uint64_t high)
 {
     if (low == 0 || low >= high)
         return (struct place_run){0};
@@ -89,22 +89,23 @@ static const char *file_of(struct unit_reading *reading, Dwarf_Attribute *attrib
     return whole_path(reading, dwarf_filesrc(files, number_of(attribute), NULL, NULL));
 }
 
-static void note_declaration(struct unit_reading *reading, Dwarf_Die *entry, struct scope *scope)
+static void note_declaration(struct unit_reading *reading, Dwarf_Die *entry,
+                             struct inline_scope *scope)
 {
     Dwarf_Attribute attribute;
     scope->file = file_of(reading, dwarf_attr_integrate(entry, DW_AT_decl_file, &attribute));
     scope->line = number_of(dwarf_attr_integrate(entry, DW_AT_decl_line, &attribute));
 }
 
-static const struct scope *new_scope(struct unit_reading *reading, Dwarf_Die *entry,
-                                     const struct scope *caller)
+static const struct inline_scope *new_scope(struct unit_reading *reading, Dwarf_Die *entry,
+                                            const struct inline_scope *caller)
 {
     Dwarf_Attribute attribute;
-    struct scope *scope = arena_alloc(reading->arena, 1, sizeof *scope);
+    struct inline_scope *scope = arena_alloc(reading->arena, 1, sizeof *scope);
     scope->name = "";
     note_declaration(reading, entry, scope);
     if (caller) {
-        struct debug_name name = debug_name_of(&reading->names, entry, reading->arena);
+        struct debug_name name = inlined_name_of(&reading->names, entry, reading->arena);
         scope->name = name.text;
         if (!scope->line &&
             name.owner.addr) /* gcc gives the place of a lambda only for its class. */
@@ -117,16 +118,16 @@ static const struct scope *new_scope(struct unit_reading *reading, Dwarf_Die *en
 }
 
 /* Gives the function the places that it covers, which its children may take over. NULL if none. */
-static const struct scope *claim_places(struct unit_reading *reading, Dwarf_Die *entry,
-                                        const struct scope *caller)
+static const struct inline_scope *claim_places(struct unit_reading *reading, Dwarf_Die *entry,
+                                               const struct inline_scope *caller)
 {
     /* Most entries only declare a function, and this finds that out without reading them. */
     if (!dwarf_hasattr(entry, DW_AT_low_pc) && !dwarf_hasattr(entry, DW_AT_ranges))
         return NULL;
-    const struct scope *scope = NULL;
+    const struct inline_scope *scope = NULL;
     Dwarf_Addr base, low, high;
     for (ptrdiff_t next = 0; (next = dwarf_ranges(entry, next, &base, &low, &high)) > 0;) {
-        struct place_run covered = places_within(reading->places, low, high);
+        struct place_run covered = unit_places_within(reading->places, low, high);
         if (covered.count && !scope)
             scope = new_scope(reading, entry, caller);
         for (uint32_t i = 0; i < covered.count; i++)
@@ -136,7 +137,7 @@ static const struct scope *claim_places(struct unit_reading *reading, Dwarf_Die 
 }
 
 /* Whether the entry's children can hold code. Sets `scope` to theirs. */
-static bool visit(struct unit_reading *reading, Dwarf_Die *entry, const struct scope **scope)
+static bool visit(struct unit_reading *reading, Dwarf_Die *entry, const struct inline_scope **scope)
 {
     switch (dwarf_tag(entry)) {
     case DW_TAG_subprogram: /* It may hold nested functions, whose code lies elsewhere. */
@@ -179,7 +180,7 @@ static void find_scopes(struct unit_reading *reading, Dwarf_Die *unit)
     free(levels.at);
 }
 
-static void give_line(void *context, const struct line_range *range)
+static void give_line(void *context, const struct address_range *range)
 {
     struct unit_reading *reading = context;
     struct place_run places = reading->places;
@@ -204,8 +205,8 @@ static void find_lines(struct unit_reading *reading, Dwarf_Die *unit, struct lin
         line_program_run(span_from(lines.bytes, offset), lines.big_endian, give_line, reading);
 }
 
-void debug_unit_read(Dwarf_Die *unit, struct line_section lines, struct place_run places,
-                     struct arena *arena)
+void unit_read(Dwarf_Die *unit, struct line_section lines, struct place_run places,
+               struct arena *arena)
 {
     Dwarf_Attribute attribute;
     struct unit_reading reading = {
@@ -220,7 +221,7 @@ void debug_unit_read(Dwarf_Die *unit, struct line_section lines, struct place_ru
     bool is_split = dwarf_cu_info(unit->cu, NULL, &type, NULL, &split, NULL, NULL, NULL) == 0 &&
                     type == DW_UT_skeleton && split.addr;
     find_scopes(&reading, is_split ? &split : unit);
-    debug_names_free(&reading.names);
+    inlined_names_free(&reading.names);
     free(reading.paths.at);
     index_free(&reading.path_index);
 }

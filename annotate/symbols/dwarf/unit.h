@@ -19,9 +19,9 @@ struct place_run {
 
 /* The places that lie in [low, high). Code that the linker dropped is said to be at 0: it has none.
  */
-struct place_run places_within(struct place_run places, uint64_t low, uint64_t high);
+struct place_run unit_places_within(struct place_run places, uint64_t low, uint64_t high);
 
 /* Fills in the places, all of which lie in the unit. What they point to lives in the arena or in
  * the unit's Dwarf. */
-void debug_unit_read(Dwarf_Die *unit, struct line_section lines, struct place_run places,
-                     struct arena *arena);
+void unit_read(Dwarf_Die *unit, struct line_section lines, struct place_run places,
+               struct arena *arena);

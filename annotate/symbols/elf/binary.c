@@ -1,6 +1,7 @@
 #include "annotate/symbols/elf/binary.h"
 
 #include "annotate/symbols/elf/debug_file.h"
+#include "annotate/symbols/names/demangle.h"
 #include "annotate/symbols/names/spelling.h"
 
 static void read_segments(struct binary *binary)

@@ -32,7 +32,7 @@ static bool is_x86_indirect_call(const unsigned char *code, size_t size)
     return size == 2U + has_sib + (mode == 0 && base == 5 ? 4 : displacements[mode]);
 }
 
-static struct call x86_call(const struct binary *binary, uint64_t address)
+static struct call_site x86_call(const struct binary *binary, uint64_t address)
 {
     enum {
         DIRECT_SIZE = 5,
@@ -42,32 +42,32 @@ static struct call x86_call(const struct binary *binary, uint64_t address)
     if (code && code[0] == 0xe8) {
         uint64_t target = displaced(address, code + 1);
         if (binary_segment_at(binary, target))
-            return (struct call){CALL_DIRECT, target};
+            return (struct call_site){CALL_DIRECT, target};
     }
     code = code_before(binary, address, DIRECT_SIZE + 1);
     if (code && code[0] == 0xff && code[1] == 0x15) { /* call *pointer(%rip) */
         uint64_t base = binary->file.header.e_machine == EM_X86_64 ? address : 0;
-        return (struct call){CALL_INDIRECT, displaced(base, code + 2)};
+        return (struct call_site){CALL_INDIRECT, displaced(base, code + 2)};
     }
     for (size_t size = 2; size <= LONGEST_INDIRECT; size++)
         if (is_x86_indirect_call(code_before(binary, address, size), size))
-            return (struct call){.kind = CALL_INDIRECT};
-    return (struct call){.kind = CALL_NONE};
+            return (struct call_site){.kind = CALL_INDIRECT};
+    return (struct call_site){.kind = CALL_NONE};
 }
 
-static struct call aarch64_call(const struct binary *binary, uint64_t address)
+static struct call_site aarch64_call(const struct binary *binary, uint64_t address)
 {
     const unsigned char *code = address % 4 ? NULL : code_before(binary, address, 4);
     uint32_t word = code ? little_word(code) : 0;
     if (word >> 26 == 0x25) { /* BL, with a signed distance of 26 bits, in words. */
         int64_t distance = (int32_t)(word << 6) / 16;
-        return (struct call){CALL_DIRECT, address - 4 + (uint64_t)distance};
+        return (struct call_site){CALL_DIRECT, address - 4 + (uint64_t)distance};
     }
     bool is_blr = (word & 0xfefff000) == 0xd63f0000; /* With or without pointer authentication. */
-    return (struct call){.kind = is_blr ? CALL_INDIRECT : CALL_NONE};
+    return (struct call_site){.kind = is_blr ? CALL_INDIRECT : CALL_NONE};
 }
 
-struct call call_ending_at(const struct binary *binary, uint64_t address)
+struct call_site call_site_ending_at(const struct binary *binary, uint64_t address)
 {
     const struct segment *segment = binary_segment_at(binary, address - 1);
     bool readable = !segment || segment->stored;
@@ -76,5 +76,5 @@ struct call call_ending_at(const struct binary *binary, uint64_t address)
         return x86_call(binary, address);
     if (readable && machine == EM_AARCH64)
         return aarch64_call(binary, address);
-    return (struct call){.kind = CALL_UNKNOWABLE};
+    return (struct call_site){.kind = CALL_UNKNOWABLE};
 }

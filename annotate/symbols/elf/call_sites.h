@@ -10,10 +10,10 @@ enum call_kind {
     CALL_INDIRECT,
 };
 
-struct call {
+struct call_site {
     enum call_kind kind;
     uint64_t target; /* Where it goes, or the address of a pointer to that; or 0. */
 };
 
 /* On x86, other bytes can look like a call by chance, but no call is missed. */
-struct call call_ending_at(const struct binary *binary, uint64_t address);
+struct call_site call_site_ending_at(const struct binary *binary, uint64_t address);

@@ -81,7 +81,7 @@ bool debug_file_find_shared(const struct elf_file *file, Dwarf *dwarf, struct el
     ssize_t id_size = dwelf_dwarf_gnu_debugaltlink(dwarf, &name, &id_bytes);
     if (id_size <= 0)
         return id_size == 0;
-    const char *id = build_id_text(arena, id_bytes, (size_t)id_size);
+    const char *id = elf_build_id_text(arena, id_bytes, (size_t)id_size);
     const char *folder = real_folder(file, arena);
     struct string_list paths = {0};
     ARRAY_PUSH(paths, *name == '/' ? name : arena_printf(arena, "%s/%s", folder, name));

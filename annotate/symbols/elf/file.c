@@ -7,7 +7,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-const char *build_id_text(struct arena *arena, const void *bytes, size_t size)
+const char *elf_build_id_text(struct arena *arena, const void *bytes, size_t size)
 {
     static const char digits[] = "0123456789abcdef";
     char *text = arena_alloc(arena, 2 * size + 1, 1);
@@ -19,7 +19,7 @@ const char *build_id_text(struct arena *arena, const void *bytes, size_t size)
     return text;
 }
 
-bool build_ids_agree(const char *a, const char *b)
+bool elf_build_ids_agree(const char *a, const char *b)
 {
     size_t shared = MIN(strlen(a), strlen(b));
     return shared && strncmp(a, b, shared) == 0;
@@ -59,9 +59,9 @@ const char *elf_file_open(struct elf_file *file, const char *path, struct arena 
     }
     const void *id = NULL;
     ssize_t id_size = dwelf_elf_gnu_build_id(file->elf, &id);
-    file->build_id = id_size > 0 ? build_id_text(arena, id, (size_t)id_size) : "";
+    file->build_id = id_size > 0 ? elf_build_id_text(arena, id, (size_t)id_size) : "";
     file->path = arena_copy(arena, span_of(path));
-    file->modified_at = modified_at(&status);
+    file->modified_at = file_modified_at(&status);
     file->device = status.st_dev;
     file->inode = status.st_ino;
     return NULL;

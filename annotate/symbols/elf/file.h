@@ -25,6 +25,6 @@ const char *elf_file_section_name(const struct elf_file *file, Elf_Scn *section)
 /* NULL if the file has no DWARF lines. */
 Elf_Scn *elf_file_line_section(const struct elf_file *file);
 
-const char *build_id_text(struct arena *arena, const void *bytes, size_t size);
+const char *elf_build_id_text(struct arena *arena, const void *bytes, size_t size);
 /* Older releases of perf pad a short id with zeroes, and all cut a long one to 20 bytes. */
-bool build_ids_agree(const char *a, const char *b);
+bool elf_build_ids_agree(const char *a, const char *b);

@@ -45,7 +45,7 @@ static bool has_callees(const struct binary *binary, const struct gmon *gmon)
         if (!symbol && !binary->stripped)
             return false;
         if ((!symbol || symbol->address != arc->to) &&
-            call_ending_at(binary, arc->to).kind == CALL_NONE)
+            call_site_ending_at(binary, arc->to).kind == CALL_NONE)
             return false;
     }
     return true;
@@ -71,7 +71,7 @@ static struct binary *choose_named(struct symbols *symbols, const struct gmon *g
                                    struct buffer *reasons)
 {
     struct binary *best = NULL;
-    ARRAY_EACH (entry, symbols->shelf) {
+    ARRAY_EACH (entry, symbols->binaries) {
         if (!entry->named)
             continue;
         entry->wanted = true;
@@ -107,7 +107,7 @@ static struct string_list list_executables(const char *folder, struct arena *are
 
 static bool is_copy(const struct binary *a, const struct binary *b)
 {
-    return build_ids_agree(a->file.build_id, b->file.build_id) ||
+    return elf_build_ids_agree(a->file.build_id, b->file.build_id) ||
            span_equal(a->file.bytes, b->file.bytes);
 }
 
@@ -125,7 +125,7 @@ static struct binary *choose_beside(struct symbols *symbols, const struct gmon *
         if (fits && binary->stripped) {
             add_reason(reasons, binary, STRIPPED);
         } else if (fits && !chosen) {
-            chosen = shelf_open(symbols, paths.at[i], &problem);
+            chosen = binaries_open(symbols, paths.at[i], &problem);
         } else if (fits && !is_copy(binary, chosen)) {
             add_reason(reasons, binary,
                        arena_printf(&arena, "it fits, but so does %s", chosen->file.path));
@@ -146,13 +146,13 @@ struct binary *gmon_find_program(struct symbols *symbols, const struct gmon *gmo
     if (!binary && strcmp(path, "-") != 0)
         binary = choose_beside(symbols, gmon, path, &reasons);
     if (binary)
-        shelf_mark_used(symbols, binary);
+        binaries_mark_used(symbols, binary);
     else
         diag_report(input->diag, SEVERITY_ERROR, input->name, 0,
                     "a gmon.out needs the symbols of the program that wrote it (%s); give that "
                     "very build, made with -pg -g, with %s",
                     reasons.size ? buffer_string(&reasons) : "no executable beside it fits",
-                    shelf_option(symbols));
+                    binaries_option(symbols));
     buffer_free(&reasons);
     return binary;
 }

@@ -4,7 +4,7 @@
 #include "annotate/symbols/resolve/binaries.h"
 #include "parsers/formats/gprof/gmon.h"
 
-/* The --binary that fits, or else the one executable beside `path` that does. The shelf owns it.
+/* The --binary that fits, or else the one executable beside `path` that does. `symbols` owns it.
  * NULL, with the reason, if there is none: another build's symbols would misname everything. */
 struct binary *gmon_find_program(struct symbols *symbols, const struct gmon *gmon,
                                  const struct input *input, const char *path);

@@ -30,7 +30,7 @@ static int64_t share_up_to(int64_t whole, uint64_t point, uint64_t all)
     return point >= all ? whole : MIN(whole, llroundl((long double)whole * point / all));
 }
 
-int64_t share_between(int64_t whole, uint64_t from, uint64_t to, uint64_t all)
+int64_t propagate_share(int64_t whole, uint64_t from, uint64_t to, uint64_t all)
 {
     return share_up_to(whole, to, all) - share_up_to(whole, from, all);
 }
@@ -114,7 +114,7 @@ static void charge(struct graph *graph, uint32_t function)
         if (callee != own) {
             uint64_t paid = callee->calls_paid;
             callee->calls_paid += (uint64_t)arc.count;
-            time = share_between(callee->time, paid, callee->calls_paid, callee->calls);
+            time = propagate_share(callee->time, paid, callee->calls_paid, callee->calls);
         }
         own->time += time;
         arc.count = 0;

@@ -55,7 +55,7 @@ static void add_pieces(struct conversion *conversion, const struct gmon_bin *bin
         uint64_t next = binary_next_start(conversion->binary, piece.address);
         end = MIN(start + MIN(step, bin->high - start), next - next % UNIT_BYTES);
         piece.symbol = binary_symbol_before(conversion->binary, piece.address);
-        piece.time = share_between(time, start - bin->low, end - bin->low, width);
+        piece.time = propagate_share(time, start - bin->low, end - bin->low, width);
         ARRAY_PUSH(conversion->pieces, piece);
         locator_ask(&conversion->locator, piece.address, piece.symbol);
     }
@@ -71,7 +71,7 @@ static bool share_out_bins(struct conversion *conversion)
     if (__builtin_mul_overflow(samples, MICROSECONDS, &total))
         return false;
     ARRAY_EACH (bin, gmon->bins) {
-        int64_t time = share_between(total / gmon->rate, passed, passed + bin->samples, samples);
+        int64_t time = propagate_share(total / gmon->rate, passed, passed + bin->samples, samples);
         add_pieces(conversion, bin, time);
         passed += bin->samples;
     }
@@ -82,12 +82,12 @@ static bool share_out_bins(struct conversion *conversion)
 static int likelihood(const struct binary *binary, uint64_t address, const struct gmon_arc *arc,
                       const struct symbol *callee)
 {
-    struct call call = call_ending_at(binary, address);
+    struct call_site call = call_site_ending_at(binary, address);
     if (call.kind == CALL_DIRECT && call.target == callee->address)
         return 3;
     if (call.kind != CALL_DIRECT && call.kind != CALL_INDIRECT)
         return 0;
-    struct call mcount = call_ending_at(binary, arc->to);
+    struct call_site mcount = call_site_ending_at(binary, arc->to);
     if (call.target && call.target == mcount.target)
         return 0;
     return call.kind == CALL_INDIRECT ? 2 : 1;
@@ -236,10 +236,10 @@ static struct profile *make_profile(struct symbols *symbols, const struct gmon *
         return NULL;
     }
     propagate_time(profile);
-    if (shelf_is_newer(binary, profile))
-        shelf_warn_newer(symbols, binary, profile);
+    if (binaries_is_newer(binary, profile))
+        binaries_warn_newer(symbols, binary, profile);
     if (profile->locations.count > 1 && !has_lines(profile))
-        shelf_note_no_lines(symbols, binary);
+        binaries_note_no_lines(symbols, binary);
     return profile;
 }
 

@@ -1,5 +1,5 @@
 /* demangle.c: turns each compiler's symbols into the names of its language. */
-#include "annotate/symbols/names/spelling.h"
+#include "annotate/symbols/names/demangle.h"
 
 #include "parsers/base/buffer.h"
 

@@ -286,13 +286,13 @@ const char *name_shortened(struct arena *arena, const char *readable, size_t wid
     return shortened;
 }
 
-bool is_nameless(const char *name)
+bool name_is_missing(const char *name)
 {
     return !*name || strcmp(name, "???") == 0 || strcmp(name, "[unknown]") == 0 ||
            span_starts(span_of(name), "0x");
 }
 
-bool is_start_up(const char *name)
+bool name_is_start_up(const char *name)
 {
     /* Without its symbols, the loader's entry point is known by address. */
     return strcmp(name, "_start") == 0 || strcmp(name, "(below main)") == 0 ||

@@ -4,16 +4,9 @@
 
 #include "parsers/base/arena.h"
 
-/* Demangles C++ and Rust, and spells out Free Pascal and gfortran names. Any other name, and any
- * that is readable already, stays as it is. */
-const char *name_readable(struct arena *arena, const char *raw);
-
 /* A readable name as its source file has it: without the underscore that a Fortran compiler adds
  * to an external procedure. Only the file tells such a name from one of C. */
 const char *name_as_in_source(struct arena *arena, const char *readable, const char *path);
-
-/* A C++ or Rust symbol as perf prints it, with no parameters. Any other name stays as it is. */
-const char *name_as_in_perf(struct arena *arena, const char *raw);
 
 /* A readable name in about `width` columns, with template arguments and parameters elided first. */
 const char *name_shortened(struct arena *arena, const char *readable, size_t width);
@@ -32,6 +25,6 @@ uint32_t name_signature_number(const char *readable);
 const char *name_without_clone(struct arena *arena, const char *readable);
 
 /* Whether a function's name only says that it has none. */
-bool is_nameless(const char *name);
+bool name_is_missing(const char *name);
 /* Whether a function above main is one of those that every program starts with. */
-bool is_start_up(const char *name);
+bool name_is_start_up(const char *name);

@@ -1,7 +1,8 @@
-/* addresses.c: symbols_resolve. The binaries that it works from are kept by shelf.c. */
+/* addresses.c: symbols_resolve. The binaries that it works from are kept by binaries.c. */
 #include "annotate/host/parallel.h"
 #include "annotate/symbols/elf/call_sites.h"
 #include "annotate/symbols/elf/disassembler.h"
+#include "annotate/symbols/names/demangle.h"
 #include "annotate/symbols/names/spelling.h"
 #include "annotate/symbols/resolve/locator.h"
 #include "annotate/symbols/resolve/match.h"
@@ -10,7 +11,7 @@
 
 /* The locations of one object. */
 struct group {
-    struct spots spots;
+    struct sightings spots;
     struct match match;
     bool had_lines; /* The profiler gave some. */
     bool got_lines;
@@ -65,11 +66,11 @@ static void gather_spots(struct resolution *resolution)
         uint32_t real = profile_outermost(profile, id)->function;
         const struct function *function = &profile->functions.at[real];
         struct group *group = &resolution->groups[function->object];
-        struct spot spot = {
+        struct sighting spot = {
             .location = id, .name = function->name, .stem = stem_of(resolution, real)};
         ARRAY_PUSH(group->spots, spot);
         group->had_lines |= location->line != 0;
-        group->weight += magnitude_of(costs_read(&profile->self, id)[0]);
+        group->weight += decimal_magnitude(costs_read(&profile->self, id)[0]);
     }
 }
 
@@ -79,12 +80,12 @@ static uint64_t address_to_ask(const struct binary *binary, const struct locatio
                                uint64_t address)
 {
     bool follows_call = (location->flags & LOCATION_RETURN_ADDRESS) &&
-                        call_ending_at(binary, address).kind != CALL_NONE;
+                        call_site_ending_at(binary, address).kind != CALL_NONE;
     return address - follows_call;
 }
 
 /* A symbol without a size also covers whatever follows it, such as the stubs after _init. */
-static struct symbol *symbol_of(const struct binary *binary, const struct spot *spot,
+static struct symbol *symbol_of(const struct binary *binary, const struct sighting *spot,
                                 uint64_t address)
 {
     struct symbol *symbol = binary_symbol_at(binary, address);
@@ -92,14 +93,14 @@ static struct symbol *symbol_of(const struct binary *binary, const struct spot *
 }
 
 /* NULL for the symbol's own name. After a call that never returns, perf names the next function. */
-static const char *name_for(const struct binary *binary, const struct spot *spot,
+static const char *name_for(const struct binary *binary, const struct sighting *spot,
                             const struct symbol *symbol)
 {
     bool misnamed = spot->misnamed || binary_symbol_before(binary, spot->address) != symbol;
     return symbol && (misnamed || is_unknown_name(spot->name)) ? NULL : spot->name;
 }
 
-static void rewrite(struct locator *locator, const struct spot *spot, bool has_dwarf)
+static void rewrite(struct locator *locator, const struct sighting *spot, bool has_dwarf)
 {
     struct profile *profile = locator->profile;
     struct location old = profile->locations.at[spot->location];
@@ -160,18 +161,18 @@ static bool keeps_its_lines(const struct resolution *resolution, const struct gr
     if (profile->tool != TOOL_PERF)
         return true;
     return group->had_lines &&
-           (!match->binary || (!match->certain && shelf_is_newer(match->binary, profile)));
+           (!match->binary || (!match->certain && binaries_is_newer(match->binary, profile)));
 }
 
 /* Frames without an object come from 'perf script -F' without "dso", and from functions that perf
  * took for inlined ones. Each joins the group of a binary that has its symbol at its address. */
 static void adopt_strays(struct resolution *resolution, struct binary *binary, uint32_t object)
 {
-    struct spots *strays = &resolution->groups[UNKNOWN].spots;
+    struct sightings *strays = &resolution->groups[UNKNOWN].spots;
     struct group *group = &resolution->groups[object];
     uint32_t kept = 0;
     ARRAY_EACH (spot, *strays) {
-        struct fit fit = fit_spots(binary, resolution->profile, (struct spots){spot, 1, 1});
+        struct fit fit = fit_spots(binary, resolution->profile, (struct sightings){spot, 1, 1});
         if (fit.confirmed && spot->placed)
             ARRAY_PUSH(group->spots, *spot);
         else
@@ -195,8 +196,8 @@ static void add_named_objects(struct resolution *resolution)
 {
     struct profile *profile = resolution->profile;
     struct symbols *symbols = resolution->symbols;
-    struct spots *strays = &resolution->groups[UNKNOWN].spots;
-    ARRAY_EACH (entry, symbols->shelf) {
+    struct sightings *strays = &resolution->groups[UNKNOWN].spots;
+    ARRAY_EACH (entry, symbols->binaries) {
         if (!entry->named || !strays->count || was_tried(resolution, entry->binary))
             continue;
         entry->wanted = true;
@@ -209,7 +210,7 @@ static void add_named_objects(struct resolution *resolution)
             continue;
         resolution->groups[object].match.binary = entry->binary;
         resolution->groups[object].had_lines = resolution->groups[UNKNOWN].had_lines;
-        shelf_mark_used(symbols, entry->binary);
+        binaries_mark_used(symbols, entry->binary);
         adopt_strays(resolution, entry->binary, object);
     }
 }
@@ -219,7 +220,7 @@ static void match_groups(struct resolution *resolution)
     struct profile *profile = resolution->profile;
     for (uint32_t object = 1; object < profile->objects.count; object++) {
         struct group *group = &resolution->groups[object];
-        if (!group->spots.count || !object_is_file(profile->objects.at[object].path))
+        if (!group->spots.count || !match_path_is_file(profile->objects.at[object].path))
             continue;
         group->match =
             match_object(resolution->symbols, profile, object, group->spots, &resolution->arena);
@@ -235,16 +236,16 @@ static void warn_of_match(struct resolution *resolution, const struct group *gro
     const struct profile *profile = resolution->profile;
     const struct match *match = &group->match;
     if (match->rejected) {
-        shelf_say(resolution->symbols, SEVERITY_WARNING, match->rejected->file.path,
-                  "it does not match the binary that %s profiled: %s; %s; give the very build "
-                  "that ran with %s, or profile this one",
-                  profile->origin, match->cause,
-                  keeps_its_lines(resolution, group) ? "its instructions are not shown"
-                                                     : "its cost is shown by function only",
-                  shelf_option(resolution->symbols));
-        shelf_mark_reported(resolution->symbols, match->rejected);
-    } else if (match->binary && !match->certain && shelf_is_newer(match->binary, profile)) {
-        shelf_warn_newer(resolution->symbols, match->binary, profile);
+        binaries_say(resolution->symbols, SEVERITY_WARNING, match->rejected->file.path,
+                     "it does not match the binary that %s profiled: %s; %s; give the very build "
+                     "that ran with %s, or profile this one",
+                     profile->origin, match->cause,
+                     keeps_its_lines(resolution, group) ? "its instructions are not shown"
+                                                        : "its cost is shown by function only",
+                     binaries_option(resolution->symbols));
+        binaries_mark_reported(resolution->symbols, match->rejected);
+    } else if (match->binary && !match->certain && binaries_is_newer(match->binary, profile)) {
+        binaries_warn_newer(resolution->symbols, match->binary, profile);
     }
 }
 
@@ -252,13 +253,13 @@ static void note_lack(struct resolution *resolution, uint32_t object)
 {
     const struct group *group = &resolution->groups[object];
     if (group->match.binary)
-        shelf_note_no_lines(resolution->symbols, group->match.binary);
+        binaries_note_no_lines(resolution->symbols, group->match.binary);
     else
-        shelf_say(resolution->symbols, SEVERITY_NOTE, resolution->profile->objects.at[object].path,
-                  "%s, so its cost has no %s; give the binary that ran, built with -g, with %s",
-                  group->match.cause,
-                  keeps_its_lines(resolution, group) ? "disassembly" : "source lines",
-                  shelf_option(resolution->symbols));
+        binaries_say(
+            resolution->symbols, SEVERITY_NOTE, resolution->profile->objects.at[object].path,
+            "%s, so its cost has no %s; give the binary that ran, built with -g, with %s",
+            group->match.cause, keeps_its_lines(resolution, group) ? "disassembly" : "source lines",
+            binaries_option(resolution->symbols));
 }
 
 /* A few such frames are usual, so this is said only where they hold most of the cost. */
@@ -269,13 +270,14 @@ static void note_strays(struct resolution *resolution)
     uint64_t weight = 0;
     ARRAY_EACH (spot, strays->spots)
         if (spot->stem)
-            weight += magnitude_of(costs_read(&profile->self, spot->location)[0]);
+            weight += decimal_magnitude(costs_read(&profile->self, spot->location)[0]);
     if (profile->tool == TOOL_PERF && !strays->had_lines &&
         weight > profile->events.at[0].magnitude / 2)
-        shelf_say(resolution->symbols, SEVERITY_NOTE, profile->origin,
-                  "most samples name no program or library, so they have no source lines; give the "
-                  "one that ran with %s, or use 'perf script --no-inline' with its usual fields",
-                  shelf_option(resolution->symbols));
+        binaries_say(
+            resolution->symbols, SEVERITY_NOTE, profile->origin,
+            "most samples name no program or library, so they have no source lines; give the "
+            "one that ran with %s, or use 'perf script --no-inline' with its usual fields",
+            binaries_option(resolution->symbols));
 }
 
 /* Of the objects that lack something, only the costliest is mentioned. */
@@ -318,7 +320,7 @@ static bool start_resolving(void *context, uint32_t task)
         resolve_group(resolution, resolution->largest);
     for (uint32_t object = 1; task == 1 && object < resolution->group_count; object++)
         if (resolution->groups[object].match.binary != taken && is_resolvable(resolution, object))
-            debug_info_unpack(resolution->groups[object].match.binary);
+            places_unpack(resolution->groups[object].match.binary);
     return true;
 }
 

@@ -16,7 +16,7 @@ struct loading {
     uint64_t bias;   /* A run-time address less the linked one. */
 };
 
-static bool has_name(struct binary *binary, struct symbol *symbol, const struct spot *spot)
+static bool has_name(struct binary *binary, struct symbol *symbol, const struct sighting *spot)
 {
     for (; symbol; symbol = binary_next_alias(binary, symbol))
         if (strcmp(binary_stem(binary, symbol), spot->stem) == 0)
@@ -26,7 +26,7 @@ static bool has_name(struct binary *binary, struct symbol *symbol, const struct 
 
 /* Where DWARF has no linker's name for a function, perf prints its bare name from there:
  * "_M_run" for std::thread::_State_impl<...>::_M_run, "sort<long int>" for std::sort<long>. */
-static bool has_bare_name(struct binary *binary, struct symbol *symbol, const struct spot *spot)
+static bool has_bare_name(struct binary *binary, struct symbol *symbol, const struct sighting *spot)
 {
     struct span bare = {spot->stem, strcspn(spot->stem, "<(")};
     const char *stem = binary_stem(binary, symbol);
@@ -89,7 +89,7 @@ static bool needs_symbols(const struct binary *binary, const struct location *lo
 /* Counts the places within symbols of the spot's name that agree with the address's low bits.
  * `exists` says whether there is any such symbol. */
 static uint32_t place_by_name(struct binary *binary, const struct location *location,
-                              struct spot *spot, bool *exists)
+                              struct sighting *spot, bool *exists)
 {
     uint32_t count = 0;
     struct stem_search search = binary_search_stem(binary, spot->stem);
@@ -115,7 +115,7 @@ static bool is_plain_name(const char *stem)
 }
 
 static enum verdict place_named(struct binary *binary, const struct location *location,
-                                struct spot *spot)
+                                struct sighting *spot)
 {
     struct symbol *symbol = convert(binary, location, &spot->address)
                                 ? symbol_if_at(binary, location, spot->address)
@@ -161,7 +161,7 @@ static bool place_unnamed(const struct binary *binary, const struct location *lo
            binary_segment_at(binary, *address);
 }
 
-struct fit fit_spots(struct binary *binary, const struct profile *profile, struct spots spots)
+struct fit fit_spots(struct binary *binary, const struct profile *profile, struct sightings spots)
 {
     struct fit fit = {0};
     struct loading loading = {0};

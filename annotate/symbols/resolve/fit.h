@@ -6,7 +6,7 @@
 #include "parsers/model/profile.h"
 
 /* One location of a profile, and what the profiler said of it. */
-struct spot {
+struct sighting {
     uint32_t location;
     const char *name; /* Of the real function: text of the profile. */
     const char *stem; /* NULL if the name is not a symbol's, as "[unknown]" is not. */
@@ -17,8 +17,8 @@ struct spot {
     uint64_t address; /* Linked. */
 };
 
-struct spots {
-    struct spot *at;
+struct sightings {
+    struct sighting *at;
     uint32_t count, capacity;
 };
 
@@ -29,4 +29,4 @@ struct fit {
 };
 
 /* Places the spots that can be placed. They mean nothing if the binary is then rejected. */
-struct fit fit_spots(struct binary *binary, const struct profile *profile, struct spots spots);
+struct fit fit_spots(struct binary *binary, const struct profile *profile, struct sightings spots);

@@ -1,5 +1,6 @@
 #include "annotate/symbols/resolve/locator.h"
 
+#include "annotate/symbols/names/demangle.h"
 #include "annotate/symbols/names/spelling.h"
 #include "parsers/model/builder.h"
 
@@ -102,7 +103,7 @@ static struct function name_inlined(struct locator *locator, const char *linker_
 }
 
 /* Each inlined copy has a scope of its own, but most share the address of their name. */
-static uint32_t inlined_function(struct locator *locator, const struct scope *scope)
+static uint32_t inlined_function(struct locator *locator, const struct inline_scope *scope)
 {
     uint32_t at = remember(locator, scope);
     if (locator->known.at[at].id != NO_ID)
@@ -133,7 +134,7 @@ static uint32_t count_namesakes(struct binary *binary, struct symbol *symbol)
 static void describe(struct locator *locator, struct symbol *symbol, struct function *function)
 {
     const struct place *start = places_answer(&locator->places, symbol->address);
-    const struct scope *scope = start->scope;
+    const struct inline_scope *scope = start->scope;
     while (scope && scope->caller)
         scope = scope->caller;
     bool declared = scope && *scope->file;
@@ -163,11 +164,12 @@ struct location locator_locate(struct locator *locator, struct location real, ui
 {
     const struct place *place = places_answer(&locator->places, asked);
     locator->chain.count = 0;
-    for (const struct scope *scope = place->scope; scope && scope->caller; scope = scope->caller)
+    for (const struct inline_scope *scope = place->scope; scope && scope->caller;
+         scope = scope->caller)
         ARRAY_PUSH(locator->chain, scope);
     struct location location = real;
     for (uint32_t i = locator->chain.count; i-- > 0;) {
-        const struct scope *inlined = locator->chain.at[i];
+        const struct inline_scope *inlined = locator->chain.at[i];
         location.file = file_id(locator, inlined->call_file);
         location.line = inlined->call_line;
         location.inlined_at = build_location(locator->profile, location);

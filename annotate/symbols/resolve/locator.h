@@ -15,7 +15,7 @@ struct locator {
     ARRAY(struct known_id) known;      /* The ids of files and of inlined functions. */
     ARRAY(struct known_name) names;    /* Of inlined functions. */
     struct index known_index, name_index;
-    ARRAY(const struct scope *) chain;
+    ARRAY(const struct inline_scope *) chain;
 };
 
 /* Borrows the profile and the binary until it is closed. */

@@ -6,7 +6,7 @@
 struct matching {
     const struct profile *profile;
     const struct object *object;
-    struct spots spots;
+    struct sightings spots;
     struct arena *arena;
     struct match match;
 };
@@ -19,7 +19,7 @@ static bool starts_with_any(const char *path, const char *const *prefixes, size_
     return false;
 }
 
-bool object_is_file(const char *path)
+bool match_path_is_file(const char *path)
 {
     static const char *const others[] = {
         "[",         "???",    "//anon", "/memfd:",   "/anon_hugepage",
@@ -41,7 +41,7 @@ static int compare_addresses(const void *a, const void *b)
 }
 
 /* How many of the instructions at the placed spots would run into the next one. */
-static uint32_t count_overlaps(struct binary *binary, struct spots spots)
+static uint32_t count_overlaps(struct binary *binary, struct sightings spots)
 {
     ARRAY(uint64_t) addresses = {0};
     ARRAY_EACH (spot, spots)
@@ -76,7 +76,7 @@ static const char *objection(struct matching *matching, struct binary *binary, s
 static bool try_binary(struct matching *matching, struct binary *binary, bool presumed)
 {
     const char *wanted = matching->object->build_id, *own = binary->file.build_id, *cause = NULL;
-    bool certain = build_ids_agree(wanted, own);
+    bool certain = elf_build_ids_agree(wanted, own);
     if (!certain && *wanted && *own) {
         cause = arena_printf(matching->arena, "its build id is %s, not %s", own, wanted);
     } else {
@@ -95,9 +95,9 @@ static bool try_binary(struct matching *matching, struct binary *binary, bool pr
 
 static bool try_namesakes(struct matching *matching, struct symbols *symbols, const char *path)
 {
-    ARRAY_EACH (entry, symbols->shelf) {
+    ARRAY_EACH (entry, symbols->binaries) {
         const struct elf_file *file = &entry->binary->file;
-        bool alike = build_ids_agree(file->build_id, matching->object->build_id) ||
+        bool alike = elf_build_ids_agree(file->build_id, matching->object->build_id) ||
                      strcmp(path_basename(file->path), path_basename(path)) == 0;
         /* A debug file is found through the binary that it belongs to, which has the code too. */
         bool has_code = entry->binary->segments.count && entry->binary->segments.at[0].stored;
@@ -112,7 +112,7 @@ static bool try_namesakes(struct matching *matching, struct symbols *symbols, co
 static bool try_own_path(struct matching *matching, struct symbols *symbols, const char *path)
 {
     const char *problem = NULL;
-    struct binary *binary = shelf_open(symbols, path, &problem);
+    struct binary *binary = binaries_open(symbols, path, &problem);
     if (!binary && !matching->match.cause)
         matching->match.cause = problem;
     return binary && try_binary(matching, binary, !object_is_system(path));
@@ -120,21 +120,21 @@ static bool try_own_path(struct matching *matching, struct symbols *symbols, con
 
 static bool try_others(struct matching *matching, struct symbols *symbols)
 {
-    ARRAY_EACH (entry, symbols->shelf)
+    ARRAY_EACH (entry, symbols->binaries)
         if (entry->named && try_binary(matching, entry->binary, false))
             return true;
     return false;
 }
 
 struct match match_object(struct symbols *symbols, const struct profile *profile, uint32_t object,
-                          struct spots spots, struct arena *arena)
+                          struct sightings spots, struct arena *arena)
 {
     struct matching matching = {
         .profile = profile, .object = &profile->objects.at[object], .spots = spots, .arena = arena};
     struct span name = span_of(matching.object->path);
     span_take_suffix(&name, " (deleted)");
     const char *path = arena_copy(arena, name);
-    ARRAY_EACH (entry, symbols->shelf)
+    ARRAY_EACH (entry, symbols->binaries)
         entry->wanted = entry->named;
 
     bool found = try_namesakes(&matching, symbols, path) || try_own_path(&matching, symbols, path);
@@ -144,6 +144,6 @@ struct match match_object(struct symbols *symbols, const struct profile *profile
     if (!settled && !try_others(&matching, symbols) && found)
         fit_spots(first.binary, profile, spots);
     if (matching.match.binary)
-        shelf_mark_used(symbols, matching.match.binary);
+        binaries_mark_used(symbols, matching.match.binary);
     return matching.match;
 }

@@ -16,9 +16,9 @@ struct match {
 /* Tries --binary files and the object's own path, and leaves the spots placed in the one chosen.
  * Text goes into the arena. */
 struct match match_object(struct symbols *symbols, const struct profile *profile, uint32_t object,
-                          struct spots spots, struct arena *arena);
+                          struct sightings spots, struct arena *arena);
 
 /* Whether the path names a file, unlike "[kernel.kallsyms]" and "//anon". */
-bool object_is_file(const char *path);
+bool match_path_is_file(const char *path);
 /* Whether it is one that the user is unlikely to have built. */
 bool object_is_system(const char *path);

@@ -14,12 +14,13 @@ static const char *const result_names[] = {"met", "noise", "exceeded", "refused"
 static const char *growth_words(const struct wording *exact, const struct budget_outcome *outcome)
 {
     const struct change *cost = &outcome->cost;
-    if (!change_delta(cost))
-        return arena_printf(exact->arena, "stayed at %s", cost_words(exact, cost->cost[SIDE_NEW]));
-    const char *ratio = ratio_words(exact->arena, cost);
+    if (!diff_delta(cost))
+        return arena_printf(exact->arena, "stayed at %s",
+                            diff_cost_words(exact, cost->cost[SIDE_NEW]));
+    const char *ratio = diff_ratio_words(exact->arena, cost);
     return arena_printf(
-        exact->arena, "%s from %s to %s%s%s%s%s", change_delta(cost) > 0 ? "grew" : "fell",
-        cost_words(exact, cost->cost[SIDE_OLD]), cost_words(exact, cost->cost[SIDE_NEW]),
+        exact->arena, "%s from %s to %s%s%s%s%s", diff_delta(cost) > 0 ? "grew" : "fell",
+        diff_cost_words(exact, cost->cost[SIDE_OLD]), diff_cost_words(exact, cost->cost[SIDE_NEW]),
         *ratio ? " (" : "", ratio, *ratio ? ")" : "",
         outcome->result == BUDGET_NOISE ? ", which is noise" : "");
 }
@@ -34,17 +35,18 @@ static const char *outcome_words(struct wording wording, const struct budget_out
     int64_t cost = outcome->cost.cost[SIDE_NEW], total = metric->total.cost[SIDE_NEW];
     const char *amount = rule->kind == BUDGET_GROWTH
                              ? growth_words(&wording, outcome)
-                             : arena_printf(arena, "is %s", cost_words(&wording, cost));
+                             : arena_printf(arena, "is %s", diff_cost_words(&wording, cost));
     if (rule->kind == BUDGET_SHARE && total)
-        amount = arena_printf(arena, "%s of %s (%s)", amount, cost_words(&wording, total),
-                              percent_text(arena, (double)cost / (double)total));
+        amount = arena_printf(arena, "%s of %s (%s)", amount, diff_cost_words(&wording, total),
+                              number_percent(arena, (double)cost / (double)total));
     const char *scope = !rule->glob ? ""
                                     : arena_printf(arena, " in %s%s", rule->glob,
                                                    rule->inclusive ? ", with callees," : "");
-    return arena_printf(
-        arena, "%s's %s%s %s; the limit is %s%s%s", tool_name(metric->tool),
-        with_unit(&wording, metric->name), scope, amount, rule->kind == BUDGET_GROWTH ? "+" : "",
-        number_text(arena, rule->limit, "", true), rule->kind == BUDGET_COUNT ? "" : "%");
+    return arena_printf(arena, "%s's %s%s %s; the limit is %s%s%s", tool_name(metric->tool),
+                        diff_with_unit(&wording, metric->name), scope, amount,
+                        rule->kind == BUDGET_GROWTH ? "+" : "",
+                        number_text(arena, rule->limit, "", true),
+                        rule->kind == BUDGET_COUNT ? "" : "%");
 }
 
 enum culprit_kind {
@@ -85,15 +87,15 @@ static void add_culprit(struct blame *blame, const struct mover *mover, enum cul
     const struct comparison *comparison = wording->comparison;
     const struct change *change = mover->change;
     struct arena *arena = wording->arena;
-    const char *amount = blame->by_growth ? delta_words(wording, change_delta(change))
-                                          : cost_words(wording, change->cost[SIDE_NEW]);
+    const char *amount = blame->by_growth ? diff_delta_words(wording, diff_delta(change))
+                                          : diff_cost_words(wording, change->cost[SIDE_NEW]);
     const char *function =
-        function_words(wording, mover->function, wording->look.width ? NAME_WIDTH : 0);
-    const char *place = place_words(wording, mover);
-    struct span source = source_words(wording, mover, SIDE_NEW);
+        diff_function_words(wording, mover->function, wording->look.width ? NAME_WIDTH : 0);
+    const char *place = diff_place_words(wording, mover);
+    struct span source = diff_source_words(wording, mover, SIDE_NEW);
     const char *name = is_line ? place : function, *detail = place;
     if (is_line)
-        detail = source.size ? clipped(arena, source, wording->look.width ? NAME_WIDTH : 0)
+        detail = source.size ? wording_clipped(arena, source, wording->look.width ? NAME_WIDTH : 0)
                              : arena_printf(arena, "(in %s)", function);
 
     struct value *row = value_add_object(blame->culprits, NULL);
@@ -121,7 +123,7 @@ static int costliest_first(const void *a, const void *b)
 static bool is_named(const struct blame *blame, const struct mover *mover, enum culprit_kind kind)
 {
     if (kind == CULPRIT_CALL)
-        return source_words(&blame->wording, mover, SIDE_NEW).size;
+        return diff_source_words(&blame->wording, mover, SIDE_NEW).size;
     return kind == CULPRIT_LINE ? mover->line[SIDE_NEW] != 0 : *mover->name != '\0';
 }
 
@@ -129,15 +131,15 @@ static void add_culprits(struct blame *blame, const struct changes *changes, enu
 {
     if (!changes->lines)
         return;
-    struct movers movers = movers_of(blame->wording.comparison, changes,
-                                     kind == CULPRIT_FUNCTION ? MOVER_FUNCTION : MOVER_LINE);
+    struct movers movers = run_diff_movers(blame->wording.comparison, changes,
+                                           kind == CULPRIT_FUNCTION ? MOVER_FUNCTION : MOVER_LINE);
     if (!blame->by_growth)
         ARRAY_SORT(movers, costliest_first);
     uint32_t count = 0;
     bool any_real = false;
     ARRAY_EACH (mover, movers) {
         int64_t amount =
-            blame->by_growth ? change_delta(mover->change) : mover->change->cost[SIDE_NEW];
+            blame->by_growth ? diff_delta(mover->change) : mover->change->cost[SIDE_NEW];
         bool is_noise = blame->by_growth && mover->change->verdict == VERDICT_NOISE;
         if (amount <= 0 || !is_named(blame, mover, kind))
             continue;
@@ -189,7 +191,7 @@ void check_rules(struct value *to, const struct check_view *view)
     value_add_int(to, "rule_count", view->outcomes.count);
     value_add_int(to, "exceeded_count", counts[BUDGET_EXCEEDED]);
     value_add_int(to, "refused_count", counts[BUDGET_REFUSED]);
-    const char *all = counted_text(arena, view->outcomes.count, "budget");
+    const char *all = number_counted(arena, view->outcomes.count, "budget");
     if (counts[BUDGET_REFUSED])
         value_add_printf(to, "summary", "%u of %s could not be checked, and %u exceeded",
                          counts[BUDGET_REFUSED], all, counts[BUDGET_EXCEEDED]);

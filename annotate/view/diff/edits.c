@@ -1,4 +1,6 @@
 /* The edited lines, old and new, as the rows of a patch with their costs. */
+#include "annotate/view/diff/edits.h"
+
 #include "annotate/view/diff/sheet.h"
 
 #include "annotate/view/data/grid.h"
@@ -24,7 +26,7 @@ struct patch {
 static struct span row_text(const struct patch *patch, const struct sheet_row *row, enum side side)
 {
     struct span text;
-    compared_text(patch->sheet->file, side, row->line[side], &text);
+    comparison_text(patch->sheet->file, side, row->line[side], &text);
     return span_trim_right(text);
 }
 
@@ -33,9 +35,10 @@ static struct span row_text(const struct patch *patch, const struct sheet_row *r
 static const char *fit_for_fence(struct patch *patch, struct span text)
 {
     patch->spaced.size = patch->printable.size = 0;
-    expand_tabs(text, 0, &patch->spaced);
+    text_expand_tabs(text, 0, &patch->spaced);
     utf8_add_printable(&patch->printable, buffer_span(&patch->spaced));
-    return clipped(patch->wording.arena, buffer_span(&patch->printable), patch->source_width);
+    return wording_clipped(patch->wording.arena, buffer_span(&patch->printable),
+                           patch->source_width);
 }
 
 static void add_costs(struct patch *patch, const struct change *change, bool before, bool after,
@@ -44,10 +47,10 @@ static void add_costs(struct patch *patch, const struct change *change, bool bef
     const struct wording *wording = &patch->wording;
     bool shown[] = {before, after};
     for (enum side side = 0; side < SIDES; side++) {
-        const char *cost = change->cost[side] ? cost_words(wording, change->cost[side]) : ".";
+        const char *cost = change->cost[side] ? diff_cost_words(wording, change->cost[side]) : ".";
         grid_cell(patch->grid, shown[side] ? cost : NULL);
     }
-    const char *text = delta_words(wording, change_delta(change));
+    const char *text = diff_delta_words(wording, diff_delta(change));
     if (change->verdict == VERDICT_NOISE)
         text = arena_printf(wording->arena, "(%s)", text);
     grid_cell(patch->grid, delta && costs_any(change->cost, SIDES) ? text : NULL);
@@ -61,7 +64,7 @@ static void add_line(struct patch *patch, const struct sheet_row *row, enum side
     grid_cell(patch->grid, arena_printf(patch->wording.arena, "%u", row->line[side]));
     add_costs(patch, &row->change, same || side == SIDE_OLD, side == SIDE_NEW, last);
     grid_cell(patch->grid, text);
-    if (same || !last || !change_is_real(&row->calls))
+    if (same || !last || !diff_is_real(&row->calls))
         return;
     value_add_text(grid_row(patch->grid), "mark", " ");
     grid_cell(patch->grid, NULL);
@@ -75,8 +78,8 @@ static bool is_telling(const struct patch *patch, const struct sheet_row *row)
 {
     if (row->status != CODE_SAME)
         return row_text(patch, row, SIDE_OLD).size || row_text(patch, row, SIDE_NEW).size;
-    return change_is_real(&row->change) &&
-           fabs((double)change_delta(&row->change)) * 100 >= patch->sheet->weight;
+    return diff_is_real(&row->change) &&
+           fabs((double)diff_delta(&row->change)) * 100 >= patch->sheet->weight;
 }
 
 struct candidate {
@@ -86,8 +89,8 @@ struct candidate {
 
 static uint64_t size_of(const struct sheet_row *row)
 {
-    uint64_t in_calls = row->status == CODE_SAME ? 0 : magnitude_of(change_delta(&row->calls));
-    return MAX(magnitude_of(change_delta(&row->change)), in_calls);
+    uint64_t in_calls = row->status == CODE_SAME ? 0 : decimal_magnitude(diff_delta(&row->calls));
+    return MAX(decimal_magnitude(diff_delta(&row->change)), in_calls);
 }
 
 static int largest_first(const void *a, const void *b)
@@ -107,8 +110,8 @@ static void start_grid(struct patch *patch, struct value *list)
     static const char *const figures[] = {"line", "old", "new", "change"};
     struct value *file = value_add_object(list, NULL);
     value_add_text(file, "title",
-                   clipped(patch->wording.arena,
-                           span_of(sheet_title(patch->wording.arena, patch->sheet)), 200));
+                   wording_clipped(patch->wording.arena,
+                                   span_of(sheet_title(patch->wording.arena, patch->sheet)), 200));
     patch->grid = grid_new(file);
     for (size_t i = 0; i < COUNT_OF(figures); i++)
         grid_column(patch->grid, "", figures[i], ALIGN_RIGHT);
@@ -162,7 +165,7 @@ void diff_edits(struct value *to, const struct diff_view *view, uint32_t most_ro
     }
     value_add_bool(to, "has_edits", value_is_true(list));
     value_add_text(to, "edits_left_out",
-                   left_out ? counted_text(value_arena(to), left_out, "more line") : NULL);
+                   left_out ? number_counted(value_arena(to), left_out, "more line") : NULL);
     sheets_free(&patch.sheets);
     buffer_free(&patch.spaced);
     buffer_free(&patch.printable);

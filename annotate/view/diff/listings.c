@@ -1,4 +1,6 @@
 /* Old and new source side by side, with the stretches where nothing happened folded. */
+#include "annotate/view/diff/listings.h"
+
 #include "annotate/view/diff/sheet.h"
 
 #include "annotate/source/highlight/tokens.h"
@@ -36,7 +38,7 @@ static struct highlighter *highlighter_states(struct lister *lister, enum side s
 {
     const struct text_lines *text = &lister->sheet->file->text[side];
     struct highlighter *states = memory_zeroed(text->lines.count, sizeof *states);
-    struct highlighter state = highlighter_for(compared_path(lister->sheet->file));
+    struct highlighter state = highlight_start(comparison_path(lister->sheet->file));
     for (uint32_t i = 0; i < text->lines.count; i++) {
         states[i] = state;
         highlight_line(&state, text->lines.at[i], &lister->tokens);
@@ -62,7 +64,8 @@ static struct span edited_part(struct span text, struct span other)
 
 static bool splits_word(struct span line, const char *at)
 {
-    return at > line.at && at < span_end(line) && is_word_part(at[-1]) && is_word_part(*at);
+    return at > line.at && at < span_end(line) && is_word_character(at[-1]) &&
+           is_word_character(*at);
 }
 
 static void add_tokens(struct value *list, const struct lister *lister, struct span line,
@@ -95,11 +98,11 @@ static void add_half(struct value *to, struct lister *lister, const struct sheet
     enum side shown = sheet_text_side(lister->sheet, side);
     int64_t cost = row->change.cost[side];
     struct span text, other;
-    bool exists = compared_text(file, shown, row->line[side], &text);
-    compared_text(file, !side, row->line[!side], &other);
+    bool exists = comparison_text(file, shown, row->line[side], &text);
+    comparison_text(file, !side, row->line[!side], &other);
     value_add_printf(to, "number", "%.0u", row->line[side]);
-    value_add_text(to, "cost", cost ? cost_words(&lister->wording, cost) : "");
-    value_add_int(to, "heat", heat_of((double)cost / lister->total));
+    value_add_text(to, "cost", cost ? diff_cost_words(&lister->wording, cost) : "");
+    value_add_int(to, "heat", number_heat((double)cost / lister->total));
     value_add_bool(to, "cut", text.size > LONGEST_LINE);
     struct value *tokens = value_add_list(to, "tokens");
     if (!exists)
@@ -113,16 +116,17 @@ static void add_half(struct value *to, struct lister *lister, const struct sheet
 
 static void add_delta(struct value *to, const struct lister *lister, const struct change *change)
 {
-    add_verdict(to, change->verdict);
-    value_add_text(
-        to, "delta",
-        costs_any(change->cost, SIDES) ? delta_words(&lister->wording, change_delta(change)) : "");
+    diff_add_verdict(to, change->verdict);
+    value_add_text(to, "delta",
+                   costs_any(change->cost, SIDES)
+                       ? diff_delta_words(&lister->wording, diff_delta(change))
+                       : "");
 }
 
 static bool calls_are_notable(const struct lister *lister, const struct sheet_row *row)
 {
-    return change_is_real(&row->calls) &&
-           fabs((double)change_delta(&row->calls)) >= NOTABLE_CHANGE * lister->total;
+    return diff_is_real(&row->calls) &&
+           fabs((double)diff_delta(&row->calls)) >= NOTABLE_CHANGE * lister->total;
 }
 
 static void add_calls(struct value *to, const struct lister *lister, const struct sheet_row *row)
@@ -130,13 +134,13 @@ static void add_calls(struct value *to, const struct lister *lister, const struc
     static const char *const keys[][2] = {{"old_cost", "old_heat"}, {"new_cost", "new_heat"}};
     for (enum side side = 0; side < SIDES; side++) {
         int64_t cost = row->calls.cost[side];
-        value_add_text(to, keys[side][0], cost ? cost_words(&lister->wording, cost) : "");
-        value_add_int(to, keys[side][1], heat_of((double)cost / lister->total));
+        value_add_text(to, keys[side][0], cost ? diff_cost_words(&lister->wording, cost) : "");
+        value_add_int(to, keys[side][1], number_heat((double)cost / lister->total));
     }
     add_delta(to, lister, &row->calls);
     enum side side = sheet_text_side(lister->sheet, row->line[SIDE_NEW] ? SIDE_NEW : SIDE_OLD);
     struct span text;
-    compared_text(lister->sheet->file, side, row->line[side], &text);
+    comparison_text(lister->sheet->file, side, row->line[side], &text);
     value_add_span(to, "indent", span_between(text.at, span_trim_left(text).at));
 }
 
@@ -147,7 +151,7 @@ static void add_row(struct value *list, struct lister *lister, const struct shee
     const char *anchor = diff_anchor(lister->wording.arena, lister->sheet->id, row->line);
     strings_id(lister->view->anchors, span_of(anchor));
     value_add_text(to, "anchor", anchor);
-    value_add_text(to, "status", code_status_name(row->status));
+    value_add_text(to, "status", linemap_status_name(row->status));
     value_add_text(to, "mark", marks[row->status]);
     value_add_bool(to, "moved", row->moved && row->status == CODE_SAME);
     add_delta(to, lister, &row->change);
@@ -162,10 +166,10 @@ static void add_row(struct value *list, struct lister *lister, const struct shee
 /* 0 for a row that may be folded away, and more for those that matter more. */
 static double interest_of(const struct lister *lister, const struct sheet_row *row)
 {
-    double change = fabs((double)change_delta(&row->change)) / lister->total;
+    double change = fabs((double)diff_delta(&row->change)) / lister->total;
     double cost =
         (double)MAX(row->change.cost[SIDE_OLD], row->change.cost[SIDE_NEW]) / lister->total;
-    bool real = change_is_real(&row->change);
+    bool real = diff_is_real(&row->change);
     if (real && (change >= NOTABLE_CHANGE || change * lister->total * 100 >= lister->sheet->weight))
         return 3 + change;
     if (row->status != CODE_SAME)
@@ -223,7 +227,7 @@ static void add_stretch(struct value *list, struct lister *lister, uint32_t firs
     struct change sum = {0};
     bool edited = false;
     for (uint32_t row = first; row < end; row++) {
-        change_add(&sum, &lister->rows.at[row].change);
+        diff_add_change(&sum, &lister->rows.at[row].change);
         edited |= lister->rows.at[row].status != CODE_SAME;
     }
     metric_judge(lister->wording.metric, &sum);
@@ -231,9 +235,9 @@ static void add_stretch(struct value *list, struct lister *lister, uint32_t firs
     lister->folded_room -= has_rows && !open ? end - first : 0;
     value_add_bool(stretch, "folded", !open);
     value_add_bool(stretch, "has_rows", has_rows);
-    value_add_text(
-        stretch, "count",
-        counted_text(lister->wording.arena, end - first, edited ? "more line" : "unchanged line"));
+    value_add_text(stretch, "count",
+                   number_counted(lister->wording.arena, end - first,
+                                  edited ? "more line" : "unchanged line"));
     add_delta(stretch, lister, &sum);
     struct value *rows = value_add_list(stretch, "rows");
     for (uint32_t row = first; has_rows && row < end; row++)
@@ -245,11 +249,11 @@ static void add_listing(struct value *to, struct lister *lister)
     lister->rows = sheet_rows(lister->view->diff, &lister->sheets, lister->sheet);
     struct change sum = {0};
     ARRAY_EACH (row, lister->rows)
-        change_add(&sum, &row->change);
+        diff_add_change(&sum, &row->change);
     metric_judge(lister->wording.metric, &sum);
     value_add_text(to, "title", sheet_title(lister->wording.arena, lister->sheet));
-    value_add_text(to, "old_cost", cost_words(&lister->wording, sum.cost[SIDE_OLD]));
-    value_add_text(to, "new_cost", cost_words(&lister->wording, sum.cost[SIDE_NEW]));
+    value_add_text(to, "old_cost", diff_cost_words(&lister->wording, sum.cost[SIDE_OLD]));
+    value_add_text(to, "new_cost", diff_cost_words(&lister->wording, sum.cost[SIDE_NEW]));
     add_delta(to, lister, &sum);
 
     for (enum side side = 0; side < SIDES; side++)
@@ -288,7 +292,7 @@ void diff_listings(struct value *to, const struct diff_view *view)
     }
     value_add_bool(to, "has_listings", value_is_true(list));
     value_add_text(to, "listings_left_out",
-                   left_out ? counted_text(value_arena(to), left_out, "more file") : NULL);
+                   left_out ? number_counted(value_arena(to), left_out, "more file") : NULL);
     sheets_free(&lister.sheets);
     free(lister.tokens.at);
 }

@@ -1,4 +1,4 @@
-#include "annotate/view/diff/tables.h"
+#include "annotate/view/diff/records.h"
 
 #include "annotate/view/words/numbers.h"
 
@@ -21,7 +21,7 @@ struct recorder {
 static void add_figures(struct value *to, const char *const *keys, const struct metric *metric,
                         const struct change *change)
 {
-    int64_t figures[] = {change->cost[SIDE_OLD], change->cost[SIDE_NEW], change_delta(change)};
+    int64_t figures[] = {change->cost[SIDE_OLD], change->cost[SIDE_NEW], diff_delta(change)};
     bool known[] = {metric->side[SIDE_OLD].counted, metric->side[SIDE_NEW].counted,
                     metric_is_shared(metric)};
     for (size_t i = 0; i < COUNT_OF(figures); i++)
@@ -39,7 +39,7 @@ static void add_total(struct value *list, const struct metric *metric)
     value_add_text(total, "unit", metric->unit);
     add_figures(total, figure_keys, metric, &metric->total);
     value_add_text(total, "verdict",
-                   metric_is_shared(metric) ? verdict_name(metric->total.verdict) : NULL);
+                   metric_is_shared(metric) ? diff_verdict_name(metric->total.verdict) : NULL);
 }
 
 static void add_columns(struct value *columns, const char *names)
@@ -100,10 +100,10 @@ static void add_row(struct recorder *recorder, const struct mover *mover)
     ARRAY_EACH (further, recorder->metrics)
         add_figures(row, further->keys, further->chosen->metric,
                     change_of(recorder, further, mover));
-    value_add_text(row, "status", code_status_name(mover->status));
-    value_add_text(row, "verdict", verdict_name(mover->change->verdict));
-    add_place(row, function_name(&recorder->wording, mover->function),
-              compared_path(&recorder->wording.comparison->files.at[mover->file]), mover->line);
+    value_add_text(row, "status", linemap_status_name(mover->status));
+    value_add_text(row, "verdict", diff_verdict_name(mover->change->verdict));
+    add_place(row, diff_function_name(&recorder->wording, mover->function),
+              comparison_path(&recorder->wording.comparison->files.at[mover->file]), mover->line);
 }
 
 static void add_rest(struct recorder *recorder, uint32_t count)
@@ -114,11 +114,11 @@ static void add_rest(struct recorder *recorder, uint32_t count)
         metric_judge(further->chosen->metric, &further->rest);
         add_figures(row, further->keys, further->chosen->metric, &further->rest);
         if (further == recorder->metrics.at)
-            value_add_text(row, "verdict", verdict_name(further->rest.verdict));
+            value_add_text(row, "verdict", diff_verdict_name(further->rest.verdict));
     }
     value_add_null(row, "status");
     const char *noun = recorder->kind == MOVER_LINE ? "more line" : "more function";
-    add_place(row, arena_printf(arena, "(%s)", counted_text(arena, count, noun)), "",
+    add_place(row, arena_printf(arena, "(%s)", number_counted(arena, count, noun)), "",
               (uint32_t[SIDES]){0});
 }
 
@@ -126,7 +126,7 @@ static void add_rows(struct recorder *recorder)
 {
     const struct diff_view *view = recorder->view;
     struct movers movers =
-        movers_of(view->diff->comparison, &view->diff->chosen.at[0].changes, recorder->kind);
+        run_diff_movers(view->diff->comparison, &view->diff->chosen.at[0].changes, recorder->kind);
     uint32_t shown = 0, left_out = 0;
     ARRAY_EACH (mover, movers) {
         if (!has_cost(recorder, mover))
@@ -137,7 +137,7 @@ static void add_rows(struct recorder *recorder)
         }
         left_out++;
         ARRAY_EACH (further, recorder->metrics)
-            change_add(&further->rest, change_of(recorder, further, mover));
+            diff_add_change(&further->rest, change_of(recorder, further, mover));
     }
     if (left_out)
         add_rest(recorder, left_out);

@@ -1,5 +1,5 @@
 /* Says why lines are not compared, or not by their text. */
-#include "annotate/view/diff/tables.h"
+#include "annotate/view/diff/remark.h"
 
 #include "annotate/view/words/numbers.h"
 
@@ -70,7 +70,7 @@ static bool much_lacks_lines(const struct run_diff *diff, enum side side)
     const struct changes *changes = &diff->chosen.at[0].changes;
     double lacking = 0;
     for (uint32_t id = 0; id < diff->comparison->functions.count; id++)
-        if (lacks_lines(&diff->comparison->functions.at[id], side))
+        if (comparison_lacks_lines(&diff->comparison->functions.at[id], side))
             lacking += (double)changes->functions[id].cost[side];
     return lacking > 0 && lacking * 10 >= (double)changes->total.cost[side];
 }
@@ -97,11 +97,11 @@ const char *diff_line_remark(struct arena *arena, const struct run_diff *diff, b
                                 : NULL;
     }
     const struct compared_file *file = survey.unmatched;
-    const char *name = clipped(arena, span_of(file_words(file)), 200);
+    const char *name = wording_clipped(arena, span_of(diff_file_words(file)), 200);
     const char *scope =
         survey.unmatched_count == 1
             ? "1 file is"
-            : arena_printf(arena, "%s are", counted_text(arena, survey.unmatched_count, "file"));
+            : arena_printf(arena, "%s are", number_counted(arena, survey.unmatched_count, "file"));
     return arena_printf(arena, "%s compared by function only: %s %s (%.200s), and %s.", scope, name,
                         file->sign ? "seems to have been edited" : "may have been edited",
                         file->sign ? file->sign : "another file was", text_trouble(arena, file));

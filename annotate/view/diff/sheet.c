@@ -42,7 +42,7 @@ struct sheets sheets_of(const struct run_diff *diff)
             continue;
         ARRAY_PUSH(all[line->file].lines, id);
         differs[line->file] |= change->verdict != VERDICT_SAME;
-        all[line->file].weight += change_is_real(change) ? fabs((double)change_delta(change)) : 0;
+        all[line->file].weight += diff_is_real(change) ? fabs((double)diff_delta(change)) : 0;
     }
     for (uint32_t id = 0; id < comparison->files.count; id++) {
         const struct compared_file *file = &comparison->files.at[id];
@@ -104,7 +104,7 @@ struct sheet_rows sheet_rows(const struct run_diff *diff, const struct sheets *s
         if (file->map) {
             const struct line_pair *pair = &file->map->pairs.at[i];
             row = (struct sheet_row){.status = pair->status, .moved = pair->moved};
-            compared_numbers(file, pair, row.line);
+            comparison_numbers(file, pair, row.line);
         }
         ARRAY_PUSH(rows, row);
     }
@@ -112,8 +112,9 @@ struct sheet_rows sheet_rows(const struct run_diff *diff, const struct sheets *s
         const struct compared_line *line = &diff->comparison->lines.at[*id];
         enum side side = line->line[SIDE_NEW] ? SIDE_NEW : SIDE_OLD;
         size_t row =
-            file->map ? (size_t)(compared_pair(file, side, line->line[side]) - file->map->pairs.at)
-                      : line->line[side] - text->first;
+            file->map
+                ? (size_t)(comparison_pair(file, side, line->line[side]) - file->map->pairs.at)
+                : line->line[side] - text->first;
         if (row < rows.count)
             rows.at[row].change = diff->chosen.at[0].changes.lines[*id];
     }
@@ -128,7 +129,7 @@ struct sheet_rows sheet_rows(const struct run_diff *diff, const struct sheets *s
 const char *sheet_title(struct arena *arena, const struct sheet *sheet)
 {
     const struct source_file *const *sources = sheet->file->source;
-    const char *name = file_words(sheet->file);
+    const char *name = diff_file_words(sheet->file);
     if (!sources[SIDE_OLD] || !sources[SIDE_NEW])
         return arena_printf(arena, "%s (only in the %s run)", name,
                             sources[SIDE_NEW] ? "new" : "old");

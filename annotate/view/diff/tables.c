@@ -24,27 +24,28 @@ static void add_headline(struct value *to, const struct wording *wording)
     static const char *const words[] = {"No change", "Better", "Worse", "Within noise"};
     const struct metric *metric = wording->metric;
     const struct change *total = &metric->total;
-    add_verdict(to, total->verdict);
+    diff_add_verdict(to, total->verdict);
     value_add_text(to, "word", words[total->verdict]);
     value_add_bool(to, "same", total->verdict == VERDICT_SAME);
     value_add_text(to, "tool", tool_name(metric->tool));
-    value_add_text(to, "event", with_unit(wording, metric->name));
-    value_add_text(to, "old", cost_words(wording, total->cost[SIDE_OLD]));
-    value_add_text(to, "new", cost_words(wording, total->cost[SIDE_NEW]));
-    value_add_text(to, "delta", delta_words(wording, change_delta(total)));
-    value_add_text(to, "ratio", ratio_words(wording->arena, total));
+    value_add_text(to, "event", diff_with_unit(wording, metric->name));
+    value_add_text(to, "old", diff_cost_words(wording, total->cost[SIDE_OLD]));
+    value_add_text(to, "new", diff_cost_words(wording, total->cost[SIDE_NEW]));
+    value_add_text(to, "delta", diff_delta_words(wording, diff_delta(total)));
+    value_add_text(to, "ratio", diff_ratio_words(wording->arena, total));
     bool counts_itself = strcmp(metric->name, "samples") == 0;
     if (metric->tested && !counts_itself)
-        value_add_printf(to, "samples", "%s and %s",
-                         count_text(wording->arena, llround(total->samples[SIDE_OLD])),
-                         counted_text(wording->arena, llround(total->samples[SIDE_NEW]), "sample"));
+        value_add_printf(
+            to, "samples", "%s and %s",
+            number_count(wording->arena, llround(total->samples[SIDE_OLD])),
+            number_counted(wording->arena, llround(total->samples[SIDE_NEW]), "sample"));
     else
         value_add_null(to, "samples");
 }
 
 static void add_fact(struct value *to, const char *key, const char *text)
 {
-    value_add_text(to, key, clipped(value_arena(to), span_of(text), LONGEST_FACT));
+    value_add_text(to, key, wording_clipped(value_arena(to), span_of(text), LONGEST_FACT));
 }
 
 static void add_side(struct value *list, const struct diff_view *view, enum side side)
@@ -56,11 +57,11 @@ static void add_side(struct value *list, const struct diff_view *view, enum side
     value_add_text(to, "side", side == SIDE_OLD ? "old" : "new");
     add_fact(to, "name", noted->label ? noted->label : view->names[side]);
     const char *command = noted->command ? noted->command : profile_fact(profile, FACT_COMMAND);
-    add_fact(to, "command", profiled_command(command));
+    add_fact(to, "command", fairness_command(command));
     add_fact(to, "date", noted->date);
     value_add_printf(to, "commit", "%.12s%s", noted->commit ? noted->commit : "",
                      noted->commit && noted->dirty ? " (edited)" : "");
-    add_damage(to, study);
+    wording_add_damage(to, study);
 }
 
 static void add_figure_columns(struct grid *grid)
@@ -73,7 +74,7 @@ static void add_figure_columns(struct grid *grid)
 
 static const char *cost_cell(const struct wording *wording, int64_t cost)
 {
-    return cost ? cost_words(wording, cost) : ".";
+    return cost ? diff_cost_words(wording, cost) : ".";
 }
 
 static struct value *add_figure_cells(struct grid *grid, const struct wording *wording,
@@ -82,13 +83,13 @@ static struct value *add_figure_cells(struct grid *grid, const struct wording *w
     const struct metric *metric = wording->metric;
     bool shared = metric_is_shared(metric);
     struct value *row = grid_row(grid);
-    add_verdict(row, shared ? change->verdict : VERDICT_SAME);
+    diff_add_verdict(row, shared ? change->verdict : VERDICT_SAME);
     for (enum side side = 0; side < SIDES; side++)
         grid_cell(grid,
                   metric->side[side].counted ? cost_cell(wording, change->cost[side]) : "n/a");
-    grid_cell(grid, shared ? delta_words(wording, change_delta(change)) : NULL);
-    grid_cell(grid, shared ? ratio_words(wording->arena, change) : NULL);
-    grid_cell(grid, shared ? verdict_name(change->verdict) : NULL);
+    grid_cell(grid, shared ? diff_delta_words(wording, diff_delta(change)) : NULL);
+    grid_cell(grid, shared ? diff_ratio_words(wording->arena, change) : NULL);
+    grid_cell(grid, shared ? diff_verdict_name(change->verdict) : NULL);
     return row;
 }
 
@@ -121,7 +122,8 @@ static void add_totals(struct value *to, const struct diff_view *view, struct wo
             continue;
         wording.metric = metric;
         add_link(add_figure_cells(grid, &wording, &metric->total), NULL, 0);
-        grid_cell(grid, with_unit(&wording, metric_words(wording.arena, metrics, metric)));
+        grid_cell(grid,
+                  diff_with_unit(&wording, diff_metric_words(wording.arena, metrics, metric)));
     }
     grid_finish(grid);
 }
@@ -136,19 +138,19 @@ static const char *place_within(struct arena *arena, const char *place, size_t w
 {
     for (const char *slash; width && strlen(place) > width && (slash = strchr(place, '/'));)
         place = slash + 1;
-    return clipped(arena, span_of(place), width);
+    return wording_clipped(arena, span_of(place), width);
 }
 
 static void add_function_cells(struct grid *grid, const struct wording *wording,
                                const struct mover *mover)
 {
     size_t room = text_room(wording->look);
-    const char *file = file_words(&wording->comparison->files.at[mover->file]);
-    grid_cell(grid, function_words(wording, mover->function, room * 3 / 5));
+    const char *file = diff_file_words(&wording->comparison->files.at[mover->file]);
+    grid_cell(grid, diff_function_words(wording, mover->function, room * 3 / 5));
     file = place_within(wording->arena, file, room * 2 / 5);
     if (mover->status != CODE_SAME)
         file = arena_printf(wording->arena, "%s%s(%s)", file, *file ? " " : "",
-                            code_status_name(mover->status));
+                            linemap_status_name(mover->status));
     grid_cell(grid, file);
 }
 
@@ -160,17 +162,17 @@ static void add_line_cells(struct grid *grid, const struct wording *wording,
     size_t room = text_room(wording->look);
     bool has_line = mover->line[SIDE_OLD] || mover->line[SIDE_NEW];
     bool beside_lines = !has_line && wording->comparison->files.at[mover->file].map;
-    struct span text = source_words(wording, mover, SIDE_NEW);
-    text = text.size ? text : source_words(wording, mover, SIDE_OLD);
+    struct span text = diff_source_words(wording, mover, SIDE_NEW);
+    text = text.size ? text : diff_source_words(wording, mover, SIDE_OLD);
     const char *source = arena_printf(arena, "%s%.*s", marks[mover->status], SPAN_ARG(text));
     if (!text.size && *mover->name)
         source = arena_printf(arena, "(%sin %s)", beside_lines ? "other code " : "",
-                              function_words(wording, mover->function, room / 2));
+                              diff_function_words(wording, mover->function, room / 2));
     else if (!text.size)
         source = has_line ? "" : UNATTRIBUTED;
-    const char *place = place_words(wording, mover);
+    const char *place = diff_place_words(wording, mover);
     grid_cell(grid, *place ? place_within(arena, place, room / 3) : "(no line)");
-    grid_cell(grid, clipped(arena, span_of(source), room * 2 / 3));
+    grid_cell(grid, wording_clipped(arena, span_of(source), room * 2 / 3));
 }
 
 const char *diff_anchor(struct arena *arena, uint32_t file, const uint32_t lines[SIDES])
@@ -206,10 +208,10 @@ static void add_rest(struct grid *grid, const struct wording *wording, const str
     bool all_same = true, any_real = false;
     for (uint32_t i = shown; i < movers->count; i++) {
         const struct change *change = movers->at[i].change;
-        change_add(&rest, change);
+        diff_add_change(&rest, change);
         count += costs_any(change->cost, SIDES);
         all_same &= change->verdict == VERDICT_SAME;
-        any_real |= change_is_real(change);
+        any_real |= diff_is_real(change);
     }
     if (!count)
         return;
@@ -217,7 +219,7 @@ static void add_rest(struct grid *grid, const struct wording *wording, const str
     add_link(add_figure_cells(grid, wording, &rest), NULL, 0);
     noun = arena_printf(wording->arena, "%s%s", shown ? "more " : "", noun);
     grid_cell(grid,
-              arena_printf(wording->arena, "(%s)", counted_text(wording->arena, count, noun)));
+              arena_printf(wording->arena, "(%s)", number_counted(wording->arena, count, noun)));
     grid_cell(grid, all_same ? "(none changed)" : any_real ? NULL : "(none beyond noise)");
 }
 
@@ -225,7 +227,8 @@ static void add_movers(struct value *to, const struct diff_view *view,
                        const struct wording *wording, enum mover_kind kind)
 {
     const char *noun = kind == MOVER_LINE ? "line" : "function";
-    struct movers movers = movers_of(wording->comparison, &view->diff->chosen.at[0].changes, kind);
+    struct movers movers =
+        run_diff_movers(wording->comparison, &view->diff->chosen.at[0].changes, kind);
     struct grid *grid = grid_new(to);
     add_figure_columns(grid);
     grid_column(grid, "", noun, ALIGN_LEFT);
@@ -233,14 +236,14 @@ static void add_movers(struct value *to, const struct diff_view *view,
     uint32_t shown = shown_count(&movers, view->limit);
     double largest = 1;
     for (uint32_t i = 0; i < shown; i++)
-        largest = fmax(largest, fabs((double)change_delta(movers.at[i].change)));
+        largest = fmax(largest, fabs((double)diff_delta(movers.at[i].change)));
     for (uint32_t i = 0; i < shown; i++) {
         const struct mover *mover = &movers.at[i];
         if (!costs_any(mover->change->cost, SIDES))
             continue;
         add_link(add_figure_cells(grid, wording, mover->change),
                  anchor_of(view, wording->arena, mover),
-                 llround(fabs((double)change_delta(mover->change)) * 100 / largest));
+                 llround(fabs((double)diff_delta(mover->change)) * 100 / largest));
         (kind == MOVER_LINE ? add_line_cells : add_function_cells)(grid, wording, mover);
     }
     add_rest(grid, wording, &movers, shown, noun);

@@ -22,20 +22,8 @@ struct diff_view {
     struct strings *anchors;
 };
 
-/* Adds `totals`, and `columns` and `rows` as records.h takes them. */
-void diff_records(struct value *to, const struct diff_view *view);
-
 /* Adds the headline, the two sides, and grids of the totals, functions and lines. */
 void diff_tables(struct value *to, const struct diff_view *view);
-
-/* Add `edits`, the edited lines in at most so many rows, and `listings`, the sources side by side.
- */
-void diff_edits(struct value *to, const struct diff_view *view, uint32_t most_rows);
-void diff_listings(struct value *to, const struct diff_view *view);
-
-/* Why some cost that has lines is compared only by function, or why lines are paired without their
- * text. NULL if neither is so. `is_loss` tells the first from the second. */
-const char *diff_line_remark(struct arena *arena, const struct run_diff *diff, bool *is_loss);
 
 struct wording diff_wording(const struct diff_view *view, struct arena *arena);
 const char *diff_anchor(struct arena *arena, uint32_t file, const uint32_t lines[SIDES]);

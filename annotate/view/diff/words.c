@@ -6,24 +6,25 @@
 
 #include <math.h>
 
-const char *cost_words(const struct wording *wording, int64_t cost)
+const char *diff_cost_words(const struct wording *wording, int64_t cost)
 {
     return number_text(wording->arena, (struct decimal){cost, wording->metric->scale},
                        wording->metric->unit, wording->look.exact);
 }
 
-const char *delta_words(const struct wording *wording, int64_t delta)
+const char *diff_delta_words(const struct wording *wording, int64_t delta)
 {
     if (!delta)
         return "0";
-    return arena_printf(wording->arena, "%s%s", delta > 0 ? "+" : "", cost_words(wording, delta));
+    return arena_printf(wording->arena, "%s%s", delta > 0 ? "+" : "",
+                        diff_cost_words(wording, delta));
 }
 
-const char *ratio_words(struct arena *arena, const struct change *change)
+const char *diff_ratio_words(struct arena *arena, const struct change *change)
 {
-    if (change->cost[SIDE_OLD] <= 0 || !change_delta(change))
+    if (change->cost[SIDE_OLD] <= 0 || !diff_delta(change))
         return "";
-    double growth = (double)change_delta(change) / (double)change->cost[SIDE_OLD];
+    double growth = (double)diff_delta(change) / (double)change->cost[SIDE_OLD];
     if (growth >= 9)
         return arena_printf(arena, "x%.*f", growth < 99, growth + 1);
     if (fabs(growth) < 0.0005)
@@ -33,8 +34,8 @@ const char *ratio_words(struct arena *arena, const struct change *change)
     return arena_printf(arena, "%+.*f%%", fabs(growth) < 1, growth * 100);
 }
 
-const char *metric_words(struct arena *arena, const struct metrics *metrics,
-                         const struct metric *metric)
+const char *diff_metric_words(struct arena *arena, const struct metrics *metrics,
+                              const struct metric *metric)
 {
     ARRAY_EACH (other, *metrics)
         if (other->tool != metric->tool && strcmp(other->name, metric->name) == 0)
@@ -42,7 +43,7 @@ const char *metric_words(struct arena *arena, const struct metrics *metrics,
     return metric->name;
 }
 
-const char *with_unit(const struct wording *wording, const char *title)
+const char *diff_with_unit(const struct wording *wording, const char *title)
 {
     const char *unit = wording->metric->unit;
     bool shows = !*unit || strcmp(unit, wording->metric->name) == 0 ||
@@ -50,7 +51,7 @@ const char *with_unit(const struct wording *wording, const char *title)
     return shows ? title : arena_printf(wording->arena, "%s (%s)", title, unit);
 }
 
-const char *function_name(const struct wording *wording, uint32_t function)
+const char *diff_function_name(const struct wording *wording, uint32_t function)
 {
     const struct compared_function *compared = &wording->comparison->functions.at[function];
     if (!wording->raw_names)
@@ -58,25 +59,26 @@ const char *function_name(const struct wording *wording, uint32_t function)
     return compared->function[compared->function[SIDE_NEW] ? SIDE_NEW : SIDE_OLD]->name;
 }
 
-const char *function_words(const struct wording *wording, uint32_t function, size_t width)
+const char *diff_function_words(const struct wording *wording, uint32_t function, size_t width)
 {
-    const char *name = function_name(wording, function);
+    const char *name = diff_function_name(wording, function);
     if (!*name)
         return UNATTRIBUTED;
     if (!width || wording->raw_names || strlen(name) <= width)
         return name;
-    return clipped(wording->arena, span_of(name_shortened(wording->arena, name, width)), width);
+    return wording_clipped(wording->arena, span_of(name_shortened(wording->arena, name, width)),
+                           width);
 }
 
-const char *file_words(const struct compared_file *file)
+const char *diff_file_words(const struct compared_file *file)
 {
     const struct source_file *source = file->source[file->source[SIDE_NEW] ? SIDE_NEW : SIDE_OLD];
     return span_of(source->found_as).size ? source->found_as : path_basename(source->path);
 }
 
-const char *place_words(const struct wording *wording, const struct mover *mover)
+const char *diff_place_words(const struct wording *wording, const struct mover *mover)
 {
-    const char *file = file_words(&wording->comparison->files.at[mover->file]);
+    const char *file = diff_file_words(&wording->comparison->files.at[mover->file]);
     uint32_t before = mover->line[SIDE_OLD], after = mover->line[SIDE_NEW];
     const char *place = after ? arena_printf(wording->arena, "%s:%u", file, after) : file;
     if (!before || before == after)
@@ -84,16 +86,17 @@ const char *place_words(const struct wording *wording, const struct mover *mover
     return arena_printf(wording->arena, "%s (was %u)", place, before);
 }
 
-struct span source_words(const struct wording *wording, const struct mover *mover, enum side side)
+struct span diff_source_words(const struct wording *wording, const struct mover *mover,
+                              enum side side)
 {
     struct span text;
-    compared_text(&wording->comparison->files.at[mover->file], side, mover->line[side], &text);
+    comparison_text(&wording->comparison->files.at[mover->file], side, mover->line[side], &text);
     return span_trim(text);
 }
 
-void add_verdict(struct value *to, enum cost_verdict verdict)
+void diff_add_verdict(struct value *to, enum cost_verdict verdict)
 {
-    value_add_text(to, "verdict", verdict_name(verdict));
+    value_add_text(to, "verdict", diff_verdict_name(verdict));
     value_add_bool(to, "better", verdict == VERDICT_BETTER);
     value_add_bool(to, "worse", verdict == VERDICT_WORSE);
     value_add_bool(to, "noise", verdict == VERDICT_NOISE);

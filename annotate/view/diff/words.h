@@ -13,27 +13,28 @@ struct wording {
     bool raw_names;
 };
 
-const char *cost_words(const struct wording *wording, int64_t cost);
+const char *diff_cost_words(const struct wording *wording, int64_t cost);
 /* "+1.25M", "-310" or "0". */
-const char *delta_words(const struct wording *wording, int64_t delta);
+const char *diff_delta_words(const struct wording *wording, int64_t delta);
 /* "+2.1%" or "x14.2"; "" where nothing changed or there was nothing before. */
-const char *ratio_words(struct arena *arena, const struct change *change);
+const char *diff_ratio_words(struct arena *arena, const struct change *change);
 /* "Ir"; or "cachegrind Ir", where another tool has an event of that name. */
-const char *metric_words(struct arena *arena, const struct metrics *metrics,
-                         const struct metric *metric);
+const char *diff_metric_words(struct arena *arena, const struct metrics *metrics,
+                              const struct metric *metric);
 /* The title, and the metric's unit unless its figures or its name show that. */
-const char *with_unit(const struct wording *wording, const char *title);
+const char *diff_with_unit(const struct wording *wording, const char *title);
 
 /* In full, or "" for the unknown function. */
-const char *function_name(const struct wording *wording, uint32_t function);
+const char *diff_function_name(const struct wording *wording, uint32_t function);
 /* In about `width` columns, unless that is 0. */
-const char *function_words(const struct wording *wording, uint32_t function, size_t width);
+const char *diff_function_words(const struct wording *wording, uint32_t function, size_t width);
 /* From its source root if it was found, and otherwise its base name. */
-const char *file_words(const struct compared_file *file);
+const char *diff_file_words(const struct compared_file *file);
 /* "sort.c:31", "sort.c:31 (was 22)", "sort.c (was 22)", or "sort.c" for no line. */
-const char *place_words(const struct wording *wording, const struct mover *mover);
+const char *diff_place_words(const struct wording *wording, const struct mover *mover);
 /* The line on one side without its indentation, or empty. */
-struct span source_words(const struct wording *wording, const struct mover *mover, enum side side);
+struct span diff_source_words(const struct wording *wording, const struct mover *mover,
+                              enum side side);
 
 /* verdict, and a flag for each of better, worse and noise. */
-void add_verdict(struct value *to, enum cost_verdict verdict);
+void diff_add_verdict(struct value *to, enum cost_verdict verdict);

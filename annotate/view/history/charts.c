@@ -1,5 +1,7 @@
 /* The geometry of a trend chart. Places are percentages of the plot, from its top left corner, so
  * that a chart takes any width while its text keeps its size. */
+#include "annotate/view/history/charts.h"
+
 #include "annotate/view/data/grid.h"
 #include "annotate/view/history/words.h"
 #include "annotate/view/words/numbers.h"
@@ -92,8 +94,9 @@ static void add_run_ticks(struct value *list, const struct chart *chart)
         value_add_double(tick, "x", x_of(chart, number - 1), DECIMALS);
         value_add_int(tick, "number", number);
         value_add_text(tick, "label",
-                       every == 1 ? clipped(chart->arena, label, TICK_LABEL_ROOM / chart->runs)
-                                  : NULL);
+                       every == 1
+                           ? wording_clipped(chart->arena, label, TICK_LABEL_ROOM / chart->runs)
+                           : NULL);
     }
 }
 
@@ -130,15 +133,15 @@ static void add_point(struct value *to, const struct chart *chart, uint32_t numb
     value_add_int(to, "number", number + 1);
     value_add_double(to, "x", x_of(chart, number), DECIMALS);
     value_add_double(to, "y", y_of(chart, decimal_to_double(point->cost)), DECIMALS);
-    value_add_text(to, "label", run_label(arena, run, LABEL_WIDTH));
-    value_add_text(to, "date", run_date(arena, run));
-    value_add_text(to, "commit", run_commit(arena, run));
-    value_add_text(to, "cost", point_cost(arena, chart->trend, number, chart->view->look));
-    value_add_text(to, "change", point_change(arena, point));
+    value_add_text(to, "label", history_run_label(arena, run, LABEL_WIDTH));
+    value_add_text(to, "date", history_run_date(arena, run));
+    value_add_text(to, "commit", history_run_commit(arena, run));
+    value_add_text(to, "cost", history_point_cost(arena, chart->trend, number, chart->view->look));
+    value_add_text(to, "change", history_point_change(arena, point));
     value_add_text(to, "samples",
-                   point->has_samples ? counted_text(arena, llround(point->samples), "sample")
+                   point->has_samples ? number_counted(arena, llround(point->samples), "sample")
                                       : NULL);
-    add_point_verdict(to, point);
+    history_add_verdict(to, point);
     add_margin(to, chart, point);
 }
 
@@ -147,13 +150,14 @@ static void add_chart(struct value *to, const struct history_view *view, const s
     struct chart chart = {
         .view = view, .trend = trend, .runs = view->history->runs.count, .arena = value_arena(to)};
     choose_axis(&chart);
-    value_add_text(to, "name", trend_name(chart.arena, trend, view));
+    value_add_text(to, "name", history_trend_name(chart.arena, trend, view));
     value_add_text(to, "of", trend->file ? trend->file : tool_name(trend->tool));
     value_add_text(to, "former_name",
-                   trend->former_name ? track_name(chart.arena, trend->former_name, view) : NULL);
+                   trend->former_name ? history_track_name(chart.arena, trend->former_name, view)
+                                      : NULL);
     value_add_bool(to, "is_lead", trend == history_rank(view->history));
     value_add_bool(to, "dense", chart.runs > MOST_PLAIN_POINTS);
-    add_span_of_trend(to, view, trend);
+    history_add_span(to, view, trend);
     add_cost_ticks(value_add_list(to, "cost_ticks"), &chart);
     add_run_ticks(value_add_list(to, "run_ticks"), &chart);
     add_path(to, &chart);
@@ -170,13 +174,13 @@ static void add_figures(struct value *to, const struct history_view *view,
     struct grid *grid = grid_new(to);
     grid_column(grid, "", "run", ALIGN_RIGHT);
     ARRAY_EACH (trend, *trends)
-        grid_column(grid, trend->file ? "" : tool_name(trend->tool), trend_name(arena, trend, view),
-                    ALIGN_RIGHT);
+        grid_column(grid, trend->file ? "" : tool_name(trend->tool),
+                    history_trend_name(arena, trend, view), ALIGN_RIGHT);
     for (uint32_t run = 0; run < view->history->runs.count; run++) {
         grid_row(grid);
-        grid_cell(grid, count_text(arena, run + 1));
+        grid_cell(grid, number_count(arena, run + 1));
         ARRAY_EACH (trend, *trends)
-            grid_cell(grid, point_cost(arena, trend, run, view->look));
+            grid_cell(grid, history_point_cost(arena, trend, run, view->look));
     }
     grid_finish(grid);
 }

@@ -1,5 +1,8 @@
 /* The diff of one step, made fit to stand on a page among many others. */
-#include "annotate/view/history/tables.h"
+#include "annotate/view/history/step.h"
+
+#include "annotate/view/diff/listings.h"
+#include "annotate/view/diff/remark.h"
 
 struct trimmer {
     const char *prefix;

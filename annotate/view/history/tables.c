@@ -34,7 +34,7 @@ static void add_record(struct value *rows, const struct history *history, uint32
     value_add_text(row, "unit", trend->unit);
     value_add_int(row, "run", run + 1);
     bool compared = point->counted && point->before != NO_ID;
-    value_add_text(row, "verdict", compared ? verdict_name(point->change.verdict) : NULL);
+    value_add_text(row, "verdict", compared ? diff_verdict_name(point->change.verdict) : NULL);
     value_add_bool(row, "jump", point->jump);
 }
 
@@ -49,7 +49,7 @@ void history_records(struct value *to, const struct history *history)
         struct value *about = value_add_object(runs, NULL);
         add_provenance(about, &history->runs.at[run]);
         value_add_bool(about, "dirty", history->runs.at[run].outline.provenance.dirty);
-        add_damage(about, &history->runs.at[run].outline);
+        wording_add_damage(about, &history->runs.at[run].outline);
         if (history->events_named) {
             ARRAY_EACH (id, history->chosen)
                 add_record(rows, history, run, &history->events.at[*id]);
@@ -84,7 +84,7 @@ static struct layout lay_out(const struct history_view *view)
 
 static void add_cell(struct grid *grid, const char *text, const struct trend_point *judged)
 {
-    add_point_verdict(grid_cell(grid, text), judged ? judged : &(struct trend_point){0});
+    history_add_verdict(grid_cell(grid, text), judged ? judged : &(struct trend_point){0});
 }
 
 static void add_run_row(struct grid *grid, const struct history_view *view, struct layout layout,
@@ -95,17 +95,18 @@ static void add_run_row(struct grid *grid, const struct history_view *view, stru
     struct value *row = grid_row(grid);
     struct arena *arena = value_arena(row);
     value_add_int(row, "number", number + 1);
-    add_cell(grid, count_text(arena, number + 1), NULL);
-    add_cell(grid, run_label(arena, run, layout.label_width), NULL);
+    add_cell(grid, number_count(arena, number + 1), NULL);
+    add_cell(grid, history_run_label(arena, run, layout.label_width), NULL);
     for (uint32_t i = 0; i < layout.events; i++) {
         const struct trend *trend = &history->events.at[history->chosen.at[i]];
         const struct trend_point *point = &trend->points[number];
-        const char *mark = !point->jump ? "" : change_delta(&point->change) > 0 ? "▲ " : "▼ ";
-        add_cell(grid, point_cost(arena, trend, number, view->look), NULL);
-        add_cell(grid, arena_printf(arena, "%s%s", mark, point_change(arena, point)), point);
+        const char *mark = !point->jump ? "" : diff_delta(&point->change) > 0 ? "▲ " : "▼ ";
+        add_cell(grid, history_point_cost(arena, trend, number, view->look), NULL);
+        add_cell(grid, arena_printf(arena, "%s%s", mark, history_point_change(arena, point)),
+                 point);
     }
-    add_cell(grid, run_date(arena, run), NULL);
-    add_cell(grid, run_commit(arena, run), NULL);
+    add_cell(grid, history_run_date(arena, run), NULL);
+    add_cell(grid, history_run_commit(arena, run), NULL);
 }
 
 static void add_left_out(struct value *to, const struct history *history, struct layout layout)
@@ -138,7 +139,7 @@ static void add_runs(struct value *to, const struct history_view *view)
     for (uint32_t i = 0; i < layout.events; i++) {
         const struct trend *trend = &history->events.at[history->chosen.at[i]];
         const char *tool = tool_name(trend->tool);
-        grid_column(grid, tool, trend_name(value_arena(to), trend, view), ALIGN_RIGHT);
+        grid_column(grid, tool, history_trend_name(value_arena(to), trend, view), ALIGN_RIGHT);
         grid_column(grid, tool, "change", ALIGN_RIGHT);
     }
     grid_column(grid, "", "date (UTC)", ALIGN_LEFT);
@@ -154,11 +155,11 @@ static void add_delta(struct value *to, const struct history_view *view,
 {
     struct metric metric = {.unit = history_rank(view->history)->unit, .scale = scale};
     struct wording wording = {.arena = value_arena(to), .metric = &metric, .look = view->look};
-    value_add_text(to, "old", cost_words(&wording, change->cost[SIDE_OLD]));
-    value_add_text(to, "new", cost_words(&wording, change->cost[SIDE_NEW]));
-    value_add_text(to, "delta", delta_words(&wording, change_delta(change)));
-    value_add_text(to, "change", change_words(wording.arena, change));
-    add_verdict(to, change->verdict);
+    value_add_text(to, "old", diff_cost_words(&wording, change->cost[SIDE_OLD]));
+    value_add_text(to, "new", diff_cost_words(&wording, change->cost[SIDE_NEW]));
+    value_add_text(to, "delta", diff_delta_words(&wording, diff_delta(change)));
+    value_add_text(to, "change", history_change_words(wording.arena, change));
+    diff_add_verdict(to, change->verdict);
 }
 
 static void add_movers(struct value *to, const struct history_view *view, uint32_t run)
@@ -167,13 +168,13 @@ static void add_movers(struct value *to, const struct history_view *view, uint32
     struct value *movers = value_add_list(to, "movers");
     for (uint32_t i = 0; i < MIN(kept->count, (uint32_t)MOST_MOVERS); i++) {
         const struct change *change = &kept->at[i].change;
-        if (!change_is_real(change) ||
-            magnitude_of(change_delta(change)) <
-                magnitude_of(change_delta(&kept->at->change)) / LEAST_MOVER_SHARE)
+        if (!diff_is_real(change) ||
+            decimal_magnitude(diff_delta(change)) <
+                decimal_magnitude(diff_delta(&kept->at->change)) / LEAST_MOVER_SHARE)
             break;
         const struct track *track = &view->functions->tracks.at[kept->at[i].track];
         struct value *mover = value_add_object(movers, NULL);
-        value_add_text(mover, "name", track_name(value_arena(to), track->name, view));
+        value_add_text(mover, "name", history_track_name(value_arena(to), track->name, view));
         value_add_text(mover, "file", track->file);
         add_delta(mover, view, change, kept->scale);
     }
@@ -187,10 +188,10 @@ static void add_step(struct value *to, const struct history_view *view, uint32_t
     const struct trend_point *point = &history_rank(view->history)->points[run];
     value_add_int(to, "number", run + 1);
     value_add_int(to, "old_number", point->before + 1);
-    value_add_text(to, "label", run_label(arena, &runs[run], LONGEST_LABEL));
-    value_add_text(to, "old_label", run_label(arena, &runs[point->before], LONGEST_LABEL));
-    value_add_text(to, "date", run_date(arena, &runs[run]));
-    value_add_text(to, "commit", run_commit(arena, &runs[run]));
+    value_add_text(to, "label", history_run_label(arena, &runs[run], LONGEST_LABEL));
+    value_add_text(to, "old_label", history_run_label(arena, &runs[point->before], LONGEST_LABEL));
+    value_add_text(to, "date", history_run_date(arena, &runs[run]));
+    value_add_text(to, "commit", history_run_commit(arena, &runs[run]));
     value_add_bool(to, "jump", point->jump);
     add_delta(to, view, &point->change, point->change_scale);
     add_movers(to, view, run);
@@ -203,10 +204,10 @@ void history_tables(struct value *to, const struct history_view *view)
     const struct history *history = view->history;
     const struct trend *rank = history_rank(history);
     value_add_text(to, "tool", tool_name(rank->tool));
-    value_add_text(to, "event", trend_name(arena, rank, view));
-    value_add_text(to, "run_count", counted_text(arena, history->runs.count, "run"));
+    value_add_text(to, "event", history_trend_name(arena, rank, view));
+    value_add_text(to, "run_count", number_counted(arena, history->runs.count, "run"));
     value_add_printf(to, "threshold", "%g%%", history->threshold * 100);
-    add_span_of_trend(to, view, rank);
+    history_add_span(to, view, rank);
     add_runs(to, view);
 
     struct value *steps = value_add_list(to, "steps"), *jumps = value_add_list(to, "jumps");
@@ -221,5 +222,5 @@ void history_tables(struct value *to, const struct history_view *view)
             value_add(jumps, NULL, step);
         jump_count += point->jump;
     }
-    value_add_text(to, "jump_count", jump_count ? counted_text(arena, jump_count, "jump") : NULL);
+    value_add_text(to, "jump_count", jump_count ? number_counted(arena, jump_count, "jump") : NULL);
 }

@@ -18,11 +18,3 @@ void history_records(struct value *to, const struct history *history);
 
 /* Adds the headline, a grid of the runs, and the steps between them. */
 void history_tables(struct value *to, const struct history_view *view);
-
-/* Adds the charts, and grids of the figures behind them. */
-void history_charts(struct value *to, const struct history_view *view);
-
-/* Adds what the diff's own templates take, with `prefix` before each anchor, and with at most so
- * many rows of source. The diag holds the doubts about this step. Borrows from the diff. */
-void history_step(struct value *to, struct diff_view view, const char *prefix, uint32_t most_rows,
-                  const struct diag *doubts);

@@ -13,13 +13,13 @@ enum {
     THICKEST_EDGE = 12,
 };
 
-void add_function_link(struct value *to, const struct plan *plan, uint32_t function)
+void card_add_link(struct value *to, const struct plan *plan, uint32_t function)
 {
     const char *whole = plan->tally->functions.at[function].name;
     const char *name = plan->labels[function];
     value_add_text(to, "name", name);
     value_add_text(to, "full_name", *whole && strcmp(name, whole) != 0 ? whole : NULL);
-    value_add_text(to, "href", function_href(value_arena(to), plan, function));
+    value_add_text(to, "href", link_to_function(value_arena(to), plan, function));
 }
 
 /* The ranking event if its tool knows what calls cost, or else the first event that does. */
@@ -45,10 +45,10 @@ static struct side side_of(struct arena *arena, const struct plan *plan, uint32_
 {
     struct side side = {.plan = plan, .measure = call_measure(plan)};
     side.neighbours =
-        (callers ? callers_of : callees_of)(arena, &plan->graph, side.measure, function);
+        (callers ? graph_callers : graph_callees)(arena, &plan->graph, side.measure, function);
     uint32_t kept = 0;
     ARRAY_EACH (neighbour, side.neighbours)
-        if (callers || !is_incidental(plan->tally, neighbour))
+        if (callers || !neighbour_is_incidental(plan->tally, neighbour))
             side.neighbours.at[kept++] = *neighbour;
     side.neighbours.count = kept;
     return side;
@@ -57,14 +57,14 @@ static struct side side_of(struct arena *arena, const struct plan *plan, uint32_
 static const char *share_of(struct arena *arena, struct side side, const int64_t *costs)
 {
     double share = measure_share(side.measure, side.plan->tally, costs);
-    return share == 0 ? "" : percent_text(arena, share);
+    return share == 0 ? "" : number_percent(arena, share);
 }
 
 static const char *marked(struct arena *arena, struct side side, const struct neighbour *call,
                           const char *figure)
 {
     const struct tally *tally = side.plan->tally;
-    return marked_estimate(arena, figure, call_estimated_by(tally, call), tally, side.measure);
+    return phrase_estimate(arena, figure, neighbour_estimated_by(tally, call), tally, side.measure);
 }
 
 static void add_table(struct value *table, struct side side, bool callers)
@@ -79,19 +79,19 @@ static void add_table(struct value *table, struct side side, bool callers)
         const struct neighbour *neighbour = &side.neighbours.at[i];
         const struct tally_line *line = &plan->tally->lines.at[neighbour->line];
         struct value *row = value_add_object(rows, NULL);
-        add_function_link(row, plan, neighbour->function);
+        card_add_link(row, plan, neighbour->function);
         value_add_text(row, "share",
                        marked(arena, side, neighbour, share_of(arena, side, neighbour->costs)));
         const char *cost =
-            measure_text(arena, side.measure, neighbour->costs, plan->options.look.exact);
+            number_of_measure(arena, side.measure, neighbour->costs, plan->options.look.exact);
         value_add_text(row, "cost", marked(arena, side, neighbour, cost));
-        value_add_text(row, "calls", call_phrase(arena, neighbour));
-        value_add_text(row, "place", place_label(arena, plan->tally, line->file, line->number));
-        value_add_text(row, "place_href", line_href(arena, plan, line->file, line->number));
+        value_add_text(row, "calls", phrase_of_call(arena, neighbour));
+        value_add_text(row, "place", wording_place(arena, plan->tally, line->file, line->number));
+        value_add_text(row, "place_href", link_to_line(arena, plan, line->file, line->number));
     }
-    value_add_text(table, "more",
-                   count < side.neighbours.count ? count_text(arena, side.neighbours.count - count)
-                                                 : "");
+    value_add_text(
+        table, "more",
+        count < side.neighbours.count ? number_count(arena, side.neighbours.count - count) : "");
 }
 
 static void add_boxes(struct value *boxes, struct side side, uint32_t function, int64_t height)
@@ -105,12 +105,12 @@ static void add_boxes(struct value *boxes, struct side side, uint32_t function, 
         const struct neighbour *neighbour = &side.neighbours.at[i];
         struct value *box = value_add_object(boxes, NULL);
         value_add_text(box, "name", side.plan->box_labels[neighbour->function]);
-        value_add_text(box, "href", function_href(arena, side.plan, neighbour->function));
+        value_add_text(box, "href", link_to_function(arena, side.plan, neighbour->function));
         value_add_int(box, "y", (height - (count - 1) * BOX_PITCH) / 2 + i * BOX_PITCH);
         double part = whole > 0 ? measure_share(side.measure, tally, neighbour->costs) / whole : 0;
         value_add_double(box, "stroke", 1 + fmin(fabs(part), 1) * (THICKEST_EDGE - 1), 1);
         const char *share = marked(arena, side, neighbour, share_of(arena, side, neighbour->costs)),
-                   *calls = call_phrase(arena, neighbour);
+                   *calls = phrase_of_call(arena, neighbour);
         value_add_printf(box, "label", "%s%s%s", share, *share && *calls ? ", " : "", calls);
     }
 }
@@ -127,7 +127,7 @@ static void add_diagram(struct value *diagram, uint32_t function, struct side ca
     value_add_text(diagram, "name", callers.plan->box_labels[function]);
     value_add_text(
         diagram, "label",
-        marked_estimate(arena,
+        phrase_estimate(arena,
                         share_of(arena, callers, costs_read(&tally->function_inclusive, function)),
                         tally->functions.at[function].estimated_by, tally, callers.measure));
     add_boxes(value_add_list(diagram, "callers"), callers, function, height);
@@ -144,11 +144,11 @@ static void add_neighbours(struct value *card, const struct plan *plan, uint32_t
         return;
     }
     struct value *neighbours = value_add_object(card, "neighbours");
-    value_add_text(neighbours, "event", measure_title(arena, callers.measure, plan->tally));
+    value_add_text(neighbours, "event", number_title(arena, callers.measure, plan->tally));
     value_add_text(neighbours, "caller_count",
-                   counted_text(arena, callers.neighbours.count, "caller"));
+                   number_counted(arena, callers.neighbours.count, "caller"));
     value_add_text(neighbours, "callee_count",
-                   counted_text(arena, callees.neighbours.count, "callee"));
+                   number_counted(arena, callees.neighbours.count, "callee"));
     struct value *tables = value_add_list(neighbours, "tables");
     if (callers.neighbours.count)
         add_table(value_add_object(tables, NULL), callers, true);
@@ -157,23 +157,24 @@ static void add_neighbours(struct value *card, const struct plan *plan, uint32_t
     add_diagram(value_add_object(neighbours, "diagram"), function, callers, callees);
 }
 
-void add_card(struct value *list, const struct plan *plan, uint32_t function)
+void card_add(struct value *list, const struct plan *plan, uint32_t function)
 {
     const struct tally *tally = plan->tally;
     const struct tally_function *record = &tally->functions.at[function];
     struct arena *arena = value_arena(list);
     struct value *card = value_add_object(list, NULL);
     value_add_text(card, "id", plan->anchors[function]);
-    add_function_link(card, plan, function);
+    card_add_link(card, plan, function);
     value_add_text(card, "place",
-                   plan->homes[function]     ? ""
-                   : record->file != UNKNOWN ? place_label(arena, tally, record->file, record->line)
-                                             : object_label(tally, record->object));
+                   plan->homes[function] ? ""
+                   : record->file != UNKNOWN
+                       ? wording_place(arena, tally, record->file, record->line)
+                       : wording_object(tally, record->object));
     struct string_list phrases =
-        function_phrases(arena, plan->selection, function, plan->options.look);
+        phrases_of_function(arena, plan->selection, function, plan->options.look);
     struct value *totals = value_add_list(card, "totals");
     ARRAY_EACH (phrase, phrases)
         value_add_text(totals, NULL, *phrase);
-    add_pinned(card, "note", plan->options.pins, pins_on_function(plan->options.pins, function));
+    pins_add(card, "note", plan->options.pins, pins_on_function(plan->options.pins, function));
     add_neighbours(card, plan, function);
 }

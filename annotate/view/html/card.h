@@ -5,7 +5,7 @@
 #include "annotate/view/html/plan.h"
 
 /* Adds one object to the list. The function must have an anchor in the plan. */
-void add_card(struct value *list, const struct plan *plan, uint32_t function);
+void card_add(struct value *list, const struct plan *plan, uint32_t function);
 
 /* name (shortened), full_name (null where that is the same), and href. */
-void add_function_link(struct value *to, const struct plan *plan, uint32_t function);
+void card_add_link(struct value *to, const struct plan *plan, uint32_t function);

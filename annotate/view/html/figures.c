@@ -45,7 +45,7 @@ static void add_sampling(struct value *event, const struct tally *tally,
         value_add_text(event, "sampling", "");
 }
 
-void add_events(struct value *to, const struct plan *plan)
+void figures_add_events(struct value *to, const struct plan *plan)
 {
     const struct tally *tally = plan->tally;
     struct value *events = value_add_list(to, "events");
@@ -56,7 +56,7 @@ void add_events(struct value *to, const struct plan *plan)
         struct value *event = value_add_object(events, NULL);
         value_add_int(event, "index", index_of(plan, measure));
         value_add_text(event, "name", measure->name);
-        value_add_text(event, "title", measure_title(value_arena(to), measure, tally));
+        value_add_text(event, "title", number_title(value_arena(to), measure, tally));
         value_add_text(event, "meaning", measure->meaning);
         value_add_text(event, "tool", measure->tool);
         value_add_int(event, "part", part - tally->parts.at);
@@ -82,7 +82,7 @@ static void add_cell(struct value *cells, const struct plan *plan, const struct 
     value_add_bool(cell, "ranks", measure == plan->selection->rank);
 }
 
-void add_figure_head(struct value *to, struct figure_columns columns, uint32_t other_columns)
+void figures_add_head(struct value *to, struct figure_columns columns, uint32_t other_columns)
 {
     const struct plan *plan = columns.plan;
     struct value *heads = value_add_list(to, "columns"), *tools = value_add_list(to, "tools");
@@ -112,7 +112,7 @@ void add_figure_head(struct value *to, struct figure_columns columns, uint32_t o
     value_add_int(to, "span", other_columns);
 }
 
-const char *counts_text(struct arena *arena, const struct tally *tally, const int64_t *costs)
+const char *figures_counts(struct arena *arena, const struct tally *tally, const int64_t *costs)
 {
     uint32_t count = tally->columns.count;
     while (count > 1 && !costs[count - 1])
@@ -135,13 +135,13 @@ static void add_cells(struct value *row, struct figure_columns columns, const in
 {
     const struct plan *plan = columns.plan;
     struct arena *arena = value_arena(row);
-    value_add_text(row, "counts", counts_text(arena, plan->tally, costs));
+    value_add_text(row, "counts", figures_counts(arena, plan->tally, costs));
     struct value *cells = value_add_list(row, "cells");
     ARRAY_EACH (measure, plan->selection->shown) {
         if (!is_column(columns, *measure))
             continue;
-        const char *text = measure_text(arena, *measure, costs, plan->options.look.exact);
-        text = marked_estimate(arena, text, estimated_by, plan->tally, *measure);
+        const char *text = number_of_measure(arena, *measure, costs, plan->options.look.exact);
+        text = phrase_estimate(arena, text, estimated_by, plan->tally, *measure);
         add_cell(cells, plan, *measure, text ? text : subordinate ? "" : "\xc2\xb7");
     }
 }
@@ -155,38 +155,38 @@ static void add_marked_share(struct value *row, const struct plan *plan, const i
     bool sampled = share != 0 && rank->kind == MEASURE_EVENT &&
                    tally_samples(plan->tally, costs, rank->column, &samples);
     value_add_text(row, "share",
-                   marked_estimate(arena, share == 0 ? "" : percent_text(arena, share),
+                   phrase_estimate(arena, share == 0 ? "" : number_percent(arena, share),
                                    estimated_by, plan->tally, rank));
     value_add_decimal(row, "bar", (struct decimal){llround(fmin(fabs(share), 1) * 1000), 1});
-    value_add_int(row, "heat", heat_of(share));
+    value_add_int(row, "heat", number_heat(share));
     value_add_text(row, "samples",
                    sampled ? number_text(arena, (struct decimal){llround(samples), 0}, "", false)
                            : "");
     value_add_bool(row, "few", sampled && samples < FEW_SAMPLES);
 }
 
-void add_figures(struct value *row, struct figure_columns columns, const int64_t *costs,
+void figures_add(struct value *row, struct figure_columns columns, const int64_t *costs,
                  bool subordinate)
 {
     add_cells(row, columns, costs, subordinate, 0);
 }
 
-void add_share(struct value *row, const struct plan *plan, const int64_t *costs)
+void figures_add_share(struct value *row, const struct plan *plan, const int64_t *costs)
 {
     add_marked_share(row, plan, costs, 0);
 }
 
-void add_call_figures(struct value *row, struct figure_columns columns,
+void figures_add_call(struct value *row, struct figure_columns columns,
                       const struct neighbour *call)
 {
-    uint8_t estimated_by = call_estimated_by(columns.plan->tally, call);
+    uint8_t estimated_by = neighbour_estimated_by(columns.plan->tally, call);
     add_cells(row, columns, call->costs, true, estimated_by);
     add_marked_share(row, columns.plan, call->costs, estimated_by);
     value_add_int(row, "estimated_by", estimated_by);
 }
 
-void add_tokens(struct value *row, struct highlighter *highlighter, struct span line,
-                struct token_list *scratch)
+void figures_add_tokens(struct value *row, struct highlighter *highlighter, struct span line,
+                        struct token_list *scratch)
 {
     highlight_line(highlighter, line, scratch);
     struct value *tokens = value_add_list(row, "tokens");

@@ -8,7 +8,7 @@
 #include "annotate/view/html/plan.h"
 
 /* events: one for each measure that adds up, with its formula over a row's counts. */
-void add_events(struct value *to, const struct plan *plan);
+void figures_add_events(struct value *to, const struct plan *plan);
 
 /* The measures shown in one table. */
 struct figure_columns {
@@ -18,23 +18,23 @@ struct figure_columns {
 
 /* columns: [{index, name, meaning, tool, ranks}], tools: [{tool, span}], span (the number
  * of columns plus `other_columns`), and cells: empty ones, for rows without cost. */
-void add_figure_head(struct value *to, struct figure_columns columns, uint32_t other_columns);
+void figures_add_head(struct value *to, struct figure_columns columns, uint32_t other_columns);
 
 /* counts, and cells: [{text, ranks}]. Zero is a dot, unless the row is subordinate. */
-void add_figures(struct value *row, struct figure_columns columns, const int64_t *costs,
+void figures_add(struct value *row, struct figure_columns columns, const int64_t *costs,
                  bool subordinate);
 
 /* Of the ranking event: share, bar (a percentage), heat, samples, and few (true below 30 samples).
  */
-void add_share(struct value *row, const struct plan *plan, const int64_t *costs);
+void figures_add_share(struct value *row, const struct plan *plan, const int64_t *costs);
 
 /* Both of the above, with "~" before an estimate; and estimated_by, a bit for each part. */
-void add_call_figures(struct value *row, struct figure_columns columns,
+void figures_add_call(struct value *row, struct figure_columns columns,
                       const struct neighbour *call);
 
 /* A row's counts, joined by commas, without the zeroes at the end. */
-const char *counts_text(struct arena *arena, const struct tally *tally, const int64_t *costs);
+const char *figures_counts(struct arena *arena, const struct tally *tally, const int64_t *costs);
 
 /* tokens: [{kind, text}], with an empty kind for plain text. `scratch` is the caller's to free. */
-void add_tokens(struct value *row, struct highlighter *highlighter, struct span line,
-                struct token_list *scratch);
+void figures_add_tokens(struct value *row, struct highlighter *highlighter, struct span line,
+                        struct token_list *scratch);

@@ -30,10 +30,10 @@ static const char *cost_text(struct arena *arena, const struct plan *plan,
 {
     const int64_t *totals = plan->tally->totals;
     double samples, cost = share * (double)totals[measure->column];
-    const char *text = percent_text(arena, share > 0.999999 ? 1 : share);
+    const char *text = number_percent(arena, share > 0.999999 ? 1 : share);
     if (tally_samples(plan->tally, totals, measure->column, &samples))
         return arena_printf(arena, "%s, about %s", text,
-                            counted_text(arena, llround(share * samples), "sample"));
+                            number_counted(arena, llround(share * samples), "sample"));
     if (fabs(cost) > 9e18)
         return text;
     return arena_printf(
@@ -49,15 +49,15 @@ static void add_frame(struct value *frames, const struct plan *plan, const struc
     struct value *frame = value_add_object(frames, NULL);
     if (!node->depth)
         value_add_text(frame, "name", "all");
-    add_function_link(frame, plan, node->function);
+    card_add_link(frame, plan, node->function);
     value_add_double(frame, "x", node->start * 100, 4);
     value_add_double(frame, "width", node->share * 100, 4);
     value_add_int(frame, "y", (int64_t)node->depth * ROW_HEIGHT);
     value_add_text(frame, "cost", cost_text(value_arena(frames), plan, measure, node->share));
     bool foreign = !node->depth || (plan->listed_files.count && !plan->homes[node->function] &&
-                                    !has_source(tally, function->file));
+                                    !quotes_available(tally, function->file));
     double self = measure_share(measure, tally, costs_read(&tally->function_self, node->function));
-    value_add_int(frame, "heat", foreign ? 0 : MAX(heat_of(self), 2));
+    value_add_int(frame, "heat", foreign ? 0 : MAX(number_heat(self), 2));
 }
 
 static void add_flame(struct value *flames, const struct plan *plan, const struct measure *measure)
@@ -88,7 +88,7 @@ static void add_flame(struct value *flames, const struct plan *plan, const struc
     free(tree.nodes.at);
 }
 
-void add_flames(struct value *to, const char *key, const struct plan *plan)
+void flames_add(struct value *to, const char *key, const struct plan *plan)
 {
     struct value *flames = value_add_list(to, key);
     const struct measure *rank = plan->selection->rank;

@@ -80,7 +80,7 @@ static const char *identity_of(const struct tally_file *file)
     return *file->source->found_as ? file->source->found_as : file->path;
 }
 
-void name_places(struct plan *plan, const bool *has_heading)
+void links_name_places(struct plan *plan, const bool *has_heading)
 {
     const struct tally *tally = plan->tally;
     struct arena *arena = &plan->arena;
@@ -96,28 +96,28 @@ void name_places(struct plan *plan, const bool *has_heading)
                     plain_slug(arena, "fn-", span_of(function->name)),
                     arena_printf(arena, "%s %s %s", function->name,
                                  identity_of(&tally->files.at[function->file]),
-                                 object_label(tally, function->object)));
+                                 wording_object(tally, function->object)));
     }
     settle(&files);
     settle(&functions);
 }
 
-const char *page_path(struct arena *arena, const struct plan *plan, uint32_t file)
+const char *link_page_path(struct arena *arena, const struct plan *plan, uint32_t file)
 {
     return arena_printf(arena, "source/%s.html", plan->files[file].slug);
 }
 
 /* A slug has no colon, so these ids differ from each other's and from those of functions. */
-const char *line_id_prefix(struct arena *arena, const struct plan *plan, uint32_t file)
+const char *link_line_prefix(struct arena *arena, const struct plan *plan, uint32_t file)
 {
     return plan->options.site ? "L" : arena_printf(arena, "%s:", plan->files[file].slug);
 }
 
-const char *file_href(struct arena *arena, const struct plan *plan, uint32_t file)
+const char *link_to_file(struct arena *arena, const struct plan *plan, uint32_t file)
 {
     if (!plan->files[file].listed)
         return NULL;
-    return plan->options.site ? page_path(arena, plan, file)
+    return plan->options.site ? link_page_path(arena, plan, file)
                               : arena_printf(arena, "#file-%s", plan->files[file].slug);
 }
 
@@ -125,19 +125,20 @@ static const char *page_of(struct arena *arena, const struct plan *plan, uint32_
 {
     if (!plan->options.site)
         return "";
-    return file == UNKNOWN ? FUNCTIONS_PAGE : page_path(arena, plan, file);
+    return file == UNKNOWN ? FUNCTIONS_PAGE : link_page_path(arena, plan, file);
 }
 
-const char *line_href(struct arena *arena, const struct plan *plan, uint32_t file, uint32_t number)
+const char *link_to_line(struct arena *arena, const struct plan *plan, uint32_t file,
+                         uint32_t number)
 {
     uint32_t line = tally_find_line(plan->tally, file, number);
     if (line == NO_ID || !plan->lines_listed[line])
         return NULL;
     return arena_printf(arena, "%s#%s%u", page_of(arena, plan, file),
-                        line_id_prefix(arena, plan, file), number);
+                        link_line_prefix(arena, plan, file), number);
 }
 
-const char *function_href(struct arena *arena, const struct plan *plan, uint32_t function)
+const char *link_to_function(struct arena *arena, const struct plan *plan, uint32_t function)
 {
     if (!plan->anchors[function])
         return NULL;

@@ -11,11 +11,12 @@ static void add_frame(struct value *to, const struct plan *plan, const char *roo
 {
     value_add_bool(to, "site", plan->options.site);
     value_add_text(to, "root", root);
-    value_add_bool(to, "has_functions", plan->selection->rank && has_functions(plan->tally));
+    value_add_bool(to, "has_functions",
+                   plan->selection->rank && wording_has_functions(plan->tally));
     value_add_bool(to, "exact", plan->options.look.exact);
-    add_damage(to, plan->tally->study);
-    add_selection(to, plan->selection, plan->options.look);
-    add_events(to, plan);
+    wording_add_damage(to, plan->tally->study);
+    wording_add_selection(to, plan->selection, plan->options.look);
+    figures_add_events(to, plan);
 }
 
 static void add_tiles(struct value *to, const struct plan *plan)
@@ -23,8 +24,8 @@ static void add_tiles(struct value *to, const struct plan *plan)
     struct value *tiles = value_add_list(to, "tiles");
     ARRAY_EACH (each, plan->selection->shown) {
         const struct measure *measure = *each;
-        const char *figure =
-            measure_text(value_arena(to), measure, plan->tally->totals, plan->options.look.exact);
+        const char *figure = number_of_measure(value_arena(to), measure, plan->tally->totals,
+                                               plan->options.look.exact);
         struct value *tile = value_add_object(tiles, NULL);
         value_add_text(tile, "figure", figure ? figure : "0");
         value_add_text(tile, "name", measure->name);
@@ -38,7 +39,7 @@ static void add_homeless(struct value *to, const struct plan *plan, bool wanted)
     value_add_bool(to, "has_other_functions", plan->homeless.count > 0);
     struct value *cards = value_add_list(to, "other_functions");
     for (uint32_t i = 0; wanted && i < plan->homeless.count; i++)
-        add_card(cards, plan, plan->homeless.at[i]);
+        card_add(cards, plan, plan->homeless.at[i]);
 }
 
 static void add_omissions(struct value *to, const struct plan *plan)
@@ -50,38 +51,38 @@ static void add_omissions(struct value *to, const struct plan *plan)
     }
     struct value *omissions = value_add_object(to, "omissions");
     value_add_text(omissions, "left_out",
-                   plan->files_left_out ? counted_text(arena, plan->files_left_out, "source file")
+                   plan->files_left_out ? number_counted(arena, plan->files_left_out, "source file")
                                         : "");
     value_add_text(omissions, "in_part",
-                   plan->files_in_part ? counted_text(arena, plan->files_in_part, "file") : "");
+                   plan->files_in_part ? number_counted(arena, plan->files_in_part, "file") : "");
 }
 
-void add_overview_page(struct value *to, const struct plan *plan)
+void page_add_overview(struct value *to, const struct plan *plan)
 {
     add_frame(to, plan, "");
     add_tiles(to, plan);
-    add_opening(to, "opening", plan->options.pins);
-    add_table(to, "hot_lines", plan, BY_LINE);
-    add_table(to, "functions", plan, BY_FUNCTION);
-    add_table(to, "files", plan, BY_FILE);
-    add_table(to, "objects", plan, BY_OBJECT);
-    add_flames(to, "flames", plan);
+    pins_add_opening(to, "opening", plan->options.pins);
+    table_add(to, "hot_lines", plan, BY_LINE);
+    table_add(to, "functions", plan, BY_FUNCTION);
+    table_add(to, "files", plan, BY_FILE);
+    table_add(to, "objects", plan, BY_OBJECT);
+    flames_add(to, "flames", plan);
     value_add_bool(to, "has_flames", value_is_true(value_get(to, "flames")));
     struct value *listings = value_add_list(to, "listings");
     for (uint32_t i = 0; !plan->options.site && i < plan->listed_files.count; i++)
-        add_listing(value_add_object(listings, NULL), plan, plan->listed_files.at[i]);
+        source_add_listing(value_add_object(listings, NULL), plan, plan->listed_files.at[i]);
     value_add_bool(to, "has_listings", value_is_true(listings));
     add_homeless(to, plan, !plan->options.site);
     add_omissions(to, plan);
 }
 
-void add_source_page(struct value *to, const struct plan *plan, uint32_t file)
+void page_add_source(struct value *to, const struct plan *plan, uint32_t file)
 {
     add_frame(to, plan, "../");
-    add_listing(value_add_object(to, "listing"), plan, file);
+    source_add_listing(value_add_object(to, "listing"), plan, file);
 }
 
-void add_functions_page(struct value *to, const struct plan *plan)
+void page_add_functions(struct value *to, const struct plan *plan)
 {
     add_frame(to, plan, "");
     add_homeless(to, plan, true);

@@ -79,7 +79,7 @@ static void mark_hot_lines(struct plan *plan, const struct weighing *lines, uint
         uint32_t file = plan->tally->lines.at[line->id].file;
         if (!most || line->weight == 0)
             break;
-        if (has_source(plan->tally, file)) {
+        if (quotes_available(plan->tally, file)) {
             plan->lines_listed[line->id] = true;
             plan->files[file].listed = LISTED_IN_PART;
             most--;
@@ -97,7 +97,7 @@ static void choose_files(struct plan *plan, uint32_t room)
     ARRAY_EACH (each, files) {
         const struct tally_file *file = &tally->files.at[each->id];
         struct planned_file *planned = &plan->files[each->id];
-        if (!has_source(tally, each->id) || (!file->line_count && !planned->listed))
+        if (!quotes_available(tally, each->id) || (!file->line_count && !planned->listed))
             continue;
         uint32_t size =
             room == UINT32_MAX ? 0 : MAX(count_lines(file->source->text), file->line_count);
@@ -149,7 +149,7 @@ static void choose_functions(struct plan *plan, struct allowance allowance, bool
     ARRAY_EACH (each, functions) {
         uint32_t file = quotes_function_file(&quotes, each->id);
         bool noted = pins_on_function(plan->options.pins, each->id).count > 0;
-        if (is_title(tally, each->id) && !noted)
+        if (wording_is_title(tally, each->id) && !noted)
             continue;
         if (tally->functions.at[each->id].line && plan->files[file].listed) {
             chosen[each->id] = noted || headings.count < allowance.headings;
@@ -187,7 +187,7 @@ static void choose_code(struct plan *plan, const struct weighing *lines, uint32_
         wanted[line->id] = plan->lines_listed[line->id] && size <= room;
         room -= wanted[line->id] ? size : 0;
     }
-    plan->code = code_of(tally, wanted);
+    plan->code = instructions_of(tally, wanted);
     free(wanted);
     free(sizes);
 }
@@ -196,7 +196,7 @@ static const char **label_functions(struct plan *plan, size_t width)
 {
     const char **labels = arena_alloc(&plan->arena, plan->tally->functions.count, sizeof *labels);
     for (uint32_t id = 0; id < plan->tally->functions.count; id++)
-        labels[id] = function_label(&plan->arena, plan->tally, id, width);
+        labels[id] = wording_function(&plan->arena, plan->tally, id, width);
     return labels;
 }
 
@@ -205,7 +205,7 @@ struct plan *plan_new(const struct selection *selection, struct plan_options opt
     const struct tally *tally = selection->tally;
     struct plan *plan = memory_zeroed(1, sizeof *plan);
     *plan = (struct plan){
-        .options = options, .selection = selection, .tally = tally, .graph = call_graph_of(tally)};
+        .options = options, .selection = selection, .tally = tally, .graph = graph_of(tally)};
     plan->files = arena_alloc(&plan->arena, tally->files.count, sizeof *plan->files);
     plan->lines_listed = arena_alloc(&plan->arena, tally->lines.count, sizeof(bool));
     plan->anchors = arena_alloc(&plan->arena, tally->functions.count, sizeof *plan->anchors);
@@ -224,7 +224,7 @@ struct plan *plan_new(const struct selection *selection, struct plan_options opt
     choose_files(plan, allowance.whole_lines);
     choose_functions(plan, allowance, has_heading);
     choose_code(plan, &lines, allowance.instructions);
-    name_places(plan, has_heading);
+    links_name_places(plan, has_heading);
     free(lines.at);
     return plan;
 }
@@ -235,8 +235,8 @@ void plan_free(struct plan *plan)
         free(plan->files[file].functions.at);
     free(plan->listed_files.at);
     free(plan->homeless.at);
-    call_graph_free(&plan->graph);
-    code_free(&plan->code);
+    graph_free(&plan->graph);
+    instructions_free(&plan->code);
     arena_free(&plan->arena);
     free(plan);
 }

@@ -73,7 +73,7 @@ static void place_headings(struct builder *builder)
 
 static bool is_wanted(const struct builder *builder, const struct row *row)
 {
-    return row->heading_count || is_line_table(builder->tally) ||
+    return row->heading_count || wording_is_line_table(builder->tally) ||
            (row->line != NO_ID && builder->plan->lines_listed[row->line]) ||
            pins_on_lines(builder->plan->options.pins, builder->file, row->number, row->number)
                .count;
@@ -100,23 +100,23 @@ static void add_calls(struct builder *builder, struct value *to, uint32_t line)
 {
     const struct plan *plan = builder->plan;
     struct neighbours callees =
-        callees_at(builder->arena, builder->tally, plan->selection->rank, line);
+        graph_callees_at(builder->arena, builder->tally, plan->selection->rank, line);
     if (!callees.count)
         return;
     struct value *calls = value_add_list(to, "calls");
     uint32_t count = plan->options.full ? callees.count : MIN(callees.count, MOST_CALLS);
     for (uint32_t i = 0; i < count; i++) {
         const struct neighbour *callee = &callees.at[i];
-        if (is_incidental(builder->tally, callee))
+        if (neighbour_is_incidental(builder->tally, callee))
             continue;
         struct value *call = value_add_object(calls, NULL);
-        add_call_figures(call, builder->columns, callee);
-        add_function_link(call, plan, callee->function);
-        value_add_text(call, "phrase", call_phrase(builder->arena, callee));
+        figures_add_call(call, builder->columns, callee);
+        card_add_link(call, plan, callee->function);
+        value_add_text(call, "phrase", phrase_of_call(builder->arena, callee));
     }
     if (count < callees.count)
         value_add_text(to, "more_calls",
-                       counted_text(builder->arena, callees.count - count, "more callee"));
+                       number_counted(builder->arena, callees.count - count, "more callee"));
 }
 
 static int heaviest_first(const void *left, const void *right)
@@ -158,8 +158,9 @@ static void add_instructions(struct builder *builder, struct value *to, struct c
     struct cutoff cutoff = cutoff_for(builder, range);
     if (range.count > builder->plan->most_instructions)
         value_add_text(to, "more_instructions",
-                       counted_text(builder->arena, range.count - builder->plan->most_instructions,
-                                    "cheaper instruction"));
+                       number_counted(builder->arena,
+                                      range.count - builder->plan->most_instructions,
+                                      "cheaper instruction"));
     ARRAY_EACH (row, range) {
         double weight = weight_of(builder->plan, row);
         if (weight < cutoff.weight || (weight == cutoff.weight && !cutoff.ties))
@@ -167,13 +168,13 @@ static void add_instructions(struct builder *builder, struct value *to, struct c
         cutoff.ties -= weight == cutoff.weight;
         struct value *instruction = value_add_object(instructions, NULL);
         const int64_t *costs = costs_read(&builder->plan->code.costs, row->costs);
-        add_figures(instruction, builder->columns, costs, true);
-        add_share(instruction, builder->plan, costs);
+        figures_add(instruction, builder->columns, costs, true);
+        figures_add_share(instruction, builder->plan, costs);
         value_add_printf(instruction, "address", "%" PRIx64, row->address);
         value_add_text(instruction, "text", row->text);
-        value_add_text(instruction, "jump", jump_phrase(builder->arena, row));
+        value_add_text(instruction, "jump", phrase_of_jump(builder->arena, row));
         value_add_text(instruction, "object",
-                       several_binaries ? object_label(builder->tally, row->object) : "");
+                       several_binaries ? wording_object(builder->tally, row->object) : "");
     }
 }
 
@@ -181,7 +182,7 @@ static void add_mark(struct builder *builder, const struct row *row, double shar
 {
     struct value *mark = value_add_object(builder->marks, NULL);
     value_add_int(mark, "number", row->number);
-    value_add_int(mark, "heat", heat_of(share));
+    value_add_int(mark, "heat", number_heat(share));
     value_add_double(mark, "position",
                      100.0 * (double)(row - builder->rows.at) / builder->rows.count, 2);
 }
@@ -191,14 +192,14 @@ static void add_costs(struct builder *builder, struct value *line, const struct 
     const struct plan *plan = builder->plan;
     const int64_t *costs = costs_read(&builder->tally->line_self, row->line);
     struct value *cost = value_add_object(line, "cost");
-    add_figures(cost, builder->columns, costs, false);
-    add_share(cost, plan, costs);
+    figures_add(cost, builder->columns, costs, false);
+    figures_add_share(cost, plan, costs);
     add_calls(builder, line, row->line);
     double share = measure_share(plan->selection->rank, builder->tally, costs);
-    if (heat_of(share) > 1)
+    if (number_heat(share) > 1)
         add_mark(builder, row, share);
-    const char *url = source_url(builder->arena, plan->options.source_url, builder->tally,
-                                 builder->file, row->number);
+    const char *url = phrase_source_url(builder->arena, plan->options.source_url, builder->tally,
+                                        builder->file, row->number);
     if (url)
         value_add_text(line, "line_url", url);
 }
@@ -210,24 +211,24 @@ static void add_line(struct builder *builder, const struct row *row)
     const struct plan *plan = builder->plan;
     struct code_range code = {0};
     if (row->line != NO_ID)
-        code = code_at(&plan->code, row->line, UNKNOWN);
+        code = instructions_at(&plan->code, row->line, UNKNOWN);
     /* A line with instructions has a section to itself, so that opening it needs no script. */
     if (code.count || !builder->lines)
         open_section(builder);
     struct value *line = value_add_object(builder->lines, NULL);
     value_add_int(line, "number", row->number);
-    add_tokens(line, &builder->highlighter, row->text, &builder->tokens);
+    figures_add_tokens(line, &builder->highlighter, row->text, &builder->tokens);
     if (row->line != NO_ID)
         add_costs(builder, line, row);
     if (!row->in_text)
         value_add_bool(line, "past_end", true);
     struct value *cards = row->heading_count ? value_add_list(line, "cards") : NULL;
     for (uint32_t i = 0; i < row->heading_count; i++)
-        add_card(cards, plan, plan->files[builder->file].functions.at[row->first_heading + i]);
+        card_add(cards, plan, plan->files[builder->file].functions.at[row->first_heading + i]);
     struct pin_range notes =
         pins_on_lines(plan->options.pins, builder->file, row->number, row->number);
     if (notes.count)
-        add_pinned(line, "note", plan->options.pins, notes);
+        pins_add(line, "note", plan->options.pins, notes);
     if (code.count) {
         add_instructions(builder, line, code);
         builder->lines = NULL;
@@ -240,7 +241,7 @@ static void add_cold_stretch(struct builder *builder, uint32_t first, uint32_t c
     bool folds = count >= SHORTEST_FOLD;
     if (folds)
         value_add_text(open_section(builder), whole ? "folded" : "omitted",
-                       counted_text(builder->arena, count, "line"));
+                       number_counted(builder->arena, count, "line"));
     for (const struct row *row = &builder->rows.at[first]; count--; row++) {
         if (whole || !folds)
             add_line(builder, row);
@@ -283,24 +284,24 @@ static void add_heading(struct builder *builder, struct value *listing)
     const struct tally_file *file = &builder->tally->files.at[builder->file];
     for (size_t i = 0; i < COUNT_OF(absent); i++)
         value_add_null(listing, absent[i]);
-    value_add_text(listing, "prefix", line_id_prefix(builder->arena, plan, builder->file));
+    value_add_text(listing, "prefix", link_line_prefix(builder->arena, plan, builder->file));
     value_add_text(listing, "slug", plan->files[builder->file].slug);
     value_add_text(listing, "title",
                    *file->source->found_as ? file->source->found_as : file->label);
-    value_add_text(listing, "problem", source_problem(file->source));
-    value_add_text(
-        listing, "url",
-        source_url(builder->arena, plan->options.source_url, builder->tally, builder->file, 1));
-    struct string_list phrases =
-        share_phrases(builder->arena, plan->selection,
-                      costs_read(&builder->tally->file_self, builder->file), plan->options.look);
+    value_add_text(listing, "problem", phrase_source_problem(file->source));
+    value_add_text(listing, "url",
+                   phrase_source_url(builder->arena, plan->options.source_url, builder->tally,
+                                     builder->file, 1));
+    struct string_list phrases = phrases_of_shares(
+        builder->arena, plan->selection, costs_read(&builder->tally->file_self, builder->file),
+        plan->options.look);
     struct value *totals = value_add_list(listing, "totals");
     ARRAY_EACH (phrase, phrases)
         value_add_text(totals, NULL, *phrase);
-    add_figure_head(listing, builder->columns, 3);
+    figures_add_head(listing, builder->columns, 3);
 }
 
-void add_listing(struct value *listing, const struct plan *plan, uint32_t file)
+void source_add_listing(struct value *listing, const struct plan *plan, uint32_t file)
 {
     struct builder builder = {
         .plan = plan,
@@ -308,7 +309,7 @@ void add_listing(struct value *listing, const struct plan *plan, uint32_t file)
         .file = file,
         .columns = {plan, true},
         .arena = value_arena(listing),
-        .highlighter = highlighter_for(plan->tally->files.at[file].source->path),
+        .highlighter = highlight_start(plan->tally->files.at[file].source->path),
     };
     add_heading(&builder, listing);
     builder.marks = value_add_list(listing, "marks");

@@ -4,4 +4,4 @@
 #include "annotate/view/html/plan.h"
 
 /* Fills the object `listing`. The file must be listed in the plan. */
-void add_listing(struct value *listing, const struct plan *plan, uint32_t file);
+void source_add_listing(struct value *listing, const struct plan *plan, uint32_t file);

@@ -42,8 +42,8 @@ static bool deserves_row(const struct table *table, const struct measure *measur
     if (table->by != BY_LINE)
         return true;
     return row->id != UNKNOWN && measure_count(measure, row->self) &&
-           (has_source(table->tally, row->file) || !table->plan->listed_files.count ||
-            is_notable(table->tally, measure, row->self));
+           (quotes_available(table->tally, row->file) || !table->plan->listed_files.count ||
+            wording_is_notable(table->tally, measure, row->self));
 }
 
 /* A short insertion sort, as this runs over every line once for each event. */
@@ -56,7 +56,7 @@ static void choose_costliest(struct table *table, const struct measure *measure,
     for (uint32_t at = 0; at < table->ranking.count; at++) {
         const struct ranked *row = &table->ranking.at[at];
         uint64_t size =
-            magnitude_of(measure_count(measure, inclusive ? row->inclusive : row->self));
+            decimal_magnitude(measure_count(measure, inclusive ? row->inclusive : row->self));
         if (size <= best[BY_EACH_OTHER_EVENT - 1].size || !deserves_row(table, measure, row))
             continue;
         for (size_t i = BY_EACH_OTHER_EVENT; i > 0 && size > best[i - 1].size; i--) {
@@ -93,21 +93,21 @@ static void add_inclusive(struct table *table, struct value *to, const struct ra
 {
     const struct measure *rank = table->plan->selection->rank;
     struct arena *arena = value_arena(to);
-    bool known = has_part_bit(row->inclusive_known, table->tally, rank);
+    bool known = ranking_has_part(row->inclusive_known, table->tally, rank);
     double share = known ? measure_share(rank, table->tally, row->inclusive) : 0;
-    bool estimated = has_part_bit(row->estimated_by, table->tally, rank) &&
+    bool estimated = ranking_has_part(row->estimated_by, table->tally, rank) &&
                      measure_count(rank, row->inclusive) != measure_count(rank, row->self);
     value_add_text(to, "inclusive_counts",
-                   row->inclusive_known ? counts_text(arena, table->tally, row->inclusive) : "");
+                   row->inclusive_known ? figures_counts(arena, table->tally, row->inclusive) : "");
     value_add_int(to, "known_by", row->inclusive_known);
     value_add_int(to, "estimated_by", row->estimated_by);
     value_add_printf(to, "inclusive", "%s%s", estimated && share >= 0.0005 ? "~" : "",
-                     share != 0 ? percent_text(arena, share) : "");
+                     share != 0 ? number_percent(arena, share) : "");
     value_add_double(to, "inclusive_bar", fmin(fabs(share), 1) * 100, 1);
     value_add_int(to, "call_count", row->calls);
-    value_add_text(to, "calls", row->calls ? count_text(arena, row->calls) : "");
+    value_add_text(to, "calls", row->calls ? number_count(arena, row->calls) : "");
     value_add_text(to, "per_call",
-                   per_call_text(arena, rank, known ? row->inclusive : row->self, row->calls));
+                   number_per_call(arena, rank, known ? row->inclusive : row->self, row->calls));
 }
 
 static void add_plain_link(struct value *to, const char *name, const char *whole, const char *href)
@@ -124,32 +124,33 @@ static void add_names(struct table *table, struct value *to, const struct ranked
     const struct tally_file *file = &tally->files.at[row->file];
     struct arena *arena = value_arena(to);
     uint32_t home = table->by == BY_FUNCTION ? plan->homes[row->function] : UNKNOWN;
-    const char *place = home ? place_label(arena, tally, home, plan->starts[row->function])
-                             : place_label(arena, tally, row->file, row->line);
+    const char *place = home ? wording_place(arena, tally, home, plan->starts[row->function])
+                             : wording_place(arena, tally, row->file, row->line);
     switch (table->by) {
     case BY_FUNCTION:
-        add_function_link(to, plan, row->function);
+        card_add_link(to, plan, row->function);
         value_add_bool(to, "inlined", tally->functions.at[row->function].only_inlined);
-        value_add_text(to, "place", *place ? place : object_label(tally, row->object));
+        value_add_text(to, "place", *place ? place : wording_object(tally, row->object));
         break;
     case BY_LINE: {
-        add_plain_link(to, place, place, line_href(arena, plan, row->file, row->line));
-        struct highlighter highlighter = highlighter_for(file->path);
+        add_plain_link(to, place, place, link_to_line(arena, plan, row->file, row->line));
+        struct highlighter highlighter = highlight_start(file->path);
         const char *text =
-            clipped(arena, quotes_line(&table->quotes, row->file, row->line), SOURCE_WIDTH);
-        add_tokens(to, &highlighter, span_of(text), &table->tokens);
-        value_add_text(
-            to, "place",
-            row->function ? function_label(arena, tally, row->function, LINE_FUNCTION_WIDTH) : "");
+            wording_clipped(arena, quotes_line(&table->quotes, row->file, row->line), SOURCE_WIDTH);
+        figures_add_tokens(to, &highlighter, span_of(text), &table->tokens);
+        value_add_text(to, "place",
+                       row->function
+                           ? wording_function(arena, tally, row->function, LINE_FUNCTION_WIDTH)
+                           : "");
         break;
     }
     case BY_FILE:
         add_plain_link(to, *file->source->found_as ? file->source->found_as : file->label,
-                       file->path, file_href(arena, plan, row->file));
+                       file->path, link_to_file(arena, plan, row->file));
         value_add_text(to, "place", row->file == UNKNOWN ? "" : file->source->problem);
         break;
     case BY_OBJECT:
-        add_plain_link(to, object_label(tally, row->object), tally->objects.at[row->object].path,
+        add_plain_link(to, wording_object(tally, row->object), tally->objects.at[row->object].path,
                        NULL);
         value_add_text(to, "place", "");
         break;
@@ -166,13 +167,13 @@ static void add_rows(struct table *table, struct value *to)
     for (uint32_t at = 0; at < table->ranking.count; at++) {
         const struct ranked *ranked = &table->ranking.at[at];
         if (!table->chosen[at]) {
-            add_counts(rest, ranked->self, width);
+            tally_add_counts(rest, ranked->self, width);
             left_out += ranked->id != UNKNOWN;
             continue;
         }
         struct value *row = value_add_object(rows, NULL);
-        add_figures(row, table->columns, ranked->self, false);
-        add_share(row, table->plan, ranked->self);
+        figures_add(row, table->columns, ranked->self, false);
+        figures_add_share(row, table->plan, ranked->self);
         add_inclusive(table, row, ranked);
         add_names(table, row, ranked);
         has_inclusive = has_inclusive || (ranked->inclusive_known && table->by != BY_LINE);
@@ -185,19 +186,21 @@ static void add_rows(struct table *table, struct value *to)
         return;
     }
     struct value *row = value_add_object(to, "rest");
-    add_figures(row, table->columns, rest, false);
-    add_share(row, table->plan, rest);
-    value_add_printf(
-        row, "name", "%s not in this table%s", counted_text(arena, left_out, kinds[table->by].noun),
-        table->by == BY_LINE ? " (colder, or without source), and cost without a line" : "");
+    figures_add(row, table->columns, rest, false);
+    figures_add_share(row, table->plan, rest);
+    value_add_printf(row, "name", "%s not in this table%s",
+                     number_counted(arena, left_out, kinds[table->by].noun),
+                     table->by == BY_LINE ? " (colder, or without source), and cost without a line"
+                                          : "");
 }
 
-void add_table(struct value *to, const char *key, const struct plan *plan, enum rank_by by)
+void table_add(struct value *to, const char *key, const struct plan *plan, enum rank_by by)
 {
     const struct tally *tally = plan->tally;
     const uint32_t counts[] = {tally->functions.count, tally->lines.count, tally->files.count,
                                tally->objects.count};
-    if (!plan->selection->rank || counts[by] < 2 || (by == BY_FUNCTION && !has_functions(tally))) {
+    if (!plan->selection->rank || counts[by] < 2 ||
+        (by == BY_FUNCTION && !wording_has_functions(tally))) {
         value_add_null(to, key);
         return;
     }
@@ -205,7 +208,7 @@ void add_table(struct value *to, const char *key, const struct plan *plan, enum 
                           .tally = tally,
                           .by = by,
                           .columns = {plan, by == BY_LINE},
-                          .ranking = rank(tally, plan->selection->rank, by, ORDER_SELF),
+                          .ranking = ranking_of(tally, plan->selection->rank, by, ORDER_SELF),
                           .quotes = {.tally = tally}};
     table.chosen = memory_zeroed(table.ranking.count, sizeof *table.chosen);
     choose_rows(&table);
@@ -214,7 +217,7 @@ void add_table(struct value *to, const char *key, const struct plan *plan, enum 
     value_add_text(data, "noun", kinds[by].noun);
     value_add_bool(data, "has_source", by == BY_LINE);
     value_add_bool(data, "inlined", false);
-    add_figure_head(data, table.columns, 0);
+    figures_add_head(data, table.columns, 0);
     add_rows(&table, data);
     free(table.chosen);
     free(table.ranking.at);

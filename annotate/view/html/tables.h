@@ -7,4 +7,4 @@
 /* Adds the table under `key`, or null if the profile does not know such rows. It holds the
  * costliest rows by every event, so that it stays right whichever the reader chooses, and one row
  * for the rest. */
-void add_table(struct value *to, const char *key, const struct plan *plan, enum rank_by by);
+void table_add(struct value *to, const char *key, const struct plan *plan, enum rank_by by);

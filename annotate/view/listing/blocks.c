@@ -46,10 +46,10 @@ struct lister {
 static bool is_listable(const struct lister *lister, uint32_t file, uint32_t own_file)
 {
     const struct listing_options *options = lister->options;
-    if (has_source(lister->tally, file) || !lister->any_source || options->file_globs.count)
+    if (quotes_available(lister->tally, file) || !lister->any_source || options->file_globs.count)
         return true;
     return lister->scope.filtered &&
-           (options->instructions || !has_source(lister->tally, own_file));
+           (options->instructions || !quotes_available(lister->tally, own_file));
 }
 
 /* How many lines were printed before this one, or NO_ID. */
@@ -84,7 +84,7 @@ static void print_line(struct lister *lister, struct excerpt *excerpt, struct pl
     uint32_t line = tally_find_line(lister->tally, place.file, place.number);
     struct span text;
     if (!text_line(quotes_file(&lister->quotes, place.file), place.number, &text) &&
-        has_source(lister->tally, place.file))
+        quotes_available(lister->tally, place.file))
         text = SPAN("(not in the source file)");
     if (line != NO_ID)
         lister->scope.shown_lines[line] = true;
@@ -147,7 +147,7 @@ static void print_anchors(struct lister *lister, struct excerpt *excerpt, struct
             first = MAX(first, start.number);
         uint32_t final = place.number + context_lines(lister, place, false);
         if (place.file != last.file) {
-            const char *problem = source_problem(lister->tally->files.at[place.file].source);
+            const char *problem = phrase_source_problem(lister->tally->files.at[place.file].source);
             excerpt_remark(excerpt,
                            arena_printf(lister->arena, "in %s%s%s",
                                         lister->tally->files.at[place.file].label,
@@ -155,7 +155,7 @@ static void print_anchors(struct lister *lister, struct excerpt *excerpt, struct
                            NULL);
         } else if (last.number && is_small_gap(lister, place.file, last.number, first)) {
             first = last.number + 1;
-        } else if (last.number && has_source(lister->tally, place.file)) {
+        } else if (last.number && quotes_available(lister->tally, place.file)) {
             excerpt_remark(excerpt, "...", NULL);
         }
         for (uint64_t number = first; number <= final; number++)
@@ -210,11 +210,11 @@ static struct elsewhere gather_anchors(struct lister *lister, const struct tally
                        : was_printed(lister, place)                 ? rest.above
                                                                     : NULL;
         if (sum)
-            add_counts(sum, costs_read(&tally->site_self, id), width);
+            tally_add_counts(sum, costs_read(&tally->site_self, id), width);
         else if (line_matters(tally, line))
             add_anchor(lister, own_file, place,
-                       magnitude_of(measure_count(lister->style.heat,
-                                                  costs_read(&tally->line_inclusive, line))));
+                       decimal_magnitude(measure_count(lister->style.heat,
+                                                       costs_read(&tally->line_inclusive, line))));
     }
     return rest;
 }
@@ -265,7 +265,7 @@ static void account_for_sharers(struct lister *lister, struct excerpt *excerpt,
         uint32_t line =
             tally_find_line(tally, lister->printed.at[i].file, lister->printed.at[i].number);
         if (line != NO_ID)
-            add_counts(others, costs_read(&lister->scope.line_costs, line), width);
+            tally_add_counts(others, costs_read(&lister->scope.line_costs, line), width);
     }
     for (uint32_t id = function->first_site; id < function->first_site + function->site_count;
          id++) {
@@ -292,7 +292,8 @@ static void account_for_libraries(struct lister *lister, struct excerpt *excerpt
     }
     if (calls.count || shows_cost(lister, costs))
         excerpt_remark(excerpt, "(in files without source)", costs);
-    excerpt_calls(excerpt, callees_among(lister->arena, tally, lister->selection->rank, calls));
+    excerpt_calls(excerpt,
+                  graph_callees_among(lister->arena, tally, lister->selection->rank, calls));
     free(calls.at);
 }
 
@@ -312,17 +313,20 @@ static struct excerpt_heading heading_for(struct lister *lister, uint32_t id)
     struct arena *arena = lister->arena;
     struct look look = lister->options->look;
     struct place start = start_of(lister, id);
-    const char *place = start.file == UNKNOWN ? object_label(tally, function->object)
-                                              : place_label(arena, tally, start.file, start.number);
-    if (is_title(tally, id))
+    const char *place = start.file == UNKNOWN
+                            ? wording_object(tally, function->object)
+                            : wording_place(arena, tally, start.file, start.number);
+    if (wording_is_title(tally, id))
         place = "";
     size_t name_width = look.width ? MAX(look.width, 80) - PLACE_WIDTH - 2 : 0;
     return (struct excerpt_heading){
-        .name = function_label(arena, tally, id, name_width),
-        .place = clipped(arena, span_of(place), look.width ? PLACE_WIDTH : 0),
-        .problem = start.file == UNKNOWN ? "" : source_problem(tally->files.at[start.file].source),
-        .url = source_url(arena, lister->options->source_url, tally, start.file, start.number),
-        .phrases = function_phrases(arena, lister->selection, id, look),
+        .name = wording_function(arena, tally, id, name_width),
+        .place = wording_clipped(arena, span_of(place), look.width ? PLACE_WIDTH : 0),
+        .problem =
+            start.file == UNKNOWN ? "" : phrase_source_problem(tally->files.at[start.file].source),
+        .url =
+            phrase_source_url(arena, lister->options->source_url, tally, start.file, start.number),
+        .phrases = phrases_of_function(arena, lister->selection, id, look),
         .share =
             measure_share(lister->selection->rank, tally, costs_read(&tally->function_self, id)),
         .notes = pins_on_function(lister->options->pins, id),
@@ -339,7 +343,7 @@ static bool deserves_block(const struct lister *lister, const struct ranked *row
                              costs_any(row->self, tally->columns.count)))
         return false;
     return lister->scope.filtered || !lister->any_source || !lister->options->limit ||
-           is_notable(tally, lister->selection->rank, row->self);
+           wording_is_notable(tally, lister->selection->rank, row->self);
 }
 
 static bool add_function(struct lister *lister, const struct ranked *row)
@@ -375,9 +379,9 @@ static struct excerpt *start_file(struct lister *lister, uint32_t file)
     struct excerpt_heading heading = {
         .name = tally->files.at[file].label,
         .place = "",
-        .problem = source_problem(tally->files.at[file].source),
-        .url = source_url(lister->arena, lister->options->source_url, tally, file, 1),
-        .phrases = share_phrases(lister->arena, lister->selection, self, lister->options->look),
+        .problem = phrase_source_problem(tally->files.at[file].source),
+        .url = phrase_source_url(lister->arena, lister->options->source_url, tally, file, 1),
+        .phrases = phrases_of_shares(lister->arena, lister->selection, self, lister->options->look),
         .share = measure_share(lister->selection->rank, tally, self),
     };
     return excerpt_start(lister->blocks, &lister->style, heading);
@@ -396,7 +400,7 @@ static void gather_subheadings(struct lister *lister)
 {
     const struct tally *tally = lister->tally;
     for (uint32_t id = 1; id < tally->functions.count; id++) {
-        if (tally->functions.at[id].line && !is_title(tally, id) &&
+        if (tally->functions.at[id].line && !wording_is_title(tally, id) &&
             lister->scope.files[quotes_function_file(&lister->quotes, id)])
             ARRAY_PUSH(lister->subheadings, (struct subheading){start_of(lister, id), id});
     }
@@ -462,7 +466,7 @@ static void add_blocks(struct lister *lister)
     bool by_file =
         options->context == CONTEXT_ALL && !options->function_globs.count && lister->any_source;
     struct ranking ranking =
-        rank(tally, lister->selection->rank, by_file ? BY_FILE : BY_FUNCTION, ORDER_SELF);
+        ranking_of(tally, lister->selection->rank, by_file ? BY_FILE : BY_FUNCTION, ORDER_SELF);
     lister->functions_shown = arena_alloc(lister->arena, tally->functions.count, sizeof(bool));
     if (by_file)
         gather_subheadings(lister);
@@ -501,7 +505,7 @@ bool listing_add(struct value *to, const struct selection *selection,
                  const struct listing_options *options, struct diag *diag)
 {
     const struct tally *tally = selection->tally;
-    struct code code = options->instructions ? code_of(tally, NULL) : (struct code){0};
+    struct code code = options->instructions ? instructions_of(tally, NULL) : (struct code){0};
     struct lister lister = {
         .tally = tally,
         .selection = selection,
@@ -513,10 +517,10 @@ bool listing_add(struct value *to, const struct selection *selection,
                   .pins = options->pins,
                   .code = options->instructions ? &code : NULL},
         .quotes = {.tally = tally},
-        .graph = call_graph_of(tally),
+        .graph = graph_of(tally),
     };
     for (uint32_t file = 0; file < tally->files.count; file++)
-        lister.any_source |= has_source(tally, file) && tally->files.at[file].line_count;
+        lister.any_source |= quotes_available(tally, file) && tally->files.at[file].line_count;
     if (options->instructions && !code.rows.count)
         diag_note(diag, NULL, 0,
                   "the profile has no addresses; for instructions, use callgrind with "
@@ -534,8 +538,8 @@ bool listing_add(struct value *to, const struct selection *selection,
     index_free(&lister.printed_index);
     free(lister.anchors.at);
     free(lister.subheadings.at);
-    call_graph_free(&lister.graph);
+    graph_free(&lister.graph);
     free(lister.style.columns.at);
-    code_free(&code);
+    instructions_free(&code);
     return ok;
 }

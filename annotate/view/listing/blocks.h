@@ -18,11 +18,6 @@ struct listing_options {
     const struct pins *pins;
 };
 
-/* Adds `columns` and `rows` as top.h does: every line that the globs select, in reading order and
- * with its source, and a row for their cost without a line. Fails as listing_add does. */
-bool listing_records(struct value *to, const struct selection *selection,
-                     const struct listing_options *options, struct diag *diag);
-
 /* Adds `blocks` (see excerpt.h), and `accounts`: a grid of the cost shown and not shown, by cause.
  * The tally needs TALLY_CALLS. False, with a message, if a glob matches nothing. */
 bool listing_add(struct value *to, const struct selection *selection,

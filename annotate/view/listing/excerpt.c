@@ -46,7 +46,7 @@ struct excerpt {
 static const char *printable(struct arena *arena, struct span text)
 {
     struct buffer spaced = {0}, clean = {0};
-    expand_tabs(span_trim_right(text), 0, &spaced);
+    text_expand_tabs(span_trim_right(text), 0, &spaced);
     utf8_add_printable(&clean, buffer_span(&spaced));
     const char *result = arena_copy(arena, buffer_span(&clean));
     buffer_free(&spaced);
@@ -54,7 +54,7 @@ static const char *printable(struct arena *arena, struct span text)
     return result;
 }
 
-void add_measure_columns(struct grid *grid, struct arena *arena, const struct measure_list *columns,
+void excerpt_add_columns(struct grid *grid, struct arena *arena, const struct measure_list *columns,
                          const struct tally *tally)
 {
     ARRAY_EACH (measure, *columns)
@@ -92,10 +92,10 @@ struct excerpt *excerpt_start(struct value *blocks, const struct excerpt_style *
     value_add_text(block, "problem", heading.problem);
     value_add_text(block, "url", heading.url);
     add_totals(block, heading.phrases, style->look.width);
-    add_heat(block, heading.share);
-    add_pinned(block, "function_note", style->pins, heading.notes);
+    wording_add_heat(block, heading.share);
+    pins_add(block, "function_note", style->pins, heading.notes);
     grid_column(excerpt->grid, "", "   ", ALIGN_LEFT);
-    add_measure_columns(excerpt->grid, arena, &style->columns, excerpt->tally);
+    excerpt_add_columns(excerpt->grid, arena, &style->columns, excerpt->tally);
     grid_column(excerpt->grid, "", "line", ALIGN_RIGHT);
     return excerpt;
 }
@@ -116,16 +116,16 @@ static struct value *add_row(struct excerpt *excerpt, struct row content)
     struct value *row = grid_row(excerpt->grid);
     bool has_heat = costs && (kind == ROW_LINE || kind == ROW_INSTRUCTION);
     double share = has_heat ? measure_share(style->heat, excerpt->tally, costs) : 0;
-    add_heat(row, share);
+    wording_add_heat(row, share);
     value_add_bool(row, "is_source", kind == ROW_LINE);
     value_add_bool(row, "is_heading", kind == ROW_HEADING);
-    grid_cell(excerpt->grid, kind == ROW_LINE ? heat_marker(heat_of(share)) : NULL);
+    grid_cell(excerpt->grid, kind == ROW_LINE ? number_heat_marker(number_heat(share)) : NULL);
     ARRAY_EACH (measure, style->columns) {
         bool applies = costs && (kind != ROW_CALL || measure_adds_up(*measure));
         const char *figure =
-            applies ? measure_text(excerpt->arena, *measure, costs, style->look.exact) : NULL;
+            applies ? number_of_measure(excerpt->arena, *measure, costs, style->look.exact) : NULL;
         figure =
-            marked_estimate(excerpt->arena, figure, content.estimated_by, excerpt->tally, *measure);
+            phrase_estimate(excerpt->arena, figure, content.estimated_by, excerpt->tally, *measure);
         grid_cell(excerpt->grid, figure || kind != ROW_LINE ? figure : ".");
     }
     grid_cell(excerpt->grid, content.number);
@@ -144,21 +144,21 @@ static struct value *add_calls(struct excerpt *excerpt, struct neighbours calls,
         const struct neighbour *call = &calls.at[i];
         if (i == most && excerpt->style->look.width) {
             const char *more = arena_printf(arena, "%*s-> %s", indent, "",
-                                            counted_text(arena, calls.count - i, "more callee"));
+                                            number_counted(arena, calls.count - i, "more callee"));
             return add_row(excerpt, (struct row){.kind = ROW_CALL, .text = more});
         }
-        if (is_incidental(excerpt->tally, call))
+        if (neighbour_is_incidental(excerpt->tally, call))
             continue;
-        const char *phrase = call_phrase(arena, call);
-        const char *name = function_label(arena, excerpt->tally, call->function,
-                                          excerpt->style->look.width ? NAME_WIDTH - 16 : 0);
+        const char *phrase = phrase_of_call(arena, call);
+        const char *name = wording_function(arena, excerpt->tally, call->function,
+                                            excerpt->style->look.width ? NAME_WIDTH - 16 : 0);
         const char *text = arena_printf(arena, "%*s-> %s%s%s%s", indent, "", name,
                                         *phrase ? " (" : "", phrase, *phrase ? ")" : "");
-        last =
-            add_row(excerpt, (struct row){.kind = ROW_CALL,
-                                          .text = text,
-                                          .costs = call->costs,
-                                          .estimated_by = call_estimated_by(excerpt->tally, call)});
+        last = add_row(excerpt,
+                       (struct row){.kind = ROW_CALL,
+                                    .text = text,
+                                    .costs = call->costs,
+                                    .estimated_by = neighbour_estimated_by(excerpt->tally, call)});
     }
     return last;
 }
@@ -172,9 +172,9 @@ static struct value *add_code(struct excerpt *excerpt, struct code_range range, 
         if (several_binaries && (row == range.at || row[-1].binary != row->binary))
             excerpt_remark(excerpt,
                            arena_printf(arena, "%*sin %s:", indent, "",
-                                        object_label(excerpt->tally, row->object)),
+                                        wording_object(excerpt->tally, row->object)),
                            NULL);
-        const char *jump = jump_phrase(arena, row);
+        const char *jump = phrase_of_jump(arena, row);
         const char *text = arena_printf(arena, "%*s0x%" PRIx64 "  %s%s%s", indent, "", row->address,
                                         row->text ? row->text : "", *jump ? "  ; " : "", jump);
         const int64_t *costs = costs_read(&excerpt->style->code->costs, row->costs);
@@ -201,12 +201,12 @@ void excerpt_line(struct excerpt *excerpt, uint32_t file, uint32_t number, struc
     if (line != NO_ID) {
         int indent = (int)MIN(strspn(source, " "), DEEPEST_INDENT) + 2;
         struct neighbours calls =
-            callees_at(excerpt->arena, excerpt->tally, style->selection->rank, line);
+            graph_callees_at(excerpt->arena, excerpt->tally, style->selection->rank, line);
         last = add_calls(excerpt, calls, MOST_CALLS_ON_A_LINE, indent, last);
         if (style->code)
-            last = add_code(excerpt, code_at(style->code, line, UNKNOWN), indent, last);
+            last = add_code(excerpt, instructions_at(style->code, line, UNKNOWN), indent, last);
     }
-    add_pinned(last, "note", style->pins, pins_on_lines(style->pins, file, number, number));
+    pins_add(last, "note", style->pins, pins_on_lines(style->pins, file, number, number));
 }
 
 void excerpt_remark(struct excerpt *excerpt, const char *text, const int64_t *costs)
@@ -227,14 +227,14 @@ void excerpt_subheading(struct excerpt *excerpt, struct excerpt_heading heading)
         buffer_printf(&text, "%s %s", phrase == heading.phrases.at ? ":" : ",", *phrase);
     struct value *row =
         add_row(excerpt, (struct row){.kind = ROW_HEADING, .text = buffer_string(&text)});
-    add_pinned(row, "note", excerpt->style->pins, heading.notes);
+    pins_add(row, "note", excerpt->style->pins, heading.notes);
     buffer_free(&text);
 }
 
 void excerpt_lineless_code(struct excerpt *excerpt, uint32_t function)
 {
     if (excerpt->style->code)
-        add_code(excerpt, code_at(excerpt->style->code, UNKNOWN, function), 2, NULL);
+        add_code(excerpt, instructions_at(excerpt->style->code, UNKNOWN, function), 2, NULL);
 }
 
 /* Takes what fits from `text`: whole words, unless that would waste half of the room. */
@@ -255,7 +255,7 @@ static void fit_text(struct arena *arena, const struct pending_text *pending, si
     struct span rest = span_of(pending->text);
     struct value *overflow = value_add_list(pending->row, "overflow");
     if (!room || !pending->wraps) {
-        value_add_text(pending->row, "text", clipped(arena, rest, room));
+        value_add_text(pending->row, "text", wording_clipped(arena, rest, room));
         return;
     }
     value_add_span(pending->row, "text", take_row(&rest, room));
@@ -264,7 +264,7 @@ static void fit_text(struct arena *arena, const struct pending_text *pending, si
     for (int count = 1; rest.size && count <= MOST_OVERFLOW; count++) {
         struct span part = count < MOST_OVERFLOW ? take_row(&rest, room) : rest;
         value_add_printf(overflow, NULL, "%*s%s", (int)(used + indent), "",
-                         clipped(arena, part, room));
+                         wording_clipped(arena, part, room));
     }
 }
 

@@ -46,5 +46,5 @@ void excerpt_lineless_code(struct excerpt *excerpt, uint32_t function);
 void excerpt_finish(struct excerpt *excerpt);
 
 /* Adds a column for each measure, under its tool where there are several. */
-void add_measure_columns(struct grid *grid, struct arena *arena, const struct measure_list *columns,
+void excerpt_add_columns(struct grid *grid, struct arena *arena, const struct measure_list *columns,
                          const struct tally *tally);

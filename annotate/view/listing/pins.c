@@ -17,7 +17,7 @@ static const char *place_on_function(struct pins *pins, const struct tally *tall
 {
     uint32_t before = pins->placed.count;
     for (uint32_t function = 1; function < tally->functions.count; function++)
-        if (function_matches(tally, function, name))
+        if (pattern_matches_function(tally, function, name))
             place(pins, pin, function, UNKNOWN, 0);
     return pins->placed.count > before ? NULL : "the profile has no such function";
 }
@@ -41,7 +41,7 @@ static const char *place_on_line(struct pins *pins, const struct tally *tally,
     uint32_t file = UNKNOWN;
     bool named = false;
     for (uint32_t id = 1; id < tally->files.count; id++) {
-        if (!file_matches(tally, id, path))
+        if (!pattern_matches_file(tally, id, path))
             continue;
         named = true;
         if (tally->files.at[id].source->state != SOURCE_FOUND)
@@ -121,7 +121,7 @@ struct pin_range pins_on_lines(const struct pins *pins, uint32_t file, uint32_t 
                    (struct placed_pin){.file = file, .line = last});
 }
 
-void add_pinned(struct value *to, const char *key, const struct pins *pins, struct pin_range range)
+void pins_add(struct value *to, const char *key, const struct pins *pins, struct pin_range range)
 {
     struct buffer prose = {0};
     ARRAY_EACH (pin, range) {
@@ -142,8 +142,7 @@ void add_pinned(struct value *to, const char *key, const struct pins *pins, stru
     buffer_free(&prose);
 }
 
-void add_opening(struct value *to, const char *key, const struct pins *pins)
+void pins_add_opening(struct value *to, const char *key, const struct pins *pins)
 {
-    add_pinned(to, key, pins,
-               (struct pin_range){&(struct placed_pin){.markdown = pins->opening}, 1});
+    pins_add(to, key, pins, (struct pin_range){&(struct placed_pin){.markdown = pins->opening}, 1});
 }

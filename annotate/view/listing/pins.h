@@ -37,5 +37,5 @@ struct pin_range pins_on_lines(const struct pins *pins, uint32_t file, uint32_t 
                                uint32_t last);
 
 /* Adds {prose, lines}: the written prose, whole and line by line. Null if there is none. */
-void add_opening(struct value *to, const char *key, const struct pins *pins);
-void add_pinned(struct value *to, const char *key, const struct pins *pins, struct pin_range range);
+void pins_add_opening(struct value *to, const char *key, const struct pins *pins);
+void pins_add(struct value *to, const char *key, const struct pins *pins, struct pin_range range);

@@ -1,4 +1,4 @@
-#include "annotate/view/listing/blocks.h"
+#include "annotate/view/listing/records.h"
 
 #include "annotate/view/listing/scope.h"
 #include "annotate/view/report/top.h"
@@ -47,7 +47,8 @@ bool listing_records(struct value *to, const struct selection *selection,
         struct top top = {.selection = selection,
                           .by = BY_LINE,
                           .with_source = true,
-                          .ranking = rank(selection->tally, selection->rank, BY_LINE, ORDER_SELF)};
+                          .ranking =
+                              ranking_of(selection->tally, selection->rank, BY_LINE, ORDER_SELF)};
         narrow(&top.ranking, &scope);
         ARRAY_SORT(top.ranking, in_reading_order);
         top_records(to, &top);

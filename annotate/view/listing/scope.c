@@ -16,8 +16,9 @@ static bool report_no_match(const struct tally *tally, struct subject subject, c
 {
     struct nearest nearest = {.typed = span_of(glob)};
     for (uint32_t id = 1; id < subject.count; id++)
-        nearest_offer(&nearest, subject.matches == file_matches ? tally->files.at[id].label
-                                                                : tally->functions.at[id].name);
+        nearest_offer(&nearest, subject.matches == pattern_matches_file
+                                    ? tally->files.at[id].label
+                                    : tally->functions.at[id].name);
     if (nearest_is_close(&nearest))
         return diag_error(diag, NULL, 0, "no %s matches '%s'; did you mean '%s'?", subject.noun,
                           glob, nearest.best);
@@ -53,10 +54,11 @@ bool scope_make(struct scope *scope, const struct tally *tally,
         .line_costs = {.width = tally->columns.count},
         .shown_lines = memory_zeroed(tally->lines.count, sizeof(bool)),
     };
-    if (!mark_matches(tally, (struct subject){"file", tally->files.count, file_matches}, file_globs,
-                      scope->files, diag) ||
-        !mark_matches(tally, (struct subject){"function", tally->functions.count, function_matches},
-                      function_globs, scope->functions, diag))
+    if (!mark_matches(tally, (struct subject){"file", tally->files.count, pattern_matches_file},
+                      file_globs, scope->files, diag) ||
+        !mark_matches(
+            tally, (struct subject){"function", tally->functions.count, pattern_matches_function},
+            function_globs, scope->functions, diag))
         return false;
     costs_extend(&scope->line_costs, tally->lines.count);
     for (uint32_t id = 0; id < tally->sites.count; id++) {
@@ -66,8 +68,8 @@ bool scope_make(struct scope *scope, const struct tally *tally,
         scope->sites[id] = scope->files[file] &&
                            (scope->functions[site->function] || scope->functions[site->inner]);
         if (scope->sites[id])
-            add_counts(costs_write(&scope->line_costs, site->line),
-                       costs_read(&tally->site_self, id), tally->columns.count);
+            tally_add_counts(costs_write(&scope->line_costs, site->line),
+                             costs_read(&tally->site_self, id), tally->columns.count);
     }
     return true;
 }
@@ -126,9 +128,9 @@ static void add_account(struct grid *grid, struct arena *arena, const struct sel
                         const struct measure_list *columns, const int64_t *costs, struct look look)
 {
     grid_row(grid);
-    grid_cell(grid, percent_text(arena, measure_share(selection->rank, selection->tally, costs)));
+    grid_cell(grid, number_percent(arena, measure_share(selection->rank, selection->tally, costs)));
     ARRAY_EACH (measure, *columns) {
-        const char *figure = measure_text(arena, *measure, costs, look.exact);
+        const char *figure = number_of_measure(arena, *measure, costs, look.exact);
         grid_cell(grid, figure ? figure : ".");
     }
 }
@@ -141,8 +143,8 @@ void scope_accounts(struct value *to, const struct scope *scope, const struct se
     struct costs sums = {.width = tally->columns.count};
     costs_extend(&sums, CAUSE_COUNT);
     for (uint32_t site = 0; site < tally->sites.count; site++)
-        add_counts(costs_write(&sums, cause_for(scope, site)), costs_read(&tally->site_self, site),
-                   sums.width);
+        tally_add_counts(costs_write(&sums, cause_for(scope, site)),
+                         costs_read(&tally->site_self, site), sums.width);
 
     struct measure_list columns = {0};
     ARRAY_EACH (measure, selection->shown)
@@ -150,7 +152,7 @@ void scope_accounts(struct value *to, const struct scope *scope, const struct se
             ARRAY_PUSH(columns, *measure);
     struct grid *grid = grid_new(to);
     grid_column(grid, "", "share", ALIGN_RIGHT);
-    add_measure_columns(grid, arena, &columns, tally);
+    excerpt_add_columns(grid, arena, &columns, tally);
     grid_column(grid, "", "where the cost is", ALIGN_LEFT);
     for (uint32_t cause = 0; cause < CAUSE_COUNT; cause++) {
         if (cause != CAUSE_SHOWN && !costs_any(costs_read(&sums, cause), sums.width))

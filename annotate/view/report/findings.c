@@ -61,13 +61,13 @@ static const char *portion_text(const struct sentence *sentence, struct portion 
 
 static const char *name_of(const struct sentence *sentence, uint32_t function)
 {
-    return function_label(sentence->arena, sentence->tally, function, NAME_WIDTH);
+    return wording_function(sentence->arena, sentence->tally, function, NAME_WIDTH);
 }
 
 static const char *line_text(const struct sentence *sentence, uint32_t id)
 {
     const struct tally_line *line = &sentence->tally->lines.at[id];
-    return place_label(sentence->arena, sentence->tally, line->file, line->number);
+    return wording_place(sentence->arena, sentence->tally, line->file, line->number);
 }
 
 /* "grid.c:14"; for a function, "column_sum (grid.c:10)", or "memcpy (libc.so.6)". */
@@ -78,8 +78,8 @@ static const char *spot_text(const struct sentence *sentence, struct spot spot, 
     const struct tally_function *function = &sentence->tally->functions.at[spot.function];
     const char *where =
         is_own && function->file != UNKNOWN
-            ? place_label(sentence->arena, sentence->tally, function->file, function->line)
-            : object_label(sentence->tally, function->object);
+            ? wording_place(sentence->arena, sentence->tally, function->file, function->line)
+            : wording_object(sentence->tally, function->object);
     const char *name = name_of(sentence, spot.function);
     return *where ? arena_printf(sentence->arena, "%s (%s)", name, where) : name;
 }
@@ -108,7 +108,7 @@ static void say_hot(struct sentence *sentence)
     if (finding->spot.line &&
         sentence->tally->columns.at[finding->own.measure->column].profile->tool !=
             TOOL_LINE_TABLE &&
-        !is_nameless(sentence->tally->functions.at[finding->spot.function].name))
+        !name_is_missing(sentence->tally->functions.at[finding->spot.function].name))
         SAY(sentence, " in %s", name_of(sentence, finding->spot.function));
     SAY(sentence, " has %s", portion_text(sentence, finding->own));
     if (finding->top_line)
@@ -178,7 +178,7 @@ static void say_cheap_calls(struct sentence *sentence)
     if (seconds > 0)
         SAY(sentence, "%.2g ns each", each * seconds * 1e9);
     else
-        SAY(sentence, "%s each", counted_text(sentence->arena, llround(each), "instruction"));
+        SAY(sentence, "%s each", number_counted(sentence->arena, llround(each), "instruction"));
     if (finding->caller.function)
         SAY(sentence, ", mostly from %s", spot_text(sentence, finding->caller, true));
 }
@@ -186,7 +186,7 @@ static void say_cheap_calls(struct sentence *sentence)
 /* " in 1.00M calls to malloc" */
 static void say_callee(struct sentence *sentence, const struct spending *spending)
 {
-    if (is_nameless(sentence->tally->functions.at[spending->callee].name))
+    if (name_is_missing(sentence->tally->functions.at[spending->callee].name))
         return;
     SAY(sentence, spending->indirect ? " by way of " : " in ");
     if (spending->calls > 1)
@@ -236,10 +236,11 @@ static void say_cause(struct sentence *sentence)
     const struct tally_function *function = &sentence->tally->functions.at[finding->spot.function];
     say_whole(sentence);
     if (!finding->in_system ||
-        (!is_nameless(function->name) && finding->kind != FINDING_NO_SYMBOLS))
+        (!name_is_missing(function->name) && finding->kind != FINDING_NO_SYMBOLS))
         say_spendings(sentence);
     else if (function->object != UNKNOWN && finding->kind != FINDING_KERNEL)
-        SAY(sentence, ", the largest part in %s", object_label(sentence->tally, function->object));
+        SAY(sentence, ", the largest part in %s",
+            wording_object(sentence->tally, function->object));
 }
 
 static void say_library(struct sentence *sentence)
@@ -287,7 +288,7 @@ static void say_few_samples(struct sentence *sentence)
         SAY(sentence, "%s has no samples, so it cannot say where the time goes", finding->tool);
     else
         SAY(sentence, "%s has only %s, so its shares can be off by %.0f percentage points",
-            finding->tool, counted_text(sentence->arena, llround(finding->samples), "sample"),
+            finding->tool, number_counted(sentence->arena, llround(finding->samples), "sample"),
             finding->margin * 100);
 }
 
@@ -381,7 +382,7 @@ static struct stated_findings findings_of(struct arena *arena, const struct sele
     return stated;
 }
 
-void add_findings(struct value *to, const struct selection *selection, finding_link *link,
+void findings_add(struct value *to, const struct selection *selection, finding_link *link,
                   void *context)
 {
     enum {

@@ -18,5 +18,5 @@ typedef const char *finding_link(void *context, const struct stated_finding *fin
 /* Adds `findings`: [{kind, text, hint, share, function, file, line, url}], with null for what is
  * unknown, and `has_findings`. The largest share comes first. The tally needs
  * TALLY_CALLS. `link` may be NULL. */
-void add_findings(struct value *to, const struct selection *selection, finding_link *link,
+void findings_add(struct value *to, const struct selection *selection, finding_link *link,
                   void *context);

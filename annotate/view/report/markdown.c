@@ -24,12 +24,12 @@ static uint32_t demote_sourceless(struct ranking *lines, const struct selection 
     const struct tally *tally = selection->tally;
     bool any_source = false;
     ARRAY_EACH (row, *lines)
-        any_source = any_source || has_source(tally, row->file);
+        any_source = any_source || quotes_available(tally, row->file);
     struct ranking demoted = {0};
     uint32_t kept = 0;
     ARRAY_EACH (row, *lines) {
-        if (!any_source || has_source(tally, row->file) ||
-            is_notable(tally, selection->rank, row->self))
+        if (!any_source || quotes_available(tally, row->file) ||
+            wording_is_notable(tally, selection->rank, row->self))
             lines->at[kept++] = *row;
         else
             ARRAY_PUSH(demoted, *row);
@@ -41,15 +41,15 @@ static uint32_t demote_sourceless(struct ranking *lines, const struct selection 
 }
 
 static void add_ranking(struct value *to, const char *key, struct top top,
-                        const struct digest_options *options)
+                        const struct markdown_options *options)
 {
     const struct tally *tally = top.selection->tally;
     if (!top.selection->rank ||
-        (top.by == BY_LINE ? tally->lines.count < 2 : !has_functions(tally))) {
+        (top.by == BY_LINE ? tally->lines.count < 2 : !wording_has_functions(tally))) {
         value_add_null(to, key);
         return;
     }
-    top.ranking = rank(tally, top.selection->rank, top.by, ORDER_SELF);
+    top.ranking = ranking_of(tally, top.selection->rank, top.by, ORDER_SELF);
     if (top.by == BY_LINE) {
         uint32_t kept = demote_sourceless(&top.ranking, top.selection);
         top.limit = MIN(top.limit, kept);
@@ -61,16 +61,16 @@ static void add_ranking(struct value *to, const char *key, struct top top,
     free(top.ranking.at);
 }
 
-void add_digest(struct value *to, const struct selection *selection,
-                const struct digest_options *options)
+void markdown_add(struct value *to, const struct selection *selection,
+                  const struct markdown_options *options)
 {
     const struct length *length = &lengths[options->shortening];
     struct look look = {.exact = options->exact, .width = options->full ? 0 : WIDTH};
     struct pins no_pins = {.write = options->pins->write};
     const struct pins *pins = length->notes ? options->pins : &no_pins;
-    add_damage(to, selection->tally->study);
-    add_selection(to, selection, look);
-    add_opening(to, "opening", pins);
+    wording_add_damage(to, selection->tally->study);
+    wording_add_selection(to, selection, look);
+    pins_add_opening(to, "opening", pins);
     value_add_bool(to, "full", options->full);
     value_add_bool(to, "shortened", options->shortening > 0);
     value_add_bool(to, "lacks_notes", !length->notes && selection->tally->study->notes);
@@ -88,7 +88,7 @@ void add_digest(struct value *to, const struct selection *selection,
         value_add_null(to, "listing");
         return;
     }
-    bool whole = options->full || (is_line_table(selection->tally) && !options->shortening);
+    bool whole = options->full || (wording_is_line_table(selection->tally) && !options->shortening);
     struct listing_options listing = {
         .look = look,
         .context = whole ? CONTEXT_ALL : 2,

@@ -4,7 +4,7 @@
 #include "annotate/view/listing/pins.h"
 #include "annotate/view/words/wording.h"
 
-struct digest_options {
+struct markdown_options {
     bool full;           /* Whole listings and long tables. */
     unsigned shortening; /* Otherwise from 0 to MOST_SHORTENING: each step leaves out more. */
     bool exact;
@@ -16,6 +16,6 @@ enum {
     MOST_SHORTENING = 5,
 };
 
-/* Adds all but what add_report_front adds. The tally needs TALLY_CALLS. */
-void add_digest(struct value *to, const struct selection *selection,
-                const struct digest_options *options);
+/* Adds all but what preamble_add adds. The tally needs TALLY_CALLS. */
+void markdown_add(struct value *to, const struct selection *selection,
+                  const struct markdown_options *options);

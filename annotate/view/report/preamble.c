@@ -20,7 +20,7 @@ static bool names_an_object(const struct study *study, const char *name)
 /* "app", for "./app 30" and for "/usr/bin/perf record -g -o perf.data ./app 30". Or "". */
 static const char *program_of(struct arena *arena, const struct study *study)
 {
-    struct span command = span_of(study_command(study));
+    struct span command = span_of(totals_command(study));
     const char *word = path_basename(arena_copy(arena, span_take_word(&command)));
     if (!span_starts(span_of(word), "perf") || !span_is(span_take_word(&command), "record"))
         return word;
@@ -42,13 +42,13 @@ const char *report_title(struct arena *arena, const struct study *study, const c
                         label ? ": " : "", label ? label : "");
 }
 
-void add_report_front(struct value *to, const struct selection *selection)
+void preamble_add(struct value *to, const struct selection *selection)
 {
     const struct study *study = selection->tally->study;
     value_add_text(to, "command",
-                   clipped(value_arena(to), span_of(study_command(study)), COMMAND_WIDTH));
-    add_provenance(to, &study->provenance);
+                   wording_clipped(value_arena(to), span_of(totals_command(study)), COMMAND_WIDTH));
+    totals_add_provenance(to, &study->provenance);
     totals_tables(to, &selection->measures);
     timings_section(to, "timings", study);
-    add_advice(to, "advice", selection->tally);
+    wording_add_advice(to, "advice", selection->tally);
 }

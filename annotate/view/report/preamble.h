@@ -8,4 +8,4 @@
 const char *report_title(struct arena *arena, const struct study *study, const char *title);
 
 /* Adds command, about, runs, lacks_counters, timings and advice. */
-void add_report_front(struct value *to, const struct selection *selection);
+void preamble_add(struct value *to, const struct selection *selection);

@@ -50,7 +50,7 @@ static void add_figures(struct value *to, const struct top *top, const struct ra
     const struct tally *tally = top->selection->tally;
     bool absent = top->by == BY_LINE && row->id != UNKNOWN &&
                   !tally_part_of(tally, keys->measure->column)->has_lines;
-    bool has_inclusive = !absent && has_part_bit(row->inclusive_known, tally, keys->measure);
+    bool has_inclusive = !absent && ranking_has_part(row->inclusive_known, tally, keys->measure);
     add_figure(to, keys->self, keys->measure, absent ? NULL : row->self);
     add_figure(to, keys->inclusive, keys->measure, has_inclusive ? row->inclusive : NULL);
 }
@@ -120,7 +120,7 @@ static void add_columns(struct table *table)
         [BY_OBJECT] = {"object", ""},
     };
     const struct selection *selection = table->top->selection;
-    const char *group = measure_title(table->arena, selection->rank, table->tally);
+    const char *group = number_title(table->arena, selection->rank, table->tally);
     bool several_tools = group != selection->rank->name;
     const char *of_rank[] = {"self", "share", table->has_inclusive ? "inclusive" : NULL,
                              table->has_calls ? "calls" : NULL,
@@ -139,15 +139,15 @@ static void add_columns(struct table *table)
 static const char *figure(const struct table *table, const struct measure *measure,
                           const int64_t *row)
 {
-    const char *text = measure_text(table->arena, measure, row, table->look.exact);
+    const char *text = number_of_measure(table->arena, measure, row, table->look.exact);
     return text ? text : ".";
 }
 
 static void add_inclusive_cells(struct table *table, const struct ranked *row)
 {
     const struct measure *rank = table->top->selection->rank;
-    bool known = has_part_bit(row->inclusive_known, table->tally, rank);
-    bool estimated = known && has_part_bit(row->estimated_by, table->tally, rank) &&
+    bool known = ranking_has_part(row->inclusive_known, table->tally, rank);
+    bool estimated = known && ranking_has_part(row->estimated_by, table->tally, rank) &&
                      measure_count(rank, row->inclusive) != measure_count(rank, row->self);
     table->has_estimates = table->has_estimates || estimated;
     const char *inclusive = known ? figure(table, rank, row->inclusive) : NULL;
@@ -160,16 +160,16 @@ static void add_inclusive_cells(struct table *table, const struct ranked *row)
                                                     "", table->look.exact)
                                       : NULL);
     grid_cell(table->grid,
-              per_call_text(table->arena, rank, known ? row->inclusive : row->self, row->calls));
+              number_per_call(table->arena, rank, known ? row->inclusive : row->self, row->calls));
 }
 
 static void add_cost_cells(struct table *table, const struct ranked *row)
 {
     const struct selection *selection = table->top->selection;
     double share = measure_share(selection->rank, table->tally, row->self);
-    add_heat(grid_row(table->grid), row->id == NO_ID ? 0 : share);
+    wording_add_heat(grid_row(table->grid), row->id == NO_ID ? 0 : share);
     grid_cell(table->grid, figure(table, selection->rank, row->self));
-    grid_cell(table->grid, share == 0 ? "." : percent_text(table->arena, share));
+    grid_cell(table->grid, share == 0 ? "." : number_percent(table->arena, share));
     add_inclusive_cells(table, row);
     ARRAY_EACH (measure, selection->shown) {
         bool absent = table->top->by == BY_LINE && row->line &&
@@ -190,7 +190,7 @@ static size_t text_room(const struct table *table)
 static void add_place_cell(struct table *table, const struct ranked *row, const char *text)
 {
     const char *url =
-        source_url(table->arena, table->top->source_url, table->tally, row->file, row->line);
+        phrase_source_url(table->arena, table->top->source_url, table->tally, row->file, row->line);
     value_add_text(grid_cell(table->grid, text), "link", url);
 }
 
@@ -199,21 +199,22 @@ static void add_name_cells(struct table *table, const struct ranked *row)
     const struct tally *tally = table->tally;
     struct arena *arena = table->arena;
     size_t room = text_room(table);
-    const char *place = place_label(arena, tally, row->file, row->line);
+    const char *place = wording_place(arena, tally, row->file, row->line);
     if (table->top->by == BY_FUNCTION) {
-        const char *name = function_label(arena, tally, row->function, room * 2 / 3);
+        const char *name = wording_function(arena, tally, row->function, room * 2 / 3);
         bool inlined = tally->functions.at[row->function].only_inlined;
         grid_cell(table->grid, inlined ? arena_printf(arena, "%s (inlined)", name) : name);
-        add_place_cell(
-            table, row,
-            clipped(arena, span_of(*place ? place : object_label(tally, row->object)), room / 3));
+        add_place_cell(table, row,
+                       wording_clipped(arena,
+                                       span_of(*place ? place : wording_object(tally, row->object)),
+                                       room / 3));
     } else if (table->top->by == BY_LINE) {
         struct span source = quotes_line(&table->quotes, row->file, row->line);
         if (!source.size && row->line && row->function != UNKNOWN)
             source = span_of(arena_printf(arena, "(in %s)",
-                                          function_label(arena, tally, row->function, room / 2)));
+                                          wording_function(arena, tally, row->function, room / 2)));
         add_place_cell(table, row, row->line ? place : "(no line)");
-        grid_cell(table->grid, clipped(arena, source, room * 2 / 3));
+        grid_cell(table->grid, wording_clipped(arena, source, room * 2 / 3));
     } else {
         const char *path = table->top->by == BY_FILE ? tally->files.at[row->file].path
                                                      : tally->objects.at[row->object].path;
@@ -228,11 +229,11 @@ static void add_remainder(struct table *table, uint32_t shown)
     uint32_t width = table->tally->columns.count;
     int64_t *sum = arena_alloc(table->arena, width, sizeof *sum);
     for (uint32_t i = shown; i < top->ranking.count; i++)
-        add_counts(sum, top->ranking.at[i].self, width);
+        tally_add_counts(sum, top->ranking.at[i].self, width);
     if (!costs_any(sum, width) && (top->hides_free_rows || shown == top->ranking.count))
         return;
     add_cost_cells(table, &(struct ranked){.id = NO_ID, .self = sum});
-    const char *count = counted_text(table->arena, top->ranking.count - shown, nouns[top->by]);
+    const char *count = number_counted(table->arena, top->ranking.count - shown, nouns[top->by]);
     grid_cell(table->grid, arena_printf(table->arena, "(%s)", count));
     if (top->by == BY_FUNCTION || top->by == BY_LINE)
         grid_cell(table->grid, NULL);
@@ -250,7 +251,7 @@ void top_table(struct value *to, const struct top *top, struct look look)
     uint32_t shown = shown_count(top);
     for (uint32_t i = 0; i < shown; i++) {
         const struct ranked *row = &top->ranking.at[i];
-        table.has_inclusive |= has_part_bit(row->inclusive_known, tally, top->selection->rank);
+        table.has_inclusive |= ranking_has_part(row->inclusive_known, tally, top->selection->rank);
         table.has_calls |= row->calls > 0;
     }
     add_columns(&table);

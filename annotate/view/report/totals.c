@@ -67,7 +67,7 @@ void totals_records(struct value *to, const struct measures *measures)
         }
         ARRAY_EACH (counter, profile->counters)
             add_total_record(rows, profile, counter);
-        for (struct counter_run run = {0}; next_counter_run(profile, &run);) {
+        for (struct counter_run run = {0}; counter_next_run(profile, &run);) {
             struct counter_ratios derived = counter_ratios_of(run);
             ARRAY_EACH (ratio, derived)
                 add_ratio_record(ratios, tool_name(profile->tool), run.at->run, ratio->name,
@@ -136,7 +136,7 @@ static const char *remark_on(struct arena *arena, const struct measure *measure,
         return *measure->meaning ? measure->meaning : measure->unit;
     const char *unit = strcmp(measure->unit, measure->name) == 0 ? "" : measure->unit;
     return arena_printf(arena, "%s%sfrom %s", unit, *unit ? ", " : "",
-                        counted_text(arena, llround(samples), "sample"));
+                        number_counted(arena, llround(samples), "sample"));
 }
 
 static void add_events(struct value *runs, const struct measures *measures, const struct part *part)
@@ -145,7 +145,7 @@ static void add_events(struct value *runs, const struct measures *measures, cons
     struct arena *arena = value_arena(runs);
     struct grid *grid = start_run(runs, part->profile, 1, false);
     ARRAY_EACH (measure, measures->all) {
-        const char *figure = measure_text(arena, measure, tally->totals, true);
+        const char *figure = number_of_measure(arena, measure, tally->totals, true);
         if (tally_part_of(tally, measure->column) == part && (figure || measure_adds_up(measure)))
             add_row(grid, measure->name, figure ? figure : "0", remark_on(arena, measure, tally),
                     measure->kind != MEASURE_EVENT);
@@ -171,7 +171,7 @@ static void add_counters(struct value *runs, const struct profile *profile, stru
     struct counter_ratios ratios = counter_ratios_of(run);
     ARRAY_EACH (ratio, ratios)
         add_row(grid, ratio->name,
-                ratio->kind == MEASURE_PERCENT ? percent_text(arena, ratio->value)
+                ratio->kind == MEASURE_PERCENT ? number_percent(arena, ratio->value)
                                                : arena_printf(arena, "%.2f", ratio->value),
                 arena_printf(arena, "%s (%s / %s)", ratio->meaning, ratio->over->name,
                              ratio->under->name),
@@ -187,7 +187,7 @@ void totals_tables(struct value *to, const struct measures *measures)
     ARRAY_EACH (part, measures->tally->parts) {
         if (part->profile->events.count)
             add_events(runs, measures, part);
-        for (struct counter_run run = {0}; next_counter_run(part->profile, &run);)
+        for (struct counter_run run = {0}; counter_next_run(part->profile, &run);)
             add_counters(runs, part->profile, run);
         ARRAY_EACH (counter, part->profile->counters)
             lacks_counters = lacks_counters || counter->state != COUNTER_COUNTED;
@@ -195,7 +195,7 @@ void totals_tables(struct value *to, const struct measures *measures)
     value_add_bool(to, "lacks_counters", lacks_counters && !measures_find(measures, "D1mr"));
 }
 
-void add_provenance(struct value *to, const struct provenance *provenance)
+void totals_add_provenance(struct value *to, const struct provenance *provenance)
 {
     struct arena *arena = value_arena(to);
     struct value *about = value_add_list(to, "about");
@@ -210,7 +210,7 @@ void add_provenance(struct value *to, const struct provenance *provenance)
     add_pair(about, "CPU", provenance->cpu);
 }
 
-const char *study_command(const struct study *study)
+const char *totals_command(const struct study *study)
 {
     const char *command = study->provenance.command;
     ARRAY_EACH (profile, study->profiles)

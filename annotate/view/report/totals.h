@@ -12,7 +12,7 @@ void totals_records(struct value *to, const struct measures *measures);
 void totals_tables(struct value *to, const struct measures *measures);
 
 /* Adds `about`: [{key, value}], from what `record` or `archive` noted. */
-void add_provenance(struct value *to, const struct provenance *provenance);
+void totals_add_provenance(struct value *to, const struct provenance *provenance);
 
 /* The command that was profiled, or NULL. */
-const char *study_command(const struct study *study);
+const char *totals_command(const struct study *study);

@@ -71,7 +71,7 @@ static void add_ticks(struct value *ticks, struct axis axis)
         double along = axis.start + axis.step * i, ms = axis.is_log ? pow(10, along) : along;
         struct value *tick = value_add_object(ticks, NULL);
         add_place(tick, "x", axis, ms);
-        value_add_text(tick, "text", round_time_text(value_arena(ticks), ms));
+        value_add_text(tick, "text", timing_round_text(value_arena(ticks), ms));
         value_add_text(tick, "anchor", !i ? "start" : i == axis.steps ? "end" : "middle");
     }
 }
@@ -79,10 +79,10 @@ static void add_ticks(struct value *ticks, struct axis axis)
 static void add_bar(struct value *bar, const struct timing_row *row, struct axis axis)
 {
     struct arena *arena = value_arena(bar);
-    value_add_text(bar, "label", clipped(arena, span_of(row->label), LABEL_COLUMNS));
+    value_add_text(bar, "label", wording_clipped(arena, span_of(row->label), LABEL_COLUMNS));
     value_add_text(bar, "clock", clock_words[row->clock]);
-    value_add_text(bar, "median", time_text(arena, row->median_ms, false));
-    value_add_text(bar, "speedup", speedup_text(arena, row));
+    value_add_text(bar, "median", timing_text(arena, row->median_ms, false));
+    value_add_text(bar, "speedup", timing_speedup_text(arena, row));
     value_add_bool(bar, "is_baseline", row->is_baseline);
     add_place(bar, "x", axis, row->median_ms);
     /* Of many runs, evenly spaced ranks show the same shape, from the least to the greatest. */

@@ -56,20 +56,20 @@ static void add_row(struct grid *grid, const struct timing_row *row, struct cont
                     struct look look)
 {
     struct arena *arena = value_arena(grid_row(grid));
-    grid_cell(grid, clipped(arena, span_of(row->label), look.width));
+    grid_cell(grid, wording_clipped(arena, span_of(row->label), look.width));
     if (has.clocks)
         grid_cell(grid, clock_words[row->clock]);
-    grid_cell(grid, row->runs ? count_text(arena, (int64_t)row->runs) : "?");
+    grid_cell(grid, row->runs ? number_count(arena, (int64_t)row->runs) : "?");
     grid_cell(grid, arena_printf(arena, "%s%s", row->median_is_mean ? "~" : "",
-                                 time_text(arena, row->median_ms, look.exact)));
+                                 timing_text(arena, row->median_ms, look.exact)));
     if (has.repeats) {
-        grid_cell(grid, time_text(arena, row->mean_ms, look.exact));
-        grid_cell(grid, time_text(arena, row->stddev_ms, look.exact));
+        grid_cell(grid, timing_text(arena, row->mean_ms, look.exact));
+        grid_cell(grid, timing_text(arena, row->stddev_ms, look.exact));
     }
     if (has.comparisons)
-        grid_cell(grid, speedup_text(arena, row));
+        grid_cell(grid, timing_speedup_text(arena, row));
     if (has.intervals)
-        grid_cell(grid, interval_text(arena, row));
+        grid_cell(grid, timing_interval_text(arena, row));
 }
 
 /* Labels are cut short only where that leaves them all different. */
@@ -81,7 +81,7 @@ static size_t label_width(const struct timings *timings, size_t page_width, stru
     struct strings whole = {0}, cut = {0};
     ARRAY_EACH (row, timings->rows) {
         strings_id(&whole, span_of(row->label));
-        strings_id(&cut, span_of(clipped(arena, span_of(row->label), width)));
+        strings_id(&cut, span_of(wording_clipped(arena, span_of(row->label), width)));
     }
     bool stay_apart = whole.texts.count == cut.texts.count;
     strings_free(&whole);
@@ -109,7 +109,7 @@ static const char *verdict(struct arena *arena, const struct timings *timings)
                        : best->speedup > 1 ? "Fastest: "
                                            : "Nearest to the baseline: ";
     bool is_cpu = best->clock == TIMING_CLOCK_CPU && !timing_mixes_clocks(best);
-    return arena_printf(arena, "%s%s%s", rank, verdict_text(arena, best),
+    return arena_printf(arena, "%s%s%s", rank, timing_verdict_text(arena, best),
                         is_cpu ? " in CPU time" : "");
 }
 
@@ -141,7 +141,7 @@ static bool is_single(const struct timing_row *row)
 
 static const char *name_of(struct arena *arena, const struct timing_row *row)
 {
-    return arena_printf(arena, "'%s'", clipped(arena, span_of(row->label), NAME_COLUMNS));
+    return arena_printf(arena, "'%s'", wording_clipped(arena, span_of(row->label), NAME_COLUMNS));
 }
 
 static const char *name_with_clocks(struct arena *arena, const struct timing_row *row)
@@ -155,9 +155,9 @@ static const char *name_with_step(struct arena *arena, const struct timing_row *
 {
     return arena_printf(arena, "%s (%s%s%s)", name_of(arena, row),
                         row->clock == TIMING_CLOCK_CPU ? "CPU time " : "",
-                        round_time_text(arena, row->median_ms),
+                        timing_round_text(arena, row->median_ms),
                         row->step_ms > 0 ? arena_printf(arena, ", in steps of %s",
-                                                        round_time_text(arena, row->step_ms))
+                                                        timing_round_text(arena, row->step_ms))
                                          : "");
 }
 
@@ -235,7 +235,7 @@ static void add_record(struct value *record, const struct timing_row *row)
     add_figure(record, "speedup_low", row->speedup_low);
     add_figure(record, "speedup_high", row->speedup_high);
     value_add_bool(record, "median_is_mean", row->median_is_mean);
-    value_add_text(record, "words", speedup_text(value_arena(record), row));
+    value_add_text(record, "words", timing_speedup_text(value_arena(record), row));
 }
 
 void timings_records(struct value *to, const struct timings *timings)

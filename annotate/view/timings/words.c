@@ -19,7 +19,7 @@ static const struct unit *unit_for(double ms)
     return &units[i];
 }
 
-const char *time_text(struct arena *arena, double ms, bool exact)
+const char *timing_text(struct arena *arena, double ms, bool exact)
 {
     if (isnan(ms))
         return NULL;
@@ -33,7 +33,7 @@ const char *time_text(struct arena *arena, double ms, bool exact)
     return arena_printf(arena, "%.*f %s", decimals, amount, unit->name);
 }
 
-const char *round_time_text(struct arena *arena, double ms)
+const char *timing_round_text(struct arena *arena, double ms)
 {
     const struct unit *unit = unit_for(ms);
     return ms == 0 ? "0" : arena_printf(arena, "%g %s", ms / unit->ms, unit->name);
@@ -47,7 +47,7 @@ static const char *factor_text(struct arena *arena, double ratio)
         return arena_printf(arena, "%.1ex", factor);
     bool is_whole = lround(factor * 10) % 10 == 0;
     if (factor >= 99.95 || (factor >= 9.95 && is_whole))
-        return arena_printf(arena, "%sx", count_text(arena, llround(factor)));
+        return arena_printf(arena, "%sx", number_count(arena, llround(factor)));
     bool needs_hundredths = factor < 2 && lround(factor * 100) % 10 != 0;
     return arena_printf(arena, "%.*fx", needs_hundredths ? 2 : 1, factor);
 }
@@ -63,7 +63,7 @@ static bool is_same(const struct timing_row *row)
     return row->speedup < SAME_WITHIN && row->speedup > 1 / SAME_WITHIN;
 }
 
-const char *speedup_text(struct arena *arena, const struct timing_row *row)
+const char *timing_speedup_text(struct arena *arena, const struct timing_row *row)
 {
     if (!row->against)
         return row->is_baseline ? "baseline" : NULL;
@@ -75,7 +75,7 @@ const char *speedup_text(struct arena *arena, const struct timing_row *row)
                         timing_is_noise(row) ? " (noise)" : "");
 }
 
-const char *interval_text(struct arena *arena, const struct timing_row *row)
+const char *timing_interval_text(struct arena *arena, const struct timing_row *row)
 {
     double low = row->speedup_low, high = row->speedup_high;
     if (isnan(low))
@@ -86,7 +86,7 @@ const char *interval_text(struct arena *arena, const struct timing_row *row)
                         ratio_text(arena, low >= 1 ? high : low));
 }
 
-const char *verdict_text(struct arena *arena, const struct timing_row *row)
+const char *timing_verdict_text(struct arena *arena, const struct timing_row *row)
 {
     const char *other = row->against->label;
     if (is_same(row))

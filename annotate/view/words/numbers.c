@@ -55,17 +55,17 @@ const char *number_text(struct arena *arena, struct decimal number, const char *
     return number.scale ? fraction_text(arena, number) : grouped(arena, number);
 }
 
-const char *count_text(struct arena *arena, int64_t count)
+const char *number_count(struct arena *arena, int64_t count)
 {
     return grouped(arena, (struct decimal){count, 0});
 }
 
-const char *counted_text(struct arena *arena, int64_t count, const char *noun)
+const char *number_counted(struct arena *arena, int64_t count, const char *noun)
 {
-    return arena_printf(arena, "%s %s%s", count_text(arena, count), noun, count == 1 ? "" : "s");
+    return arena_printf(arena, "%s %s%s", number_count(arena, count), noun, count == 1 ? "" : "s");
 }
 
-const char *percent_text(struct arena *arena, double share)
+const char *number_percent(struct arena *arena, double share)
 {
     if (share == 0)
         return "0%";
@@ -78,8 +78,8 @@ const char *percent_text(struct arena *arena, double share)
     return arena_printf(arena, "%.1f%%", share * 100);
 }
 
-const char *measure_text(struct arena *arena, const struct measure *measure, const int64_t *row,
-                         bool exact)
+const char *number_of_measure(struct arena *arena, const struct measure *measure,
+                              const int64_t *row, bool exact)
 {
     if (measure_adds_up(measure)) {
         struct decimal count = {measure_count(measure, row), measure->scale};
@@ -88,12 +88,12 @@ const char *measure_text(struct arena *arena, const struct measure *measure, con
     double quotient;
     if (!measure_quotient(measure, row, &quotient) || quotient == 0)
         return NULL;
-    return measure->kind == MEASURE_PERCENT ? percent_text(arena, quotient)
+    return measure->kind == MEASURE_PERCENT ? number_percent(arena, quotient)
                                             : arena_printf(arena, "%.2f", quotient);
 }
 
-const char *per_call_text(struct arena *arena, const struct measure *measure, const int64_t *row,
-                          int64_t calls)
+const char *number_per_call(struct arena *arena, const struct measure *measure, const int64_t *row,
+                            int64_t calls)
 {
     struct decimal cost = {measure_count(measure, row), measure->scale};
     if (!cost.units || !calls)
@@ -106,8 +106,8 @@ const char *per_call_text(struct arena *arena, const struct measure *measure, co
     return arena_printf(arena, "%.3g%s", each, strcmp(unit, "ns") == 0 ? " ns" : "");
 }
 
-const char *measure_title(struct arena *arena, const struct measure *measure,
-                          const struct tally *tally)
+const char *number_title(struct arena *arena, const struct measure *measure,
+                         const struct tally *tally)
 {
     const struct part *part = tally_part_of(tally, measure->column);
     ARRAY_EACH (other, tally->parts)
@@ -116,7 +116,7 @@ const char *measure_title(struct arena *arena, const struct measure *measure,
     return measure->name;
 }
 
-int heat_of(double share)
+int number_heat(double share)
 {
     static const double thresholds[HEAT_LEVELS - 1] = {0.005, 0.02, 0.10, 0.30};
     int heat = share != 0;
@@ -125,7 +125,7 @@ int heat_of(double share)
     return heat;
 }
 
-const char *heat_marker(int heat)
+const char *number_heat_marker(int heat)
 {
     static const char *const markers[HEAT_LEVELS + 1] = {"", "", "", "#", "##", "###"};
     return markers[heat];

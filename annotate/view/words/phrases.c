@@ -4,8 +4,8 @@
 #include "annotate/view/words/numbers.h"
 #include "parsers/base/buffer.h"
 
-struct string_list share_phrases(struct arena *arena, const struct selection *selection,
-                                 const int64_t *self, struct look look)
+struct string_list phrases_of_shares(struct arena *arena, const struct selection *selection,
+                                     const int64_t *self, struct look look)
 {
     enum {
         ROOM_FOR_OTHERS = 2
@@ -13,14 +13,14 @@ struct string_list share_phrases(struct arena *arena, const struct selection *se
     const struct tally *tally = selection->tally;
     struct string_list phrases = {
         .at = arena_alloc(arena, selection->shown.count + ROOM_FOR_OTHERS, sizeof *phrases.at)};
-    const char *amount = measure_text(arena, selection->rank, self, look.exact);
-    const char *title = measure_title(arena, selection->rank, tally);
+    const char *amount = number_of_measure(arena, selection->rank, self, look.exact);
+    const char *title = number_title(arena, selection->rank, tally);
     /* The differences from cg_diff can add up to zero, and nothing is a share of that. */
     phrases.at[phrases.count++] =
         measure_count(selection->rank, tally->totals)
             ? arena_printf(arena, "%s of %s (%s)",
-                           percent_text(arena, measure_share(selection->rank, tally, self)), title,
-                           amount ? amount : "0")
+                           number_percent(arena, measure_share(selection->rank, tally, self)),
+                           title, amount ? amount : "0")
             : arena_printf(arena, "%s %s", amount ? amount : "0", title);
     ARRAY_EACH (each, selection->shown) {
         const struct measure *measure = *each;
@@ -30,57 +30,59 @@ struct string_list share_phrases(struct arena *arena, const struct selection *se
             !measure_count(measure, self) || !measure_count(measure, tally->totals))
             continue;
         phrases.at[phrases.count++] = arena_printf(
-            arena, "%s of %s", percent_text(arena, measure_share(measure, tally, self)),
-            measure_title(arena, measure, tally));
+            arena, "%s of %s", number_percent(arena, measure_share(measure, tally, self)),
+            number_title(arena, measure, tally));
     }
     return phrases;
 }
 
-struct string_list function_phrases(struct arena *arena, const struct selection *selection,
-                                    uint32_t function, struct look look)
+struct string_list phrases_of_function(struct arena *arena, const struct selection *selection,
+                                       uint32_t function, struct look look)
 {
     const struct tally *tally = selection->tally;
     const struct measure *rank = selection->rank;
-    struct ranked row = ranked_function(tally, rank, function);
-    struct string_list phrases = share_phrases(arena, selection, row.self, look);
+    struct ranked row = ranking_function(tally, rank, function);
+    struct string_list phrases = phrases_of_shares(arena, selection, row.self, look);
     if (tally->functions.at[function].only_inlined)
         phrases.at[0] = "inlined";
-    if (has_part_bit(row.inclusive_known, tally, rank) &&
+    if (ranking_has_part(row.inclusive_known, tally, rank) &&
         measure_count(rank, row.inclusive) != measure_count(rank, row.self))
-        phrases.at[phrases.count++] = arena_printf(
-            arena, "%s%s inclusive", has_part_bit(row.estimated_by, tally, rank) ? "about " : "",
-            percent_text(arena, measure_share(rank, tally, row.inclusive)));
+        phrases.at[phrases.count++] =
+            arena_printf(arena, "%s%s inclusive",
+                         ranking_has_part(row.estimated_by, tally, rank) ? "about " : "",
+                         number_percent(arena, measure_share(rank, tally, row.inclusive)));
     if (row.calls)
-        phrases.at[phrases.count++] = counted_text(arena, row.calls, "call");
+        phrases.at[phrases.count++] = number_counted(arena, row.calls, "call");
     return phrases;
 }
 
-const char *marked_estimate(struct arena *arena, const char *figure, uint8_t estimated_by,
+const char *phrase_estimate(struct arena *arena, const char *figure, uint8_t estimated_by,
                             const struct tally *tally, const struct measure *measure)
 {
-    bool marks = figure && *figure && *figure != '<' && has_part_bit(estimated_by, tally, measure);
+    bool marks =
+        figure && *figure && *figure != '<' && ranking_has_part(estimated_by, tally, measure);
     return marks ? arena_printf(arena, "~%s", figure) : figure;
 }
 
-const char *call_phrase(struct arena *arena, const struct neighbour *call)
+const char *phrase_of_call(struct arena *arena, const struct neighbour *call)
 {
     if (!call->count)
         return call->inlined ? "inlined" : call->recursive ? "recursive" : "";
-    const char *count = counted_text(arena, call->count, "call");
+    const char *count = number_counted(arena, call->count, "call");
     return call->recursive ? arena_printf(arena, "%s, recursive", count) : count;
 }
 
-const char *jump_phrase(struct arena *arena, const struct code_row *row)
+const char *phrase_of_jump(struct arena *arena, const struct code_row *row)
 {
     if (!row->jumps)
         return "";
     if (!row->conditional)
-        return arena_printf(arena, "taken %s", count_text(arena, row->taken));
-    return arena_printf(arena, "taken %s of %s", count_text(arena, row->taken),
-                        count_text(arena, row->executed));
+        return arena_printf(arena, "taken %s", number_count(arena, row->taken));
+    return arena_printf(arena, "taken %s of %s", number_count(arena, row->taken),
+                        number_count(arena, row->executed));
 }
 
-const char *source_problem(const struct source_file *source)
+const char *phrase_source_problem(const struct source_file *source)
 {
     if (source->state == SOURCE_FOUND)
         return source->problem;
@@ -99,8 +101,8 @@ static void add_encoded(struct buffer *out, struct span text, const char *also_k
     }
 }
 
-const char *source_url(struct arena *arena, const char *pattern, const struct tally *tally,
-                       uint32_t file, uint32_t line)
+const char *phrase_source_url(struct arena *arena, const char *pattern, const struct tally *tally,
+                              uint32_t file, uint32_t line)
 {
     const char *path = tally->files.at[file].source->found_as;
     if (!pattern || !*path)

@@ -1,5 +1,6 @@
 #include "annotate/view/words/quotes.h"
 
+#include "annotate/symbols/names/demangle.h"
 #include "annotate/symbols/names/spelling.h"
 
 const struct text_lines *quotes_file(struct quotes *quotes, uint32_t file)
@@ -67,7 +68,7 @@ static struct tally_line find_signature(struct quotes *quotes, uint32_t id, uint
         struct tally_line line =
             i ? tally->lines.at[tally->sites.at[function->first_site + i - 1].line]
               : (struct tally_line){.file = function->file, .number = function->line};
-        if ((file != NO_ID && line.file != file) || !has_source(tally, line.file))
+        if ((file != NO_ID && line.file != file) || !quotes_available(tally, line.file))
             continue;
         name = name ? name : bare_name(&arena, function->raw_name);
         found.file = line.file;
@@ -80,7 +81,7 @@ static struct tally_line find_signature(struct quotes *quotes, uint32_t id, uint
 uint32_t quotes_function_file(struct quotes *quotes, uint32_t id)
 {
     const struct tally_function *function = &quotes->tally->functions.at[id];
-    if (!function->line || has_source(quotes->tally, function->file))
+    if (!function->line || quotes_available(quotes->tally, function->file))
         return function->file;
     struct tally_line signature = find_signature(quotes, id, NO_ID);
     return signature.number ? signature.file : function->file;

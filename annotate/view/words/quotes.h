@@ -11,7 +11,7 @@ struct quotes {
     struct text_lines *files;
 };
 
-static inline bool has_source(const struct tally *tally, uint32_t file)
+static inline bool quotes_available(const struct tally *tally, uint32_t file)
 {
     return tally->files.at[file].source->state == SOURCE_FOUND;
 }

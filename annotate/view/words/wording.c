@@ -7,47 +7,47 @@
 
 #include <math.h>
 
-const char *clipped(struct arena *arena, struct span text, size_t width)
+const char *wording_clipped(struct arena *arena, struct span text, size_t width)
 {
     if (!width || utf8_width(text) <= width)
         return arena_copy(arena, text);
     return arena_printf(arena, "%.*s...", SPAN_ARG(utf8_head(text, MAX(width, 4) - 3)));
 }
 
-const char *function_label(struct arena *arena, const struct tally *tally, uint32_t function,
-                           size_t width)
+const char *wording_function(struct arena *arena, const struct tally *tally, uint32_t function,
+                             size_t width)
 {
     const char *name = tally->functions.at[function].name;
     if (!*name)
         return UNATTRIBUTED;
     if (!width || tally->flags & TALLY_RAW_NAMES || strlen(name) <= width)
         return name;
-    return clipped(arena, span_of(name_shortened(arena, name, width)), width);
+    return wording_clipped(arena, span_of(name_shortened(arena, name, width)), width);
 }
 
-const char *place_label(struct arena *arena, const struct tally *tally, uint32_t file,
-                        uint32_t line)
+const char *wording_place(struct arena *arena, const struct tally *tally, uint32_t file,
+                          uint32_t line)
 {
     const char *label = tally->files.at[file].label;
     return file != UNKNOWN && line ? arena_printf(arena, "%s:%u", label, line) : label;
 }
 
-const char *object_label(const struct tally *tally, uint32_t object)
+const char *wording_object(const struct tally *tally, uint32_t object)
 {
     return path_basename(tally->objects.at[object].path);
 }
 
-void add_heat(struct value *to, double share)
+void wording_add_heat(struct value *to, double share)
 {
-    int heat = heat_of(share);
+    int heat = number_heat(share);
     value_add_int(to, "heat", heat);
-    value_add_text(to, "marker", heat_marker(heat));
+    value_add_text(to, "marker", number_heat_marker(heat));
     value_add_bool(to, "hot", heat == 3);
     value_add_bool(to, "hotter", heat == 4);
     value_add_bool(to, "hottest", heat == 5);
 }
 
-void add_damage(struct value *to, const struct study *study)
+void wording_add_damage(struct value *to, const struct study *study)
 {
     struct value *partial = value_add_list(to, "partial"), *skipped = value_add_list(to, "skipped");
     ARRAY_EACH (each, study->profiles) {
@@ -60,8 +60,9 @@ void add_damage(struct value *to, const struct study *study)
         if (profile->skipped_lines) {
             struct value *mark = value_add_object(skipped, NULL);
             value_add_text(mark, "tool", tool_name(profile->tool));
-            value_add_text(mark, "lines",
-                           counted_text(value_arena(to), (int64_t)profile->skipped_lines, "line"));
+            value_add_text(
+                mark, "lines",
+                number_counted(value_arena(to), (int64_t)profile->skipped_lines, "line"));
         }
     }
 }
@@ -73,17 +74,18 @@ static void add_rank(struct value *to, const struct selection *selection, struct
     struct arena *arena = value_arena(to);
     value_add_text(to, "name", measure->name);
     value_add_text(to, "tool", measure->tool);
-    value_add_text(to, "title", measure_title(arena, measure, tally));
+    value_add_text(to, "title", number_title(arena, measure, tally));
     value_add_text(to, "meaning", measure->meaning);
-    const char *total = measure_text(arena, measure, tally->totals, look.exact);
+    const char *total = number_of_measure(arena, measure, tally->totals, look.exact);
     value_add_text(to, "total", total ? total : "0");
     double samples;
     bool sampled = tally->columns.at[measure->column].sample_column != measure->column &&
                    tally_samples(tally, tally->totals, measure->column, &samples);
-    value_add_text(to, "samples", sampled ? counted_text(arena, llround(samples), "sample") : NULL);
+    value_add_text(to, "samples",
+                   sampled ? number_counted(arena, llround(samples), "sample") : NULL);
 }
 
-void add_selection(struct value *to, const struct selection *selection, struct look look)
+void wording_add_selection(struct value *to, const struct selection *selection, struct look look)
 {
     if (selection->rank)
         add_rank(value_add_object(to, "ranked_by"), selection, look);
@@ -97,7 +99,7 @@ void add_selection(struct value *to, const struct selection *selection, struct l
             buffer_add_string(&names, tool == measure->tool ? " " : "; ");
         buffer_add_string(&names, tool == measure->tool
                                       ? measure->name
-                                      : measure_title(value_arena(to), measure, selection->tally));
+                                      : number_title(value_arena(to), measure, selection->tally));
         tool = measure->tool;
     }
     value_add_printf(to, "left_out", "%s", buffer_string(&names));
@@ -115,7 +117,7 @@ static const char *const line_advice[TOOL_COUNT] = {
     [TOOL_FOLDED] = "Folded stacks have no source lines: give the output of 'perf script' instead.",
 };
 
-void add_advice(struct value *to, const char *key, const struct tally *tally)
+void wording_add_advice(struct value *to, const char *key, const struct tally *tally)
 {
     struct value *advice = value_add_list(to, key);
     bool any_lines = false, any_source = false;
@@ -139,27 +141,28 @@ void add_advice(struct value *to, const char *key, const struct tally *tally)
                        "--source-dir DIR or --map-path OLD=NEW. Build with -g.");
 }
 
-bool is_line_table(const struct tally *tally)
+bool wording_is_line_table(const struct tally *tally)
 {
     return tally->parts.count == 1 && tally->parts.at[0].profile->tool == TOOL_LINE_TABLE;
 }
 
-bool is_notable(const struct tally *tally, const struct measure *measure, const int64_t *costs)
+bool wording_is_notable(const struct tally *tally, const struct measure *measure,
+                        const int64_t *costs)
 {
     const double least_share = 0.05;
     return fabs(measure_share(measure, tally, costs)) >= least_share;
 }
 
-bool is_title(const struct tally *tally, uint32_t function)
+bool wording_is_title(const struct tally *tally, uint32_t function)
 {
     const struct tally_function *record = &tally->functions.at[function];
     return strcmp(record->name, tally->files.at[record->file].label) == 0;
 }
 
-bool has_functions(const struct tally *tally)
+bool wording_has_functions(const struct tally *tally)
 {
     for (uint32_t id = 1; id < tally->functions.count; id++)
-        if (!is_title(tally, id))
+        if (!wording_is_title(tally, id))
             return true;
     return false;
 }

@@ -14,36 +14,37 @@ struct look {
 };
 
 /* In at most `width` columns, unless that is 0 or the tally has raw names. */
-const char *function_label(struct arena *arena, const struct tally *tally, uint32_t function,
-                           size_t width);
+const char *wording_function(struct arena *arena, const struct tally *tally, uint32_t function,
+                             size_t width);
 /* "grid.c:14", or "grid.c" for line 0, or "" for no file. */
-const char *place_label(struct arena *arena, const struct tally *tally, uint32_t file,
-                        uint32_t line);
-const char *object_label(const struct tally *tally, uint32_t object);
+const char *wording_place(struct arena *arena, const struct tally *tally, uint32_t file,
+                          uint32_t line);
+const char *wording_object(const struct tally *tally, uint32_t object);
 
 /* Ends `text` with "..." if it would take more than `width` columns. 0 means no limit. */
-const char *clipped(struct arena *arena, struct span text, size_t width);
+const char *wording_clipped(struct arena *arena, struct span text, size_t width);
 
 /* heat (0 to 5), marker, and hot, hotter and hottest: true for heat 3, 4 and 5 alone. */
-void add_heat(struct value *to, double share);
+void wording_add_heat(struct value *to, double share);
 
 /* partial: [{tool, reason}], and skipped: [{tool, lines}]. */
-void add_damage(struct value *to, const struct study *study);
+void wording_add_damage(struct value *to, const struct study *study);
 
 /* ranked_by: {name, tool, title, meaning, total, samples}, and left_out: the names of the measures
  * that are not shown, or "". */
-void add_selection(struct value *to, const struct selection *selection, struct look look);
+void wording_add_selection(struct value *to, const struct selection *selection, struct look look);
 
 /* Whether a cost is large enough to be named though its source is not at hand. */
-bool is_notable(const struct tally *tally, const struct measure *measure, const int64_t *costs);
+bool wording_is_notable(const struct tally *tally, const struct measure *measure,
+                        const int64_t *costs);
 
 /* Whether every input is a line table. Its author chose what to quote, so all of it is shown. */
-bool is_line_table(const struct tally *tally);
+bool wording_is_line_table(const struct tally *tally);
 
 /* A line table's title names both its listing and its one function. */
-bool is_title(const struct tally *tally, uint32_t function);
+bool wording_is_title(const struct tally *tally, uint32_t function);
 /* False if there are no functions, or only such titles. */
-bool has_functions(const struct tally *tally);
+bool wording_has_functions(const struct tally *tally);
 
 /* What to do to get lines or sources, if the study lacks them: a list of sentences. */
-void add_advice(struct value *to, const char *key, const struct tally *tally);
+void wording_add_advice(struct value *to, const char *key, const struct tally *tally);

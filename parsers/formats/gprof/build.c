@@ -1,5 +1,6 @@
 /* Turns the symbols and arcs of a report into the model's. */
-#include "parsers/formats/gprof/report.h"
+#include "parsers/formats/gprof/build.h"
+
 #include "parsers/model/builder.h"
 
 enum {

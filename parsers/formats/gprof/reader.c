@@ -1,9 +1,11 @@
 /* gprof's text: a flat profile, a call graph or both, in GNU's, BSD's or VTune's layout.
  * Reports that follow each other in one file add up. */
+#include "parsers/formats/gprof/reader.h"
+
 #include "parsers/base/buffer.h"
+#include "parsers/formats/gprof/build.h"
 #include "parsers/formats/gprof/headings.h"
 #include "parsers/formats/gprof/report.h"
-#include "parsers/formats/readers.h"
 
 #include <math.h>
 
@@ -257,7 +259,7 @@ static bool read_stray(struct reader *reader, struct span line)
     if (gprof_parse_time(span_take_word(&rest), &time) || span_starts(line, "[") ||
         (reader->reading->input->unterminated && is_digit(*line.at)))
         return reading_bad_line(reader->reading, "this row of gprof's table is malformed");
-    if (!is_shell_prompt(line) && !reader->reading->input->unterminated)
+    if (!reading_is_prompt(line) && !reader->reading->input->unterminated)
         reading_skip(reader->reading, "it is not a row of gprof's table");
     return true;
 }

@@ -49,8 +49,5 @@ void gprof_report_add_files(struct gprof_report *report, struct span line);
 /* Gives every flat row its symbol. Call it once, after the last row. */
 void gprof_report_join(struct gprof_report *report);
 
-/* Adds a joined report to a profile that has one event. False if a sum overflows. */
-bool gprof_report_build(const struct gprof_report *report, struct profile *profile);
-
 /* Leaves the report empty and usable. */
 void gprof_report_free(struct gprof_report *report);

@@ -54,7 +54,7 @@ static char choose_decimal_mark(const struct column_reader *reader, char table_m
         return survey->decimal_mark;
     if (table_mark)
         return table_mark;
-    if (plain && names_a_count(reader->name))
+    if (plain && words_name_a_count(reader->name))
         return 0;
     if (survey->doubtful_mark == '.' && separator != ';')
         return '.';
@@ -95,7 +95,7 @@ static bool holds_costs(const struct column_reader *reader)
     if (reader->table->header.columns[reader->column].role != ROLE_COST ||
         reader->survey.texts > reader->survey.numbers)
         return false;
-    if (!names_a_ratio(reader->name) && !repeats_self(reader))
+    if (!words_name_a_ratio(reader->name) && !repeats_self(reader))
         return true;
     struct input *input = reader->reading->input;
     diag_note(input->diag, input->name, reader->table->header_line,
@@ -142,9 +142,9 @@ static void check_total(const struct column_reader *reader, const struct table_r
     struct input *input = reader->reading->input;
     if (is_percent(reader))
         return;
-    if (total > saturating_add(sum, slack))
+    if (total > decimal_saturating_add(sum, slack))
         reading_cut_short(reader->reading, "the rows of a table add up to less than its total");
-    else if (saturating_add(total, slack) < sum)
+    else if (decimal_saturating_add(total, slack) < sum)
         diag_warning(input->diag, input->name, row->input_line,
                      "the rows under '%.*s' add up to more than this total",
                      SPAN_ARG(reader->name));

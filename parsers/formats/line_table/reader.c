@@ -1,8 +1,9 @@
 /* Tables of cost by source line, as VTune and its like export them and as people paste them. */
+#include "parsers/formats/line_table/reader.h"
+
 #include "parsers/base/utf8.h"
 #include "parsers/formats/line_table/costs.h"
 #include "parsers/formats/line_table/figures.h"
-#include "parsers/formats/readers.h"
 
 #include <inttypes.h>
 
@@ -50,7 +51,7 @@ enum bid line_table_probe(struct span start)
         return BID_NONE;
     struct buffer text = {0};
     while (span_take_line(&start, &line))
-        if (text.size || mentions_line_column(line))
+        if (text.size || words_mention_line_column(line))
             add_line(&text, line);
     struct table_scan scan = {0};
     table_scan(&scan, buffer_span(&text), 1);

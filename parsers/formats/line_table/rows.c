@@ -109,7 +109,7 @@ static bool split_header(struct span line, struct arena *arena, struct table_hea
     header->columns = arena_alloc(arena, cells.count, sizeof *header->columns);
     for (uint32_t i = 0; i < cells.count; i++) {
         struct span name = clean(cells.at[i], header->separator, ROLE_COST, arena);
-        header->columns[i] = (struct table_column){.name = name, .role = column_role(name)};
+        header->columns[i] = (struct table_column){.name = name, .role = words_column_role(name)};
     }
     free(cells.at);
     return header->count <= MOST_COLUMNS;
@@ -136,7 +136,7 @@ static bool assign_roles(struct table_header *header)
 
 bool table_parse_header(struct span line, struct arena *arena, struct table_header *header)
 {
-    if (line.size > MOST_HEADER_BYTES || !mentions_line_column(line))
+    if (line.size > MOST_HEADER_BYTES || !words_mention_line_column(line))
         return false;
     for (const char *separator = "\t|;, "; *separator; separator++) {
         *header = (struct table_header){.separator = *separator};
@@ -212,7 +212,7 @@ static bool says_total(const struct table_header *header, const struct table_row
     for (uint32_t i = 0; i < header->count; i++) {
         enum role role = header->columns[i].role;
         bool is_label = !row->has_line || lacks_file || role == ROLE_FILE || role == ROLE_ADDRESS;
-        if (is_label && names_the_total(span_trim(row->cells[i])))
+        if (is_label && words_name_the_total(span_trim(row->cells[i])))
             return true;
     }
     return false;

@@ -59,7 +59,7 @@ static void note_prose(struct scanner *scanner, struct span line)
     struct span title = trim_marks(line);
     bool is_long = utf8_width(title) > WIDEST_TITLE;
     int rank = span_starts(line, "#") ? 4 : is_long ? 1 : span_ends(line, ".") ? 2 : 3;
-    if (!title.size || rank < scanner->title_rank || is_shell_prompt(line))
+    if (!title.size || rank < scanner->title_rank || reading_is_prompt(line))
         return;
     scanner->title = span_trim(utf8_head(title, WIDEST_TITLE));
     scanner->title_rank = rank;

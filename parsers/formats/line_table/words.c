@@ -71,7 +71,7 @@ static bool holds_listed(struct span text, const char *list)
     return found;
 }
 
-enum role column_role(struct span name)
+enum role words_column_role(struct span name)
 {
     for (enum role role = ROLE_LINE; role < ROLE_COUNT; role++)
         if (is_listed(name, role_names[role]))
@@ -79,7 +79,7 @@ enum role column_role(struct span name)
     return ROLE_COST;
 }
 
-bool mentions_line_column(struct span line)
+bool words_mention_line_column(struct span line)
 {
     return holds_listed(line, line_stems);
 }
@@ -97,12 +97,12 @@ bool words_name_one_cost(struct span first, struct span second)
            is_listed(second, closing_words);
 }
 
-bool names_a_count(struct span name)
+bool words_name_a_count(struct span name)
 {
     return holds_listed(name, count_stems) && !span_contains(name, "%");
 }
 
-bool names_a_ratio(struct span name)
+bool words_name_a_ratio(struct span name)
 {
     for (struct span word; (word = span_take_word(&name)).size;)
         if (is_listed(word, ratio_words))
@@ -110,7 +110,7 @@ bool names_a_ratio(struct span name)
     return false;
 }
 
-bool names_the_total(struct span cell)
+bool words_name_the_total(struct span cell)
 {
     span_take_suffix(&cell, ":");
     return is_listed(cell, total_words);

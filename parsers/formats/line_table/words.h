@@ -15,14 +15,14 @@ enum role {
     ROLE_COUNT,
 };
 
-enum role column_role(struct span name);
+enum role words_column_role(struct span name);
 
 /* A quick test that every header passes and most other lines fail. */
-bool mentions_line_column(struct span line);
+bool words_mention_line_column(struct span line);
 
 /* Whether two words that only a space separates belong to one cost's name, as in "CPU Time". */
 bool words_name_one_cost(struct span first, struct span second);
 
-bool names_a_count(struct span name); /* Its values are whole: "Clockticks". */
-bool names_a_ratio(struct span name); /* Its values do not add up: "CPI Rate". */
-bool names_the_total(struct span cell);
+bool words_name_a_count(struct span name); /* Its values are whole: "Clockticks". */
+bool words_name_a_ratio(struct span name); /* Its values do not add up: "CPI Rate". */
+bool words_name_the_total(struct span cell);

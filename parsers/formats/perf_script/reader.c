@@ -1,9 +1,10 @@
 /* The output of `perf script`: samples of one line each, or a heading with a call chain below. */
+#include "parsers/formats/perf_script/reader.h"
+
 #include "parsers/formats/perf_script/chain.h"
 #include "parsers/formats/perf_script/feed.h"
 #include "parsers/formats/perf_script/samples.h"
 #include "parsers/formats/perf_script/survey.h"
-#include "parsers/formats/readers.h"
 
 #define UNFINISHED_LINE "its last line is unfinished"
 
@@ -19,7 +20,7 @@ struct script {
     struct id_list frame_by_number; /* NO_ID for a numbered line that is not a frame. */
     struct perf_maps maps;
     struct perf_chain chain;
-    struct perf_tally tally;
+    struct perf_samples samples;
     enum heading_kind style; /* The strongest kind of heading in the file. */
     struct strings declared_events;
     bool reported_loss;
@@ -41,13 +42,13 @@ static bool close_sample(struct script *script)
                                                     chained ? ADDRESS_EITHER : ADDRESS_RUN_TIME);
     script->stage = STAGE_BETWEEN;
     script->chain.links.count = 0;
-    return perf_tally_add(&script->tally, script->weight, stack, chained);
+    return perf_samples_add(&script->samples, script->weight, stack, chained);
 }
 
 static bool open_sample(struct script *script, const struct perf_heading *heading)
 {
     if (!close_sample(script) ||
-        !perf_tally_weigh(&script->tally, heading->event, heading->period, &script->weight))
+        !perf_samples_weigh(&script->samples, heading->event, heading->period, &script->weight))
         return false;
     script->stage = STAGE_HEADING;
     script->after_blank = script->double_spaced = false;
@@ -163,7 +164,7 @@ static bool read_aside(struct script *script, struct span line)
             return true;
         }
     }
-    return is_shell_prompt(line);
+    return reading_is_prompt(line);
 }
 
 /* A frame that was cut off still parses, but lacks the object that the others have. */
@@ -259,7 +260,7 @@ static void check_last_sample(struct script *script)
     if (script->stage == STAGE_BETWEEN || script->after_blank)
         return;
     if (script->stage == STAGE_HEADING) {
-        if (script->chain.links.count || !script->tally.has_chains)
+        if (script->chain.links.count || !script->samples.has_chains)
             return;
         reading_cut_short(reading, "its last sample has no call chain");
         script->stage = STAGE_BETWEEN;
@@ -268,8 +269,8 @@ static void check_last_sample(struct script *script)
     } else {
         const struct id_list *stack =
             perf_chain_locate(&script->chain, script->view, ADDRESS_EITHER);
-        perf_tally_flush(&script->tally);
-        if (!perf_tally_expects_caller(&script->tally, stack->at[stack->count - 1]))
+        perf_samples_flush(&script->samples);
+        if (!perf_samples_expect_caller(&script->samples, stack->at[stack->count - 1]))
             return;
         reading_cut_short(reading, "its last call chain stops before the outermost caller");
         if (stack->count == 1 && perf_chain_ends_inlined(&script->chain))
@@ -285,9 +286,9 @@ static bool declare_events(struct script *script)
         return diag_error(reading->input->diag, reading->input->name, reading->first_skipped_line,
                           "no samples in the form that 'perf script' prints");
     ARRAY_EACH (name, script->declared_events.texts)
-        if (!perf_tally_weigh(&script->tally, *name, SPAN("0"), &script->weight))
+        if (!perf_samples_weigh(&script->samples, *name, SPAN("0"), &script->weight))
             return false;
-    return perf_tally_weigh(&script->tally, SPAN(""), SPAN(""), &script->weight);
+    return perf_samples_weigh(&script->samples, SPAN(""), SPAN(""), &script->weight);
 }
 
 static bool finish(struct script *script)
@@ -296,7 +297,7 @@ static bool finish(struct script *script)
     check_last_sample(script);
     if (!close_sample(script))
         return false;
-    perf_tally_flush(&script->tally);
+    perf_samples_flush(&script->samples);
     perf_maps_give_build_ids(&script->maps, profile);
     return profile->events.count || declare_events(script);
 }
@@ -339,7 +340,7 @@ bool perf_script_read(struct reading *reading)
     struct script script = {
         .reading = reading,
         .chain = {.profile = reading->profile, .maps = &script.maps},
-        .tally = {.reading = reading},
+        .samples = {.reading = reading},
         .style = perf_survey_style(input_peek(input)),
     };
     script.view = perf_maps_view(&script.maps, 0);
@@ -352,7 +353,7 @@ bool perf_script_read(struct reading *reading)
     free(script.frame_by_number.at);
     strings_free(&script.declared_events);
     perf_chain_free(&script.chain);
-    perf_tally_free(&script.tally);
+    perf_samples_free(&script.samples);
     perf_maps_free(&script.maps);
     return ok;
 }

@@ -19,78 +19,78 @@ static uint32_t add_counter(struct profile *profile, struct span name, bool hidd
     return event;
 }
 
-static bool add_event(struct perf_tally *tally, struct span name, bool has_period)
+static bool add_event(struct perf_samples *samples, struct span name, bool has_period)
 {
-    struct profile *profile = tally->reading->profile;
+    struct profile *profile = samples->reading->profile;
     if (profile->events.count + 2 > LIMIT_EVENTS)
-        return reading_error(tally->reading,
+        return reading_error(samples->reading,
                              "more than the limit of %d events in perf's samples; choose some "
                              "with 'perf script --per-event-dump'",
                              (LIMIT_EVENTS - 1) / 2);
     uint32_t event = build_event(profile, name, EVENT_SAMPLED);
     if (event == 0)
-        tally->samples = add_counter(profile, SPAN("samples"), false);
+        samples->samples = add_counter(profile, SPAN("samples"), false);
     uint32_t counter = add_counter(profile, name, true);
     profile->events.at[event].sample_counter = counter;
     if (has_period && perf_event_is_clock(name))
         profile->events.at[event].unit = build_text(profile, SPAN("ns"));
-    tally->latest_event = event;
+    samples->latest_event = event;
     return true;
 }
 
-static bool choose_event(struct perf_tally *tally, struct span name, bool has_period)
+static bool choose_event(struct perf_samples *samples, struct span name, bool has_period)
 {
-    const struct profile *profile = tally->reading->profile;
-    if (profile->events.count && span_is(name, profile->events.at[tally->latest_event].name))
+    const struct profile *profile = samples->reading->profile;
+    if (profile->events.count && span_is(name, profile->events.at[samples->latest_event].name))
         return true;
     uint32_t event = profile_find_event(profile, name);
     if (event == NO_ID)
-        return add_event(tally, name, has_period);
-    tally->latest_event = event;
+        return add_event(samples, name, has_period);
+    samples->latest_event = event;
     return true;
 }
 
-bool perf_tally_weigh(struct perf_tally *tally, struct span event, struct span period,
-                      struct perf_weight *weight)
+bool perf_samples_weigh(struct perf_samples *samples, struct span event, struct span period,
+                        struct perf_weight *weight)
 {
-    struct profile *profile = tally->reading->profile;
+    struct profile *profile = samples->reading->profile;
     uint64_t value = 1;
     if (period.size && (!span_to_unsigned(period, &value) || value > INT64_MAX))
-        return reading_error(tally->reading, "the period overflows a signed 64-bit count");
+        return reading_error(samples->reading, "the period overflows a signed 64-bit count");
     *weight = (struct perf_weight){NO_ID, (int64_t)value};
     if (span_is(event, "samples")) /* An event that the user named so. */
         event = SPAN("samples:");
     if (!event.size && !period.size) {
         if (!profile->events.count)
-            tally->samples = add_counter(profile, SPAN("samples"), false);
+            samples->samples = add_counter(profile, SPAN("samples"), false);
         return true;
     }
-    if (!choose_event(tally, event.size ? event : SPAN("period"), period.size > 0))
+    if (!choose_event(samples, event.size ? event : SPAN("period"), period.size > 0))
         return false;
-    weight->event = tally->latest_event;
+    weight->event = samples->latest_event;
     return true;
 }
 
 /* Nothing overflows here, as no count exceeds its event's entry in `sums`. */
-void perf_tally_flush(struct perf_tally *tally)
+void perf_samples_flush(struct perf_samples *samples)
 {
-    struct profile *profile = tally->reading->profile;
-    const uint32_t *frames = tally->waiting_frames.at;
+    struct profile *profile = samples->reading->profile;
+    const uint32_t *frames = samples->waiting_frames.at;
     int64_t row[LIMIT_EVENTS];
-    ARRAY_EACH (sample, tally->waiting) {
+    ARRAY_EACH (sample, samples->waiting) {
         memset(row, 0, profile->events.count * sizeof *row);
-        row[tally->samples] = 1;
+        row[samples->samples] = 1;
         if (sample->weight.event != NO_ID) {
             row[sample->weight.event] = sample->weight.period;
             row[profile->events.at[sample->weight.event].sample_counter] = 1;
         }
-        if (tally->has_chains)
+        if (samples->has_chains)
             build_stack(profile, frames, sample->depth, row);
         else
             build_self(profile, *frames, row);
         frames += sample->depth;
     }
-    tally->waiting.count = tally->waiting_frames.count = 0;
+    samples->waiting.count = samples->waiting_frames.count = 0;
 }
 
 static void prefetch_rows(const struct profile *profile, const uint32_t *frames, uint32_t depth)
@@ -102,38 +102,38 @@ static void prefetch_rows(const struct profile *profile, const uint32_t *frames,
             &stacks->slots[index_hash(frames, depth * sizeof *frames) & stacks->mask]);
 }
 
-bool perf_tally_add(struct perf_tally *tally, struct perf_weight weight,
-                    const struct id_list *stack, bool chained)
+bool perf_samples_add(struct perf_samples *samples, struct perf_weight weight,
+                      const struct id_list *stack, bool chained)
 {
     enum {
         BATCH = 32
     };
     static const uint32_t nowhere = UNKNOWN;
-    if (weight.event != NO_ID && __builtin_add_overflow(tally->sums[weight.event], weight.period,
-                                                        &tally->sums[weight.event]))
-        return reading_error(tally->reading, OVERFLOW_CAUSE);
-    if (chained && !tally->has_chains) {
-        perf_tally_flush(tally);
-        build_flat_stacks(tally->reading->profile);
-        tally->has_chains = true;
+    if (weight.event != NO_ID && __builtin_add_overflow(samples->sums[weight.event], weight.period,
+                                                        &samples->sums[weight.event]))
+        return reading_error(samples->reading, OVERFLOW_CAUSE);
+    if (chained && !samples->has_chains) {
+        perf_samples_flush(samples);
+        build_flat_stacks(samples->reading->profile);
+        samples->has_chains = true;
     }
-    if (tally->waiting.count == BATCH)
-        perf_tally_flush(tally);
+    if (samples->waiting.count == BATCH)
+        perf_samples_flush(samples);
     const uint32_t *frames = stack->count ? stack->at : &nowhere;
     uint32_t depth = MAX(stack->count, 1);
-    prefetch_rows(tally->reading->profile, frames, depth);
-    ARRAY_PUSH(tally->waiting, (struct perf_waiting){weight, depth});
-    struct id_list waiting = tally->waiting_frames;
+    prefetch_rows(samples->reading->profile, frames, depth);
+    ARRAY_PUSH(samples->waiting, (struct perf_waiting){weight, depth});
+    struct id_list waiting = samples->waiting_frames;
     for (uint32_t i = 0; i < depth; i++)
         ARRAY_PUSH(waiting, frames[i]);
-    tally->waiting_frames = waiting;
+    samples->waiting_frames = waiting;
     return true;
 }
 
-void perf_tally_free(struct perf_tally *tally)
+void perf_samples_free(struct perf_samples *samples)
 {
-    free(tally->waiting.at);
-    free(tally->waiting_frames.at);
+    free(samples->waiting.at);
+    free(samples->waiting_frames.at);
 }
 
 static const char *name_at(const struct profile *profile, const struct location *location)
@@ -152,12 +152,12 @@ static bool has_function_named(const struct profile *profile, struct stack stack
     return false;
 }
 
-bool perf_tally_expects_caller(const struct perf_tally *tally, uint32_t location)
+bool perf_samples_expect_caller(const struct perf_samples *samples, uint32_t location)
 {
     enum {
         SAMPLES_PER_ROOT = 20 /* With so many for each, another root would be a surprise. */
     };
-    const struct profile *profile = tally->reading->profile;
+    const struct profile *profile = samples->reading->profile;
     const struct location *last = profile_outermost(profile, location);
     const char *name = name_at(profile, last);
     bool *is_root = memory_zeroed(profile->functions.count, sizeof *is_root);
@@ -172,6 +172,6 @@ bool perf_tally_expects_caller(const struct perf_tally *tally, uint32_t location
     }
     bool was_root = is_root[last->function];
     free(is_root);
-    int64_t samples = profile->events.at[tally->samples].total;
-    return !was_root && (was_called || (roots && samples >= roots * SAMPLES_PER_ROOT));
+    int64_t taken = profile->events.at[samples->samples].total;
+    return !was_root && (was_called || (roots && taken >= roots * SAMPLES_PER_ROOT));
 }

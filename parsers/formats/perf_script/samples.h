@@ -9,7 +9,7 @@ struct perf_weight {
     int64_t period;
 };
 
-struct perf_tally {
+struct perf_samples {
     struct reading *reading;
     uint32_t samples;      /* The event that counts all samples, once the profile has any event. */
     uint32_t latest_event; /* Tried first. */
@@ -22,19 +22,19 @@ struct perf_tally {
 };
 
 /* Either text may be empty. */
-bool perf_tally_weigh(struct perf_tally *tally, struct span event, struct span period,
-                      struct perf_weight *weight);
+bool perf_samples_weigh(struct perf_samples *samples, struct span event, struct span period,
+                        struct perf_weight *weight);
 
 /* `stack` has locations, innermost first. `chained` says that it was printed as a call chain. */
-bool perf_tally_add(struct perf_tally *tally, struct perf_weight weight,
-                    const struct id_list *stack, bool chained);
+bool perf_samples_add(struct perf_samples *samples, struct perf_weight weight,
+                      const struct id_list *stack, bool chained);
 
 /* Samples reach the profile in batches. This enters the last of them. */
-void perf_tally_flush(struct perf_tally *tally);
-void perf_tally_free(struct perf_tally *tally);
+void perf_samples_flush(struct perf_samples *samples);
+void perf_samples_free(struct perf_samples *samples);
 
 /* Whether the samples in the profile show that a chain does not end at this location. */
-bool perf_tally_expects_caller(const struct perf_tally *tally, uint32_t location);
+bool perf_samples_expect_caller(const struct perf_samples *samples, uint32_t location);
 
 /* The name of a clock, with or without modifiers: "task-clock", "cpu-clock:u". */
 bool perf_event_is_clock(struct span name);

@@ -1,7 +1,5 @@
 #include "parsers/formats/perf_script/survey.h"
 
-#include "parsers/formats/readers.h"
-
 struct survey {
     unsigned lines; /* Apart from comments and srclines. */
     unsigned sure_lines;

@@ -1,7 +1,8 @@
 /* The output of `perf stat`: text, -x or -j, amid whatever the program itself printed. */
+#include "parsers/formats/perf_stat/reader.h"
+
 #include "parsers/formats/perf_stat/numbers.h"
 #include "parsers/formats/perf_stat/run.h"
-#include "parsers/formats/readers.h"
 
 #define HEADING "Performance counter stats for "
 #define ELAPSED " seconds time elapsed"
@@ -251,7 +252,7 @@ static bool read_block_line(struct stat_reader *reader, struct span line)
         return stat_run_add(&reader->run, reader->reading, &row);
     if (is_metric_text(line))
         stat_run_note_running(&reader->run, stat_running_of_text(line));
-    else if (!is_shell_prompt(line))
+    else if (!reading_is_prompt(line))
         reject_line(reader);
     return true;
 }

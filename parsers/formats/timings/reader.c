@@ -4,8 +4,12 @@
 #include "parsers/base/buffer.h"
 #include "parsers/base/limits.h"
 #include "parsers/base/path.h"
-#include "parsers/formats/readers.h"
+#include "parsers/formats/gprof/reader.h"
+#include "parsers/formats/perf_script/survey.h"
+#include "parsers/formats/perf_stat/reader.h"
 #include "parsers/formats/timings/entries.h"
+#include "parsers/formats/valgrind/cachegrind.h"
+#include "parsers/formats/valgrind/callgrind.h"
 
 #define LONGEST_MS 1e12 /* Some thirty years: a date, or a timer that wrapped round. */
 

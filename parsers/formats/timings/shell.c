@@ -132,7 +132,7 @@ static struct span timed_command(struct span prompt)
 /* A prompt without a time in it: programs start their own lines with ">" and "%" too. */
 static bool is_prompt(struct span line)
 {
-    return is_shell_prompt(line) &&
+    return reading_is_prompt(line) &&
            (timed_command(line).size || (*line.at != '>' && *line.at != '%' && *line.at != '#'));
 }
 

@@ -50,7 +50,7 @@ static void start_function(struct body *body)
         body->named[SLOT_HOME] = body->named[SLOT_FILE];
     if (body->header.writer != WRITER_CACHEGRIND)
         body->named[SLOT_FILE] = body->named[SLOT_HOME];
-    body_forget_callee(body);
+    cost_lines_forget_callee(body);
     body->function = NO_ID;
 }
 
@@ -100,7 +100,7 @@ static bool read_name(struct body *body, const struct name_key *key, const char 
 
 static bool read_header_line(struct body *body, struct span line)
 {
-    if (!body_flush(body) || !header_read(&body->header, line))
+    if (!cost_lines_flush(body) || !header_read(&body->header, line))
         return false;
     if (!body->header.part.has_body) {
         body->function = NO_ID;
@@ -127,7 +127,7 @@ static bool read_rare_line(struct body *body, struct span line)
         body->named[SLOT_FUNCTION].reentered = !span_is(line, "0");
         return true;
     }
-    if (is_shell_prompt(line) || span_starts(line, "bb=") || span_starts(line, "ln="))
+    if (reading_is_prompt(line) || span_starts(line, "bb=") || span_starts(line, "ln="))
         return true;
     if (!is_other_header_line(line))
         return reading_bad_line(body->reading, "expected a name such as 'fn=main', or a cost line");
@@ -142,7 +142,7 @@ static bool read_comment(struct body *body, struct span line)
         !span_take(&line, REMARK))
         return true;
     if (span_starts(line, REMARK_FUNCTION))
-        body_enter_function(body);
+        cost_lines_enter_function(body);
     return remark_read(&body->header, body->function, line);
 }
 
@@ -152,7 +152,7 @@ static bool read_keyless_line(struct body *body, struct span line)
         return true;
     if (line.at[0] == '#')
         return read_comment(body, line);
-    if (body->awaited == AWAIT_CALL && !is_shell_prompt(line))
+    if (body->awaited == AWAIT_CALL && !reading_is_prompt(line))
         return reading_bad_line(body->reading, "expected the cost of the call on the line before");
     return read_rare_line(body, line);
 }
@@ -169,19 +169,20 @@ static bool read_next(struct body *body)
     }
     if (!LIKELY(*start > ' '))
         input->next = start = scan_blanks(start);
-    if (starts_position(*start)) {
+    if (cost_line_starts(*start)) {
         bool in_run =
             body->awaited == AWAIT_SELF && body->profile->events.count && !input->unterminated;
-        return in_run ? body_read_run(body) : body_read_costs(body, take_rest(input, start).at);
+        return in_run ? cost_lines_read_run(body)
+                      : cost_line_read(body, take_rest(input, start).at);
     }
 
     const char *at = start;
     uint64_t key = body->awaited == AWAIT_CALL ? 0 : take_key(&at);
     bool conditional = key == KEY(0, 'j', 'c', 'n', 'd');
     if (conditional || key == KEY(0, 'j', 'u', 'm', 'p'))
-        return body_read_jump(body, take_rest(input, at).at, conditional);
+        return cost_line_read_jump(body, take_rest(input, at).at, conditional);
     if (key == KEY('c', 'a', 'l', 'l', 's'))
-        return body_read_call(body, take_rest(input, at).at);
+        return cost_line_read_call(body, take_rest(input, at).at);
     for (size_t i = 0; i < COUNT_OF(name_keys); i++)
         if (key == name_keys[i].key)
             return read_name(body, &name_keys[i], at);
@@ -214,7 +215,7 @@ static void warn_of_split_names(const struct body *body)
 
 static bool finish(struct body *body)
 {
-    if (!body_flush(body) || !header_finish(&body->header))
+    if (!cost_lines_flush(body) || !header_finish(&body->header))
         return false;
     if (body->awaited == AWAIT_CALL || body->fresh[SLOT_CALLEE] || body->fresh[SLOT_CALLEE_FILE])
         reading_cut_short(body->reading, "its last call has no cost line");

@@ -2,8 +2,9 @@
  *
  * They list a function once under each file that has some of its code, inlined code included, and
  * do not say which file is its own. Each such piece is read as a function; then they are joined. */
+#include "parsers/formats/valgrind/cachegrind.h"
+
 #include "parsers/base/path.h"
-#include "parsers/formats/readers.h"
 #include "parsers/formats/valgrind/body.h"
 #include "parsers/formats/valgrind/probe.h"
 

@@ -1,6 +1,7 @@
 /* callgrind.c: the files of Valgrind's callgrind, and of the many profilers that borrow its format.
  */
-#include "parsers/formats/readers.h"
+#include "parsers/formats/valgrind/callgrind.h"
+
 #include "parsers/formats/valgrind/body.h"
 #include "parsers/formats/valgrind/probe.h"
 

@@ -2,10 +2,10 @@
 
 #include "parsers/model/builder.h"
 
-_Static_assert(sizeof(struct call) == sizeof(const char *) + 6 * sizeof(uint32_t),
+_Static_assert(sizeof(struct pending_call) == sizeof(const char *) + 6 * sizeof(uint32_t),
                "a call is hashed whole: it must have no padding");
 
-bool calls_add(struct calls *calls, struct call call, int64_t count, const int64_t *costs,
+bool calls_add(struct calls *calls, struct pending_call call, int64_t count, const int64_t *costs,
                uint32_t width)
 {
     uint32_t id = index_intern(&calls->index, KEYED(calls->list, sizeof call), &call);
@@ -74,7 +74,7 @@ static void list_functions(struct directory *directory, const struct profile *pr
 
 /* A callee that fits no definition, or several equally well, is a function of its own. */
 static uint32_t resolve(const struct directory *directory, struct profile *profile,
-                        const struct call *call)
+                        const struct pending_call *call)
 {
     for (int likeness = 0; likeness < LIKENESSES && !call->certain; likeness++) {
         struct description key = describe(call->name, call->file, call->object, likeness);
@@ -94,7 +94,7 @@ bool calls_build_arcs(const struct calls *calls, struct profile *profile)
         list_functions(&directory, profile);
     bool ok = true;
     for (uint32_t i = 0; ok && i < calls->list.count; i++) {
-        const struct call *call = &calls->list.at[i].call;
+        const struct pending_call *call = &calls->list.at[i].call;
         struct arc arc = {
             .site = call->site,
             .callee = resolve(&directory, profile, call),

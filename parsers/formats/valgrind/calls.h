@@ -5,7 +5,7 @@
 #include "parsers/model/profile.h"
 
 /* All of it is the key. */
-struct call {
+struct pending_call {
     const char *name; /* Of the callee: the profile's own text. */
     uint32_t file, object, twin;
     uint32_t site, reenters;
@@ -13,7 +13,7 @@ struct call {
 };
 
 struct counted_call {
-    struct call call;
+    struct pending_call call;
     int64_t count;
 };
 
@@ -24,7 +24,7 @@ struct calls {
 };
 
 /* `costs` has `width` counts, which is 0 if calls have no cost. Both are false on overflow. */
-bool calls_add(struct calls *calls, struct call call, int64_t count, const int64_t *costs,
+bool calls_add(struct calls *calls, struct pending_call call, int64_t count, const int64_t *costs,
                uint32_t width);
 bool calls_build_arcs(const struct calls *calls, struct profile *profile);
 

@@ -7,14 +7,14 @@ static int64_t *cleared(const struct body *body, int64_t *row)
     return memset(row, 0, body->profile->events.count * sizeof *row);
 }
 
-static uint32_t location_of(struct body *body, struct tally *tally)
+static uint32_t location_of(struct body *body, struct pending_cost *tally)
 {
     if (tally->location == NO_ID)
         tally->location = build_location(body->profile, tally->place);
     return tally->location;
 }
 
-static bool flush(struct body *body, struct tally *tally)
+static bool flush(struct body *body, struct pending_cost *tally)
 {
     if (!tally->lines)
         return true;
@@ -30,7 +30,7 @@ static bool flush(struct body *body, struct tally *tally)
     return true;
 }
 
-bool body_flush(struct body *body)
+bool cost_lines_flush(struct body *body)
 {
     return flush(body, &body->tallies[0]) && flush(body, &body->tallies[1]);
 }
@@ -43,7 +43,7 @@ static const char *name_or_unknown(const struct body *body, const char *name, ui
     return unknown ? body->profile->functions.at[UNKNOWN].name : name;
 }
 
-void body_enter_function(struct body *body)
+void cost_lines_enter_function(struct body *body)
 {
     struct function function = {.file = body->named[SLOT_HOME].id,
                                 .object = body->named[SLOT_OBJECT].id,
@@ -78,7 +78,7 @@ static bool move_to(struct body *body, const struct position *position, bool is_
     uint32_t line = (uint32_t)position->at[body->header.layout.line];
     uint64_t address = position->at[body->header.layout.address];
     if (body->function == NO_ID)
-        body_enter_function(body);
+        cost_lines_enter_function(body);
     if (body->seeks_start && is_self)
         note_start(body, line);
     body->fresh[SLOT_FILE] = body->fresh[SLOT_FUNCTION] = false;
@@ -117,7 +117,7 @@ SCANNER enum scan scan_position(const char **cursor, const struct layout *layout
 }
 
 /* "cob=" and "cfi=" hold for one call. */
-void body_forget_callee(struct body *body)
+void cost_lines_forget_callee(struct body *body)
 {
     body->fresh[SLOT_CALLEE_OBJECT] = body->fresh[SLOT_CALLEE_FILE] = false;
     body->fresh[SLOT_CALLEE] = false;
@@ -129,7 +129,7 @@ static bool add_call(struct body *body)
     const struct name *named = body->named;
     enum writer writer = body->header.writer;
     bool has_file = body->fresh[SLOT_CALLEE_FILE], has_object = body->fresh[SLOT_CALLEE_OBJECT];
-    struct call call = {
+    struct pending_call call = {
         .file = named[has_file ? SLOT_CALLEE_FILE : SLOT_FILE].id,
         .object = named[has_object ? SLOT_CALLEE_OBJECT : SLOT_OBJECT].id,
         .twin = named[SLOT_CALLEE].id,
@@ -141,7 +141,7 @@ static bool add_call(struct body *body)
     /* gperftools repeats the number of samples where the number of calls belongs. */
     bool is_count = writer != WRITER_GPERFTOOLS || body->call_count != body->row[0];
     int64_t count = is_count && !body->header.next_call_uncounted ? body->call_count : 0;
-    body_forget_callee(body);
+    cost_lines_forget_callee(body);
     uint32_t width = body->header.counts_only ? 0 : body->profile->events.count;
     return calls_add(&body->calls, call, count, body->row, width);
 }
@@ -165,7 +165,7 @@ static bool add_self(struct body *body, const struct position *position)
 }
 
 /* +4 +1 100 20 */
-bool body_read_costs(struct body *body, const char *at)
+bool cost_line_read(struct body *body, const char *at)
 {
     bool drops_jump = body->awaited == AWAIT_JUMP && body->profile->detail != DETAIL_INSTRUCTIONS;
     uint32_t width = body->profile->events.count;
@@ -181,11 +181,11 @@ bool body_read_costs(struct body *body, const char *at)
     if (!result && (has_counts || body->awaited != AWAIT_JUMP))
         result = scan_counts(&at, cleared(body, body->row), width);
     if (result)
-        return report_scan(body->reading, result, EXPECTED_COSTS);
+        return header_report_scan(body->reading, result, EXPECTED_COSTS);
     enum awaited awaited = body->awaited;
     body->awaited = AWAIT_SELF;
     if (awaited == AWAIT_CALL && body->header.next_call_unreal) {
-        body_forget_callee(body);
+        cost_lines_forget_callee(body);
         return true;
     }
     if (drops_jump && !has_counts)
@@ -204,7 +204,7 @@ bool body_read_costs(struct body *body, const char *at)
 }
 
 /* Most of a large file is runs of self cost under one name. This adds up such a run in place. */
-bool body_read_run(struct body *body)
+bool cost_lines_read_run(struct body *body)
 {
     struct input *input = body->reading->input;
     const struct layout layout = body->header.layout;
@@ -213,7 +213,7 @@ bool body_read_run(struct body *body)
     const char *at = input->next;
     enum scan result = SCAN_OK;
     uint64_t lines = 0;
-    struct tally *tally = NULL;
+    struct pending_cost *tally = NULL;
     do {
         lines++;
         result = scan_position(&at, &layout, &body->base);
@@ -228,16 +228,16 @@ bool body_read_run(struct body *body)
         }
         tally->lines++;
         result = scan_counts(&at, tally->costs, width);
-    } while (LIKELY(!result) && ++at != input->end && starts_position(*at));
+    } while (LIKELY(!result) && ++at != input->end && cost_line_starts(*at));
     input->line += lines;
     input->next = at;
-    return !result || report_scan(body->reading, result, EXPECTED_COSTS);
+    return !result || header_report_scan(body->reading, result, EXPECTED_COSTS);
 }
 
 /* The position that ends a call or a jump. It does not move the base. */
 static enum scan scan_target(const struct body *body, const char **cursor, uint64_t *address)
 {
-    if (!ends_field(**cursor))
+    if (!scan_ends_field(**cursor))
         return SCAN_MALFORMED;
     struct position target = body->base;
     *cursor = scan_blanks(*cursor);
@@ -247,18 +247,19 @@ static enum scan scan_target(const struct body *body, const char **cursor, uint6
     /* The target's line is not kept, and pprof measures it from another base. */
     if (result && result != SCAN_OUT_OF_RANGE)
         return result;
-    return ends_field(**cursor) ? SCAN_OK : SCAN_MALFORMED;
+    return scan_ends_field(**cursor) ? SCAN_OK : SCAN_MALFORMED;
 }
 
 /* calls=4 -71 -21 */
-bool body_read_call(struct body *body, const char *at)
+bool cost_line_read_call(struct body *body, const char *at)
 {
     uint64_t address;
     enum scan result = scan_amount(&at, &body->call_count);
     if (!result)
         result = scan_target(body, &at, &address);
     if (result)
-        return report_scan(body->reading, result, "expected a count and a position after 'calls='");
+        return header_report_scan(body->reading, result,
+                                  "expected a count and a position after 'calls='");
     if (!body->named[SLOT_CALLEE].text)
         return reading_bad_line(body->reading, "expected a 'cfn=' line before 'calls='");
     /* Xdebug itself always writes one number too many: "calls=1 0 0". */
@@ -272,7 +273,7 @@ bool body_read_call(struct body *body, const char *at)
 /* jump=40 +42 -9
  * jcnd=60/100 +28 +5    taken and executed, as Valgrind writes it
  * jcnd=100 60 +28 +5    executed and taken, as its manual does */
-bool body_read_jump(struct body *body, const char *at, bool conditional)
+bool cost_line_read_jump(struct body *body, const char *at, bool conditional)
 {
     struct jump *jump = &body->jump;
     jump->conditional = conditional;
@@ -286,7 +287,7 @@ bool body_read_jump(struct body *body, const char *at, bool conditional)
     if (!result)
         result = scan_target(body, &at, &jump->target);
     if (result)
-        return report_scan(body->reading, result, "expected a jump's counts and its target");
+        return header_report_scan(body->reading, result, "expected a jump's counts and its target");
     body->awaited = AWAIT_JUMP;
     return true;
 }

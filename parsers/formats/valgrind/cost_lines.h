@@ -30,7 +30,7 @@ enum slot {
 };
 
 /* Self cost gathers here for as long as its location stays the same. */
-struct tally {
+struct pending_cost {
     struct location place;
     uint32_t location; /* NO_ID until it is needed. */
     uint64_t lines;
@@ -57,11 +57,11 @@ struct body {
 
     /* Code goes back and forth between a function's own file and an inlined one: each has a tally.
      */
-    struct tally tallies[2], *tally;
+    struct pending_cost tallies[2], *tally;
     int64_t row[LIMIT_EVENTS];
 };
 
-static inline bool starts_position(char c)
+static inline bool cost_line_starts(char c)
 {
     static const bool starts[UINT8_MAX + 1] = {
         ['0'] = true, true, true, true,         true,         true,        true,
@@ -71,14 +71,14 @@ static inline bool starts_position(char c)
 
 /* Takes the self cost lines at `input->next`, of which there must be one. Not for a last line
  * without a line end, nor before the events are known. */
-bool body_read_run(struct body *body);
+bool cost_lines_read_run(struct body *body);
 
 /* `at` points into the line last read: at its start for costs, and otherwise after the '='. */
-bool body_read_costs(struct body *body, const char *at);
-bool body_read_call(struct body *body, const char *at);
-bool body_read_jump(struct body *body, const char *at, bool conditional);
+bool cost_line_read(struct body *body, const char *at);
+bool cost_line_read_call(struct body *body, const char *at);
+bool cost_line_read_jump(struct body *body, const char *at, bool conditional);
 
-void body_enter_function(struct body *body);
-void body_forget_callee(struct body *body);
+void cost_lines_enter_function(struct body *body);
+void cost_lines_forget_callee(struct body *body);
 /* Puts the self cost so far into the profile. */
-bool body_flush(struct body *body);
+bool cost_lines_flush(struct body *body);

@@ -18,7 +18,7 @@ static const struct writer_habits {
     [WRITER_LINELIGHT] = {"linelight", "totals", "its closing 'totals:' line is missing"},
 };
 
-bool report_scan(struct reading *reading, enum scan result, const char *expected)
+bool header_report_scan(struct reading *reading, enum scan result, const char *expected)
 {
     static const char *const causes[] = {
         [SCAN_OVERFLOW] = "a number or a sum overflows a signed 64-bit count",
@@ -55,7 +55,7 @@ static void check_sums(struct header *header)
 {
     const struct input *input = header->reading->input;
     struct profile *profile = header->reading->profile;
-    const struct part *part = &header->part;
+    const struct dump *part = &header->part;
     for (uint32_t i = 0; i < profile->events.count; i++) {
         int64_t sum = profile->events.at[i].total - part->totals_before[i];
         if (sum == part->checksum[i])
@@ -87,7 +87,7 @@ static void next_part(struct header *header)
     /* Xdebug appends the next request's run even if the last one never reached its summary. */
     if (header->writer != WRITER_XDEBUG)
         end_part(header);
-    header->part = (struct part){0};
+    header->part = (struct dump){0};
     const struct profile *profile = header->reading->profile;
     for (uint32_t i = 0; i < profile->events.count; i++)
         header->part.totals_before[i] = profile->events.at[i].total;
@@ -205,7 +205,7 @@ static bool read_events(struct header *header, struct span value)
 /* totals: 46467432 4556694 */
 static bool read_checksum(struct header *header, struct span value)
 {
-    struct part *part = &header->part;
+    struct dump *part = &header->part;
     uint32_t width = header->reading->profile->events.count;
     if (!width)
         return true;
@@ -218,7 +218,7 @@ static bool read_checksum(struct header *header, struct span value)
     buffer_free(&counts);
     part->checksum_line = result ? 0 : header->reading->input->line;
     return !result ||
-           report_scan(header->reading, result, "expected a whole number for each event");
+           header_report_scan(header->reading, result, "expected a whole number for each event");
 }
 
 /* Only cachegrind's summary is the sum of its costs. */
@@ -287,7 +287,7 @@ bool header_read(struct header *header, struct span line)
     }
     end_command(header);
     const struct key *key = take_key(&line);
-    struct part *part = &header->part;
+    struct dump *part = &header->part;
     if ((!key || key->opens) && (part->has_body || (part->closed && part->has_events)))
         next_part(header);
     if (!key)

@@ -27,7 +27,7 @@ struct layout {
     uint32_t count, address, line;
 };
 
-struct part {
+struct dump {
     bool has_events, has_body, closed;
     uint64_t checksum_line; /* Or 0. */
     int64_t checksum[LIMIT_EVENTS];
@@ -41,7 +41,7 @@ struct header {
     bool rewritten; /* It is not in its creator's own form, so it may lack the closing line. */
     bool counts_only, next_call_uncounted, next_call_unreal; /* See callgrind_remarks.h. */
     struct layout layout;
-    struct part part;
+    struct dump part;
     bool in_command;
     struct buffer command;
     struct buffer legends; /* The "event:" lines, which come before their events. */
@@ -61,4 +61,4 @@ bool header_finish(struct header *header);
 bool header_awaits_closing(const struct header *header);
 
 /* reading_bad_line for a scan that failed. `expected` is the cause if the line is malformed. */
-bool report_scan(struct reading *reading, enum scan result, const char *expected);
+bool header_report_scan(struct reading *reading, enum scan result, const char *expected);

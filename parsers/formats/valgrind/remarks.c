@@ -56,7 +56,7 @@ static bool read_inclusive(struct reading *reading, uint32_t function, const cha
     enum scan result = scan_counts(&at, costs, reading->profile->events.count);
     if (!result && !build_stated_inclusive(reading->profile, function, costs))
         result = SCAN_OVERFLOW;
-    return !result || report_scan(reading, result, MALFORMED);
+    return !result || header_report_scan(reading, result, MALFORMED);
 }
 
 bool remark_read(struct header *header, uint32_t function, struct span text)

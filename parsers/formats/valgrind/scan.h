@@ -24,7 +24,7 @@ static inline const char *scan_blanks(const char *at)
     return at;
 }
 
-static inline bool ends_field(char c)
+static inline bool scan_ends_field(char c)
 {
     return c == '\n' || is_blank(c);
 }

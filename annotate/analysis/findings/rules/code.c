@@ -146,7 +146,7 @@ static int64_t calls_behind(const struct tally *tally, const struct charge *char
         const struct call *call = &tally->calls.at[id];
         if (call->callee == charge->callee &&
             (charge->line ? call->line == charge->line : call->caller == charge->function))
-            calls = saturating_add(calls, count_of_call(tally, id, measure));
+            calls = decimal_saturating_add(calls, count_of_call(tally, id, measure));
     }
     return calls;
 }

@@ -99,9 +99,9 @@ static struct spot own_caller(const struct inquiry *inquiry, uint32_t function)
             measure = each;
     struct spot spot = {0};
     struct arena arena = {0};
-    struct call_graph graph = call_graph_of(tally);
+    struct call_graph graph = graph_of(tally);
     for (int step = 0; measure && step < MOST_STEPS && !spot.function; step++) {
-        struct neighbours callers = callers_of(&arena, &graph, measure, function);
+        struct neighbours callers = graph_callers(&arena, &graph, measure, function);
         const struct neighbour *most = NULL;
         ARRAY_EACH (caller, callers)
             if (!most && caller->function != function)
@@ -114,7 +114,7 @@ static struct spot own_caller(const struct inquiry *inquiry, uint32_t function)
             spot = (struct spot){function,
                                  is_own_line(&inquiry->owners, most->line) ? most->line : UNKNOWN};
     }
-    call_graph_free(&graph);
+    graph_free(&graph);
     arena_free(&arena);
     return spot;
 }

@@ -68,7 +68,7 @@ void seek_in_counters(struct inquiry *inquiry)
     bool kernel = !kernel_is_explained(inquiry);
     bool caches = !has_finding(inquiry, FINDING_CACHE_MISSES);
     bool branches = !has_finding(inquiry, FINDING_MISPREDICTS);
-    for (struct counter_run run = {0}; profile && next_counter_run(profile, &run);) {
+    for (struct counter_run run = {0}; profile && counter_next_run(profile, &run);) {
         struct finding finding = {.tool = tool_name(profile->tool),
                                   .run = run.count < profile->counters.count ? run.at->run : 0};
         if (caches)
@@ -106,7 +106,7 @@ static void seek_unseen_time(struct inquiry *inquiry)
     const struct profile *stat = study_profile(study, TOOL_PERF_STAT);
     struct finding finding = {.kind = FINDING_UNSEEN, .tool = tool_name(TOOL_PERF_STAT)};
     struct counter_run run = {0};
-    if (stat && profile_run_count(stat) == 1 && next_counter_run(stat, &run))
+    if (stat && profile_run_count(stat) == 1 && counter_next_run(stat, &run))
         finding.out_of = cpu_seconds(run);
     if (finding.out_of <= 0) {
         finding.tool = tool_name(TOOL_PERF);

@@ -1,13 +1,8 @@
-/* writers.h: an author's Markdown, made safe to put inside a report.
- *
- * Raw HTML stays text. Only http, https, mailto and relative links survive, and an image becomes a
- * link, as a report makes no request. Each function adds whole lines of valid UTF-8 to `out`, or
- * nothing if there is no prose, and cannot fail. */
+/* lines.h: an author's Markdown, written afresh as lines of Markdown or plain text.
+ * Adds whole lines of valid UTF-8 to `out`, or nothing if there is no prose, and cannot fail. */
 #pragma once
 
 #include "parsers/base/buffer.h"
-
-void prose_html(struct span markdown, struct buffer *out);
 
 /* GitHub-flavoured, and written afresh, so that nothing in it reaches into the text around it.
  * It must start a line, with a blank line on either side. */

@@ -1,12 +1,8 @@
-/* tables.h: the numerous records of a profile, as rows of text inside XML elements.
- * There can be millions, and an element for each would take several times the time and space. */
+/* tables_read.h: reads what tables_write.h wrote. */
 #pragma once
 
 #include "annotate/archive/xml/in.h"
-#include "annotate/archive/xml/out.h"
 #include "parsers/model/profile.h"
-
-void tables_write(struct xml_out *out, const struct profile *profile);
 
 /* A profile that is being read. Each list maps the ids in the file to those of the profile. */
 struct table_reader {

@@ -1,7 +1,5 @@
-/* model.h: a whole study as XML.
- *
- * With `members`, sources and notes are members that the XML names; with NULL, they are inside it.
- */
+/* model_write.h: a whole study as XML. Sources and notes go among `members`, or inside if that is
+ * NULL. */
 #pragma once
 
 #include "annotate/archive/container/members.h"
@@ -11,6 +9,3 @@
 /* Adds to `into`, and to the members. False, with a message, if a name is over its limit. */
 bool model_write(const struct study *study, struct members *members, struct buffer *into,
                  struct diag *diag);
-
-/* Adds to the study. False, with a message, on any fault; the study is then only to be freed. */
-bool model_read(struct input *input, const struct members *members, struct study *study);

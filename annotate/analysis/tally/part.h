@@ -1,0 +1,55 @@
+/* part.h: where the records of one profile went in a tally. */
+#pragma once
+
+#include "annotate/analysis/tally/tables.h"
+#include "parsers/base/cycles.h"
+
+static inline uint8_t part_bit(const struct tally *tally, const struct part *part)
+{
+    return (uint8_t)(1U << (part - tally->parts.at));
+}
+
+static inline uint32_t part_real_function(const struct part *part, uint32_t location)
+{
+    return part->functions[profile_outermost(part->profile, location)->function];
+}
+
+static inline bool part_is_reentered(const struct profile *profile, uint32_t location)
+{
+    return profile->locations.at[location].flags & LOCATION_REENTERED;
+}
+
+/* Where a tool names no object, as cachegrind does not, another may know the function's. */
+static inline uint32_t part_function_object(const struct tally *tally, const struct part *part,
+                                            uint32_t function)
+{
+    uint32_t object = part->profile->functions.at[function].object;
+    return object != UNKNOWN ? part->objects[object]
+                             : tally->functions.at[part->functions[function]].object;
+}
+
+static inline uint32_t part_object(const struct tally *tally, const struct part *part,
+                                   uint32_t location)
+{
+    return part_function_object(tally, part, profile_outermost(part->profile, location)->function);
+}
+
+/* Where a location has no file of its own, it is in its function's. */
+static inline uint32_t part_file(const struct tally *tally, const struct part *part,
+                                 uint32_t location)
+{
+    const struct location *record = &part->profile->locations.at[location];
+    return record->file != UNKNOWN ? part->files[record->file]
+                                   : tally->functions.at[part->functions[record->function]].file;
+}
+
+static inline uint32_t part_line(const struct tally *tally, const struct part *part,
+                                 uint32_t location)
+{
+    return tally->sites.at[part->sites[location]].line;
+}
+
+static inline bool tally_has(const struct tally *tally, unsigned flag)
+{
+    return (tally->flags & flag) == flag;
+}

@@ -1,0 +1,12 @@
+/* demangle.h: the names of symbols, spelled out. Each result is the argument or lives in the arena.
+ */
+#pragma once
+
+#include "annotate/symbols/names/spelling.h"
+
+/* Demangles C++ and Rust, and spells out Free Pascal and gfortran names. Any other name, and any
+ * that is readable already, stays as it is. */
+const char *name_readable(struct arena *arena, const char *raw);
+
+/* A C++ or Rust symbol as perf prints it, with no parameters. Any other name stays as it is. */
+const char *name_as_in_perf(struct arena *arena, const char *raw);
