@@ -55,6 +55,10 @@ async function visit(address, steps, options = {}) {
   assert.deepEqual(faults, []);
 }
 
+// Asks the page. page.url() is Playwright's copy, which a later message from the browser updates,
+// so just after a key or a click it may still hold the earlier address.
+const hash = (page) => page.evaluate("location.hash");
+
 const forms = [
   { name: "a site", overview: "site/index.html", listing: "site/source/src-orchard.c.html", prefix: "L" },
   { name: "a single page", overview: "one.html", listing: "one.html", prefix: "src-orchard.c:" },
@@ -118,7 +122,7 @@ for (const { name, overview, listing, prefix } of forms) {
 
     test("follows a call to the callee and its callers", () => visit(listing, async (page) => {
       await page.locator(".call a", { hasText: "weigh" }).click();
-      assert.equal(new URL(page.url()).hash, "#fn-weigh");
+      assert.equal(await hash(page), "#fn-weigh");
       await page.click("#fn-weigh summary");
       assert.match(await page.innerText("#fn-weigh table"), /pick\s+25\.0%\s+250\s+100 calls/);
       assert.equal(await page.locator("#fn-weigh svg").isVisible(), true);
@@ -137,7 +141,7 @@ for (const { name, overview, listing, prefix } of forms) {
       const visited = [];
       for (const key of ["h", "p", "p", "n"]) {
         await page.keyboard.press(key);
-        visited.push(new URL(page.url()).hash);
+        visited.push(await hash(page));
       }
       assert.deepEqual(visited, [12, 11, 9, 11].map((number) => `#${prefix}${number}`));
     }));
