@@ -25,7 +25,7 @@ survey() {
     need build libiberty-dev header libiberty/demangle.h
     need build libjansson-dev library jansson
     need build libmd4c-dev library md4c
-    need build libmd4c-html0-dev library md4c-html
+    need build libmd4c-html0-dev/libmd4c-html-dev library md4c-html
     need build nettle-dev library nettle
     need build libxxhash-dev library libxxhash
     need build zlib1g-dev library zlib
@@ -41,6 +41,10 @@ survey() {
     need test,lint libcmocka-dev library cmocka
     need test,bench python3 program python3
     need test python3-pytest program "${PYTEST%% *}"
+    need test python3-pytest-xdist pytest_plugin xdist
+    need test python3-pytest-timeout pytest_plugin timeout
+    need test locales test -e /usr/share/i18n/locales/de_DE
+    want test libc6-dbg libc_debug_file
     need test gfortran program gfortran
     need test,lint,fuzz clang program clang
     need test llvm program llvm-addr2line
@@ -87,6 +91,15 @@ library() {
 header() {
     # shellcheck disable=SC2086 # CPPFLAGS is a list of words
     echo "#include <$1>" | $CC $CPPFLAGS -E -x c -
+}
+
+pytest_plugin() {
+    $PYTEST --version --version 2>&1 | grep "pytest-$1"
+}
+
+libc_debug_file() {
+    id=$(LC_ALL=C readelf -n "$($CC -print-file-name=libc.so.6)" | sed -n 's|.*Build ID: \(..\)|\1/|p')
+    test -e "/usr/lib/debug/.build-id/$id.debug"
 }
 
 fuzzer_runtime() {

@@ -1,6 +1,7 @@
 # Tests, fuzzing and benchmarks.
 
 FUZZ_SECONDS ?= 60
+TEST_SECONDS ?= 300
 
 UNIT_TESTS = $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
 UNIT_SUPPORT = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/unit/support/*.c))
@@ -10,8 +11,12 @@ FUZZ_SUPPORT = $(patsubst %.c,$(BUILD)/obj/%.o, \
 BROWSER_MODULES = tests/browser/node_modules/.package-lock.json
 
 SANITIZE = -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+# A file's tests stay with one worker, so that what they share is built and recorded once.
 RUN_PYTEST = $(OUTSIDE) PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=tests/cli \
-    $(PYTEST) -q -rs -p no:cacheprovider
+    $(PYTEST) -q -rsfE -p no:cacheprovider --timeout=$(TEST_SECONDS) -n $(JOBS) --dist=loadfile
+# Runs each of the prerequisites that match $1 with the command $2, under the time limit.
+run_each = set -e; for program in $(filter $1,$^); do \
+    $(OUTSIDE) timeout --foreground --verbose --kill-after=10 $(TEST_SECONDS) $2 $$program; done
 
 .PHONY: test test-programs test-unit test-cli test-browser test-sanitized test-install
 .PHONY: fuzz fuzz-run bench
@@ -30,13 +35,13 @@ test:
 test-programs: $(BUILD)/linelight $(UNIT_TESTS)
 
 test-unit: $(UNIT_TESTS)
-	@set -e; for program in $^; do $(OUTSIDE) $$program; done
+	@$(call run_each,%)
 
 test-cli: $(BUILD)/linelight
 	@$(RUN_PYTEST) tests/cli
 
-test-browser: $(BUILD)/linelight $(BROWSER_MODULES)
-	@$(OUTSIDE) node --test tests/browser/*.test.mjs
+test-browser: $(BUILD)/linelight $(BROWSER_MODULES) $(wildcard tests/browser/*.test.mjs)
+	@$(call run_each,%.test.mjs,node)
 
 $(BROWSER_MODULES): tests/browser/package.json tests/browser/package-lock.json
 	cd tests/browser && npm ci --no-audit --no-fund --ignore-scripts

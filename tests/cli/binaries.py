@@ -4,18 +4,10 @@ import shutil
 from collections import Counter
 from pathlib import Path
 
-import pytest
-
-from harness import FIXTURES, PERF_RECORD, by_line, require_perf, run
+from harness import FIXTURES, PERF_RECORD, by_line, require, require_perf, run
 
 PROGRAMS = FIXTURES / "programs" / "symbols"
 ROUNDS = 4_000_000
-
-
-def require(*tools):
-    for tool in tools:
-        if not shutil.which(tool):
-            pytest.skip(f"{tool} is not installed")
 
 
 def build(folder, *flags, compiler="gcc", name="work", sources=("work.c", "other.c")):

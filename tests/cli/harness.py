@@ -18,7 +18,7 @@ LINELIGHT = os.environ.get("LINELIGHT", str(ROOT / "build" / "linelight"))
 def run(*command, status=0, cwd=None, env=None, stdin=b""):
     """Returns the finished process with its output as text. status=None accepts any status."""
     done = subprocess.run(
-        [str(word) for word in command], cwd=cwd, capture_output=True, timeout=300,
+        [str(word) for word in command], cwd=cwd, capture_output=True,
         input=stdin.encode() if isinstance(stdin, str) else stdin,
         env={**os.environ, "DEBUGINFOD_URLS": "", **(env or {})})
     done.stdout = done.stdout.decode(errors="surrogateescape")
@@ -73,6 +73,22 @@ def line_of(path, text):
     return number
 
 
+def require(*tools):
+    """Skips the test for a missing program. Under .ci/run that is a failure."""
+    for tool in tools:
+        if not shutil.which(tool):
+            pytest.skip(f"{tool} is not installed")
+
+
+MACHINE_LACKS = "not possible here: "
+
+
+def skip_as_impossible(reason):
+    """For what no package can supply, such as a permission. The only skip that .ci/run allows."""
+    __tracebackhide__ = True
+    pytest.skip(MACHINE_LACKS + reason)
+
+
 PERF_RECORD = ["perf", "record", "-q", "-N", "-e", "cpu-clock:u"]
 
 
@@ -84,5 +100,6 @@ def perf_can_record():
 
 
 def require_perf():
+    require("perf")
     if not perf_can_record():
-        pytest.skip("perf cannot record on this machine")
+        skip_as_impossible("perf cannot record")

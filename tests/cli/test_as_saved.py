@@ -3,10 +3,11 @@ import bz2
 import functools
 import gzip
 import lzma
+from pathlib import Path
 
 import pytest
 
-from harness import FIXTURES, linelight
+from harness import FIXTURES, linelight, run
 
 CASES = [
     "callgrind/inlined-file-switches",
@@ -86,10 +87,30 @@ def test_standard_input_changes_nothing(case):
     assert result(case, "-", stdin=lzma.compress(clean(case))) == expected(case)
 
 
-@pytest.mark.parametrize("locale", ["C", "C.UTF-8", "de_DE.UTF-8", "ru_RU.KOI8-R"])
+# The decimal point and the encoding of each, by which it is known to be in effect.
+LOCALES = {"C": (".", "ANSI_X3.4-1968"), "C.UTF-8": (".", "UTF-8"),
+           "de_DE.UTF-8": (",", "UTF-8"), "ru_RU.KOI8-R": (",", "KOI8-R")}
+
+
+@pytest.fixture(scope="module", params=LOCALES)
+def in_locale(request, tmp_path_factory):
+    """The environment for a locale, which is compiled here, as few machines have them all."""
+    name = request.param
+    env = {"LC_ALL": name}
+    if not name.startswith("C"):
+        language, encoding = name.split(".")
+        if not Path("/usr/share/i18n/locales", language).exists():
+            pytest.skip("the sources of locales are not installed")
+        env["LOCPATH"] = str(tmp_path_factory.mktemp("locales"))
+        run("localedef", "-i", language, "-f", encoding, Path(env["LOCPATH"], name))
+    shown = run("locale", "decimal_point", "charmap", env=env)
+    assert (tuple(shown.stdout.split()), shown.stderr) == (LOCALES[name], "")
+    return env
+
+
 @pytest.mark.parametrize("case", CASES)
-def test_path_and_locale_change_nothing(case, locale, tmp_path):
+def test_path_and_locale_change_nothing(case, in_locale, tmp_path):
     path = tmp_path / "мои замеры" / "año 1 (copy).txt"
     path.parent.mkdir()
     path.write_bytes(clean(case))
-    assert result(case, path, env={"LC_ALL": locale}) == expected(case)
+    assert result(case, path, env=in_locale) == expected(case)

@@ -1,11 +1,12 @@
 """Extreme inputs give a report; a failing machine gives a message and exit status 2."""
 import functools
 import os
+import re
 import subprocess
 
 import pytest
 
-from harness import LINELIGHT, by_function, by_line, linelight, parse_tsv, run
+from harness import LINELIGHT, by_function, by_line, linelight, parse_tsv, run, skip_as_impossible
 
 CHAIN_DEPTH = 200_000
 STACK_DEPTH = 5_000
@@ -63,6 +64,18 @@ INPUTS = {
     "far-line": lambda: f"events: Ir\nfl=one.c\nfn=hot\n1 1\n{FAR_LINE} 8\n",
     "far-line-in-a-table": lambda: f"hot\nLine,Hits,Source\n1,1,a;\n{FAR_LINE},8,b;\n",
 }
+# The first row of `top --by line`, and the row of a listing that holds the cost of `hot`.
+HOT = r"1 +int hot\(void\) \{ return 0; \}"
+SHOWN = {
+    "chain": (rf"1\.20M +100% +1\.20M +one\.c:{HOT}", rf"### +1\.20M +{HOT}"),
+    "folded-stack": (r"9 +100% +9 +\(no line\)", r"100% of samples \(9\)"),
+    "perf-stack": (rf"9 +100% +9 +1 +one\.c:{HOT}", rf"### +9 +1 +{HOT}"),
+    "name-id": (rf"9 +100% +9 +one\.c:{HOT}", rf"### +9 +{HOT}"),
+    "far-line": (rf"8 +88\.9% +8 +one\.c:{FAR_LINE} +\(in hot\)",
+                 rf"### +8 +{FAR_LINE} +\(not in the source file\)"),
+    "far-line-in-a-table": (rf"8 +88\.9% +hot:{FAR_LINE} +\(in hot\)",
+                            rf"### +8 +{FAR_LINE} +\(not in the source file\)"),
+}
 
 
 @pytest.fixture(scope="module")
@@ -81,8 +94,12 @@ def test_an_extreme_input_gives_a_report(inputs, name, command, tmp_path):
     if "-o" in COMMANDS[command]:
         target = tmp_path / COMMANDS[command][-1]
         assert "hot" in (target / "index.html" if target.is_dir() else target).read_text()
+    elif command == "top":
+        share = r"83\.3%" if name == "chain" else "100%"
+        assert re.search(rf"^ *\S+ +{share} .*  hot\b", done.stdout, re.M), done.stdout[:2000]
     else:
-        assert "hot" in done.stdout or "one.c" in done.stdout or "(no line)" in done.stdout
+        row = SHOWN[name][command != "top-by-line"]
+        assert re.search(rf"^ *{row}$", done.stdout, re.M), done.stdout[:2000]
 
 
 def test_the_figures_of_extreme_inputs_are_exact(inputs):
@@ -170,7 +187,7 @@ def test_a_write_that_fails_leaves_the_earlier_report(inputs, target, tmp_path):
 @pytest.mark.parametrize("command", ["top", "page", "site"])
 def test_running_out_of_memory_is_an_error(inputs, command, tmp_path):
     if is_sanitized():
-        pytest.skip("a sanitizer cannot run under a limit on memory")
+        skip_as_impossible("a sanitizer cannot run under a limit on memory")
     least = next(size for size in range(16 << 10, 1 << 20, 8 << 10)
                  if not limited(size, "--version", status=None).returncode)
     done = limited(least + (8 << 10), *COMMANDS[command], inputs / "chain", cwd=tmp_path, status=2)

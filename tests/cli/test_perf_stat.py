@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 
-from harness import FIXTURES, linelight, require_perf, run, table, totals
+from harness import FIXTURES, linelight, require_perf, run, skip_as_impossible, table, totals
 
 FAULTS = "page-faults:u"
 CLOCK = "task-clock:u"
@@ -45,7 +45,7 @@ def test_counts_are_the_printed_ones(options, pattern):
 def test_json_counts_are_the_printed_ones():
     require_perf()
     if run("perf", "stat", "-j", "-e", FAULTS, "true", status=None).returncode:
-        pytest.skip("this perf has no JSON output")
+        skip_as_impossible("this perf has no JSON output")
     text = stat("-j")
     rows = [json.loads(line) for line in text.split("\n") if line.startswith("{")]
     (faults,) = [row["counter-value"] for row in rows if row.get("event") == FAULTS]

@@ -205,7 +205,7 @@ def test_every_run_gets_the_same_standard_input():
     never_closed, writer = os.pipe()
     os.write(writer, b"12345678")
     subprocess.run(command + ["head", "-c5"], stdin=never_closed, env={**os.environ, **env},
-                   check=True, timeout=300)
+                   check=True)
     os.close(never_closed)
     os.close(writer)
     assert sizes() == [5, 5]

@@ -6,11 +6,16 @@ import shutil
 import pytest
 
 from binaries import build, record, require
-from harness import linelight, run
+from harness import linelight, run, skip_as_impossible
 
-pytestmark = pytest.mark.skipif(
-    not shutil.which("pkg-config") or run("pkg-config", "capstone", status=None).returncode != 0
-    or os.uname().machine != "x86_64", reason="needs Capstone on x86-64")
+
+@pytest.fixture(scope="module", autouse=True)
+def capstone_on_x86_64():
+    if os.uname().machine != "x86_64":
+        skip_as_impossible("the instructions are those of x86-64")
+    require("pkg-config")
+    if run("pkg-config", "capstone", status=None).returncode:
+        pytest.skip("Capstone is not installed")
 
 
 def callgrind(program):

@@ -53,7 +53,11 @@ def listed_functions(text):
 def listed_lines(tool, profile, source):
     """{line: figure} from the annotator's listing of one source file."""
     text = run(tool, "--show=Ir", "--auto=no", "--context=999", profile, source, cwd="/").stdout
-    listing = text.split("annotated source:")[1].split("\n-----")[1]
+    return lines_of_listing(text.split("annotated source:")[1])
+
+
+def lines_of_listing(section):
+    listing = section.split("\n-----")[1]
     rows = [match for match in re.finditer(FIGURE.replace(" +(?:", "(?: +|$)(?:") + "(.*)$",
                                            listing, re.M) if not match[2].startswith("=>")]
     return {line: count(row[1]) for line, row in enumerate(rows, 1) if count(row[1])}
@@ -137,16 +141,27 @@ def test_a_cut_file_is_partial(plain, tmp_path):
     assert 0 < totals(cut)["Ir"] < totals(plain)["Ir"]
 
 
+def cg_annotate(profile, sources):
+    """{function: figure} and {source: {line: figure}}. Valgrind 3.21 changed options and layout."""
+    if "--diff" not in run("cg_annotate", "--help", status=None).stdout:
+        return (listed_functions(annotated("cg_annotate", profile, "--threshold=0")),
+                {source: listed_lines("cg_annotate", profile, source) for source in sources})
+    text = run("cg_annotate", "--show=Ir", "--no-show-percs", "--threshold=0", "--context=999",
+               profile, cwd="/").stdout
+    # > 28,409  __GI___tunables_init:
+    functions = re.findall(r"^> +([\d,]+) +(\w+):(?!:)", text, re.M)
+    return ({name: count(figure) for figure, name in functions},
+            {source: lines_of_listing(text.split(f"Annotated source file: {source}")[1])
+             for source in sources})
+
+
 def test_cachegrind_agrees_with_cg_annotate(folder):
-    if "--diff" in run("cg_annotate", "--help", status=None).stdout:
-        pytest.skip("cg_annotate has another layout from Valgrind 3.21 on")
     profile = record(folder, "cachegrind", "cachegrind.out", "--cache-sim=yes")
-    expected = listed_functions(annotated("cg_annotate", profile, "--threshold=0"))
+    expected, lines = cg_annotate(profile, [folder / name for name in NAMES])
     assert len(named(expected)) > len(FUNCTIONS)
     assert named(by_function(profile, "--raw-names")) == named(expected)
-    for name in NAMES:
-        assert own_lines(profile, folder / name) == listed_lines("cg_annotate", profile,
-                                                                 folder / name) != {}
+    for source, figures in lines.items():
+        assert own_lines(profile, source) == figures != {}
 
 
 def test_cachegrind_and_callgrind_give_the_same_functions(folder, plain):

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from harness import ROOT, run
+from harness import ROOT, run, skip_as_impossible
 
 QUICKLY = ["-s", f"-j{os.cpu_count()}", "CFLAGS=-O0"]
 ALWAYS_INSTALLED = {
@@ -79,7 +79,7 @@ def test_the_package_works_and_names_its_libraries(unpacked, tmp_path):
 
 def test_a_clone_installs_without_capstone_and_can_then_be_deleted(tmp_path):
     if not (ROOT / ".git").exists():
-        pytest.skip("this is not a git checkout")
+        skip_as_impossible("this is not a git checkout")
     run("git", "clone", "-q", ROOT.as_uri(), tmp_path / "clone")
     prefix = tmp_path / "prefix"
     run("make", *QUICKLY, "install", f"PREFIX={prefix}", "HAVE_CAPSTONE=", cwd=tmp_path / "clone")

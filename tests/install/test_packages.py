@@ -23,9 +23,9 @@ class Machine:
         (self.folder / name).write_text(f"#!/bin/sh\n{script}\n")
         (self.folder / name).chmod(0o755)
 
-    def set_up(self, action, status=0, **variables):
-        """Asks for the one group that needs only dpkg-dev."""
-        return run(self.folder / "sh", ROOT / ".make" / "packages.sh", action, "deb", status=status,
+    def set_up(self, action, group="deb", status=0, **variables):
+        """The group `deb` needs only dpkg-dev."""
+        return run(self.folder / "sh", ROOT / ".make" / "packages.sh", action, group, status=status,
                    env={"PATH": str(self.folder), "PKG_CONFIG": shutil.which("true"),
                         "INSTALL_PACKAGES": "yes", **variables})
 
@@ -70,6 +70,16 @@ def test_it_names_the_packages_and_stops_where_it_may_not_or_cannot_install(mach
 def test_a_failure_of_apt_is_shown_and_stops_the_build(machine):
     machine.provide("apt-get", "echo 'no space left'; exit 100")
     assert "no space left" in machine.set_up("install", status=1).stderr
+
+
+@pytest.mark.parametrize("name", ["libmd4c-html0-dev", "libmd4c-html-dev"])
+def test_a_renamed_package_is_installed_by_the_name_that_apt_has(machine, name):
+    machine.provide("apt-cache", f"[ $2 = {name} ] && echo '  Candidate: 1.0'")
+    machine.provide("pkg-config", '[ "$2" != md4c-html ]')
+    machine.provide("cc", "")
+    machine.provide("ar", "")
+    machine.set_up("install", group="build", PKG_CONFIG="pkg-config", CC="cc")
+    assert machine.calls() == [UPDATE, INSTALL.replace("dpkg-dev", name)]
 
 
 def test_plain_make_names_what_is_missing_and_compiles_nothing(tmp_path):
