@@ -66,10 +66,10 @@ bool has_finding(const struct inquiry *inquiry, enum finding_kind kind);
 struct miss_event {
     enum finding_kind kind;
     const char *name;
-    const char *deeper;    /* Those of them that miss the last level too, or NULL. */
-    const char *tries;     /* The event that counts hits and misses alike. */
-    const char *attempts;  /* What that counts. */
-    const char *priced_as; /* For miss_penalty. */
+    const char *deeper;   /* Those of them that miss the last level too, or NULL. */
+    const char *tries;    /* The event that counts hits and misses alike. */
+    const char *attempts; /* What that counts. */
+    const char *priced_as;
 };
 
 /* Ends with one that has no name. */

@@ -2,8 +2,8 @@
 
 #include "annotate/symbols/names/demangle.h"
 #include "annotate/symbols/names/spelling.h"
-#include "annotate/symbols/resolve/match.h"
 #include "parsers/base/path.h"
+#include "parsers/model/ownership.h"
 
 /* Names as bare_name leaves them. A star stands for any ending. */
 static const struct known_names {
@@ -88,28 +88,6 @@ static const struct known_names *match(const struct patterns *patterns, struct s
     return NULL;
 }
 
-static bool is_system_file(const struct tally_file *file)
-{
-    static const char *const prefixes[] = {"/usr/include/", "/usr/src/debug/", "/rustc/",
-                                           "/build/glibc-", "/build/gcc-"};
-    struct span path = span_of(file->path);
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (span_starts(path, prefixes[i]))
-            return true;
-    if (span_contains(path, "/include/c++/"))
-        return true;
-    /* Debian's glibc: ./malloc/./malloc/malloc.c, ./string/../sysdeps/x86_64/memset.S */
-    bool as_in_glibc =
-        span_starts(path, "./") && (span_contains(path, "/./") || span_contains(path, "/../"));
-    return file->source->state != SOURCE_FOUND && (as_in_glibc || object_is_system(file->path));
-}
-
-static bool is_in_kernel(struct span object, const char *name)
-{
-    return span_starts(object, "[kernel") || span_starts(object, "vmlinux") ||
-           span_contains(object, ".ko") || span_ends(span_of(name), "_[k]");
-}
-
 struct sorter {
     struct patterns patterns;
     struct strings bare_names;
@@ -124,19 +102,17 @@ static enum cause cause_of(struct owners *owners, struct sorter *sorter, uint32_
     owners->aliases[id] = NO_ID;
     const char *object = tally->objects.at[function->object].path;
     struct span object_name = span_of(path_basename(object));
-    bool in_kernel = is_in_kernel(object_name, function->name);
-    bool in_system =
-        in_kernel || (*object && object_is_system(object)) || owners->system_files[function->file];
-    bool has_source = tally->files.at[function->file].source->state == SOURCE_FOUND &&
-                      !owners->system_files[function->file];
-    if (has_source || (function->file != UNKNOWN && !in_system))
+    enum owner owner =
+        ownership_of_code(function->name, tally->files.at[function->file].source, object);
+    bool in_kernel = owner == OWNER_KERNEL, in_system = owner == OWNER_LIBRARY;
+    if (owner == OWNER_USER)
         return CAUSE_OWN;
     if (span_starts(object_name, "ld-linux") || span_starts(object_name, "ld-2."))
         return CAUSE_START_UP;
     if (name_is_missing(function->name))
         return in_kernel ? CAUSE_KERNEL : CAUSE_NO_SYMBOLS;
     struct span name = bare_name(&sorter->arena, function->raw_name);
-    if (in_system && !in_kernel)
+    if (in_system)
         owners->aliases[id] = strings_id(&sorter->bare_names, name);
     const struct known_names *known = match(&sorter->patterns, name);
     if (known && (known->in_kernel == in_kernel || !*object))
@@ -153,7 +129,7 @@ struct owners owners_of(const struct tally *tally)
         .system_files = memory_zeroed(tally->files.count, sizeof *owners.system_files),
     };
     for (uint32_t id = 1; id < tally->files.count; id++)
-        owners.system_files[id] = is_system_file(&tally->files.at[id]);
+        owners.system_files[id] = ownership_is_library_file(tally->files.at[id].source);
     struct sorter sorter = {.patterns = split_patterns()};
     for (uint32_t id = 0; id < tally->functions.count; id++)
         owners.causes[id] = cause_of(&owners, &sorter, id);

@@ -16,21 +16,9 @@ bool is_solid(const struct tally *tally, struct portion portion)
            samples * portion.share > LEAST_SAMPLES - 0.5;
 }
 
-double seconds_per(const char *unit)
-{
-    static const struct {
-        const char *unit;
-        double seconds;
-    } units[] = {{"seconds", 1}, {"msec", 1e-3}, {"ns", 1e-9}};
-    for (size_t i = 0; i < COUNT_OF(units); i++)
-        if (strcmp(unit, units[i].unit) == 0)
-            return units[i].seconds;
-    return 0;
-}
-
 static bool is_time(const struct measure *measure)
 {
-    return seconds_per(measure->unit) > 0 || span_is(perf_event_base(measure->name), "cycles");
+    return event_seconds_per(measure->unit) > 0 || measure->type->role == ROLE_CYCLES;
 }
 
 bool has_finding(const struct inquiry *inquiry, enum finding_kind kind)

@@ -85,6 +85,3 @@ struct findings {
 /* The largest share first. Borrows the selection, whose tally needs TALLY_CALLS. The caller frees
  * `at`. */
 struct findings findings_seek(const struct selection *selection);
-
-/* The seconds in one unit of a measure of time, or 0 for any other measure. */
-double seconds_per(const char *unit);

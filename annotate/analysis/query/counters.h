@@ -24,7 +24,7 @@ struct counter_run {
 /* Steps through the runs, starting from all zeroes. False after the last. */
 bool counter_next_run(const struct profile *profile, struct counter_run *run);
 
-/* The first counted counter with this base name (see perf_event_base), or NULL. */
+/* The first counted counter of this name, whatever its modifiers, or NULL. */
 const struct counter *counter_named(struct counter_run run, const char *base);
 
 /* Each pairs counters of one PMU and one set of modifiers. The caller frees `at`. */

@@ -3,76 +3,13 @@
 #include "parsers/base/buffer.h"
 #include "parsers/text/nearest.h"
 
-static const struct known_event {
-    const char *name, *meaning;
-    int64_t penalty;
-} known_events[] = {
-    {"Ir", "instructions executed", 0},
-    {"Dr", "data reads", 0},
-    {"Dw", "data writes", 0},
-    {"I1mr", "I1 instruction misses", 10},
-    {"D1mr", "D1 read misses", 10},
-    {"D1mw", "D1 write misses", 10},
-    {"ILmr", "LL instruction misses", 100},
-    {"DLmr", "LL read misses", 100},
-    {"DLmw", "LL write misses", 100},
-    {"I2mr", "L2 instruction misses", 100},
-    {"D2mr", "L2 read misses", 100},
-    {"D2mw", "L2 write misses", 100},
-    {"Bc", "conditional branches", 0},
-    {"Bcm", "mispredicted conditional branches", 10},
-    {"Bi", "indirect branches", 0},
-    {"Bim", "mispredicted indirect branches", 10},
-};
-
-/* Each side is a list of events, all of which must be there. */
-static const struct quotient {
-    const char *name, *meaning;
-    enum measure_kind kind;
-    const char *over, *under;
-} quotients[] = {
-    {"D1miss%", "D1 misses per data access", MEASURE_PERCENT, "D1mr D1mw", "Dr Dw"},
-    {"LLmiss%", "LL misses per data access", MEASURE_PERCENT, "DLmr DLmw", "Dr Dw"},
-    {"mispred%", "mispredictions per branch", MEASURE_PERCENT, "Bcm Bim", "Bc Bi"},
-    {"IPC", "instructions per cycle", MEASURE_RATIO, "instructions", "cycles"},
-    {"D1miss%", "D1 misses per load", MEASURE_PERCENT, "L1-dcache-load-misses", "L1-dcache-loads"},
-    {"LLmiss%", "misses per cache reference", MEASURE_PERCENT, "cache-misses", "cache-references"},
-    {"mispred%", "mispredictions per branch", MEASURE_PERCENT, "branch-misses", "branches"},
-};
-
-static const struct known_event *find_known(const char *name)
-{
-    for (size_t i = 0; i < COUNT_OF(known_events); i++)
-        if (strcmp(name, known_events[i].name) == 0)
-            return &known_events[i];
-    return NULL;
-}
-
-int64_t miss_penalty(const char *event)
-{
-    const struct known_event *known = find_known(event);
-    return known ? known->penalty : 0;
-}
-
-struct span perf_event_base(const char *name)
-{
-    struct span rest = span_of(name);
-    struct span base = span_take_field(&rest, '/');
-    if (span_starts(base, "cpu") && span_contains(rest, "/"))
-        base = span_take_field(&rest, '/');
-    base = span_take_field(&base, ':');
-    if (span_is(base, "cpu-cycles"))
-        return SPAN("cycles");
-    return span_is(base, "branch-instructions") ? SPAN("branches") : base;
-}
-
 /* NO_ID unless exactly one event fits, as a hybrid machine's two would give a mixed ratio. */
 static uint32_t column_like(const struct part *part, struct span name)
 {
     uint32_t found = NO_ID;
     for (uint32_t i = 0; i < part->profile->events.count; i++) {
         const struct event *event = &part->profile->events.at[i];
-        if (event->hidden || event->scale || !span_equal(perf_event_base(event->name), name))
+        if (event->hidden || event->scale || !event_is(event->name, name))
             continue;
         if (found != NO_ID)
             return NO_ID;
@@ -92,18 +29,25 @@ static bool parse_formula(const struct part *part, const char *names, struct for
     return true;
 }
 
+static struct measure measure_named(const struct part *part, const char *name, const char *meaning,
+                                    enum measure_kind kind)
+{
+    const struct event_type *type = event_type_of(span_of(name));
+    return (struct measure){.name = name,
+                            .unit = "",
+                            .meaning = span_of(meaning ? meaning : type->meaning).at,
+                            .type = type,
+                            .tool = tool_name(part->profile->tool),
+                            .kind = kind};
+}
+
 static void add_quotients(struct measures *measures, const struct part *part)
 {
-    for (size_t i = 0; i < COUNT_OF(quotients); i++) {
-        struct measure measure = {
-            .name = quotients[i].name,
-            .unit = "",
-            .meaning = quotients[i].meaning,
-            .tool = tool_name(part->profile->tool),
-            .kind = quotients[i].kind,
-        };
-        if (parse_formula(part, quotients[i].over, &measure.over) &&
-            parse_formula(part, quotients[i].under, &measure.under)) {
+    for (const struct event_ratio *ratio = NULL;
+         (ratio = event_next_ratio(ratio, RATIO_OF_PLACES));) {
+        struct measure measure = measure_named(part, ratio->name, ratio->meaning, ratio->kind);
+        if (parse_formula(part, ratio->over, &measure.over) &&
+            parse_formula(part, ratio->under, &measure.under)) {
             measure.column = measure.over.terms[0].column;
             ARRAY_PUSH(measures->all, measure);
         }
@@ -112,20 +56,12 @@ static void add_quotients(struct measures *measures, const struct part *part)
 
 static void add_estimated_cycles(struct measures *measures, const struct part *part)
 {
-    struct measure measure = {
-        .name = "CEst",
-        .unit = "",
-        .meaning = "estimated cycles",
-        .tool = tool_name(part->profile->tool),
-        .kind = MEASURE_SUM,
-    };
-    if (!parse_formula(part, "Ir", &measure.over))
-        return;
-    measure.column = measure.over.terms[0].column;
-    double size = (double)measures->tally->columns.at[measure.column].event->magnitude;
-    for (size_t i = 0; i < COUNT_OF(known_events); i++) {
-        struct term term = {column_like(part, span_of(known_events[i].name)),
-                            known_events[i].penalty};
+    struct measure measure =
+        measure_named(part, EVENT_ESTIMATED_CYCLES, "estimated cycles", MEASURE_SUM);
+    double size = 0;
+    for (const struct event_type *type = NULL; (type = event_next_type(type));) {
+        struct term term = {type->simulated ? column_like(part, span_of(type->name)) : NO_ID,
+                            type->role == ROLE_INSTRUCTIONS ? 1 : type->penalty};
         if (!term.weight || term.column == NO_ID ||
             measure.over.count == COUNT_OF(measure.over.terms))
             continue;
@@ -133,7 +69,9 @@ static void add_estimated_cycles(struct measures *measures, const struct part *p
         size +=
             (double)term.weight * (double)measures->tally->columns.at[term.column].event->magnitude;
     }
-    if (measure.over.count > 1 && size < 9e18)
+    /* Instructions come first in the catalogue, and there is no estimate without them. */
+    measure.column = measure.over.terms[0].column;
+    if (measure.over.count > 1 && measure.over.terms[0].weight == 1 && size < 9e18)
         ARRAY_PUSH(measures->all, measure);
 }
 
@@ -143,16 +81,10 @@ struct measures measures_of(const struct tally *tally)
     ARRAY_EACH (part, tally->parts) {
         for (uint32_t i = 0; i < part->profile->events.count; i++) {
             const struct event *event = &part->profile->events.at[i];
-            const struct known_event *known = find_known(event->name);
-            struct measure measure = {
-                .name = event->name,
-                .unit = event->unit,
-                .meaning = known ? known->meaning : "",
-                .tool = tool_name(part->profile->tool),
-                .kind = MEASURE_EVENT,
-                .column = part->first_column + i,
-                .scale = event->scale,
-            };
+            struct measure measure = measure_named(part, event->name, NULL, MEASURE_EVENT);
+            measure.unit = event->unit;
+            measure.column = part->first_column + i;
+            measure.scale = event->scale;
             if (!event->hidden)
                 ARRAY_PUSH(measures.all, measure);
         }

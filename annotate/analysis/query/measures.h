@@ -2,13 +2,7 @@
 #pragma once
 
 #include "annotate/analysis/tally/tables.h"
-
-enum measure_kind {
-    MEASURE_EVENT,
-    MEASURE_SUM,     /* A weighted sum of events, so it adds up as they do. */
-    MEASURE_PERCENT, /* One sum over another. */
-    MEASURE_RATIO,
-};
+#include "parsers/model/events.h"
 
 struct term {
     uint32_t column;
@@ -22,7 +16,8 @@ struct formula {
 
 struct measure {
     const char *name, *unit;
-    const char *meaning; /* A few words, or "". */
+    const char *meaning;           /* A few words, or "". */
+    const struct event_type *type; /* Of ROLE_UNKNOWN for what is derived. */
     const char *tool;
     enum measure_kind kind;
     uint32_t column; /* The event's; or else the first of those it derives from. */
@@ -60,10 +55,3 @@ int64_t measure_count(const struct measure *measure, const int64_t *row);
 double measure_share(const struct measure *measure, const struct tally *tally, const int64_t *row);
 /* For the others. False if the divisor is zero. */
 bool measure_quotient(const struct measure *measure, const int64_t *row, double *quotient);
-
-/* What one such event is taken to cost in estimated cycles, or 0 if it is no miss. */
-int64_t miss_penalty(const char *event);
-
-/* The name of one of perf's events without its modifiers or PMU: "cycles" for "cpu_core/cycles/u".
- */
-struct span perf_event_base(const char *name);

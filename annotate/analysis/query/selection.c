@@ -15,11 +15,12 @@ static uint32_t part_of(const struct measures *measures, const struct measure *m
 
 static double penalty_share(const struct measures *measures, const struct measure *miss)
 {
-    const struct measure *cycles = measures_find_in(measures, part_of(measures, miss), "CEst");
+    const struct measure *cycles =
+        measures_find_in(measures, part_of(measures, miss), EVENT_ESTIMATED_CYCLES);
     const int64_t *totals = measures->tally->totals;
     if (!cycles || measure_count(cycles, totals) <= 0)
         return 0;
-    return (double)miss_penalty(miss->name) * (double)measure_count(miss, totals) /
+    return miss->type->penalty * (double)measure_count(miss, totals) /
            (double)measure_count(cycles, totals);
 }
 
@@ -28,13 +29,14 @@ static double worth_of_quotient(const struct measures *measures, const struct me
     if (quotient->kind == MEASURE_RATIO)
         return 0.5;
     double best = 0;
+    bool leads = false;
     for (uint32_t i = 0; i < quotient->over.count; i++) {
         const char *name = measures->tally->columns.at[quotient->over.terms[i].column].event->name;
         const struct measure *miss = measures_find_in(measures, part_of(measures, quotient), name);
         best = MAX(best, penalty_share(measures, miss));
+        leads |= miss->type->leads;
     }
-    bool is_first_level = strcmp(quotient->name, "D1miss%") == 0;
-    return best < NOTABLE_PENALTY ? 0 : is_first_level ? 0.45 : best / 8;
+    return best < NOTABLE_PENALTY ? 0 : leads ? 0.45 : best / 8;
 }
 
 static double worth_of(const struct measures *measures, const struct measure *measure)
@@ -43,20 +45,19 @@ static double worth_of(const struct measures *measures, const struct measure *me
     const struct part *part = tally_part_of(tally, measure->column);
     if (measure->kind != MEASURE_EVENT)
         return measure->kind == MEASURE_SUM ? 0 : worth_of_quotient(measures, measure);
-    if (miss_penalty(measure->name)) {
+    const struct event_type *type = measure->type;
+    if (type->simulated && type->penalty) {
         double share = penalty_share(measures, measure);
-        if (strcmp(measure->name, "D1mr") == 0)
+        if (type->leads)
             return share < NOTABLE_PENALTY ? 0.01 : 0.9;
         return share < NOTABLE_PENALTY ? 0 : MIN(share, 0.8);
     }
-    if (strcmp(measure->name, "Ir") == 0)
-        return measures_find(measures, "Ir") == measure ? 1 : 0;
-    if (*measure->meaning)
-        return 0;
+    if (type->simulated)
+        return type->role == ROLE_INSTRUCTIONS && measures_find(measures, measure->name) == measure;
     if (part->profile->tool == TOOL_PERF) {
         /* With one event, the count of samples tells the same story and how sure it is. */
         bool one_event = part->profile->events.count <= 3;
-        if (strcmp(measure->name, "samples") == 0)
+        if (type->role == ROLE_SAMPLES)
             return one_event ? 1 : 0.4;
         if (one_event)
             return 0;

@@ -4,7 +4,7 @@
 
 #include "annotate/symbols/names/demangle.h"
 #include "annotate/symbols/names/spelling.h"
-#include "annotate/symbols/resolve/match.h"
+#include "parsers/model/ownership.h"
 
 enum {
     LONGEST_HEADING = 16,  /* In lines, from a declaration to its first instruction. */
@@ -241,7 +241,7 @@ static uint32_t alias_by_start(const struct joiner *joiner, const struct candida
     if (id == NO_ID || !may_be_alias(joiner, candidate, id))
         return NO_ID;
     const struct candidate *other = &joiner->placed.at[joiner->rows.at[id].first];
-    if (!object_is_system(candidate->object_path))
+    if (!ownership_is_installed(candidate->object_path))
         return !distance && strcmp(other->object_path, candidate->object_path) == 0 ? id : NO_ID;
     const char *stem = joiner->stem_names.texts.at[other->stem].at;
     bool is_akin = strstr(candidate->plain_name, stem) || strcmp(stem, "(below main)") == 0;

@@ -1,20 +1,7 @@
 #include "annotate/source/finder/evidence.h"
 
 #include "parsers/base/path.h"
-
-/* Not /usr/src or /usr/local, where people build and install programs of their own. */
-static bool is_system_path(const char *path)
-{
-    static const char *const prefixes[] = {
-        "/usr/include/", "/usr/lib/",   "/usr/lib32/", "/usr/lib64/", "/usr/libexec/",
-        "/lib/",         "/lib32/",     "/lib64/",     "/rustc/",     "/usr/src/debug/",
-        "/build/glibc-", "/build/gcc-", "[kernel",     "[vdso",
-    };
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (span_starts(span_of(path), prefixes[i]))
-            return true;
-    return false;
-}
+#include "parsers/model/ownership.h"
 
 /* _ZN4Grid3sumEv: its first identifier, which is the function's own or its scope's. */
 static struct span first_mangled_word(struct span name)
@@ -110,7 +97,7 @@ static void gather_lines(struct path_evidence *known, const struct profile *prof
 {
     bool *system = memory_zeroed(profile->objects.count, sizeof *system);
     for (uint32_t i = 0; i < profile->objects.count; i++)
-        system[i] = is_system_path(profile->objects.at[i].path);
+        system[i] = ownership_is_library_path(profile->objects.at[i].path);
     ARRAY_EACH (location, profile->locations) {
         if (mention_of[location->file] == NO_ID)
             continue;
@@ -160,7 +147,7 @@ struct path_evidence evidence_gather(struct study *study)
     ARRAY_EACH (profile, study->profiles)
         gather_profile(&known, *profile);
     ARRAY_EACH (evidence, known.paths)
-        evidence->system = is_system_path(evidence->path) ||
+        evidence->system = ownership_is_library_path(evidence->path) ||
                            (evidence->in_system_object && !evidence->in_own_object);
     return known;
 }

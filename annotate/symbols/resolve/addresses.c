@@ -8,6 +8,7 @@
 #include "annotate/symbols/resolve/match.h"
 #include "annotate/symbols/resolve/prune.h"
 #include "parsers/model/builder.h"
+#include "parsers/model/ownership.h"
 
 /* The locations of one object. */
 struct group {
@@ -289,7 +290,7 @@ static void report(struct resolution *resolution)
         const struct group *group = &resolution->groups[object];
         const struct match *match = &group->match;
         bool needs_lines = !keeps_its_lines(resolution, group);
-        if (object_is_system(profile->objects.at[object].path) ||
+        if (ownership_is_installed(profile->objects.at[object].path) ||
             (!needs_lines && !resolution->symbols->options.disassemble))
             continue;
         warn_of_match(resolution, group);

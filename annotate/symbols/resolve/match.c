@@ -2,6 +2,7 @@
 
 #include "annotate/symbols/elf/disassembler.h"
 #include "parsers/base/path.h"
+#include "parsers/model/ownership.h"
 
 struct matching {
     const struct profile *profile;
@@ -25,14 +26,6 @@ bool match_path_is_file(const char *path)
         "[",         "???",    "//anon", "/memfd:",   "/anon_hugepage",
         "/dev/zero", "/proc/", "/SYSV",  "/tmp/perf-"};
     return *path && !starts_with_any(path, others, COUNT_OF(others));
-}
-
-bool object_is_system(const char *path)
-{
-    static const char *const folders[] = {
-        "/lib/",         "/lib32/", "/lib64/", "/usr/lib/", "/usr/lib32/", "/usr/lib64/",
-        "/usr/libexec/", "/boot/",  "/bin/",   "/usr/bin/", "/nix/store/", "/gnu/store/"};
-    return starts_with_any(path, folders, COUNT_OF(folders));
 }
 
 static int compare_addresses(const void *a, const void *b)
@@ -115,7 +108,7 @@ static bool try_own_path(struct matching *matching, struct symbols *symbols, con
     struct binary *binary = binaries_open(symbols, path, &problem);
     if (!binary && !matching->match.cause)
         matching->match.cause = problem;
-    return binary && try_binary(matching, binary, !object_is_system(path));
+    return binary && try_binary(matching, binary, !ownership_is_installed(path));
 }
 
 static bool try_others(struct matching *matching, struct symbols *symbols)

@@ -20,5 +20,3 @@ struct match match_object(struct symbols *symbols, const struct profile *profile
 
 /* Whether the path names a file, unlike "[kernel.kallsyms]" and "//anon". */
 bool match_path_is_file(const char *path);
-/* Whether it is one that the user is unlikely to have built. */
-bool object_is_system(const char *path);

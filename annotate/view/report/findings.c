@@ -35,20 +35,8 @@ static const char *percent(const struct sentence *sentence, double share)
 
 static const char *noun_for(const struct measure *measure)
 {
-    static const char *const nouns[][2] = {
-        {"Ir", "instructions"},
-        {"cpu-clock", "CPU time"},
-        {"task-clock", "CPU time"},
-        {"seconds", "gprof's time"},
-        {"Bcm", "mispredicted branches"},
-        {"branch-misses", "mispredicted branches"},
-        {"cache-misses", "cache misses"},
-        {"L1-dcache-load-misses", "D1 read misses"},
-        {"LLC-load-misses", "LL read misses"},
-    };
-    for (size_t i = 0; i < COUNT_OF(nouns); i++)
-        if (span_is(perf_event_base(measure->name), nouns[i][0]))
-            return nouns[i][1];
+    if (measure->type->noun)
+        return measure->type->noun;
     return *measure->meaning ? measure->meaning : measure->name;
 }
 
@@ -172,7 +160,7 @@ static void say_misses(struct sentence *sentence)
 static void say_cheap_calls(struct sentence *sentence)
 {
     const struct finding *finding = sentence->finding;
-    double each = finding->call_cost, seconds = seconds_per(finding->call_measure->unit);
+    double each = finding->call_cost, seconds = event_seconds_per(finding->call_measure->unit);
     SAY(sentence, "%s has %s in %s calls of ", own_spot(sentence),
         portion_text(sentence, finding->own), count_of(sentence, (double)finding->calls));
     if (seconds > 0)

@@ -1,15 +1,11 @@
 #include "parsers/formats/perf_script/samples.h"
 
+#include "parsers/model/events.h"
+
 struct perf_waiting {
     struct perf_weight weight;
     uint32_t depth;
 };
-
-bool perf_event_is_clock(struct span name)
-{
-    return (span_take(&name, "cpu-clock") || span_take(&name, "task-clock")) &&
-           (!name.size || *name.at == ':' || *name.at == '/');
-}
 
 static uint32_t add_counter(struct profile *profile, struct span name, bool hidden)
 {
@@ -32,7 +28,7 @@ static bool add_event(struct perf_samples *samples, struct span name, bool has_p
         samples->samples = add_counter(profile, SPAN("samples"), false);
     uint32_t counter = add_counter(profile, name, true);
     profile->events.at[event].sample_counter = counter;
-    if (has_period && perf_event_is_clock(name))
+    if (has_period && event_is_clock(name))
         profile->events.at[event].unit = build_text(profile, SPAN("ns"));
     samples->latest_event = event;
     return true;

@@ -35,6 +35,3 @@ void perf_samples_free(struct perf_samples *samples);
 
 /* Whether the samples in the profile show that a chain does not end at this location. */
 bool perf_samples_expect_caller(const struct perf_samples *samples, uint32_t location);
-
-/* The name of a clock, with or without modifiers: "task-clock", "cpu-clock:u". */
-bool perf_event_is_clock(struct span name);

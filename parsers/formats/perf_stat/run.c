@@ -1,7 +1,7 @@
 #include "parsers/formats/perf_stat/run.h"
 
-#include "parsers/formats/perf_script/samples.h"
 #include "parsers/formats/perf_stat/numbers.h"
+#include "parsers/model/events.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -100,7 +100,7 @@ static bool parse_value(struct stat_run *run, struct reading *reading, const str
         run->doubtful_line = reading->input->line;
         run->doubtful_text = build_text(reading->profile, row->value);
     }
-    if (perf_event_is_clock(row->event) && is_in_nanoseconds(row, number)) {
+    if (event_is_clock(row->event) && is_in_nanoseconds(row, number)) {
         for (; number->value.scale + NS_TO_MSEC > DECIMAL_MAX_SCALE; number->value.scale--)
             number->value.units /= 10;
         number->value.scale += NS_TO_MSEC;
@@ -122,7 +122,7 @@ static uint32_t sum_for(struct stat_run *run, struct profile *profile, const str
 {
     uint32_t id = strings_id(&run->names, counter_name(run, row));
     if (id == run->sums.count) {
-        struct span unit = perf_event_is_clock(row->event) ? SPAN("msec") : row->unit;
+        struct span unit = event_is_clock(row->event) ? SPAN("msec") : row->unit;
         ARRAY_PUSH(run->sums, (struct stat_sum){.unit = build_text(profile, unit),
                                                 .state = row->state,
                                                 .running_percent = 100});

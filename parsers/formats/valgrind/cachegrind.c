@@ -7,6 +7,7 @@
 #include "parsers/base/path.h"
 #include "parsers/formats/valgrind/body.h"
 #include "parsers/formats/valgrind/probe.h"
+#include "parsers/model/ownership.h"
 
 /* How likely a file is to be where a function was defined, the least first. */
 enum standing {
@@ -27,17 +28,11 @@ static enum standing standing_of(const char *path)
 {
     static const char *const compiled[] = {".c",  ".cc", ".cpp", ".cxx", ".c++", ".cp",  ".m",
                                            ".mm", ".s",  ".asm", ".f",   ".f90", ".pas", ".pp"};
-    static const char *const libraries[] = {"/usr/include/", "/usr/lib/", "/include/c++/",
-                                            "/rustc/",       "/.cargo/",  "/go/src/",
-                                            "/go/pkg/"};
     struct span extension = span_of(strrchr(path_basename(path), '.'));
     for (size_t i = 0; i < COUNT_OF(compiled); i++)
         if (span_is_ignoring_case(extension, compiled[i]))
             return STANDING_COMPILED;
-    for (size_t i = 0; i < COUNT_OF(libraries); i++)
-        if (strstr(path, libraries[i]))
-            return STANDING_LIBRARY;
-    return STANDING_INCLUDED;
+    return ownership_is_library_path(path) ? STANDING_LIBRARY : STANDING_INCLUDED;
 }
 
 /* By name, and then the likeliest home first. */

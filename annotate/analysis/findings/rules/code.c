@@ -6,7 +6,7 @@ static const struct measure *per_call_measure(const struct inquiry *inquiry)
     ARRAY_EACH (measure, inquiry->measures->all) {
         const struct part *part = tally_part_of(inquiry->tally, measure->column);
         if (part->has_call_counts && has_shares(inquiry->tally, measure) &&
-            (strcmp(measure->name, "Ir") == 0 || seconds_per(measure->unit) > 0))
+            (strcmp(measure->name, "Ir") == 0 || event_seconds_per(measure->unit) > 0))
             return measure;
     }
     return NULL;
@@ -68,7 +68,7 @@ void seek_cheap_calls(struct inquiry *inquiry)
     const struct measure *measure = per_call_measure(inquiry);
     if (!measure)
         return;
-    double seconds = seconds_per(measure->unit);
+    double seconds = event_seconds_per(measure->unit);
     double most = seconds > 0 ? CHEAP_NANOSECONDS * 1e-9 / seconds : CHEAP_INSTRUCTIONS;
     for (uint32_t id = 1; id < tally->functions.count; id++) {
         struct portion own = {inquiry->cost, measure_share(inquiry->cost, tally,

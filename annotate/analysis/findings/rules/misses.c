@@ -25,7 +25,7 @@ static const struct measure *find_beside(const struct inquiry *inquiry, const st
                                          const char *name)
 {
     ARRAY_EACH (measure, inquiry->measures->all)
-        if (name && measure->tool == other->tool && span_is(perf_event_base(measure->name), name) &&
+        if (name && measure->tool == other->tool && event_is(measure->name, span_of(name)) &&
             has_shares(inquiry->tally, measure))
             return measure;
     return NULL;
@@ -146,8 +146,8 @@ static void weigh(struct inquiry *inquiry, const struct witness *witness, struct
     double misses = count_in(witness->misses, row), tries = count_in(witness->tries, row);
     if (misses < LEAST_MISSES || !is_solid(tally, own))
         return;
-    double near = misses * (double)miss_penalty(witness->event->priced_as);
-    double far = count_in(witness->deeper, row) * (double)miss_penalty("DLmr");
+    double near = misses * witness->misses->type->penalty;
+    double far = count_in(witness->deeper, row) * PENALTY_FAR;
     struct finding finding = {
         .kind = witness->event->kind,
         .share = witness->cycles ? MIN((near + far) / count_in(witness->cycles, tally->totals), 1)
@@ -208,7 +208,7 @@ void seek_misses(struct inquiry *inquiry)
 {
     ARRAY_EACH (measure, inquiry->measures->all) {
         for (const struct miss_event *event = miss_events; event->name; event++) {
-            if (!span_is(perf_event_base(measure->name), event->name) ||
+            if (!event_is(measure->name, span_of(event->name)) ||
                 !has_shares(inquiry->tally, measure))
                 continue;
             struct witness witness = witness_for(inquiry, event, measure);

@@ -12,7 +12,7 @@ static double value_of(const struct counter *counter)
 static double seconds_in(struct counter_run run, const char *name)
 {
     const struct counter *counter = counter_named(run, name);
-    return counter ? value_of(counter) * seconds_per(counter->unit) : 0;
+    return counter ? value_of(counter) * event_seconds_per(counter->unit) : 0;
 }
 
 static double cpu_seconds(struct counter_run run)
@@ -39,7 +39,7 @@ static void seek_stalls(struct inquiry *inquiry, struct counter_run run, struct 
     for (const struct miss_event *event = miss_events; event->name && cycles > 0; event++) {
         const struct counter *counter = counter_named(run, event->name);
         double misses = value_of(counter), tries = value_of(counter_named(run, event->tries));
-        double share = MIN(misses * (double)miss_penalty(event->priced_as) / cycles, 1);
+        double share = MIN(misses * event_type_of(span_of(event->name))->penalty / cycles, 1);
         if (event->kind != kind || share <= worst.share || cycles < LEAST_CYCLES)
             continue;
         worst.share = share;
@@ -92,9 +92,9 @@ static double profiled_seconds(const struct profile *profile)
 {
     for (uint32_t i = 0; profile && i < profile->events.count; i++) {
         const struct event *event = &profile->events.at[i];
-        if (seconds_per(event->unit) > 0)
+        if (event_seconds_per(event->unit) > 0)
             return decimal_to_double((struct decimal){event->total, event->scale}) *
-                   seconds_per(event->unit);
+                   event_seconds_per(event->unit);
     }
     return 0;
 }

@@ -1,0 +1,77 @@
+/* events.h: the catalogue of events: what a name means, and what can be derived from it.
+ * All results are constants, or point into the argument. */
+#pragma once
+
+#include "parsers/base/span.h"
+
+enum event_role {
+    ROLE_UNKNOWN,
+    ROLE_CLOCK, /* perf's CPU time, whichever clock gave it. */
+    ROLE_CYCLES,
+    ROLE_INSTRUCTIONS,
+    ROLE_SAMPLES,
+    ROLE_ATTEMPTS, /* Accesses or branches, be they hits or misses. */
+    ROLE_CACHE_MISSES,
+    ROLE_MISPREDICTS,
+};
+
+/* Which of the figures at hand add up, across places and across shards. */
+enum measure_kind {
+    MEASURE_EVENT,
+    MEASURE_SUM,     /* A weighted sum of events, so it adds up as they do. */
+    MEASURE_PERCENT, /* One sum over another, which does not add up. */
+    MEASURE_RATIO,
+};
+
+/* What one miss is taken to cost, in cycles. */
+enum {
+    PENALTY_NEAR = 10, /* In a first-level cache, or of a branch. */
+    PENALTY_FAR = 100, /* In the last level. */
+};
+
+struct event_type {
+    const char *name;
+    enum event_role role;
+    const char *meaning; /* Shown beside a name that does not speak for itself; or NULL. */
+    const char *noun;    /* As in "40% of CPU time"; or NULL, if the meaning or the name will do. */
+    const char *alias;   /* Or NULL. */
+    bool simulated;      /* Valgrind's: its name takes no modifiers, and it enters CEst. */
+
+    /* These are for misses. */
+    bool leads; /* Of a tool's misses, the one to show if there is room for only one. */
+    int penalty;
+    const char *tries;    /* The event that counts hits and misses alike, or NULL. */
+    const char *attempts; /* What that counts: "reads". */
+    const char *deeper;   /* Those of them that miss the last level too, or NULL. */
+};
+
+/* By name or alias, whatever the modifiers. An unknown name has ROLE_UNKNOWN and the name "". */
+const struct event_type *event_type_of(struct span name);
+/* Steps through the catalogue, starting from NULL. NULL after the last. */
+const struct event_type *event_next_type(const struct event_type *type);
+/* Whether a profile's name is, whatever its modifiers, the catalogue's `wanted`. */
+bool event_is(const char *name, struct span wanted);
+bool event_is_clock(struct span name);
+/* Whether two of perf's names have one PMU and the same modifiers, and so count the same code. */
+bool event_scopes_agree(const char *a, const char *b);
+
+/* The seconds in one unit of time, or 0 for any other unit. */
+double event_seconds_per(const char *unit);
+
+/* Instructions plus each simulated miss at its penalty. */
+#define EVENT_ESTIMATED_CYCLES "CEst"
+
+enum ratio_use {
+    RATIO_OF_PLACES = 1, /* Of costs that have a place in the code. */
+    RATIO_OF_RUNS = 2,   /* Of whole-run counters. Each side is then one event. */
+};
+
+struct event_ratio {
+    const char *name, *meaning;
+    enum measure_kind kind;
+    unsigned uses;            /* enum ratio_use */
+    const char *over, *under; /* Events to sum, between spaces. All must be there. */
+};
+
+/* Steps through the ratios of one use in the order of outputs, as event_next_type does. */
+const struct event_ratio *event_next_ratio(const struct event_ratio *ratio, enum ratio_use use);
