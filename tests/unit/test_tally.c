@@ -60,7 +60,7 @@ static void assert_inclusive(const struct tally *tally, const char *name, int64_
 {
     uint32_t id = function_named(tally, name);
     assert_int_equal(costs_read(&tally->function_inclusive, id)[0], cost);
-    assert_int_equal(tally->functions.at[id].estimated_by, estimated);
+    assert_int_equal(part_set_bits(tally->functions.at[id].estimated_by), estimated);
 }
 
 static uint32_t line_in(const struct tally *tally, const char *path, uint32_t number)

@@ -80,7 +80,7 @@ static uint32_t sum_one(struct arena *arena, const struct tally *tally,
     struct entry total = entries[0];
     struct neighbour *neighbour = &total.neighbour;
     neighbour->costs = arena_alloc(arena, tally->columns.count, sizeof(int64_t));
-    int64_t by_part[TOOL_COUNT] = {0};
+    int64_t *by_part = arena_alloc(arena, tally->parts.count, sizeof *by_part);
     uint32_t used = 0;
     for (; used < count && entries[used].neighbour.function == neighbour->function; used++) {
         uint32_t id = entries[used].call;
@@ -152,13 +152,10 @@ struct neighbours graph_callees_among(struct arena *arena, const struct tally *t
     return sum_calls(arena, tally, measure, calls.at, 0, calls.count, false);
 }
 
-uint8_t neighbour_estimated_by(const struct tally *tally, const struct neighbour *call)
+const struct part_set *neighbour_estimated_by(const struct tally *tally,
+                                              const struct neighbour *call)
 {
-    uint8_t parts = 0;
-    for (uint32_t part = 0; call->recursive && part < tally->parts.count; part++)
-        if (!tally->parts.at[part].profile->stacks.count)
-            parts |= (uint8_t)(1U << part);
-    return parts;
+    return call->recursive ? tally->without_stacks : NULL;
 }
 
 bool neighbour_is_incidental(const struct tally *tally, const struct neighbour *callee)

@@ -39,8 +39,9 @@ struct neighbours graph_callees_at(struct arena *arena, const struct tally *tall
 struct neighbours graph_callees_among(struct arena *arena, const struct tally *tally,
                                       const struct measure *measure, struct id_list calls);
 
-/* A bit for each part in which the call's cost is an estimate, as arcs count recursion again. */
-uint8_t neighbour_estimated_by(const struct tally *tally, const struct neighbour *call);
+/* The parts in which the call's cost is an estimate, as arcs count recursion again. */
+const struct part_set *neighbour_estimated_by(const struct tally *tally,
+                                              const struct neighbour *call);
 
 /* Whether this is the loader binding a symbol, or an interrupt, at no notable cost. */
 bool neighbour_is_incidental(const struct tally *tally, const struct neighbour *callee);

@@ -6,14 +6,6 @@ struct sort_key {
     uint32_t line, position;
 };
 
-static uint8_t parts_with_inclusive(const struct tally *tally)
-{
-    unsigned bits = 0;
-    for (uint32_t p = 0; p < tally->parts.count; p++)
-        bits |= (unsigned)tally->parts.at[p].has_inclusive << p;
-    return (uint8_t)bits;
-}
-
 struct ranked ranking_function(const struct tally *tally, const struct measure *measure,
                                uint32_t id)
 {
@@ -26,27 +18,16 @@ struct ranked ranking_function(const struct tally *tally, const struct measure *
         .object = function->object,
         .self = costs_read(&tally->function_self, id),
         .inclusive = costs_read(&tally->function_inclusive, id),
-        .inclusive_known = (uint8_t)(parts_with_inclusive(tally) |
-                                     (function->only_inlined ? function->seen_by : 0)),
+        .inclusive_known = function->inclusive_known,
         .estimated_by = function->estimated_by,
         .calls = tally_call_count(tally, &tally->function_calls, id, measure->column),
     };
-}
-
-/* Without call data, a line that inlines code still has the cost of that code. */
-static uint8_t parts_adding_to(const struct tally *tally, const struct ranked *row)
-{
-    unsigned bits = 0;
-    for (uint32_t i = 0; i < tally->columns.count; i++)
-        bits |= (unsigned)(row->inclusive[i] != row->self[i]) << tally->columns.at[i].part;
-    return (uint8_t)bits;
 }
 
 static void add_lines(struct ranking *ranking, const struct tally *tally,
                       const struct measure *measure)
 {
     uint32_t *owners = tally_line_owners(tally, measure->column);
-    uint8_t known = parts_with_inclusive(tally);
     for (uint32_t id = 0; id < tally->lines.count; id++) {
         const struct tally_line *line = &tally->lines.at[id];
         struct ranked row = {
@@ -57,11 +38,9 @@ static void add_lines(struct ranking *ranking, const struct tally *tally,
             .object = tally->functions.at[owners[id]].object,
             .self = costs_read(&tally->line_self, id),
             .inclusive = costs_read(&tally->line_inclusive, id),
-            .inclusive_known = known,
+            .inclusive_known = line->inclusive_known,
             .estimated_by = line->estimated_by,
         };
-        if (line->inlines)
-            row.inclusive_known |= parts_adding_to(tally, &row);
         ARRAY_PUSH(*ranking, row);
     }
     free(owners);
@@ -72,10 +51,6 @@ static void add_groups(struct ranking *ranking, const struct tally *tally, enum 
     const struct costs *self = by == BY_FILE ? &tally->file_self : &tally->object_self;
     const struct costs *inclusive =
         by == BY_FILE ? &tally->file_inclusive : &tally->object_inclusive;
-    /* Files call each other back and forth, which arcs cannot untangle. */
-    unsigned from_arcs = 0;
-    for (uint32_t p = 0; p < tally->parts.count; p++)
-        from_arcs |= (unsigned)(tally->parts.at[p].profile->arcs.count > 0) << p;
     for (uint32_t id = 0; id < self->rows; id++) {
         struct ranked row = {
             .id = id,
@@ -83,8 +58,9 @@ static void add_groups(struct ranking *ranking, const struct tally *tally, enum 
             .object = by == BY_OBJECT ? id : UNKNOWN,
             .self = costs_read(self, id),
             .inclusive = costs_read(inclusive, id),
-            .inclusive_known = tally->flags & TALLY_GROUPS ? parts_with_inclusive(tally) : 0,
-            .estimated_by = (uint8_t)from_arcs,
+            .inclusive_known = tally->flags & TALLY_GROUPS ? tally->with_inclusive : NULL,
+            /* Files call each other back and forth, which arcs cannot untangle. */
+            .estimated_by = tally->with_arcs,
         };
         ARRAY_PUSH(*ranking, row);
     }

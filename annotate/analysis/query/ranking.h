@@ -20,8 +20,8 @@ struct ranked {
     uint32_t id;                           /* In its table. 0 is the unattributed cost. */
     uint32_t function, file, line, object; /* Those that apply; the rest are 0. */
     const int64_t *self, *inclusive;       /* Rows of the tally. */
-    uint8_t inclusive_known, estimated_by; /* A bit for each part. */
-    int64_t calls;                         /* 0 if unknown. */
+    const struct part_set *inclusive_known, *estimated_by;
+    int64_t calls; /* 0 if unknown. */
 };
 
 struct ranking {
@@ -38,8 +38,8 @@ struct ranking ranking_of(const struct tally *tally, const struct measure *measu
 struct ranked ranking_function(const struct tally *tally, const struct measure *measure,
                                uint32_t id);
 
-static inline bool ranking_has_part(uint8_t bits, const struct tally *tally,
+static inline bool ranking_has_part(const struct part_set *parts, const struct tally *tally,
                                     const struct measure *measure)
 {
-    return bits >> tally->columns.at[measure->column].part & 1;
+    return part_set_has(parts, tally->columns.at[measure->column].part);
 }

@@ -80,12 +80,12 @@ static void choose_few(const struct selection *selection, uint32_t most, bool *c
             bids,
             (struct bid){measure, measure == selection->rank ? 2 : worth_of(measures, measure)});
     ARRAY_SORT(bids, worthiest_first);
-    unsigned parts_shown = 0;
+    bool *part_shown = memory_zeroed(measures->tally->parts.count, sizeof *part_shown);
     uint32_t count = 0;
     ARRAY_EACH (bid, bids) {
-        unsigned bit = 1U << part_of(measures, bid->measure);
-        if (!(parts_shown & bit) && measure_adds_up(bid->measure)) {
-            parts_shown |= bit;
+        bool *shown = &part_shown[part_of(measures, bid->measure)];
+        if (!*shown && measure_adds_up(bid->measure)) {
+            *shown = true;
             chosen[bid->measure - measures->all.at] = true;
             count++;
         }
@@ -97,6 +97,7 @@ static void choose_few(const struct selection *selection, uint32_t most, bool *c
             count++;
         }
     }
+    free(part_shown);
     free(bids.at);
 }
 

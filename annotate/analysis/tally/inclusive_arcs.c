@@ -40,7 +40,7 @@ static void add_function_costs(struct tally *tally, const struct part *part)
         tally_add_counts(tally_part_row(part, &tally->function_inclusive, function),
                          costs_read(&flow.costs, node), width);
         if (flow.capped[node] || (flow.in_cycle[node] && !marks_recursion))
-            tally->functions.at[function].estimated_by |= part_bit(tally, part);
+            part_add_to(tally, part, &tally->functions.at[function].estimated_by);
     }
     flow_free(&flow);
 }
@@ -185,7 +185,7 @@ static void add_calls(struct tally *tally, struct call_index *calls, const struc
         const struct arc *arc = &profile->arcs.at[id];
         uint32_t row =
             calls_row(tally, calls, part, arc->site, part->functions[arc->callee], false);
-        costs_write(&tally->call_counts, row)[part - tally->parts.at] += arc->count;
+        costs_write(&tally->call_counts, row)[part->place] += arc->count;
         tally->calls.at[row].recursive |= recursive_arcs[id];
         add_to_bounds(&bounds, row, costs_read(&profile->arc_costs, id), recursive_arcs[id],
                       part_is_reentered(profile, arc->site));

@@ -2,6 +2,7 @@
  * matched by stem, and then by whatever else both sides know. A doubtful match is no match. */
 #include "annotate/analysis/tally/join_functions.h"
 
+#include "annotate/analysis/tally/part.h"
 #include "annotate/symbols/names/demangle.h"
 #include "annotate/symbols/names/spelling.h"
 #include "parsers/model/ownership.h"
@@ -48,8 +49,8 @@ struct row {
 };
 
 struct stem {
-    uint32_t newest; /* In `placed`. */
-    uint8_t seen_by;
+    uint32_t newest;              /* In `placed`. */
+    const struct part *last_part; /* To have a function with it. */
 };
 
 struct row_start {
@@ -67,7 +68,6 @@ struct joiner {
 
     /* Of the part in hand. */
     struct part *part;
-    uint8_t part_bit;
     struct pair_set own_files;
     ARRAY(struct row_start) starts; /* Of the rows that came before it. */
     struct index start_index;
@@ -184,9 +184,10 @@ static uint32_t best_row(const struct joiner *joiner, const struct candidate *ca
     for (uint32_t id = joiner->stems.at[candidate->stem].newest; id != NO_ID;
          id = joiner->placed.at[id].next) {
         const struct candidate *placed = &joiner->placed.at[id];
-        uint64_t score = joiner->tally->functions.at[placed->row].seen_by & joiner->part_bit
-                             ? score_within_part(joiner, placed, candidate)
-                             : score_across_parts(joiner, candidate, placed->row);
+        uint64_t score =
+            part_set_has(joiner->tally->functions.at[placed->row].seen_by, joiner->part->place)
+                ? score_within_part(joiner, placed, candidate)
+                : score_across_parts(joiner, candidate, placed->row);
         if (score >= *best_score && (score > *best_score || placed->row != best))
             best = score > *best_score ? placed->row : NO_ID;
         *best_score = MAX(*best_score, score);
@@ -200,8 +201,9 @@ static bool may_be_alias(const struct joiner *joiner, const struct candidate *ca
 {
     const struct tally_function *row = &joiner->tally->functions.at[id];
     uint32_t stem = joiner->placed.at[joiner->rows.at[id].first].stem;
-    return !((row->seen_by | joiner->stems.at[stem].seen_by) & joiner->part_bit) &&
-           !row->only_inlined && row->file == candidate->function.file &&
+    return !part_set_has(row->seen_by, joiner->part->place) &&
+           joiner->stems.at[stem].last_part != joiner->part && !row->only_inlined &&
+           row->file == candidate->function.file &&
            (row->object == candidate->function.object || row->object == UNKNOWN);
 }
 
@@ -291,7 +293,7 @@ static void add_to_row(struct joiner *joiner, const struct candidate *candidate)
     if (!has_parameters(state->plain_name) && has_parameters(candidate->plain_name))
         state->plain_name = candidate->plain_name;
     row->only_inlined = row->only_inlined && own->only_inlined;
-    row->seen_by |= joiner->part_bit;
+    part_add_to(joiner->tally, joiner->part, &row->seen_by);
 }
 
 static void place(struct joiner *joiner, struct candidate *candidate)
@@ -334,7 +336,7 @@ static struct candidate candidate_for(struct joiner *joiner, uint32_t id, bool o
         strings_id(&joiner->stem_names, span_of(alone ? name : name_stem(&tally->arena, name)));
     if (stem == joiner->stems.count)
         ARRAY_PUSH(joiner->stems, (struct stem){.newest = NO_ID});
-    joiner->stems.at[stem].seen_by |= joiner->part_bit;
+    joiner->stems.at[stem].last_part = joiner->part;
     return (struct candidate){
         .part = joiner->part,
         .id = id,
@@ -466,7 +468,6 @@ void join_functions(struct tally *tally)
             if (part->profile->tool != tool)
                 continue;
             joiner.part = part;
-            joiner.part_bit = (uint8_t)(1U << (part - tally->parts.at));
             join_part(&joiner);
         }
     }

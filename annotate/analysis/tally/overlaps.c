@@ -90,10 +90,10 @@ void overlaps_mark(struct tally *tally, const struct part *part)
     /* The flow of calls has judged those functions that are only ever real. */
     for (uint32_t id = 1; id < tally->functions.count; id++)
         if (overlaps.functions[id].inlined && may_overlap(&overlaps.functions[id]))
-            tally->functions.at[id].estimated_by |= part_bit(tally, part);
+            part_add_to(tally, part, &tally->functions.at[id].estimated_by);
     for (uint32_t id = 1; id < tally->lines.count; id++)
         if (may_overlap(&overlaps.lines[id]))
-            tally->lines.at[id].estimated_by |= part_bit(tally, part);
+            part_add_to(tally, part, &tally->lines.at[id].estimated_by);
     free(overlaps.heights);
     free(overlaps.functions);
     free(overlaps.lines);

@@ -4,9 +4,10 @@
 #include "annotate/analysis/tally/tables.h"
 #include "parsers/base/cycles.h"
 
-static inline uint8_t part_bit(const struct tally *tally, const struct part *part)
+static inline void part_add_to(struct tally *tally, const struct part *part,
+                               const struct part_set **set)
 {
-    return (uint8_t)(1U << (part - tally->parts.at));
+    *set = part_set_with(&tally->arena, *set, part->place);
 }
 
 static inline uint32_t part_real_function(const struct part *part, uint32_t location)

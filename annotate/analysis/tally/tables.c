@@ -13,6 +13,7 @@ static void add_part(struct tally *tally, const struct profile *profile)
 {
     struct part part = {
         .profile = profile,
+        .place = tally->parts.count,
         .first_column = tally->columns.count,
         .has_inclusive =
             profile->stacks.count || profile->arc_costs.rows || profile->stated_inclusive.rows,
@@ -30,6 +31,12 @@ static void add_part(struct tally *tally, const struct profile *profile)
                    (struct column){profile, event, tally->parts.count,
                                    counter == NO_ID ? NO_ID : part.first_column + counter});
     }
+    if (part.has_inclusive)
+        part_add_to(tally, &part, &tally->with_inclusive);
+    if (profile->arcs.count)
+        part_add_to(tally, &part, &tally->with_arcs);
+    if (!profile->stacks.count)
+        part_add_to(tally, &part, &tally->without_stacks);
     ARRAY_PUSH(tally->parts, part);
 }
 
@@ -79,7 +86,7 @@ static void add_self_costs(struct tally *tally, const struct part *part)
         }
     }
     ARRAY_EACH (arc, profile->arcs)
-        costs_write(&tally->function_calls, part->functions[arc->callee])[part - tally->parts.at] +=
+        costs_write(&tally->function_calls, part->functions[arc->callee])[part->place] +=
             arc->count;
 }
 
@@ -115,9 +122,9 @@ static void add_inclusive_costs(struct tally *tally)
         if (!part->profile->inclusive_is_estimated)
             continue;
         ARRAY_EACH (function, tally->functions)
-            function->estimated_by |= part_bit(tally, part);
+            part_add_to(tally, part, &function->estimated_by);
         ARRAY_EACH (line, tally->lines)
-            line->estimated_by |= part_bit(tally, part);
+            part_add_to(tally, part, &line->estimated_by);
     }
     calls_sort(tally, &calls);
     keep_in_range(tally, &tally->object_inclusive, &tally->object_self);
@@ -125,6 +132,24 @@ static void add_inclusive_costs(struct tally *tally)
     keep_in_range(tally, &tally->function_inclusive, &tally->function_self);
     keep_in_range(tally, &tally->line_inclusive, &tally->line_self);
     keep_in_range(tally, &tally->call_costs, NULL);
+}
+
+/* Even without call data, inlined code has a cost, and so has a line that inlines it. */
+static void find_who_knows_inclusive(struct tally *tally)
+{
+    ARRAY_EACH (function, tally->functions) {
+        function->inclusive_known = tally->with_inclusive;
+        ARRAY_EACH (part, tally->parts)
+            if (function->only_inlined && part_set_has(function->seen_by, part->place))
+                part_add_to(tally, part, &function->inclusive_known);
+    }
+    for (uint32_t id = 0; id < tally->lines.count; id++) {
+        struct tally_line *line = &tally->lines.at[id];
+        line->inclusive_known = tally->with_inclusive;
+        for (uint32_t i = 0; line->inlines && i < tally->columns.count; i++)
+            if (costs_read(&tally->line_inclusive, id)[i] != costs_read(&tally->line_self, id)[i])
+                part_add_to(tally, tally_part_of(tally, i), &line->inclusive_known);
+    }
 }
 
 struct tally *tally_new(const struct study *study, unsigned flags)
@@ -143,6 +168,7 @@ struct tally *tally_new(const struct study *study, unsigned flags)
     ARRAY_EACH (part, tally->parts)
         add_self_costs(tally, part);
     add_inclusive_costs(tally);
+    find_who_knows_inclusive(tally);
     return tally;
 }
 

@@ -5,6 +5,7 @@
  * to no known place, so each table of self costs adds up to the totals. Does no I/O. */
 #pragma once
 
+#include "annotate/analysis/tally/part_set.h"
 #include "parsers/model/study.h"
 
 /* One event of one profile. */
@@ -18,6 +19,7 @@ struct column {
 /* One profile, and where its records went. */
 struct part {
     const struct profile *profile;
+    uint32_t place; /* In the study, and in `parts`. */
     uint32_t first_column;
     bool has_inclusive; /* It has stacks, or arcs with costs. */
     bool has_call_counts;
@@ -41,17 +43,18 @@ struct tally_function {
     const char *raw_name; /* As the first profile to name it gives it. */
     const char *name;     /* Readable and whole; or raw, with TALLY_RAW_NAMES. */
     uint32_t file, line, object;
-    bool only_inlined;               /* It has no self cost: that is the real function's. */
-    uint8_t seen_by;                 /* A bit for each part that names it. */
-    uint8_t estimated_by;            /* A bit for each part whose inclusive cost is an estimate. */
-    uint32_t first_site, site_count; /* In `sites`. */
+    bool only_inlined;                      /* It has no self cost: that is the real function's. */
+    uint32_t first_site, site_count;        /* In `sites`. */
+    const struct part_set *seen_by;         /* The parts that name it, */
+    const struct part_set *inclusive_known; /* those that know its inclusive cost, */
+    const struct part_set *estimated_by;    /* and those in which that is an estimate. */
 };
 
 /* A source line that has cost, or calls or inlines something. Sorted by file and number. */
 struct tally_line {
     uint32_t file, number;
-    uint8_t estimated_by;
     bool inlines; /* So its inclusive cost means something even without call data. */
+    const struct part_set *inclusive_known, *estimated_by; /* As for a function. */
 };
 
 /* The share of one real function in one line. Sorted by function and line. */
@@ -72,6 +75,7 @@ struct call {
 struct tally {
     const struct study *study;
     ARRAY(struct part) parts;
+    const struct part_set *with_inclusive, *with_arcs, *without_stacks;
     ARRAY(struct column) columns;
     int64_t *totals;
 

@@ -86,7 +86,7 @@ static uint32_t add_mention(struct path_evidence *known, struct profile *profile
     if (id >= known->paths.count)
         ARRAY_PUSH(known->paths, (struct evidence){.path = path, .saved = profile->saved});
     struct evidence *evidence = &known->paths.at[id];
-    evidence->tools |= 1U << profile->tool;
+    ARRAY_PUSH(evidence->profiles, known->profile_count);
     evidence->recorded_at = MAX(evidence->recorded_at, profile->recorded_at);
     ARRAY_PUSH(known->mentions, (struct mention){profile, file, id, 0});
     return known->mentions.count - 1;
@@ -144,8 +144,8 @@ static void gather_profile(struct path_evidence *known, struct profile *profile)
 struct path_evidence evidence_gather(struct study *study)
 {
     struct path_evidence known = {0};
-    ARRAY_EACH (profile, study->profiles)
-        gather_profile(&known, *profile);
+    for (; known.profile_count < study->profiles.count; known.profile_count++)
+        gather_profile(&known, study->profiles.at[known.profile_count]);
     ARRAY_EACH (evidence, known.paths)
         evidence->system = ownership_is_library_path(evidence->path) ||
                            (evidence->in_system_object && !evidence->in_own_object);
@@ -154,11 +154,22 @@ struct path_evidence evidence_gather(struct study *study)
 
 void evidence_free(struct path_evidence *known)
 {
+    ARRAY_EACH (evidence, known->paths)
+        free(evidence->profiles.at);
     free(known->paths.at);
     free(known->mentions.at);
     strings_free(&known->keys);
     strings_free(&known->words);
     arena_free(&known->arena);
+}
+
+bool evidence_shares_profile(const struct evidence *a, const struct evidence *b)
+{
+    ARRAY_EACH (one, a->profiles)
+        ARRAY_EACH (other, b->profiles)
+            if (*one == *other)
+                return true;
+    return false;
 }
 
 static bool holds_word(const char *text, const char *word)

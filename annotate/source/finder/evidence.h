@@ -10,10 +10,10 @@ enum {
 
 /* One path, pooled over the profiles that name it. */
 struct evidence {
-    const char *path; /* Normalised. */
-    bool saved;       /* It comes from a saved run. */
-    bool system;      /* The path, or every object built from it, belongs to the system. */
-    unsigned tools;   /* A bit for each tool that names it. */
+    const char *path;        /* Normalised. */
+    bool saved;              /* It comes from a saved run. */
+    bool system;             /* The path, or every object built from it, belongs to the system. */
+    struct id_list profiles; /* The places in the study of those that name it. */
     uint32_t last_line;
     int64_t recorded_at;               /* The latest of its profiles', or 0. */
     const char *names[EVIDENCE_NAMES]; /* Words that name functions it defines. */
@@ -32,6 +32,7 @@ struct mention {
 struct path_evidence {
     ARRAY(struct evidence) paths;
     ARRAY(struct mention) mentions;
+    uint32_t profile_count; /* Of those gathered. */
     struct strings keys, words;
     struct arena arena;
 };
@@ -39,6 +40,9 @@ struct path_evidence {
 /* The result points into the study. The caller frees it. */
 struct path_evidence evidence_gather(struct study *study);
 void evidence_free(struct path_evidence *known);
+
+/* Whether one profile names both paths. */
+bool evidence_shares_profile(const struct evidence *a, const struct evidence *b);
 
 /* How many of the names the text holds. */
 uint32_t evidence_names_in(const struct evidence *evidence, const char *text);

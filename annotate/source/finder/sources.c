@@ -220,7 +220,7 @@ static bool is_other_spelling(const struct evidence *evidence, const struct verd
 {
     if (verdict->candidate.whole)
         return true;
-    bool other_tools = !(evidence->tools & stronger->tools);
+    bool other_tools = !evidence_shares_profile(evidence, stronger);
     int signs = verdict->candidate.covered +
                 (verdict->candidate.covered && verdict->candidate.suffix > 1) +
                 is_confirmed(evidence, verdict) + other_tools;

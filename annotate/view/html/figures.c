@@ -131,7 +131,7 @@ const char *figures_counts(struct arena *arena, const struct tally *tally, const
 }
 
 static void add_cells(struct value *row, struct figure_columns columns, const int64_t *costs,
-                      bool subordinate, uint8_t estimated_by)
+                      bool subordinate, const struct part_set *estimated_by)
 {
     const struct plan *plan = columns.plan;
     struct arena *arena = value_arena(row);
@@ -147,7 +147,7 @@ static void add_cells(struct value *row, struct figure_columns columns, const in
 }
 
 static void add_marked_share(struct value *row, const struct plan *plan, const int64_t *costs,
-                             uint8_t estimated_by)
+                             const struct part_set *estimated_by)
 {
     const struct measure *rank = plan->selection->rank;
     struct arena *arena = value_arena(row);
@@ -179,10 +179,10 @@ void figures_add_share(struct value *row, const struct plan *plan, const int64_t
 void figures_add_call(struct value *row, struct figure_columns columns,
                       const struct neighbour *call)
 {
-    uint8_t estimated_by = neighbour_estimated_by(columns.plan->tally, call);
+    const struct part_set *estimated_by = neighbour_estimated_by(columns.plan->tally, call);
     add_cells(row, columns, call->costs, true, estimated_by);
     add_marked_share(row, columns.plan, call->costs, estimated_by);
-    value_add_int(row, "estimated_by", estimated_by);
+    value_add_int(row, "estimated_by", part_set_bits(estimated_by));
 }
 
 void figures_add_tokens(struct value *row, struct highlighter *highlighter, struct span line,

@@ -99,8 +99,8 @@ static void add_inclusive(struct table *table, struct value *to, const struct ra
                      measure_count(rank, row->inclusive) != measure_count(rank, row->self);
     value_add_text(to, "inclusive_counts",
                    row->inclusive_known ? figures_counts(arena, table->tally, row->inclusive) : "");
-    value_add_int(to, "known_by", row->inclusive_known);
-    value_add_int(to, "estimated_by", row->estimated_by);
+    value_add_int(to, "known_by", part_set_bits(row->inclusive_known));
+    value_add_int(to, "estimated_by", part_set_bits(row->estimated_by));
     value_add_printf(to, "inclusive", "%s%s", estimated && share >= 0.0005 ? "~" : "",
                      share != 0 ? number_percent(arena, share) : "");
     value_add_double(to, "inclusive_bar", fmin(fabs(share), 1) * 100, 1);

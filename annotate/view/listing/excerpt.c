@@ -104,7 +104,7 @@ struct row {
     enum row_kind kind;
     const char *text;
     const int64_t *costs; /* Or NULL. */
-    uint8_t estimated_by;
+    const struct part_set *estimated_by;
     const char *number; /* Or NULL. */
 };
 

@@ -27,7 +27,7 @@ static void narrow(struct ranking *lines, const struct scope *scope)
     ARRAY_EACH (row, *lines) {
         if (uses[row->id].shared) {
             row->self = costs_read(&scope->line_costs, row->id);
-            row->inclusive_known = 0;
+            row->inclusive_known = NULL;
             row->function = row->id == UNKNOWN ? UNKNOWN : uses[row->id].function;
         }
         if (uses[row->id].selected)

@@ -56,8 +56,9 @@ struct string_list phrases_of_function(struct arena *arena, const struct selecti
     return phrases;
 }
 
-const char *phrase_estimate(struct arena *arena, const char *figure, uint8_t estimated_by,
-                            const struct tally *tally, const struct measure *measure)
+const char *phrase_estimate(struct arena *arena, const char *figure,
+                            const struct part_set *estimated_by, const struct tally *tally,
+                            const struct measure *measure)
 {
     bool marks =
         figure && *figure && *figure != '<' && ranking_has_part(estimated_by, tally, measure);

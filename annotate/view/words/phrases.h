@@ -12,9 +12,10 @@ struct string_list phrases_of_function(struct arena *arena, const struct selecti
 struct string_list phrases_of_shares(struct arena *arena, const struct selection *selection,
                                      const int64_t *self, struct look look);
 
-/* A figure with "~" before it, if the measure's part has its bit set. Keeps NULL and "". */
-const char *phrase_estimate(struct arena *arena, const char *figure, uint8_t estimated_by,
-                            const struct tally *tally, const struct measure *measure);
+/* A figure with "~" before it, if the measure's part is among those. Keeps NULL and "". */
+const char *phrase_estimate(struct arena *arena, const char *figure,
+                            const struct part_set *estimated_by, const struct tally *tally,
+                            const struct measure *measure);
 
 /* "3 calls", "inlined", "3 calls, recursive", or "". */
 const char *phrase_of_call(struct arena *arena, const struct neighbour *call);
