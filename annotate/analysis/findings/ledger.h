@@ -2,7 +2,7 @@
  * it or caused it. Every count is charged once. */
 #pragma once
 
-#include "annotate/analysis/findings/owners.h"
+#include "annotate/analysis/findings/causes.h"
 #include "annotate/analysis/findings/seek.h"
 
 struct charge {

@@ -1,4 +1,4 @@
-#include "annotate/analysis/findings/owners.h"
+#include "annotate/analysis/findings/causes.h"
 
 #include "annotate/symbols/names/demangle.h"
 #include "annotate/symbols/names/spelling.h"
