@@ -2,27 +2,15 @@
  * value that they are added to. */
 #pragma once
 
+#include "annotate/analysis/query/place_wording.h"
 #include "annotate/analysis/query/selection.h"
 #include "annotate/view/data/value.h"
-
-#define UNATTRIBUTED "(unattributed)"
 
 /* How figures and names are written. */
 struct look {
     bool exact;   /* Every digit. */
     size_t width; /* Columns to stay within, or 0 for no limit. */
 };
-
-/* In at most `width` columns, unless that is 0 or the tally has raw names. */
-const char *wording_function(struct arena *arena, const struct tally *tally, uint32_t function,
-                             size_t width);
-/* "grid.c:14", or "grid.c" for line 0, or "" for no file. */
-const char *wording_place(struct arena *arena, const struct tally *tally, uint32_t file,
-                          uint32_t line);
-const char *wording_object(const struct tally *tally, uint32_t object);
-
-/* Ends `text` with "..." if it would take more than `width` columns. 0 means no limit. */
-const char *wording_clipped(struct arena *arena, struct span text, size_t width);
 
 /* heat (0 to 5), marker, and hot, hotter and hottest: true for heat 3, 4 and 5 alone. */
 void wording_add_heat(struct value *to, double share);
