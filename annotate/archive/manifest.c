@@ -84,7 +84,7 @@ void manifest_add(struct members *members, const struct study *study)
     struct xml_out out;
     xml_out_begin(&out, &bytes, MANIFEST_ROOT);
     xml_put(&out, "writer", "linelight " LINELIGHT_VERSION);
-    provenance_write(&out, &study->provenance);
+    provenance_write(&out, study);
     write_build_ids(&out, study);
     ARRAY_EACH (member, members->list)
         write_member(&out, member);

@@ -13,7 +13,7 @@ extern const struct option option_input_format, option_source_dir, option_map_pa
 extern const struct option option_jobs, option_old_source_dir, option_old_binary;
 extern const struct option option_notes, option_title, option_source_url;
 
-/* For a command that calls load_study. */
+/* For a command that calls input_load. */
 #define INPUT_OPTIONS                                                                              \
     &option_source_dir, &option_map_path, &option_binary, &option_input_format, &option_raw_names, \
         &option_jobs, &option_strict

@@ -1,11 +1,11 @@
 #include "annotate/cli/reporting.h"
 
 #include "annotate/cli/arguments.h"
+#include "annotate/cli/input.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/site.h"
 #include "annotate/export/dot.h"
 #include "annotate/host/provenance.h"
-#include "annotate/load/inputs.h"
 #include "annotate/render/graphviz.h"
 #include "annotate/render/prose/html.h"
 #include "annotate/render/prose/lines.h"
@@ -71,7 +71,7 @@ static bool start(struct report *report, const struct study *study, enum form fo
     struct string_list events = argument_values(invocation, &option_event);
     bool markdown = form == FORM_MARKDOWN;
     report->templates = output_templates(invocation);
-    report->tally = tally_new(study, TALLY_CALLS | TALLY_GROUPS | name_flags(invocation));
+    report->tally = tally_new(study, TALLY_CALLS | TALLY_GROUPS | input_name_flags(invocation));
     if (!report->templates || !read_source_url(report) ||
         !selection_make(&report->selection, report->tally, &events,
                         markdown ? MARKDOWN_COLUMNS : HTML_COLUMNS, invocation->diag))
@@ -198,7 +198,7 @@ bool reporting_write_site(struct invocation *invocation, const struct study *stu
 {
     struct report report = {.invocation = invocation};
     struct website site = {.folder = folder, .progress = invocation->progress};
-    bool ok = load_jobs(invocation, &site.jobs) && start(&report, study, FORM_SITE) &&
+    bool ok = input_jobs(invocation, &site.jobs) && start(&report, study, FORM_SITE) &&
               output_allowed(invocation);
     if (ok) {
         site.plan = report.plan;

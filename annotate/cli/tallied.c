@@ -8,9 +8,9 @@ bool tallied_load(struct invocation *invocation, struct tallied_needs how, struc
     *tallied = (struct tallied){0};
     struct load load = {
         .inputs = invocation->operands, .detail = how.detail, .wants_sources = how.wants_sources};
-    if (!load_study(invocation, &load, &tallied->study))
+    if (!input_load(invocation, load, &tallied->study))
         return false;
-    tallied->tally = tally_new(&tallied->study, how.tally_flags | name_flags(invocation));
+    tallied->tally = tally_new(&tallied->study, how.tally_flags | input_name_flags(invocation));
     if (how.needs_code && !tallied->tally->columns.count)
         return diag_error(invocation->diag, invocation->operands.at[0], 0,
                           "this holds totals for whole runs, and no costs by function or line; "

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "annotate/analysis/query/selection.h"
-#include "annotate/load/inputs.h"
+#include "annotate/cli/input.h"
 
 struct tallied_needs {
     enum detail detail;

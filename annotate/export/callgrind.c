@@ -130,12 +130,12 @@ static void add_header(const struct exporter *exporter)
     add_facts(profile, out);
     add_line(out, "positions: ", exporter->has_addresses ? "instr line" : "line");
     add_events(profile, out);
-    if (profile->partial)
-        add_line(out, REMARK REMARK_PARTIAL, profile->partial);
+    if (profile_partial(profile))
+        add_line(out, REMARK REMARK_PARTIAL, profile_partial(profile));
     if (profile->inclusive_is_estimated)
         add_line(out, REMARK, REMARK_ESTIMATED);
     if (!profile->arc_costs.rows && !profile->stacks.count)
-        add_line(out, REMARK REMARK_SELF_ONLY, tool_name(profile->tool));
+        add_line(out, REMARK REMARK_SELF_ONLY, profile->producer->name);
     add_totals(exporter, "summary:");
 }
 

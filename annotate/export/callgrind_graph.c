@@ -124,7 +124,7 @@ struct callgrind_graph callgrind_graph_of(const struct profile *profile)
 {
     struct flattening flattening = {
         .profile = profile,
-        .graph = {.flat = profile_new(profile->tool, profile->detail, profile->origin),
+        .graph = {.flat = profile_new(profile->producer, profile->detail, profile->origin),
                   .uncalled = {.width = profile->events.count}},
         .seen_in = memory_zeroed(profile->functions.count, sizeof *flattening.seen_in),
     };

@@ -261,9 +261,9 @@ static void put_profile(struct buffer *out, const struct profile *profile)
         {"counters", profile->counters.count, put_counter},
     };
     start_line(out, NULL, '{');
-    put_text(out, "tool", tool_name(profile->tool));
-    put_text(out, "partial", profile->partial);
-    put_int(out, "skipped_lines", (int64_t)profile->skipped_lines);
+    put_text(out, "tool", profile->producer->name);
+    put_text(out, "partial", profile_partial(profile));
+    put_int(out, "skipped_lines", (int64_t)profile_skipped_lines(profile));
     put_bool(out, "inclusive_is_estimated", profile->inclusive_is_estimated);
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         start_line(out, tables[i].key, '[');
@@ -277,8 +277,9 @@ static void put_profile(struct buffer *out, const struct profile *profile)
     end(out, '}');
 }
 
-static void put_provenance(struct buffer *out, const struct provenance *provenance)
+static void put_provenance(struct buffer *out, const struct study *study)
 {
+    const struct provenance *provenance = &study->provenance;
     start_line(out, "provenance", '{');
     put_text(out, "label", provenance->label);
     put_text(out, "date", provenance->date);
@@ -290,9 +291,9 @@ static void put_provenance(struct buffer *out, const struct provenance *provenan
     if (provenance->has_exit_status)
         put_int(out, "exit_status", provenance->exit_status);
     start(out, "tool_versions", '{');
-    for (int tool = 0; tool < TOOL_COUNT; tool++)
-        if (provenance->tool_versions[tool])
-            put_text(out, tool_name((enum tool)tool), provenance->tool_versions[tool]);
+    for (size_t i = 0; producer_at(i); i++)
+        if (study_version(study, producer_at(i)))
+            put_text(out, producer_at(i)->name, study_version(study, producer_at(i)));
     end(out, '}');
     end(out, '}');
 }
@@ -315,7 +316,7 @@ void export_json(const struct study *study, struct buffer *out)
     put_text(out, "format", "linelight-model");
     put_int(out, "version", FORMAT_VERSION);
     put_text(out, "notes", study->notes);
-    put_provenance(out, &study->provenance);
+    put_provenance(out, study);
     start_line(out, "timings", '[');
     ARRAY_EACH (timing, study->timings)
         put_timing(out, timing);

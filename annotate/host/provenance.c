@@ -75,13 +75,17 @@ static void take_fact(struct study *study, const char **field, const struct prof
 void provenance_complete(struct study *study, struct moment moment)
 {
     struct provenance *provenance = &study->provenance;
+    ARRAY_EACH (run, study->runs) {
+        ARRAY_EACH (profile, run->profiles) {
+            (*profile)->origin = path_basename((*profile)->origin);
+            if (moment.fixed)
+                (*profile)->recorded_at = 0;
+        }
+    }
     ARRAY_EACH (profile, study->profiles) {
-        (*profile)->origin = path_basename((*profile)->origin);
-        if (moment.fixed)
-            (*profile)->recorded_at = 0;
         take_fact(study, &provenance->command, *profile, FACT_COMMAND);
         take_fact(study, &provenance->cpu, *profile, FACT_CPU);
-        take_fact(study, &provenance->tool_versions[(*profile)->tool], *profile, FACT_CREATOR);
+        study_note_version(study, (*profile)->producer, profile_fact(*profile, FACT_CREATOR));
     }
     /* A run that has a date was saved before, perhaps elsewhere and from another commit. */
     if (provenance->date)

@@ -1,7 +1,10 @@
 #include "annotate/load/formats.h"
 
+#include "annotate/load/perf_data.h"
+#include "annotate/symbols/gmon/reader.h"
 #include "parsers/base/buffer.h"
 #include "parsers/formats/folded.h"
+#include "parsers/formats/gprof/gmon.h"
 #include "parsers/formats/gprof/reader.h"
 #include "parsers/formats/line_table/reader.h"
 #include "parsers/formats/near_miss.h"
@@ -10,25 +13,38 @@
 #include "parsers/formats/perf_stat/reader.h"
 #include "parsers/formats/valgrind/cachegrind.h"
 #include "parsers/formats/valgrind/callgrind.h"
+#include "parsers/text/nearest.h"
 
-#include <inttypes.h>
-
+/* A text format has `probe` and `read`, and a binary one `has_magic` and `read_binary`. */
 struct format {
-    const char *name;
+    const char *name, *producer;
     enum bid (*probe)(struct span start);
     bool (*read)(struct reading *reading);
-    enum tool tool;
     bool follows_output; /* Any amount of the program's own output may come first. */
+    bool (*has_magic)(struct span magic);
+    struct profile *(*read_binary)(struct input *input, const struct format_request *request);
 };
 
+static struct profile *read_gmon(struct input *input, const struct format_request *request)
+{
+    return gmon_read(request->symbols, input, request->path);
+}
+
+static struct profile *read_perf_data(struct input *input, const struct format_request *request)
+{
+    return perf_data_read(input, request->path, request->detail);
+}
+
 static const struct format formats[] = {
-    {"callgrind", callgrind_probe, callgrind_read, TOOL_CALLGRIND, false},
-    {"cachegrind", cachegrind_probe, cachegrind_read, TOOL_CACHEGRIND, false},
-    {"gprof", gprof_probe, gprof_read, TOOL_GPROF, false},
-    {"perf-script", perf_script_probe, perf_script_read, TOOL_PERF, false},
-    {"perf-stat", perf_stat_probe, perf_stat_read, TOOL_PERF_STAT, true},
-    {"folded", folded_probe, folded_read, TOOL_FOLDED, false},
-    {"line-table", line_table_probe, line_table_read, TOOL_LINE_TABLE, false},
+    {"callgrind", "callgrind", callgrind_probe, .read = callgrind_read},
+    {"cachegrind", "cachegrind", cachegrind_probe, .read = cachegrind_read},
+    {"gprof", "gprof", gprof_probe, .read = gprof_read},
+    {"perf-script", "perf", perf_script_probe, .read = perf_script_read},
+    {"perf-stat", "perf-stat", perf_stat_probe, .read = perf_stat_read, .follows_output = true},
+    {"folded", "folded", folded_probe, .read = folded_read},
+    {"line-table", "line-table", line_table_probe, .read = line_table_read},
+    {"gmon.out", .has_magic = gmon_probe, .read_binary = read_gmon},
+    {"perf.data", .has_magic = perf_data_recognise, .read_binary = read_perf_data},
 };
 
 struct verdict {
@@ -36,9 +52,29 @@ struct verdict {
     enum bid bid;
 };
 
-const char *formats_name(size_t position)
+/* A producer's name stands for its text format. Binary formats are always known by content. */
+static const struct format *named(const char *name)
 {
-    return position < COUNT_OF(formats) ? formats[position].name : NULL;
+    for (const struct format *format = formats; format < formats + COUNT_OF(formats); format++)
+        if (format->read && (!strcmp(name, format->name) || !strcmp(name, format->producer)))
+            return format;
+    return NULL;
+}
+
+const char *formats_check_name(const char *name, struct arena *arena)
+{
+    if (!name || named(name))
+        return NULL;
+    struct nearest nearest = {.typed = span_of(name)};
+    const char *names = "";
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        if (!formats[i].read)
+            continue;
+        nearest_offer(&nearest, formats[i].name);
+        names = arena_printf(arena, "%s%s%s", names, i ? ", " : "", formats[i].name);
+    }
+    return arena_printf(arena, "unknown input format '%s' (there are %s); did you mean '%s'?", name,
+                        names, nearest.best);
 }
 
 static void drop_lines(struct input *input, size_t count)
@@ -66,7 +102,7 @@ static struct verdict take_all_bids(struct span start)
 {
     struct verdict verdict = {0};
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        enum bid bid = formats[i].probe(start);
+        enum bid bid = formats[i].probe ? formats[i].probe(start) : BID_NONE;
         if (bid > verdict.bid)
             verdict = (struct verdict){.best = &formats[i], .bid = bid};
         else if (bid == verdict.bid && bid != BID_NONE)
@@ -119,7 +155,7 @@ static void report_unknown(struct input *input, uint64_t line)
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         buffer_printf(&names, "%s, ", formats[i].name);
     diag_report(input->diag, SEVERITY_ERROR, input->name, line,
-                "not a profile in any known format (%sgmon.out, perf.data, or a linelight archive)",
+                "not a profile in any known format (%sor a linelight archive)",
                 buffer_string(&names));
     buffer_free(&names);
 }
@@ -162,45 +198,34 @@ static const struct format *choose(struct input *input, const char *name)
                     "the file is empty; did the profiled program run to its end?");
         return NULL;
     }
-    if (!name)
-        return detect(input, start);
+    return name ? named(name) : detect(input, start);
+}
+
+static const struct format *by_magic(struct input *input)
+{
     for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (strcmp(name, formats[i].name) == 0)
+        if (formats[i].has_magic && formats[i].has_magic(input_peek_magic(input)))
             return &formats[i];
-    diag_report(input->diag, SEVERITY_ERROR, NULL, 0, "unknown input format '%s'", name);
     return NULL;
 }
 
 bool formats_recognise(struct input *input)
 {
-    return take_bids(skip_preamble(input)).best != NULL;
+    if (by_magic(input))
+        return true;
+    struct diag unheard = {0};
+    struct input *copy = input_from_memory(input_peek(input), "", &unheard);
+    bool bids = take_bids(skip_preamble(copy)).best != NULL;
+    input_close(copy);
+    diag_free(&unheard);
+    return bids;
 }
 
-static void report_losses(struct reading *reading)
+struct profile *formats_read(struct input *input, struct format_request request)
 {
-    struct input *input = reading->input;
-    uint64_t skipped = reading->profile->skipped_lines;
-    if (input->cut)
-        reading_cut_short(reading, "its compressed data ends early");
-    if (skipped)
-        diag_warning(input->diag, input->name, reading->first_skipped_line,
-                     "skipped %" PRIu64 " %s: %s", skipped,
-                     skipped == 1 ? "line" : "lines, starting with this one",
-                     reading->first_skipped_cause);
-}
-
-struct profile *formats_read(struct input *input, const char *format_name, enum detail detail)
-{
-    const struct format *format = choose(input, format_name);
-    if (!format)
-        return NULL;
-    struct reading reading = {.input = input,
-                              .profile = profile_new(format->tool, detail, input->name)};
-    reading.profile->recorded_at = input->modified_at;
-    if (!format->read(&reading) || input->failed) {
-        profile_free(reading.profile);
-        return NULL;
-    }
-    report_losses(&reading);
-    return reading.profile;
+    const struct format *format = request.symbols ? by_magic(input) : NULL;
+    if (format)
+        return format->read_binary(input, &request);
+    format = choose(input, request.name);
+    return format ? reading_run(input, format->producer, format->read, request.detail) : NULL;
 }

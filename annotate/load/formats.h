@@ -1,15 +1,23 @@
-/* formats.h: reads a profile in any text format, which it knows by content. */
+/* formats.h: the table of formats. Reads a profile in any of them, which it knows by content. */
 #pragma once
 
+#include "annotate/symbols/resolve/addresses.h"
 #include "parsers/input/lines.h"
-#include "parsers/model/profile.h"
 
-/* Reads the input to its end. `format_name` skips detection, unless it is NULL. The caller frees
- * the profile. NULL, with a message, if the input is not a profile or is malformed. */
-struct profile *formats_read(struct input *input, const char *format_name, enum detail detail);
+struct format_request {
+    const char *name; /* Skips the detection of text, unless it is NULL. See formats_check_name. */
+    enum detail detail;
+    /* Binary formats need these, and are not tried without them. */
+    struct symbols *symbols;
+    const char *path; /* What the input was opened from, which may be "-". */
+};
 
-/* Whether the start of the input is in one of the formats. Consumes only what precedes content. */
+/* Reads the input to its end. The caller frees the profile. NULL, with a message, if the input is
+ * not a profile or is malformed. */
+struct profile *formats_read(struct input *input, struct format_request request);
+
+/* Whether the start of the input is in one of the formats. Consumes nothing. */
 bool formats_recognise(struct input *input);
 
-/* The name of each format in turn, from 0; then NULL. */
-const char *formats_name(size_t position);
+/* What is wrong with the name of a format, in the arena; or NULL. Accepts NULL. */
+const char *formats_check_name(const char *name, struct arena *arena);

@@ -1,111 +1,64 @@
 #include "annotate/load/inputs.h"
 
-#include "annotate/analysis/tally/tables.h"
 #include "annotate/archive/saved_run.h"
-#include "annotate/cli/arguments.h"
-#include "annotate/cli/options.h"
 #include "annotate/host/files.h"
-#include "annotate/host/progress.h"
 #include "annotate/load/formats.h"
-#include "annotate/source/finder/sources.h"
 #include "annotate/symbols/resolve/addresses.h"
 #include "parsers/base/path.h"
 #include "parsers/formats/timings/reader.h"
-#include "parsers/text/nearest.h"
-
-#include <unistd.h>
 
 struct loader {
-    struct invocation *invocation;
+    const struct load *load;
     struct study *study;
     struct symbols *symbols;
-    const char *format_name;
-    enum detail detail;
-    bool takes_timings, one_thread;
-    bool known_partial[TOOL_COUNT];
+    struct diag *diag;
+    ARRAY(const struct producer *) known_partial;
 };
-
-bool load_jobs(struct invocation *invocation, unsigned *jobs)
-{
-    enum {
-        MOST_JOBS = 64
-    };
-    uint32_t count = 0;
-    if (!argument_number(invocation, &option_jobs, &count))
-        return false;
-    if (!count)
-        count = (uint32_t)MAX(sysconf(_SC_NPROCESSORS_ONLN), 1);
-    *jobs = MIN(count, MOST_JOBS);
-    return true;
-}
-
-unsigned name_flags(const struct invocation *invocation)
-{
-    return argument_given(invocation, &option_raw_names) ? TALLY_RAW_NAMES : 0;
-}
-
-/* A tool's name stands for its text format, and its binary format is always known by content. */
-static bool check_format_name(struct loader *loader)
-{
-    const char *name = loader->format_name;
-    if (!name)
-        return true;
-    if (strcmp(name, "perf") == 0)
-        name = loader->format_name = "perf-script";
-    struct nearest nearest = {.typed = span_of(name)};
-    const char *names = "";
-    for (size_t i = 0; formats_name(i); i++) {
-        if (strcmp(name, formats_name(i)) == 0)
-            return true;
-        nearest_offer(&nearest, formats_name(i));
-        names = arena_printf(&loader->invocation->arena, "%s%s%s", names, i ? ", " : "",
-                             formats_name(i));
-    }
-    return arguments_refuse(loader->invocation,
-                            "unknown input format '%s' (there are %s); did you mean '%s'?", name,
-                            names, nearest.best);
-}
 
 static void warn_if_idle(const struct profile *profile, struct diag *diag)
 {
     if (!profile_has_cost(profile))
         diag_warning(diag, profile->origin, 0, "the profile holds no cost%s",
-                     profile->tool == TOOL_GPROF || profile->tool == TOOL_PERF
+                     profile_has(profile, TRAIT_SEES_PROGRAM | TRAIT_SEES_SYSTEM)
                          ? "; let the program run for longer, so that it is sampled"
                          : "");
+}
+
+/* Whether the profile is partial, and the first of its producer to be. */
+static bool is_newly_partial(struct loader *loader, const struct profile *profile)
+{
+    if (!profile_partial(profile))
+        return false;
+    ARRAY_EACH (known, loader->known_partial)
+        if (*known == profile->producer)
+            return false;
+    ARRAY_PUSH(loader->known_partial, profile->producer);
+    return true;
 }
 
 /* A reader warns of the damage that it meets, but a saved run only carries the mark. */
 static bool warn_if_partial(struct loader *loader, const char *name)
 {
-    ARRAY_EACH (each, loader->study->profiles) {
-        const struct profile *profile = *each;
-        if (profile->partial && !loader->known_partial[profile->tool])
-            diag_warning(loader->invocation->diag, name, 0,
+    ARRAY_EACH (profile, loader->study->profiles)
+        if (is_newly_partial(loader, *profile))
+            diag_warning(loader->diag, name, 0,
                          "its %s figures are partial: of only a part of the run (%s)",
-                         tool_name(profile->tool), profile->partial);
-        loader->known_partial[profile->tool] = profile->partial != NULL;
-    }
+                         (*profile)->producer->name, profile_partial(*profile));
     return true;
 }
 
 static bool read_input(struct loader *loader, struct input *input, const char *path)
 {
-    struct span magic = input_peek_magic(input);
-    if (saved_run_recognise(magic))
+    const struct load *load = loader->load;
+    if (saved_run_recognise(input_peek_magic(input)))
         return saved_run_read(input, path, loader->study) && warn_if_partial(loader, input->name);
-    struct profile *profile;
-    if (is_gmon(magic))
-        profile = gmon_read(loader->symbols, input, path);
-    else if (is_perf_data(magic))
-        profile = perf_data_read(input, path, loader->detail);
-    else if (loader->takes_timings && timings_recognise(input))
+    if (load->takes_timings && !formats_recognise(input) && timings_recognise(input))
         return timings_read(input, NULL, loader->study);
-    else
-        profile = formats_read(input, loader->format_name, loader->detail);
+    struct profile *profile = formats_read(
+        input, (struct format_request){load->format_name, load->detail, loader->symbols, path});
     if (!profile)
         return false;
-    loader->known_partial[profile->tool] |= profile->partial != NULL;
+    is_newly_partial(loader, profile);
     warn_if_idle(profile, input->diag);
     symbols_resolve(loader->symbols, profile);
     return study_add(loader->study, profile, input->diag);
@@ -113,15 +66,15 @@ static bool read_input(struct loader *loader, struct input *input, const char *p
 
 static bool read_path(struct loader *loader, const char *path)
 {
-    struct diag *diag = loader->invocation->diag;
-    progress_phase(loader->invocation->progress, "reading", path_basename(path));
+    struct diag *diag = loader->diag;
+    progress_phase(loader->load->progress, "reading", path_basename(path));
     if (file_is_folder(path))
         return saved_folder_read(path, loader->study, diag) && warn_if_partial(loader, path);
     struct input *input = input_open(path, diag);
     if (!input)
         return false;
-    input_watch(input, progress_bytes, loader->invocation->progress);
-    input->one_thread = loader->one_thread;
+    input_watch(input, progress_bytes, loader->load->progress);
+    input->one_thread = loader->load->jobs == 1;
     bool ok = read_input(loader, input, path);
     input_close(input);
     return ok;
@@ -142,12 +95,11 @@ static bool is_thread_stub(struct string_list inputs, const char *path)
     return false;
 }
 
-static bool read_notes(struct invocation *invocation, struct study *study)
+static bool read_notes(const char *path, struct study *study, struct diag *diag)
 {
-    const char *path = argument_value(invocation, &option_notes);
     if (!path)
         return true;
-    struct input *input = input_open(path, invocation->diag);
+    struct input *input = input_open(path, diag);
     if (!input)
         return false;
     struct buffer text = {0};
@@ -164,44 +116,27 @@ static bool read_notes(struct invocation *invocation, struct study *study)
     return ok;
 }
 
-static bool find_sources(struct invocation *invocation, const struct load *load,
-                         struct study *study)
+bool load_study(const struct load *load, struct study *study, struct diag *diag)
 {
-    struct source_roots roots = {.folders = argument_values(invocation, &option_old_source_dir)};
-    if (!load->old_side)
-        roots = (struct source_roots){.current_folder = true,
-                                      .folders = argument_values(invocation, &option_source_dir),
-                                      .path_maps = argument_values(invocation, &option_map_path)};
-    return sources_find(study, &roots, invocation->diag);
-}
-
-bool load_study(struct invocation *invocation, const struct load *load, struct study *study)
-{
-    bool several = load->inputs.count > 1;
-    struct loader loader = {
-        .invocation = invocation,
-        .study = study,
-        .format_name = argument_value(invocation, &option_input_format),
-        .detail = load->detail,
-        .takes_timings = load->takes_timings,
-    };
     struct symbols_options options = {
-        .binaries =
-            argument_values(invocation, load->old_side ? &option_old_binary : &option_binary),
+        .binaries = load->binaries,
         .old_side = load->old_side,
         .disassemble = load->detail == DETAIL_INSTRUCTIONS,
+        .jobs = load->jobs,
     };
-    bool ok = check_format_name(&loader) && load_jobs(invocation, &options.jobs) &&
-              (loader.symbols = symbols_open(&options, invocation->diag)) != NULL;
-    loader.one_thread = options.jobs == 1;
+    struct loader loader = {
+        .load = load, .study = study, .symbols = symbols_open(&options, diag), .diag = diag};
+    bool ok = loader.symbols != NULL;
     for (uint32_t i = 0; ok && i < load->inputs.count; i++)
         ok = is_thread_stub(load->inputs, load->inputs.at[i]) ||
              read_path(&loader, load->inputs.at[i]);
     symbols_close(loader.symbols);
-    progress_phase(invocation->progress, "linelight", invocation->command->name);
+    free(loader.known_partial.at);
+    progress_phase(load->progress, "linelight", load->next_phase);
     if (ok && !study->profiles.count)
-        return diag_error(invocation->diag, load->inputs.at[0], 0,
+        return diag_error(diag, load->inputs.at[0], 0,
                           "there is no profile here; for times alone, use 'linelight timings'");
-    return ok && read_notes(invocation, study) &&
-           (!(load->wants_sources || several) || find_sources(invocation, load, study));
+    bool needs_sources = load->wants_sources || load->inputs.count > 1;
+    return ok && read_notes(load->notes_path, study, diag) &&
+           (!needs_sources || sources_find(study, &load->roots, diag));
 }

@@ -1,26 +1,25 @@
-/* inputs.h: turns the inputs on a command line into a study, with lines resolved and sources found.
- */
+/* inputs.h: turns inputs into a study, with lines resolved and sources found. */
 #pragma once
 
-#include "annotate/cli/command.h"
-#include "parsers/model/study.h"
+#include "annotate/host/progress.h"
+#include "annotate/source/finder/sources.h"
+#include "annotate/symbols/resolve/binaries.h"
 
+/* Everything in it is borrowed. */
 struct load {
     struct string_list inputs;
     enum detail detail; /* DETAIL_INSTRUCTIONS also disassembles. */
     bool wants_sources; /* They are sought anyway where they help to join several inputs. */
     bool takes_timings; /* Beside profiles. */
-    /* The old side of a comparison: it uses --old-source-dir and --old-binary in place of
-     * --source-dir, --map-path, --binary and the current folder. */
-    bool old_side;
+    bool old_side;      /* Of a comparison. Messages then name the options for that side. */
+
+    const char *format_name, *notes_path; /* Or NULL. */
+    struct string_list binaries;
+    struct source_roots roots;
+    unsigned jobs;
+    struct progress *progress; /* Or NULL. */
+    const char *next_phase;    /* What the progress line says after reading. */
 };
 
-/* Reads INPUT_OPTIONS and --notes from the invocation. False, with a message, on failure.
- * The caller frees the study whatever the result. */
-bool load_study(struct invocation *invocation, const struct load *load, struct study *study);
-
-/* From --jobs, or else the number of cores. False, with a message, if it is no number. */
-bool load_jobs(struct invocation *invocation, unsigned *jobs);
-
-/* TALLY_RAW_NAMES if --raw-names is given, else 0. */
-unsigned name_flags(const struct invocation *invocation);
+/* False, with a message, on failure. The caller frees the study whatever the result. */
+bool load_study(const struct load *load, struct study *study, struct diag *diag);

@@ -1,5 +1,4 @@
-/* perf_data.c: reads perf.data by having perf print it. */
-#include "annotate/symbols/resolve/addresses.h"
+#include "annotate/load/perf_data.h"
 
 #include "annotate/host/files.h"
 #include "annotate/host/process.h"
@@ -14,7 +13,7 @@
 /* perf would otherwise fetch debug files, and print numbers in the user's locale. */
 static const char *const environment[] = {"DEBUGINFOD_URLS=", "LC_ALL=C", NULL};
 
-bool is_perf_data(struct span magic)
+bool perf_data_recognise(struct span magic)
 {
     return span_starts(magic, "PERFILE2") || span_starts(magic, "2ELIFREP");
 }
@@ -44,7 +43,7 @@ static bool is_plain_file(const struct input *input, const char *path)
         return false;
     struct buffer start = {0};
     file_read(path, 0, &start); /* Stops after the first block. */
-    bool plain = is_perf_data(buffer_span(&start));
+    bool plain = perf_data_recognise(buffer_span(&start));
     buffer_free(&start);
     return plain;
 }
@@ -106,7 +105,10 @@ static struct profile *run_script(struct input *input, const char *path, enum de
     struct input *text = input_from_fd(perf.output, input->name, input->diag);
     text->one_thread = input->one_thread;
     bool printed = input_peek(text).size > 0;
-    struct profile *profile = printed ? formats_read(text, "perf-script", detail) : NULL;
+    struct profile *profile =
+        printed
+            ? formats_read(text, (struct format_request){.name = "perf-script", .detail = detail})
+            : NULL;
     input_close(text);
 
     struct buffer errors = {0};

@@ -1,29 +1,18 @@
 #include "annotate/load/sides.h"
 
-#include "annotate/cli/arguments.h"
-#include "annotate/cli/options.h"
 #include "annotate/host/files.h"
 #include "annotate/source/finder/sources.h"
 
-static bool names_standard_input(const struct string_list *inputs)
-{
-    ARRAY_EACH (input, *inputs)
-        if (strcmp(*input, "-") == 0)
-            return true;
-    return false;
-}
-
 /* Old sources are mostly checked out or copied after the run, so their dates say nothing. The
  * comparison tests them against the profile instead. */
-static bool find_old_sources(struct invocation *invocation, struct study *study)
+static bool find_old_sources(struct source_roots roots, struct study *study, struct diag *diag)
 {
-    struct source_roots roots = {.folders = argument_values(invocation, &option_old_source_dir)};
     ARRAY_EACH (folder, roots.folders)
         if (!file_is_folder(*folder))
-            return diag_error(invocation->diag, *folder, 0, "--old-source-dir needs a folder");
+            return diag_error(diag, *folder, 0, "--old-source-dir needs a folder");
     ARRAY_EACH (profile, study->profiles)
         (*profile)->recorded_at = 0;
-    return sources_find(study, &roots, invocation->diag);
+    return sources_find(study, &roots, diag);
 }
 
 static bool was_rebuilt(const struct profile *profile, const struct object *object)
@@ -53,8 +42,8 @@ static void forget_lines_of_rebuilt(struct profile *profile)
 /* A gmon.out has only addresses, so with another build even its functions are wrong. */
 static bool distrust_rebuilt(struct study *study, struct diag *diag)
 {
-    struct profile *perf = study_profile(study, TOOL_PERF),
-                   *gprof = study_profile(study, TOOL_GPROF);
+    struct profile *perf = study_profile_with(study, TRAIT_NEEDS_LINES),
+                   *gprof = study_profile_with(study, TRAIT_NEEDS_NAMES);
     if (perf)
         forget_lines_of_rebuilt(perf);
     for (uint32_t id = 1; gprof && id < gprof->objects.count; id++)
@@ -126,10 +115,9 @@ static void trust_named(struct profile *profile, const struct source_roots *name
     free(again);
 }
 
-static void weigh_dates(struct invocation *invocation, struct sides *sides, int64_t old_run)
+static void weigh_dates(struct source_roots named, struct sides *sides, int64_t old_run)
 {
-    struct source_roots named = {.folders = argument_values(invocation, &option_source_dir),
-                                 .path_maps = argument_values(invocation, &option_map_path)};
+    named.current_folder = false;
     ARRAY_EACH (profile, sides->studies[SIDE_NEW].profiles) {
         if ((*profile)->saved)
             continue;
@@ -140,24 +128,19 @@ static void weigh_dates(struct invocation *invocation, struct sides *sides, int6
     }
 }
 
-bool sides_load(struct invocation *invocation, const struct string_list inputs[SIDES],
-                struct sides *sides)
+bool sides_load(const struct load loads[SIDES], struct sides *sides, struct diag *diag)
 {
     *sides = (struct sides){0};
-    if (names_standard_input(&inputs[SIDE_OLD]) && names_standard_input(&inputs[SIDE_NEW]))
-        return arguments_refuse(invocation, "only one side can come from standard input");
-    struct load before = {.inputs = inputs[SIDE_OLD], .detail = DETAIL_LINES, .old_side = true};
-    struct load after = {.inputs = inputs[SIDE_NEW], .detail = DETAIL_LINES, .wants_sources = true};
-    if (before.inputs.count && !load_study(invocation, &before, &sides->studies[SIDE_OLD]))
+    const struct load *before = &loads[SIDE_OLD];
+    if (before->inputs.count && !load_study(before, &sides->studies[SIDE_OLD], diag))
         return false;
-    if (!argument_given(invocation, &option_old_binary) &&
-        !distrust_rebuilt(&sides->studies[SIDE_OLD], invocation->diag))
+    if (!before->binaries.count && !distrust_rebuilt(&sides->studies[SIDE_OLD], diag))
         return false;
     int64_t old_run = earliest_recording(&sides->studies[SIDE_OLD]);
-    if (!find_old_sources(invocation, &sides->studies[SIDE_OLD]) ||
-        !load_study(invocation, &after, &sides->studies[SIDE_NEW]))
+    if (!find_old_sources(before->roots, &sides->studies[SIDE_OLD], diag) ||
+        !load_study(&loads[SIDE_NEW], &sides->studies[SIDE_NEW], diag))
         return false;
-    weigh_dates(invocation, sides, old_run);
+    weigh_dates(loads[SIDE_NEW].roots, sides, old_run);
     return true;
 }
 

@@ -1,7 +1,6 @@
 /* sides.h: loads the old and the new side of a comparison. */
 #pragma once
 
-#include "annotate/analysis/diff/metrics.h"
 #include "annotate/load/inputs.h"
 
 struct sides {
@@ -12,6 +11,5 @@ struct sides {
 
 /* The old side may have no inputs, and then stays empty. False, with a message, on failure.
  * Call sides_free whatever the result. */
-bool sides_load(struct invocation *invocation, const struct string_list inputs[SIDES],
-                struct sides *sides);
+bool sides_load(const struct load loads[SIDES], struct sides *sides, struct diag *diag);
 void sides_free(struct sides *sides);

@@ -54,7 +54,7 @@ static const char *valgrind_file_flag(const struct profiler_run *run, const char
 
 static void start_valgrind(struct profiler_run *run)
 {
-    const char *name = tool_name(run->tool);
+    const char *name = profiler_name(run->tool);
     ADD(run, "valgrind", arena_printf(run->arena, "--tool=%s", name), "--quiet", "--vgdb=no",
         "--trace-children=yes", valgrind_file_flag(run, "log", PROFILER_LOG_NAME),
         valgrind_file_flag(run, arena_printf(run->arena, "%s-out", name),
@@ -159,18 +159,25 @@ static const char *start_perf_stat(struct profiler_run *run)
 }
 
 static const struct profiler {
+    const char *name;
     const char *executable, *package; /* Or NULL if none is needed. */
     const char *file_name;
     const char *(*start)(struct profiler_run *run); /* Adds the words before the user's flags. */
-} profilers[RECORDED_TOOLS] = {
-    [TOOL_CALLGRIND] = {"valgrind", "valgrind", "callgrind.out", start_callgrind},
-    [TOOL_CACHEGRIND] = {"valgrind", "valgrind", "cachegrind.out", start_cachegrind},
-    [TOOL_GPROF] = {NULL, NULL, "gmon.out", start_gprof},
-    [TOOL_PERF] = {"perf", "linux-perf", "perf.data", start_perf},
-    [TOOL_PERF_STAT] = {"perf", "linux-perf", "perf-stat.txt", start_perf_stat},
+} profilers[PROFILER_COUNT] = {
+    [PROFILER_CALLGRIND] = {"callgrind", "valgrind", "valgrind", "callgrind.out", start_callgrind},
+    [PROFILER_CACHEGRIND] = {"cachegrind", "valgrind", "valgrind", "cachegrind.out",
+                             start_cachegrind},
+    [PROFILER_GPROF] = {"gprof", NULL, NULL, "gmon.out", start_gprof},
+    [PROFILER_PERF] = {"perf", "perf", "linux-perf", "perf.data", start_perf},
+    [PROFILER_PERF_STAT] = {"perf-stat", "perf", "linux-perf", "perf-stat.txt", start_perf_stat},
 };
 
-const char *profiler_file_name(enum tool tool)
+const char *profiler_name(enum profiler_id tool)
+{
+    return profilers[tool].name;
+}
+
+const char *profiler_file_name(enum profiler_id tool)
 {
     return profilers[tool].file_name;
 }
@@ -196,7 +203,7 @@ const char *profiler_prepare(struct profiler_run *run)
     /* Under any tool, a program built with -pg would overwrite gmon.out in the current folder. */
     ARRAY_PUSH(run->environment,
                arena_printf(run->arena, "GMON_OUT_PREFIX=%s/%s", run->folder,
-                            run->tool == TOOL_GPROF ? profiler->file_name : "unwanted"));
+                            run->tool == PROFILER_GPROF ? profiler->file_name : "unwanted"));
     ARRAY_PUSH(run->environment, "DEBUGINFOD_URLS=");
     ARRAY_PUSH(run->environment, NULL);
     return NULL;

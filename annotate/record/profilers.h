@@ -4,12 +4,22 @@
 #include "annotate/record/program.h"
 #include "parsers/model/profile.h"
 
-/* The tools up to this one can be recorded. */
-#define RECORDED_TOOLS (TOOL_PERF_STAT + 1)
+/* The producers that can be run, in the order in which a recorded folder lists them. */
+enum profiler_id {
+    PROFILER_CALLGRIND,
+    PROFILER_CACHEGRIND,
+    PROFILER_GPROF,
+    PROFILER_PERF,
+    PROFILER_PERF_STAT,
+    PROFILER_COUNT,
+};
+
+/* That of its producer. */
+const char *profiler_name(enum profiler_id tool);
 
 struct profiler_run {
     /* Set by the caller, and borrowed. */
-    enum tool tool;
+    enum profiler_id tool;
     const struct program *program;
     const char *const *command; /* Ends with NULL. */
     struct string_list flags;   /* The user's own. */
@@ -25,7 +35,7 @@ struct profiler_run {
 const char *profiler_prepare(struct profiler_run *run);
 
 /* The name of the tool's file. With several processes, each adds a suffix to it. */
-const char *profiler_file_name(enum tool tool);
+const char *profiler_file_name(enum profiler_id tool);
 
 /* The same for the files in which a tool explains a failure. */
 #define PROFILER_LOG_NAME "log"

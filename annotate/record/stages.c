@@ -13,29 +13,29 @@ enum {
 };
 
 /* Only the first run's output is shown, so the least disturbed go first. */
-static const enum tool running_order[RECORDED_TOOLS] = {
-    TOOL_PERF_STAT, TOOL_PERF, TOOL_GPROF, TOOL_CALLGRIND, TOOL_CACHEGRIND,
+static const enum profiler_id running_order[PROFILER_COUNT] = {
+    PROFILER_PERF_STAT, PROFILER_PERF, PROFILER_GPROF, PROFILER_CALLGRIND, PROFILER_CACHEGRIND,
 };
 
-static unsigned count_set(const bool tools[RECORDED_TOOLS])
+static unsigned count_set(const bool tools[PROFILER_COUNT])
 {
     unsigned count = 0;
-    for (int tool = 0; tool < RECORDED_TOOLS; tool++)
+    for (int tool = 0; tool < PROFILER_COUNT; tool++)
         count += tools[tool];
     return count;
 }
 
 /* A tool that nobody asked for is left out; otherwise this is an error, and false. */
-static bool give_up(struct recording *recording, enum tool tool, const char *why)
+static bool give_up(struct recording *recording, enum profiler_id tool, const char *why)
 {
     const struct recording_plan *plan = recording->plan;
     recording->chosen[tool] = false;
     if (supervisor_interrupted())
         return false;
     if (plan->wanted[tool] || plan->flags[tool].count)
-        return diag_error(recording->diag, NULL, 0, "cannot record with %s: %s", tool_name(tool),
-                          why);
-    diag_note(recording->diag, NULL, 0, "leaving out %s: %s", tool_name(tool), why);
+        return diag_error(recording->diag, NULL, 0, "cannot record with %s: %s",
+                          profiler_name(tool), why);
+    diag_note(recording->diag, NULL, 0, "leaving out %s: %s", profiler_name(tool), why);
     return true;
 }
 
@@ -43,13 +43,13 @@ static bool choose_tools(struct recording *recording)
 {
     const struct recording_plan *plan = recording->plan;
     bool by_default = !count_set(plan->wanted), ok = true;
-    for (enum tool tool = 0; tool < RECORDED_TOOLS; tool++) {
-        bool suits = tool != TOOL_GPROF || recording->program.writes_gmon;
+    for (enum profiler_id tool = 0; tool < PROFILER_COUNT; tool++) {
+        bool suits = tool != PROFILER_GPROF || recording->program.writes_gmon;
         if (!plan->wanted[tool] && !(by_default && suits)) {
             if (plan->flags[tool].count)
                 ok = diag_error(recording->diag, NULL, 0,
                                 "there are flags for %s, which is not run; add it to --with",
-                                tool_name(tool));
+                                profiler_name(tool));
             continue;
         }
         recording->runs[tool] = (struct profiler_run){
@@ -69,7 +69,8 @@ static bool choose_tools(struct recording *recording)
 }
 
 /* Valgrind creates a file at once, and leaves it empty in a process that is killed or replaced. */
-static void list_output(struct recording *recording, enum tool tool, struct string_list *paths)
+static void list_output(struct recording *recording, enum profiler_id tool,
+                        struct string_list *paths)
 {
     struct string_list all = {0};
     scratch_list(recording->folder, profiler_file_name(tool), &all, &recording->arena);
@@ -81,11 +82,11 @@ static void list_output(struct recording *recording, enum tool tool, struct stri
     free(all.at);
 }
 
-static const char *explain_no_output(struct recording *recording, enum tool tool,
+static const char *explain_no_output(struct recording *recording, enum profiler_id tool,
                                      struct buffer *said)
 {
     int status = recording->statuses[tool];
-    if (tool == TOOL_GPROF)
+    if (tool == PROFILER_GPROF)
         return arena_printf(
             &recording->arena,
             "the program wrote no gmon.out (exit status %d); it must be compiled and "
@@ -114,7 +115,7 @@ static int run_command(struct recording *recording, const struct profiler_run *r
     };
     sigset_t blocked, before;
     sigemptyset(&blocked);
-    if (recording->program.writes_gmon && run->tool != TOOL_GPROF)
+    if (recording->program.writes_gmon && run->tool != PROFILER_GPROF)
         sigaddset(&blocked, SIGPROF);
     pthread_sigmask(SIG_BLOCK, &blocked, &before);
     int status = supervisor_run(&recording->supervisor, &line, said);
@@ -122,14 +123,14 @@ static int run_command(struct recording *recording, const struct profiler_run *r
     return status;
 }
 
-static bool run_tool(struct recording *recording, enum tool tool)
+static bool run_tool(struct recording *recording, enum profiler_id tool)
 {
     const struct profiler_run *run = &recording->runs[tool];
     struct buffer said = {0};
     struct string_list paths = {0};
     const char *why = NULL;
     if (isatty(STDERR_FILENO))
-        diag_note(recording->diag, NULL, 0, "recording with %s", tool_name(tool));
+        diag_note(recording->diag, NULL, 0, "recording with %s", profiler_name(tool));
     recording->statuses[tool] = run_command(recording, run, &said);
     if (recording->statuses[tool] < 0)
         why = arena_printf(&recording->arena, "cannot run %s: %s", run->arguments.at[0],
@@ -165,17 +166,17 @@ static bool commands_repeat(const struct string_list *paths)
 }
 
 /* Process ids give way to numbers from 1, so that names are the same in every recording. */
-static void collect_files(struct recording *recording, enum tool tool)
+static void collect_files(struct recording *recording, enum profiler_id tool)
 {
     struct string_list paths = {0};
     list_output(recording, tool, &paths);
-    if ((tool == TOOL_GPROF && paths.count > 1) ||
-        (tool == TOOL_CACHEGRIND && commands_repeat(&paths)))
+    if ((tool == PROFILER_GPROF && paths.count > 1) ||
+        (tool == PROFILER_CACHEGRIND && commands_repeat(&paths)))
         diag_warning(
             recording->diag, NULL, 0,
             "%s's %u processes are added up, but a forked one starts with its parent's "
             "counts, so what ran before a fork counts again; callgrind and perf count it once",
-            tool_name(tool), paths.count);
+            profiler_name(tool), paths.count);
     for (uint32_t i = 0; i < paths.count; i++) {
         const char *path =
             arena_printf(&recording->arena, "%s/%s", recording->folder, profiler_file_name(tool));
@@ -195,7 +196,7 @@ static const char *signal_text(int status)
 /* perf stat exits with 0 when a signal ends the program, so any failure counts. */
 static int exit_status(const struct recording *recording)
 {
-    for (int i = 0; i < RECORDED_TOOLS; i++)
+    for (int i = 0; i < PROFILER_COUNT; i++)
         if (recording->chosen[running_order[i]] && recording->statuses[running_order[i]])
             return recording->statuses[running_order[i]];
     return 0;
@@ -203,15 +204,15 @@ static int exit_status(const struct recording *recording)
 
 static void report_failed_runs(struct recording *recording)
 {
-    bool reported[RECORDED_TOOLS] = {false};
-    for (int first = 0; first < RECORDED_TOOLS; first++) {
+    bool reported[PROFILER_COUNT] = {false};
+    for (int first = 0; first < PROFILER_COUNT; first++) {
         int status = recording->statuses[first];
         if (!recording->chosen[first] || !status || reported[first])
             continue;
         struct buffer tools = {0};
-        for (enum tool tool = 0; tool < RECORDED_TOOLS; tool++) {
+        for (enum profiler_id tool = 0; tool < PROFILER_COUNT; tool++) {
             if (recording->chosen[tool] && recording->statuses[tool] == status) {
-                buffer_printf(&tools, "%s%s", tools.size ? ", " : "", tool_name(tool));
+                buffer_printf(&tools, "%s%s", tools.size ? ", " : "", profiler_name(tool));
                 reported[tool] = true;
             }
         }
@@ -238,14 +239,14 @@ bool record_stages(struct recording *recording, const struct recording_plan *pla
         diag_warning(diag, plan->command[0], 0,
                      "it has no debug information, so its cost will have no lines; compile with -g "
                      "and do not strip it");
-    for (int i = 0; i < RECORDED_TOOLS; i++)
+    for (int i = 0; i < PROFILER_COUNT; i++)
         if (recording->chosen[running_order[i]] && !run_tool(recording, running_order[i]))
             return false;
     if (!recording->first)
         return diag_error(
             diag, NULL, 0,
             "no profiler could record here; valgrind is the one that needs no permission");
-    for (enum tool tool = 0; tool < RECORDED_TOOLS; tool++)
+    for (enum profiler_id tool = 0; tool < PROFILER_COUNT; tool++)
         if (recording->chosen[tool])
             collect_files(recording, tool);
     report_failed_runs(recording);
@@ -276,15 +277,13 @@ void record_describe(const struct recording *recording, struct study *study)
     provenance->command = quoted_command(recording->plan->command, &study->arena);
     provenance->has_exit_status = true;
     provenance->exit_status = exit_status(recording);
-    for (enum tool tool = 0; tool < RECORDED_TOOLS; tool++) {
-        struct profile *profile = study_profile(study, tool);
+    for (enum profiler_id tool = 0; tool < PROFILER_COUNT; tool++) {
+        struct profile *profile = study_profile(study, producer_named(profiler_name(tool)));
         if (!profile)
             continue;
-        if (recording->runs[tool].version)
-            provenance->tool_versions[tool] =
-                arena_copy(&study->arena, span_of(recording->runs[tool].version));
-        if (signal_text(provenance->exit_status) && !profile->partial)
-            profile->partial = build_text(profile, SPAN("a signal ended the program"));
+        study_note_version(study, profile->producer, recording->runs[tool].version);
+        if (signal_text(provenance->exit_status))
+            build_partial(profile, "a signal ended the program");
     }
 }
 
@@ -292,7 +291,7 @@ void record_end(struct recording *recording)
 {
     if (recording->folder)
         scratch_remove(recording->folder);
-    for (int tool = 0; tool < RECORDED_TOOLS; tool++) {
+    for (int tool = 0; tool < PROFILER_COUNT; tool++) {
         free(recording->runs[tool].arguments.at);
         free(recording->runs[tool].environment.at);
     }

@@ -7,8 +7,8 @@
 
 struct recording_plan {
     const char *const *command;  /* Ends with NULL. */
-    bool wanted[RECORDED_TOOLS]; /* With none, each tool that works here and suits the program. */
-    struct string_list flags[RECORDED_TOOLS];
+    bool wanted[PROFILER_COUNT]; /* With none, each tool that works here and suits the program. */
+    struct string_list flags[PROFILER_COUNT];
 };
 
 struct recording {
@@ -16,9 +16,9 @@ struct recording {
     struct string_list files; /* In the order of the tools. They last until the recording ends. */
 
     const struct recording_plan *plan;
-    struct profiler_run runs[RECORDED_TOOLS];
-    bool chosen[RECORDED_TOOLS];
-    int statuses[RECORDED_TOOLS];
+    struct profiler_run runs[PROFILER_COUNT];
+    bool chosen[PROFILER_COUNT];
+    int statuses[PROFILER_COUNT];
     const struct profiler_run *first; /* The run whose output was shown. */
     const char *folder;
     struct supervisor supervisor;

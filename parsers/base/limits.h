@@ -6,6 +6,7 @@ enum {
     LIMIT_LINE_BYTES = 16 * 1024 * 1024, /* After decompression. */
     LIMIT_STACK_FRAMES = 100000,
     LIMIT_EVENTS = 256, /* In one profile. */
+    LIMIT_RUNS = 1000,  /* In one study. */
     LIMIT_SOURCE_BYTES = 64 * 1024 * 1024,
     LIMIT_TEMPLATE_NESTING = 100, /* Sections and partials together. */
 };

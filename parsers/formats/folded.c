@@ -218,7 +218,7 @@ bool folded_read(struct reading *reading)
     bool ok = true;
     for (struct span line; ok && input_line(input, &line);)
         ok = read_line(&folded, line);
-    if (ok && !profile->stacks.count && profile->skipped_lines)
+    if (ok && !profile->stacks.count && reading->skipped_lines)
         ok = diag_error(input->diag, input->name, reading->first_skipped_line,
                         "expected folded stacks, such as 'main;sort;swap 12'");
     strings_free(&folded.names);

@@ -1,8 +1,39 @@
 #include "parsers/formats/reading.h"
 
+#include <inttypes.h>
+
+static void report_losses(struct reading *reading)
+{
+    struct input *input = reading->input;
+    uint64_t skipped = reading->skipped_lines;
+    if (input->cut)
+        reading_cut_short(reading, "its compressed data ends early");
+    if (!skipped)
+        return;
+    build_doubt(reading->profile, (struct doubt){.kind = DOUBT_SKIPPED_LINES, .count = skipped});
+    diag_warning(input->diag, input->name, reading->first_skipped_line,
+                 "skipped %" PRIu64 " %s: %s", skipped,
+                 skipped == 1 ? "line" : "lines, starting with this one",
+                 reading->first_skipped_cause);
+}
+
+struct profile *reading_run(struct input *input, const char *producer,
+                            bool (*read)(struct reading *reading), enum detail detail)
+{
+    struct reading reading = {
+        .input = input, .profile = profile_new(producer_named(producer), detail, input->name)};
+    reading.profile->recorded_at = input->modified_at;
+    if (!read(&reading) || input->failed) {
+        profile_free(reading.profile);
+        return NULL;
+    }
+    report_losses(&reading);
+    return reading.profile;
+}
+
 void reading_skip(struct reading *reading, const char *cause)
 {
-    if (reading->profile->skipped_lines++)
+    if (reading->skipped_lines++)
         return;
     reading->first_skipped_line = reading->input->line;
     reading->first_skipped_cause = cause;
@@ -10,9 +41,9 @@ void reading_skip(struct reading *reading, const char *cause)
 
 void reading_cut_short(struct reading *reading, const char *evidence)
 {
-    if (reading->profile->partial)
+    if (profile_partial(reading->profile))
         return;
-    reading->profile->partial = build_text(reading->profile, span_of(evidence));
+    build_partial(reading->profile, evidence);
     diag_warning(reading->input->diag, reading->input->name, reading->input->line,
                  "the file was cut short: %s; the figures are partial", evidence);
 }

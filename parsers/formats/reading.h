@@ -7,7 +7,7 @@
 struct reading {
     struct input *input;
     struct profile *profile; /* Its `detail` says how much must be kept. */
-    uint64_t first_skipped_line;
+    uint64_t skipped_lines, first_skipped_line;
     const char *first_skipped_cause;
 };
 
@@ -18,6 +18,10 @@ enum bid {
     BID_LIKELY,
     BID_CERTAIN, /* It has a heading that no other format has. */
 };
+
+/* Runs a reader over the input. The caller frees the profile. NULL, with a message, on failure. */
+struct profile *reading_run(struct input *input, const char *producer,
+                            bool (*read)(struct reading *reading), enum detail detail);
 
 /* Reports an error at the line last read, and is false. */
 #define reading_error(reading, ...)                                                                \

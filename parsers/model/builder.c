@@ -14,7 +14,7 @@ const char *build_text(struct profile *profile, struct span text)
 #define COST_TABLES(profile)                                                                       \
     {                                                                                              \
         &(profile)->self, &(profile)->arc_costs, &(profile)->stated_inclusive,                     \
-            &(profile)->stack_costs                                                                \
+            &(profile)->stack_costs, &(profile)->labelled_costs                                    \
     }
 
 uint32_t build_event(struct profile *profile, struct span name, enum event_kind kind)
@@ -158,8 +158,11 @@ bool build_stated_inclusive(struct profile *profile, uint32_t function, const in
     return add_row(&profile->stated_inclusive, function, costs);
 }
 
-static uint32_t intern_stack(struct profile *profile, const uint32_t *frames, uint32_t depth)
+uint32_t build_stack_id(struct profile *profile, const uint32_t *frames, uint32_t depth)
 {
+    static const uint32_t nowhere = UNKNOWN;
+    frames = depth ? frames : &nowhere;
+    depth = MAX(depth, 1U);
     size_t bytes = depth * sizeof *frames;
     uint32_t hash = index_hash(frames, bytes);
     struct index_search search = index_search(&profile->index.stacks, hash);
@@ -178,9 +181,7 @@ static uint32_t intern_stack(struct profile *profile, const uint32_t *frames, ui
 bool build_stack_only(struct profile *profile, const uint32_t *frames, uint32_t depth,
                       const int64_t *costs)
 {
-    static const uint32_t nowhere = UNKNOWN;
-    uint32_t id = depth ? intern_stack(profile, frames, depth) : intern_stack(profile, &nowhere, 1);
-    return add_row(&profile->stack_costs, id, costs);
+    return add_row(&profile->stack_costs, build_stack_id(profile, frames, depth), costs);
 }
 
 bool build_stack(struct profile *profile, const uint32_t *frames, uint32_t depth,
@@ -198,6 +199,38 @@ void build_flat_stacks(struct profile *profile)
         if (costs_any(costs, profile->events.count))
             build_stack_only(profile, &location, 1, costs);
     }
+}
+
+uint32_t build_labels(struct profile *profile, struct labels labels)
+{
+    labels.thread = build_text(profile, span_of(labels.thread));
+    labels.others = build_text(profile, span_of(labels.others));
+    uint32_t id = index_intern(&profile->index.label_sets,
+                               KEYED(profile->label_sets, sizeof labels), &labels);
+    if (id == profile->label_sets.count)
+        ARRAY_PUSH(profile->label_sets, labels);
+    return id;
+}
+
+bool build_labelled(struct profile *profile, struct labelled part, const int64_t *costs)
+{
+    uint32_t id =
+        index_intern(&profile->index.labelled, KEYED(profile->labelled, sizeof part), &part);
+    if (id == profile->labelled.count)
+        ARRAY_PUSH(profile->labelled, part);
+    return add_row(&profile->labelled_costs, id, costs);
+}
+
+void build_doubt(struct profile *profile, struct doubt doubt)
+{
+    doubt.text = build_text(profile, span_of(doubt.text));
+    doubts_add(&profile->doubts, doubt);
+}
+
+void build_partial(struct profile *profile, const char *evidence)
+{
+    if (!profile_partial(profile))
+        build_doubt(profile, (struct doubt){.kind = DOUBT_PARTIAL, .text = evidence});
 }
 
 bool build_jump(struct profile *profile, struct jump jump)

@@ -46,6 +46,18 @@ bool build_stack_only(struct profile *profile, const uint32_t *frames, uint32_t 
                       const int64_t *costs);
 /* For a profile without stacks that is about to get some: each self cost becomes one frame. */
 void build_flat_stacks(struct profile *profile);
+/* The id of a stack, which gets no cost. */
+uint32_t build_stack_id(struct profile *profile, const uint32_t *frames, uint32_t depth);
+/* Either text may be NULL. */
+uint32_t build_labels(struct profile *profile, struct labels labels);
+/* Says where and when a part of a stack's cost arose. It adds nothing to the stack. */
+bool build_labelled(struct profile *profile, struct labelled part, const int64_t *costs);
+
+/* Its text may be NULL. */
+void build_doubt(struct profile *profile, struct doubt doubt);
+/* Adds DOUBT_PARTIAL, unless that is there: the first evidence is the best. */
+void build_partial(struct profile *profile, const char *evidence);
+
 bool build_jump(struct profile *profile, struct jump jump);
 void build_instruction(struct profile *profile, uint32_t object, uint64_t address,
                        struct span text);

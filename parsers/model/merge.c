@@ -2,14 +2,14 @@
 
 #include "parsers/base/buffer.h"
 #include "parsers/model/builder.h"
-#include "parsers/model/merge_runs.h"
+#include "parsers/model/merge_counters.h"
 
 /* Each array maps the ids of `part` to those of `sum`. */
 struct merge {
     struct profile *sum;
     const struct profile *part;
     uint32_t events[LIMIT_EVENTS];
-    uint32_t *objects, *files, *functions, *locations;
+    uint32_t *objects, *files, *functions, *locations, *stacks;
     int64_t row[LIMIT_EVENTS];
     struct diag *diag;
     struct arena arena;
@@ -124,6 +124,7 @@ static void map_files(struct merge *merge)
         joined->lines_above = file->lines_above;
         joined->found_as = copy_text(merge, file->found_as);
         joined->problem = copy_text(merge, file->problem);
+        joined->doubt = file->doubt;
     }
 }
 
@@ -167,6 +168,7 @@ static void map_records(struct merge *merge)
     merge->files = arena_alloc(&merge->arena, part->files.count, sizeof(uint32_t));
     merge->functions = arena_alloc(&merge->arena, part->functions.count, sizeof(uint32_t));
     merge->locations = arena_alloc(&merge->arena, part->locations.count, sizeof(uint32_t));
+    merge->stacks = arena_alloc(&merge->arena, part->stacks.count, sizeof(uint32_t));
     map_objects(merge);
     map_files(merge);
     map_functions(merge);
@@ -247,11 +249,45 @@ static bool add_stacks(struct merge *merge)
         frames.count = 0;
         for (uint32_t depth = 0; depth < stack.depth; depth++)
             ARRAY_PUSH(frames, merge->locations[part->frames.at[stack.first + depth]]);
+        merge->stacks[i] = build_stack_id(merge->sum, frames.at, frames.count);
         ok = convert_row(merge, &part->stack_costs, i) &&
              build_stack_only(merge->sum, frames.at, frames.count, merge->row);
     }
     free(frames.at);
     return ok;
+}
+
+/* What the labels leave of each stack goes under set 0, as only one side may have had any. */
+static bool label_the_rest(struct profile *sum)
+{
+    struct costs rest = {.width = sum->events.count};
+    for (uint32_t i = 0; i < sum->stacks.count; i++)
+        memcpy(costs_write(&rest, i), costs_read(&sum->stack_costs, i),
+               rest.width * sizeof *rest.at);
+    for (uint32_t i = 0; i < sum->labelled.count; i++)
+        for (uint32_t event = 0; event < rest.width; event++)
+            costs_write(&rest, sum->labelled.at[i].stack)[event] -=
+                costs_read(&sum->labelled_costs, i)[event];
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < rest.rows; i++)
+        ok = !costs_any(costs_read(&rest, i), rest.width) ||
+             build_labelled(sum, (struct labelled){.stack = i}, costs_read(&rest, i));
+    costs_free(&rest);
+    return ok;
+}
+
+static bool add_labels(struct merge *merge)
+{
+    const struct profile *part = merge->part;
+    for (uint32_t i = 0; i < part->labelled.count; i++) {
+        struct labelled own = part->labelled.at[i];
+        struct labelled mapped = {merge->stacks[own.stack],
+                                  build_labels(merge->sum, part->label_sets.at[own.labels])};
+        if (!convert_row(merge, &part->labelled_costs, i) ||
+            !build_labelled(merge->sum, mapped, merge->row))
+            return false;
+    }
+    return !merge->sum->labelled.count || label_the_rest(merge->sum);
 }
 
 static bool add_code(struct merge *merge)
@@ -275,9 +311,10 @@ static void add_marks(struct merge *merge)
     sum->detail = MIN(sum->detail, part->detail);
     if (part->recorded_at && (!sum->recorded_at || part->recorded_at < sum->recorded_at))
         sum->recorded_at = part->recorded_at;
-    if (part->partial && (!sum->partial || strcmp(part->partial, sum->partial) < 0))
-        sum->partial = copy_text(merge, part->partial);
-    sum->skipped_lines += part->skipped_lines;
+    ARRAY_EACH (doubt, part->doubts)
+        build_doubt(sum, *doubt);
+    sum->time_step = MAX(sum->time_step, part->time_step);
+    sum->snapshots.count = 0; /* Sizes at different moments do not add up. */
     sum->saved = sum->saved && part->saved;
     sum->inclusive_is_estimated = sum->inclusive_is_estimated || part->inclusive_is_estimated;
 }
@@ -302,7 +339,7 @@ bool merge_profiles(struct profile *sum, const struct profile *part, struct diag
         add_marks(&merge);
         ok = (match_events(&merge) && level_sum(&merge) && add_self_costs(&merge) &&
               add_calls(&merge) && add_stated_costs(&merge) && add_stacks(&merge) &&
-              add_code(&merge) && merge_runs(sum, part, diag)) ||
+              add_labels(&merge) && add_code(&merge) && merge_counters(sum, part, diag)) ||
              diag_error(diag, part->origin, 0, "added to %s, " OVERFLOW_CAUSE, sum->origin);
         sum->merged = true;
     }

@@ -2,39 +2,17 @@
 
 #include "parsers/model/builder.h"
 
-static const char *const tool_names[TOOL_COUNT] = {
-    [TOOL_CALLGRIND] = "callgrind",   [TOOL_CACHEGRIND] = "cachegrind",
-    [TOOL_GPROF] = "gprof",           [TOOL_PERF] = "perf",
-    [TOOL_PERF_STAT] = "perf-stat",   [TOOL_FOLDED] = "folded",
-    [TOOL_LINE_TABLE] = "line-table",
-};
-
-const char *tool_name(enum tool tool)
-{
-    return tool_names[tool];
-}
-
-bool tool_from_name(struct span name, enum tool *tool)
-{
-    for (int i = 0; i < TOOL_COUNT; i++) {
-        if (span_is(name, tool_names[i])) {
-            *tool = (enum tool)i;
-            return true;
-        }
-    }
-    return false;
-}
-
-struct profile *profile_new(enum tool tool, enum detail detail, const char *origin)
+struct profile *profile_new(const struct producer *producer, enum detail detail, const char *origin)
 {
     struct profile *profile = memory_zeroed(1, sizeof *profile);
-    profile->tool = tool;
+    profile->producer = producer;
     profile->detail = detail;
     profile->origin = build_text(profile, span_of(origin));
     build_object(profile, SPAN(""));
     build_file(profile, SPAN(""));
     build_function(profile, SPAN(""), UNKNOWN, UNKNOWN);
     build_location(profile, (struct location){0});
+    build_labels(profile, (struct labels){0});
     return profile;
 }
 
@@ -47,14 +25,16 @@ void profile_free(struct profile *profile)
         profile->files.at,        profile->functions.at,    profile->locations.at,
         profile->arcs.at,         profile->stacks.at,       profile->frames.at,
         profile->jumps.at,        profile->instructions.at, profile->counters.at,
-        profile->shard_starts.at,
+        profile->shard_starts.at, profile->doubts.at,       profile->label_sets.at,
+        profile->labelled.at,     profile->snapshots.at,
     };
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
     struct index *indexes[] = {
         &profile->index.objects,   &profile->index.files,        &profile->index.functions,
         &profile->index.locations, &profile->index.arcs,         &profile->index.stacks,
-        &profile->index.jumps,     &profile->index.instructions,
+        &profile->index.jumps,     &profile->index.instructions, &profile->index.label_sets,
+        &profile->index.labelled,
     };
     for (size_t i = 0; i < COUNT_OF(indexes); i++)
         index_free(indexes[i]);
@@ -62,9 +42,22 @@ void profile_free(struct profile *profile)
     costs_free(&profile->arc_costs);
     costs_free(&profile->stated_inclusive);
     costs_free(&profile->stack_costs);
+    costs_free(&profile->labelled_costs);
     strings_free(&profile->strings);
     arena_free(&profile->arena);
     free(profile);
+}
+
+const char *profile_partial(const struct profile *profile)
+{
+    const struct doubt *doubt = doubts_find(&profile->doubts, DOUBT_PARTIAL);
+    return doubt ? doubt->text : NULL;
+}
+
+uint64_t profile_skipped_lines(const struct profile *profile)
+{
+    const struct doubt *doubt = doubts_find(&profile->doubts, DOUBT_SKIPPED_LINES);
+    return doubt ? doubt->count : 0;
 }
 
 uint32_t profile_find_event(const struct profile *profile, struct span name)

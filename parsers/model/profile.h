@@ -8,22 +8,12 @@
 #include "parsers/base/decimal.h"
 #include "parsers/base/strings.h"
 #include "parsers/model/costs.h"
+#include "parsers/model/doubts.h"
+#include "parsers/model/producers.h"
 
 #define UNKNOWN 0U
 /* The name of code that perf could place in an object, but not in a function. */
 #define UNKNOWN_SYMBOL "[unknown]"
-
-/* In the order in which a recorded folder lists them. */
-enum tool {
-    TOOL_CALLGRIND,
-    TOOL_CACHEGRIND,
-    TOOL_GPROF,
-    TOOL_PERF,
-    TOOL_PERF_STAT,
-    TOOL_FOLDED,
-    TOOL_LINE_TABLE,
-    TOOL_COUNT,
-};
 
 /* The least that a reader must keep. Keeping less than the input holds saves time and memory. */
 enum detail {
@@ -73,6 +63,7 @@ struct source_file {
     uint32_t lines_above; /* Lines that precede `text`, when a line table quotes only a part. */
     const char *found_as; /* If found on disk: the path from its source root. */
     const char *problem;  /* Why it is not shown, or, if found, why it may not be what ran. */
+    enum source_doubt doubt;
 };
 
 struct function {
@@ -125,6 +116,24 @@ struct stack {
     uint32_t first, depth;
 };
 
+/* Where and when a stack was seen. All of it is the key; set 0 says nothing. */
+struct labels {
+    const char *thread; /* Its name. */
+    const char *others; /* The input's own labels, as lines of "key=value". */
+    uint32_t pid, tid;
+    uint64_t time; /* In ns from the start of the run, rounded down to `time_step`. */
+};
+
+/* The part of a stack's cost that has one set of labels. */
+struct labelled {
+    uint32_t stack, labels;
+};
+
+/* The size of something, such as the heap, at one moment. */
+struct snapshot {
+    int64_t time, value; /* In the units that FACT_SNAPSHOT_TIME and the first event give. */
+};
+
 struct jump {
     /* The key. */
     uint64_t target; /* An address of the same kind as the site's, or 0. */
@@ -161,6 +170,7 @@ struct counter {
 #define FACT_COMMAND "command"
 #define FACT_CREATOR "creator" /* The profiler and its version. */
 #define FACT_CPU "cpu"
+#define FACT_SNAPSHOT_TIME "time unit"
 #define FACT_CACHE_SUFFIX " cache" /* "D1 cache", "LL cache": the simulated geometry. */
 
 struct fact {
@@ -169,12 +179,11 @@ struct fact {
 };
 
 struct profile {
-    enum tool tool;
+    const struct producer *producer;
     enum detail detail;
     const char *origin;  /* The input's name, for messages. */
     int64_t recorded_at; /* When the input was written, in ns since 1970; or 0. */
-    const char *partial; /* Why part of the run is missing, or NULL if nothing is. */
-    uint64_t skipped_lines;
+    struct doubts doubts;
     bool saved;  /* It comes from a saved run: lines are resolved, and its sources came with it. */
     bool merged; /* It is the sum of several inputs, so its records are in no meaningful order. */
     bool inclusive_is_estimated; /* Shared out by call counts, as gprof does. */
@@ -196,6 +205,13 @@ struct profile {
     ARRAY(struct stack) stacks;
     struct id_list frames;
     struct costs stack_costs;
+    /* Kept only when a command needs them. If there are any rows, they add up to the stacks. */
+    ARRAY(struct labels) label_sets;
+    ARRAY(struct labelled) labelled;
+    struct costs labelled_costs;
+    uint64_t time_step; /* In ns; 0 if the labels have no times. */
+
+    ARRAY(struct snapshot) snapshots;
 
     ARRAY(struct jump) jumps;
     ARRAY(struct instruction) instructions;
@@ -207,16 +223,25 @@ struct profile {
     struct arena arena;     /* Source texts. */
     struct {
         struct index objects, files, functions, locations, arcs, stacks, jumps, instructions;
+        struct index label_sets, labelled;
     } index;
     uint64_t call_count; /* Of all arcs. As it fits in 63 bits, so does any subtotal. */
 };
 
 /* The caller frees the profile. `origin` is copied. */
-struct profile *profile_new(enum tool tool, enum detail detail, const char *origin);
+struct profile *profile_new(const struct producer *producer, enum detail detail,
+                            const char *origin);
 void profile_free(struct profile *profile); /* Accepts NULL. */
 
-const char *tool_name(enum tool tool);
-bool tool_from_name(struct span name, enum tool *tool);
+/* Whether its producer has any of the traits. */
+static inline bool profile_has(const struct profile *profile, unsigned traits)
+{
+    return producer_has(profile->producer, traits);
+}
+
+/* Why part of the run is missing, or NULL if nothing is. */
+const char *profile_partial(const struct profile *profile);
+uint64_t profile_skipped_lines(const struct profile *profile);
 
 /* The index of the event that is not hidden and has this name, or NO_ID. */
 uint32_t profile_find_event(const struct profile *profile, struct span name);

@@ -2,40 +2,141 @@
 
 #include "parsers/model/merge.h"
 
-struct profile *study_profile(const struct study *study, enum tool tool)
+static struct profile **find_among(struct profiles profiles, const struct producer *producer)
+{
+    ARRAY_EACH (profile, profiles)
+        if ((*profile)->producer == producer)
+            return profile;
+    return NULL;
+}
+
+struct profile *study_profile(const struct study *study, const struct producer *producer)
+{
+    struct profile **found = find_among(study->profiles, producer);
+    return found ? *found : NULL;
+}
+
+struct profile *study_profile_with(const struct study *study, unsigned traits)
 {
     ARRAY_EACH (profile, study->profiles)
-        if ((*profile)->tool == tool)
+        if (profile_has(*profile, traits))
             return *profile;
     return NULL;
 }
 
-bool study_add(struct study *study, struct profile *profile, struct diag *diag)
+struct candidate {
+    struct profile *profile;
+    double size, total;
+    uint32_t repeat;
+};
+
+static double first_total(const struct profile *profile)
 {
-    struct profile *sum = study_profile(study, profile->tool);
-    if (!sum) {
-        ARRAY_PUSH(study->profiles, profile);
-        return true;
+    if (profile->events.count)
+        return decimal_to_double(
+            (struct decimal){profile->events.at->total, profile->events.at->scale});
+    return profile->counters.count ? decimal_to_double(profile->counters.at->value) : 0;
+}
+
+static int largest_size_first(const void *left, const void *right)
+{
+    const struct candidate *a = left, *b = right;
+    if (a->size != b->size)
+        return ORDER(b->size, a->size);
+    return a->total != b->total ? ORDER(a->total, b->total) : ORDER(a->repeat, b->repeat);
+}
+
+/* A run that really happened, and not a mean, so that its counts are whole and add up. */
+static struct profile *typical_profile(const struct study *study, const struct producer *producer)
+{
+    struct candidate *candidates = memory_zeroed(study->runs.count, sizeof *candidates);
+    size_t count = 0, largest = 1;
+    ARRAY_EACH (run, study->runs) {
+        struct profile **profile = find_among(run->profiles, producer);
+        if (profile)
+            candidates[count++] = (struct candidate){*profile, decimal_to_double(run->key.size),
+                                                     first_total(*profile), run->key.repeat};
     }
-    bool ok = merge_profiles(sum, profile, diag);
-    profile_free(profile);
-    return ok;
+    qsort(candidates, count, sizeof *candidates, largest_size_first);
+    while (largest < count && candidates[largest].size == candidates->size)
+        largest++;
+    struct profile *typical = candidates[(largest - 1) / 2].profile;
+    free(candidates);
+    return typical;
+}
+
+/* NULL if there are too many. */
+static struct study_run *run_for(struct study *study, struct run_key key)
+{
+    ARRAY_EACH (run, study->runs)
+        if (run->key.repeat == key.repeat &&
+            decimal_to_double(run->key.size) == decimal_to_double(key.size))
+            return run;
+    if (study->runs.count == LIMIT_RUNS)
+        return NULL;
+    ARRAY_PUSH(study->runs, (struct study_run){.key = key});
+    return &study->runs.at[study->runs.count - 1];
+}
+
+bool study_add_to_run(struct study *study, struct run_key key, struct profile *profile,
+                      struct diag *diag)
+{
+    const struct producer *producer = profile->producer;
+    struct study_run *run = run_for(study, key);
+    struct profile **sum = run ? find_among(run->profiles, producer) : NULL;
+    if (run && !sum) {
+        ARRAY_PUSH(run->profiles, profile);
+    } else {
+        bool ok = sum ? merge_profiles(*sum, profile, diag)
+                      : diag_error(diag, profile->origin, 0,
+                                   "there are more runs than the limit of %d", LIMIT_RUNS);
+        profile_free(profile);
+        if (!ok)
+            return false;
+    }
+    struct profile **shown = find_among(study->profiles, producer);
+    if (shown)
+        *shown = typical_profile(study, producer);
+    else
+        ARRAY_PUSH(study->profiles, typical_profile(study, producer));
+    return true;
+}
+
+const char *study_version(const struct study *study, const struct producer *producer)
+{
+    ARRAY_EACH (version, study->provenance.versions)
+        if (version->producer == producer)
+            return version->text;
+    return NULL;
+}
+
+void study_note_version(struct study *study, const struct producer *producer, const char *text)
+{
+    if (text && !study_version(study, producer))
+        ARRAY_PUSH(study->provenance.versions,
+                   (struct producer_version){producer, arena_copy(&study->arena, span_of(text))});
 }
 
 bool study_is_partial(const struct study *study)
 {
     ARRAY_EACH (profile, study->profiles)
-        if ((*profile)->partial)
+        if (profile_partial(*profile))
             return true;
     return false;
 }
 
 void study_free(struct study *study)
 {
-    ARRAY_EACH (profile, study->profiles)
-        profile_free(*profile);
+    ARRAY_EACH (run, study->runs) {
+        ARRAY_EACH (profile, run->profiles)
+            profile_free(*profile);
+        free(run->profiles.at);
+    }
+    free(study->runs.at);
     free(study->profiles.at);
     free(study->timings.at);
+    free(study->annotations.at);
+    free(study->provenance.versions.at);
     arena_free(&study->arena);
     *study = (struct study){0};
 }

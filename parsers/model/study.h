@@ -1,9 +1,18 @@
-/* study.h: everything that a command was given: one profile for each tool, and what is known of
- * the run. All zeroes is an empty study. It owns its profiles and its text. */
+/* study.h: everything that a command was given: its runs, each with one profile for each
+ * producer, and what is known of them. All zeroes is an empty study. It owns its profiles and its
+ * text. */
 #pragma once
 
 #include "parsers/base/diag.h"
+#include "parsers/model/annotations.h"
 #include "parsers/model/profile.h"
+
+/* Of a comparison. */
+enum side {
+    SIDE_OLD,
+    SIDE_NEW,
+    SIDES,
+};
 
 enum timing_clock {
     TIMING_CLOCK_UNKNOWN,
@@ -21,6 +30,11 @@ struct timing {
     double stddev_ms; /* Of those runs, if there are several. */
 };
 
+struct producer_version {
+    const struct producer *producer;
+    const char *text;
+};
+
 /* What `record` and `archive` note down. Text is NULL where it is unknown. */
 struct provenance {
     const char *label;
@@ -31,23 +45,59 @@ struct provenance {
     bool dirty;
     bool has_exit_status;
     int exit_status;
-    const char *tool_versions[TOOL_COUNT];
+    const char *pairing; /* The same in two studies whose runs were recorded in turn. */
+    ARRAY(struct producer_version) versions;
+};
+
+struct profiles {
+    struct profile **at;
+    uint32_t count, capacity;
+};
+
+/* Tells runs apart. Profiles under one key are shards, and add up. All zeroes is an only run. */
+struct run_key {
+    struct decimal size; /* Of the program's input; 0 if there is one size. */
+    uint32_t repeat;     /* From 1; 0 if it was not repeated. */
+};
+
+struct study_run {
+    struct run_key key;
+    struct profiles profiles;
 };
 
 struct study {
-    ARRAY(struct profile *) profiles; /* In the order of the inputs. */
+    ARRAY(struct study_run) runs;
+    /* What views show, in the order of the inputs: for each producer, its profile with the median
+     * total among the runs of the largest size. They belong to those runs. */
+    struct profiles profiles;
     ARRAY(struct timing) timings;
+    struct annotations annotations;
     struct provenance provenance;
     const char *notes; /* The author's Markdown, or NULL. */
     struct arena arena;
 };
 
-/* Takes the profile, whatever the result, and adds it to the study's profile of the same tool if
- * there is one. False, with a message, if their events differ or a sum overflows. */
-bool study_add(struct study *study, struct profile *profile, struct diag *diag);
+/* Takes the profile, whatever the result, and adds it to that run's profile of the same producer if
+ * there is one. False, with a message, if their events differ, a sum overflows, or there would be
+ * more than LIMIT_RUNS. */
+bool study_add_to_run(struct study *study, struct run_key key, struct profile *profile,
+                      struct diag *diag);
 
-/* The tool's profile, or NULL. */
-struct profile *study_profile(const struct study *study, enum tool tool);
+static inline bool study_add(struct study *study, struct profile *profile, struct diag *diag)
+{
+    return study_add_to_run(study, (struct run_key){0}, profile, diag);
+}
+
+/* The profile shown for the producer, or the first whose producer has any of the traits; or NULL.
+ */
+struct profile *study_profile(const struct study *study, const struct producer *producer);
+struct profile *study_profile_with(const struct study *study, unsigned traits);
+
+/* NULL if it is not known. */
+const char *study_version(const struct study *study, const struct producer *producer);
+/* Copies the text, unless that is NULL or a version is known. */
+void study_note_version(struct study *study, const struct producer *producer, const char *text);
+
 /* Whether part of any run is missing. */
 bool study_is_partial(const struct study *study);
 

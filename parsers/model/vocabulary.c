@@ -44,10 +44,30 @@ const char *const clock_words[] = {
     NULL,
 };
 
-bool names_event(const char *text, bool qualified, enum tool tool, const char *event)
-{
-    struct span rest = span_of(text);
-    if (qualified && !(span_take(&rest, tool_name(tool)) && span_take(&rest, ":")))
-        return false;
-    return span_is(rest, event);
-}
+const char *const doubt_words[] = {
+    [DOUBT_PARTIAL] = "partial",
+    [DOUBT_SKIPPED_LINES] = "skipped-lines",
+    [DOUBT_LOST_SAMPLES] = "lost-samples",
+    [DOUBT_BROKEN_STACKS] = "broken-stacks",
+    [DOUBT_FAILED] = "failed",
+    [DOUBT_UNSEEN_WORK] = "unseen-work",
+    [DOUBT_COUNTED_TWICE] = "counted-twice",
+    [DOUBT_STOPPED] = "stopped",
+    NULL,
+};
+
+const char *const source_doubt_words[] = {
+    [SOURCE_TRUSTED] = "none",
+    [SOURCE_NEWER] = "newer",
+    [SOURCE_SHORTER] = "shorter",
+    [SOURCE_UNLIKE] = "unlike",
+    NULL,
+};
+
+const char *const annotation_words[] = {
+    [ANNOTATION_NOTE] = "note",
+    [ANNOTATION_FINDING] = "finding",
+    [ANNOTATION_OPTIMISED] = "optimised",
+    [ANNOTATION_MISSED] = "missed",
+    NULL,
+};

@@ -10,6 +10,6 @@ extern const char *const event_kind_words[];
 extern const char *const source_state_words[];
 extern const char *const counter_state_words[];
 extern const char *const clock_words[];
-
-/* Whether the text names that event: as "Ir", or if `qualified`, as "callgrind:Ir". */
-bool names_event(const char *text, bool qualified, enum tool tool, const char *event);
+extern const char *const doubt_words[];
+extern const char *const source_doubt_words[];
+extern const char *const annotation_words[];

@@ -46,10 +46,12 @@ static struct profile *read_bytes(struct span bytes, const char *format_name, en
 {
     uint32_t errors = diag->errors;
     struct input *input = input_from_memory(bytes, "fuzz", diag);
-    struct profile *profile = formats_read(input, format_name, detail);
+    struct profile *profile =
+        formats_read(input, (struct format_request){.name = format_name, .detail = detail});
     input_close(input);
     REQUIRE((profile == NULL) == (diag->errors > errors));
-    REQUIRE(!profile || diag->warnings || !(profile->partial || profile->skipped_lines));
+    REQUIRE(!profile || diag->warnings ||
+            !(profile_partial(profile) || profile_skipped_lines(profile)));
     return profile;
 }
 

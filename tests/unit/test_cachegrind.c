@@ -88,7 +88,7 @@ static void damage_is_noticed(void **state)
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct diag diag = {0};
         struct profile *profile = read_text(cases[i].text, &diag);
-        assert_non_null(profile->partial);
+        assert_non_null(profile_partial(profile));
         assert_true(was_reported(&diag, cases[i].warning));
         assert_int_equal(total_of(profile, "Ir"), 50);
         profile_free(profile);

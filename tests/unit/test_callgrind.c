@@ -36,7 +36,7 @@ static const struct profile *read_at(struct fixture *fixture, struct span text, 
 {
     empty(fixture);
     struct input *input = input_from_memory(text, "text", &fixture->diag);
-    fixture->profile = formats_read(input, NULL, detail);
+    fixture->profile = formats_read(input, (struct format_request){.detail = detail});
     input_close(input);
     return fixture->profile;
 }
@@ -46,8 +46,8 @@ static const struct profile *read_whole(struct fixture *fixture, const char *tex
     const struct profile *profile = read_at(fixture, span_of(text), DETAIL_INSTRUCTIONS);
     assert_string_equal(fixture->diag.messages.count ? fixture->diag.messages.at[0].text : "", "");
     assert_non_null(profile);
-    assert_int_equal(profile->tool, TOOL_CALLGRIND);
-    assert_null(profile->partial);
+    assert_ptr_equal(profile->producer, producer_named("callgrind"));
+    assert_null(profile_partial(profile));
     return profile;
 }
 
@@ -259,7 +259,7 @@ static void damaged_files_give_what_is_whole(void **state)
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const struct profile *profile = read_at(fixture, span_of(cases[i].text), DETAIL_FUNCTIONS);
         assert_non_null(profile);
-        assert_non_null(profile->partial);
+        assert_non_null(profile_partial(profile));
         assert_true(was_reported(&fixture->diag, cases[i].warning));
         assert_int_equal(profile->events.at[0].total, 5);
     }
@@ -276,7 +276,7 @@ static void no_cut_of_a_valgrind_file_passes_for_whole(void **state)
         if (!profile)
             continue;
         int64_t total = profile->events.at[0].total;
-        assert_non_null(profile->partial);
+        assert_non_null(profile_partial(profile));
         assert_true(total == 0 || total == 100 || total == 310);
     }
 }

@@ -16,7 +16,7 @@ static struct trip round_trip(struct profile *profile)
     export_callgrind(profile, &trip.text);
     trip.back = read_text(buffer_string(&trip.text), &trip.diag);
     assert_non_null(trip.back);
-    assert_int_equal(trip.diag.messages.count, profile->partial != NULL);
+    assert_int_equal(trip.diag.messages.count, profile_partial(profile) != NULL);
     profile_free(profile);
     return trip;
 }
@@ -97,7 +97,7 @@ static void a_callgrind_file_comes_back_whole(void **state)
 
 static struct profile *with_event(const char *name)
 {
-    struct profile *profile = profile_new(TOOL_GPROF, DETAIL_LINES, "made");
+    struct profile *profile = profile_new(producer_named("gprof"), DETAIL_LINES, "made");
     build_event(profile, span_of(name), EVENT_SAMPLED);
     return profile;
 }
@@ -118,7 +118,7 @@ static void events_and_marks_survive(void **state)
     profile->events.at[0].unit = "seconds";
     profile->events.at[0].scale = 2;
     profile->events.at[0].period = 0.01;
-    profile->partial = "it was cut";
+    build_partial(profile, "it was cut");
     profile->inclusive_is_estimated = true;
     uint32_t function = add_function(profile, "f", 0, 125);
     assert_true(build_stated_inclusive(profile, function, &(int64_t){126}));
@@ -130,13 +130,13 @@ static void events_and_marks_survive(void **state)
     assert_int_equal(total_of(trip.back, "CPU Time"), 125);
     assert_string_equal(event->unit, "seconds");
     assert_true(event->scale == 2 && event->period == 0.01 && event->kind == EVENT_SAMPLED);
-    assert_string_equal(trip.back->partial, "it was cut");
+    assert_string_equal(profile_partial(trip.back), "it was cut");
     assert_true(trip.back->inclusive_is_estimated);
     assert_int_equal(*costs_read(&trip.back->stated_inclusive, function), 126);
     assert_int_equal(trip.back->arcs.at[0].site, UNKNOWN);
     assert_int_equal(trip.back->arcs.at[0].count, 7);
     assert_int_equal(trip.back->arc_costs.rows, 0);
-    assert_int_equal(trip.back->tool, TOOL_GPROF);
+    assert_ptr_equal(trip.back->producer, producer_named("gprof"));
     trip_free(&trip);
 }
 

@@ -221,7 +221,7 @@ static void refuses_a_change_that_overflows(void **state)
 /* Returns the total. */
 static int64_t load_random(struct fixture *f, enum side side, unsigned short seed[3])
 {
-    struct profile *profile = profile_new(TOOL_CALLGRIND, DETAIL_LINES, "random");
+    struct profile *profile = profile_new(producer_named("callgrind"), DETAIL_LINES, "random");
     build_event(profile, SPAN("Ir"), EVENT_EXACT);
     int64_t total = 0;
     for (long left = nrand48(seed) % 60; left > 0; left--) {

@@ -41,7 +41,7 @@ static const char *absolute(void **state, const char *path)
     return arena_printf(&diag.arena, "%s/%s", (const char *)*state, path);
 }
 
-static struct profile *begin(enum tool tool)
+static struct profile *begin(const struct producer *tool)
 {
     struct profile *profile = profile_new(tool, DETAIL_LINES, "run");
     ARRAY_PUSH(study.profiles, profile);
@@ -51,7 +51,7 @@ static struct profile *begin(enum tool tool)
 static struct profile *latest(void)
 {
     return study.profiles.count ? study.profiles.at[study.profiles.count - 1]
-                                : begin(TOOL_CALLGRIND);
+                                : begin(producer_named("callgrind"));
 }
 
 static void ran_in(const char *object, const char *path, const char *name, uint32_t line)
@@ -168,7 +168,7 @@ static void a_saved_profile_is_not_sought_in_the_current_folder(void **state)
 {
     (void)state;
     put("a.c", "a\n");
-    begin(TOOL_PERF)->saved = true;
+    begin(producer_named("perf"))->saved = true;
     ran("a.c", "", 1);
     find();
     assert_absent("a.c", SOURCE_MISSING);
@@ -208,7 +208,7 @@ static void system_sources_do_not_take_namesakes(void **state)
     ran_in(LIBC, "malloc.c", "malloc", 1);
     ran("/usr/include/x/string.h", "", 1);
     ran("/usr/include/x/errno.h", "", 1);
-    begin(TOOL_CACHEGRIND);
+    begin(producer_named("cachegrind"));
     ran("./malloc/./malloc/malloc.c", "malloc", 3300);
     find();
     assert_absent("malloc.c", SOURCE_MISSING);
@@ -277,7 +277,7 @@ static void a_better_claim_wins_but_other_spellings_share(void **state)
     ran("/x/b/util.h", "", 1);
     ran("/x/project/sort.c", "sort", 1);
     ran("/second/sort.c", "sort", 1);
-    begin(TOOL_GPROF);
+    begin(producer_named("gprof"));
     ran("sort.c", "sort", 1);
     find();
     assert_found("/x/a/util.h", "a/util.h");

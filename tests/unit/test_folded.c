@@ -112,7 +112,7 @@ static void inlined_functions_are_exported_as_frames(void **state)
 static void cost_without_stacks_is_exported_by_function(void **state)
 {
     (void)state;
-    struct profile *profile = profile_new(TOOL_CALLGRIND, DETAIL_LINES, "test");
+    struct profile *profile = profile_new(producer_named("callgrind"), DETAIL_LINES, "test");
     struct buffer out = {0};
     assert_false(export_folded(profile, 0, &out));
     assert_int_equal(out.size, 0);

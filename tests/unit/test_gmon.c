@@ -114,7 +114,7 @@ static void damage_is_named(void **state)
 /* Function and location `id` both get that id, from 1. */
 static struct profile *functions_with(const int64_t *times, uint32_t count)
 {
-    struct profile *profile = profile_new(TOOL_GPROF, DETAIL_LINES, "gmon.out");
+    struct profile *profile = profile_new(producer_named("gprof"), DETAIL_LINES, "gmon.out");
     build_event(profile, SPAN("seconds"), EVENT_SAMPLED);
     for (uint32_t id = 1; id <= count; id++) {
         struct function function = {.name = build_text(profile, SPAN("f")), .twin = id};

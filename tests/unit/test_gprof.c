@@ -61,7 +61,7 @@ static const struct profile *read_whole(void **state, const char *text)
     const struct profile *profile = attempt(state, text);
     assert_non_null(profile);
     assert_int_equal(diag_of(state)->messages.count, 0);
-    assert_int_equal(profile->tool, TOOL_GPROF);
+    assert_ptr_equal(profile->producer, producer_named("gprof"));
     return profile;
 }
 
@@ -287,7 +287,7 @@ static void damage_is_noticed(void **state)
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const struct profile *profile = attempt(state, cases[i].text);
         assert_non_null(profile);
-        assert_non_null(profile->partial);
+        assert_non_null(profile_partial(profile));
         assert_true(was_reported(diag_of(state), cases[i].evidence));
         assert_int_equal(self_of(profile, "walk"), cases[i].walk);
     }
@@ -312,9 +312,9 @@ static void a_stray_line_is_counted(void **state)
 {
     const struct profile *profile =
         attempt(state, FLAT " 75.00  0.75  0.75  walk\nwarning: noise\n 25.00  1.00  0.25  main\n");
-    assert_int_equal(profile->skipped_lines, 1);
+    assert_int_equal(profile_skipped_lines(profile), 1);
     assert_int_equal(total_of(profile, "seconds"), 100);
-    assert_null(profile->partial);
+    assert_null(profile_partial(profile));
 }
 
 static void malformed_tables_are_refused(void **state)

@@ -5,7 +5,7 @@
 
 static struct profile *profile_with(const char *event)
 {
-    struct profile *profile = profile_new(TOOL_PERF, DETAIL_LINES, "test");
+    struct profile *profile = profile_new(producer_named("perf"), DETAIL_LINES, "test");
     build_event(profile, span_of(event), EVENT_SAMPLED);
     return profile;
 }

@@ -11,20 +11,21 @@
 struct outcome {
     bool refused, warned;
     double sum; /* Of every total and counter. */
-    enum tool tool;
+    const struct producer *producer;
 };
 
 static struct outcome outcome_of(struct span text)
 {
     struct diag diag = {0};
     struct input *input = input_from_memory(text, "cut", &diag);
-    struct profile *profile = formats_read(input, NULL, DETAIL_LINES);
+    struct profile *profile = formats_read(input, (struct format_request){.detail = DETAIL_LINES});
     input_close(input);
     struct outcome outcome = {.refused = !profile, .warned = diag.warnings > 0};
     assert_int_equal(outcome.refused, diag.errors > 0);
     if (profile) {
-        assert_true(outcome.warned || !(profile->partial || profile->skipped_lines));
-        outcome.tool = profile->tool;
+        assert_true(outcome.warned ||
+                    !(profile_partial(profile) || profile_skipped_lines(profile)));
+        outcome.producer = profile->producer;
         ARRAY_EACH (event, profile->events)
             outcome.sum += decimal_to_double((struct decimal){event->total, event->scale});
         ARRAY_EACH (counter, profile->counters)
@@ -59,7 +60,8 @@ static bool could_be_whole(struct span whole, size_t size, struct outcome outcom
     buffer_printf(&ended, "%.*s\n", SPAN_ARG(cut));
     struct outcome other = outcome_of(buffer_span(&ended));
     buffer_free(&ended);
-    return outcome.tool != TOOL_CACHEGRIND && !other.refused && other.sum == outcome.sum;
+    return outcome.producer != producer_named("cachegrind") && !other.refused &&
+           other.sum == outcome.sum;
 }
 
 static void cut_everywhere(const char *path)

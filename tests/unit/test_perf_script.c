@@ -18,7 +18,7 @@ static struct profile *read_clean(const char *text)
     struct diag diag = {0};
     struct profile *profile = read_text(text, &diag);
     assert_non_null(profile);
-    assert_int_equal(profile->tool, TOOL_PERF);
+    assert_ptr_equal(profile->producer, producer_named("perf"));
     assert_int_equal(diag.messages.count, 0);
     diag_free(&diag);
     return profile;
@@ -319,7 +319,7 @@ static void a_cut_file_gives_what_is_whole(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct profile *profile = read_reporting(cases[i].text, "cut short");
-        assert_non_null(profile->partial);
+        assert_non_null(profile_partial(profile));
         assert_int_equal(total_of(profile, "samples"), cases[i].samples);
         profile_free(profile);
     }
@@ -355,7 +355,7 @@ static void stray_lines_and_lost_records_are_reported(void **state)
     for (size_t i = 0; i < COUNT_OF(losses); i++) {
         profile = read_reporting(losses[i], "lost records");
         assert_int_equal(total_of(profile, "samples"), 1);
-        assert_int_equal(profile->skipped_lines, 0);
+        assert_int_equal(profile_skipped_lines(profile), 0);
         profile_free(profile);
     }
 }
@@ -376,7 +376,7 @@ static void a_long_file_keeps_its_counts_and_line_numbers(void **state)
     assert_int_equal(total_of(profile, "samples"), SAMPLES + 1);
     assert_int_equal(function_self(profile, "cycles:u", "f4999"), 3 * SAMPLES / 5000);
     assert_int_equal(profile->stacks.count, 5000 + 1);
-    assert_int_equal(profile->skipped_lines, 2);
+    assert_int_equal(profile_skipped_lines(profile), 2);
     assert_int_equal(diag.messages.at[0].line, SAMPLES * LINES_EACH + 2);
     profile_free(profile);
     diag_free(&diag);

@@ -227,7 +227,7 @@ static void a_cut_file_gives_what_is_whole(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct profile *profile = read_stat(cases[i].text, "cut short");
-        assert_non_null(profile->partial);
+        assert_non_null(profile_partial(profile));
         assert_int_equal(profile->counters.count, cases[i].counters);
         profile_free(profile);
     }

@@ -22,7 +22,7 @@ static bool read_xml(struct span xml, struct study *study, struct diag *diag)
     return ok;
 }
 
-static struct profile *add_profile(struct trip *trip, enum tool tool)
+static struct profile *add_profile(struct trip *trip, const struct producer *tool)
 {
     struct profile *profile = profile_new(tool, DETAIL_INSTRUCTIONS, "/home/someone/the.out");
     assert_true(study_add(&trip->before, profile, &trip->diag));
@@ -57,7 +57,7 @@ static void text_of_any_bytes_comes_back(void **state)
 {
     (void)state;
     struct trip trip = {.before = {.provenance.label = AWKWARD, .notes = AWKWARD}};
-    struct profile *profile = add_profile(&trip, TOOL_PERF);
+    struct profile *profile = add_profile(&trip, producer_named("perf"));
     build_event(profile, SPAN(AWKWARD), EVENT_SAMPLED);
     uint32_t file = add_source(profile, AWKWARD, SPAN(SOURCE));
     uint32_t function =
@@ -120,15 +120,15 @@ static void every_record_comes_back(void **state)
 {
     (void)state;
     struct trip trip = {0};
-    struct profile *profile = add_profile(&trip, TOOL_GPROF);
+    struct profile *profile = add_profile(&trip, producer_named("gprof"));
     add_records(profile);
-    profile->partial = "cut";
-    profile->skipped_lines = 3;
+    build_partial(profile, "cut");
+    build_doubt(profile, (struct doubt){.kind = DOUBT_SKIPPED_LINES, .count = 3});
     profile->recorded_at = 1234567890123456789;
     profile->inclusive_is_estimated = true;
     go_round(&trip);
 
-    const struct profile *back = study_profile(&trip.after, TOOL_GPROF);
+    const struct profile *back = study_profile(&trip.after, producer_named("gprof"));
     const struct event *time = &back->events.at[0];
     assert_true(time->kind == EVENT_SAMPLED && time->scale == 3 && time->sample_counter == 1);
     assert_true(time->period == 1.0 / 3 && time->total == 6 && time->magnitude == 14);
@@ -151,8 +151,8 @@ static void every_record_comes_back(void **state)
     assert_costs_equal(&back->stack_costs, &profile->stack_costs);
     assert_costs_equal(&back->stated_inclusive, &profile->stated_inclusive);
     assert_string_equal(profile_instruction(back, 1, 0x11a9), "call <f> & 1");
-    assert_string_equal(back->partial, "cut");
-    assert_true(back->skipped_lines == 3 && back->recorded_at == 1234567890123456789);
+    assert_string_equal(profile_partial(back), "cut");
+    assert_true(profile_skipped_lines(back) == 3 && back->recorded_at == 1234567890123456789);
     assert_true(back->inclusive_is_estimated && back->detail == DETAIL_INSTRUCTIONS);
     trip_free(&trip);
 }
@@ -161,10 +161,11 @@ static void counters_timings_and_provenance_come_back(void **state)
 {
     (void)state;
     struct trip trip = {
-        .before.provenance = {"l", "d", "c", "cpu", "abc", true, true, 0, {[TOOL_PERF] = "6.1"}}};
+        .before.provenance = {"l", "d", "c", "cpu", "abc", true, true, .exit_status = 0}};
+    study_note_version(&trip.before, producer_named("perf"), "6.1");
     ARRAY_PUSH(trip.before.timings, (struct timing){"t", TIMING_CLOCK_CPU, 0.1 + 0.2, 1e-6, 5, 2});
     struct counter *counter =
-        build_counter(add_profile(&trip, TOOL_PERF_STAT), 2, SPAN("n"), SPAN("u"));
+        build_counter(add_profile(&trip, producer_named("perf-stat")), 2, SPAN("n"), SPAN("u"));
     *counter = (struct counter){2, "n", "u", COUNTER_NOT_COUNTED, {1250, 3}, 66.67};
     go_round(&trip);
 
@@ -178,8 +179,8 @@ static void counters_timings_and_provenance_come_back(void **state)
     const struct provenance *provenance = &trip.after.provenance;
     assert_true(provenance->dirty && provenance->has_exit_status && !provenance->exit_status);
     assert_string_equal(provenance->commit, "abc");
-    assert_string_equal(provenance->tool_versions[TOOL_PERF], "6.1");
-    assert_null(provenance->tool_versions[TOOL_GPROF]);
+    assert_string_equal(study_version(&trip.after, producer_named("perf")), "6.1");
+    assert_null(study_version(&trip.after, producer_named("gprof")));
     assert_null(trip.after.notes);
     trip_free(&trip);
 }
@@ -188,7 +189,7 @@ static void a_chain_may_lead_to_a_later_location(void **state)
 {
     (void)state;
     struct trip trip = {0};
-    struct profile *profile = add_profile(&trip, TOOL_PERF);
+    struct profile *profile = add_profile(&trip, producer_named("perf"));
     build_event(profile, SPAN("samples"), EVENT_SAMPLED);
     for (uint32_t line = 1; line <= 3; line++)
         build_location(profile, (struct location){.line = line});
@@ -215,7 +216,7 @@ static void only_sources_in_use_are_kept_however_large(void **state)
     struct buffer large = {0}; /* One line, longer than libxml2 takes in an element. */
     while (large.size < 11000000)
         buffer_add_string(&large, "0123456789\xe2\x82\xac");
-    struct profile *profile = add_profile(&trip, TOOL_CALLGRIND);
+    struct profile *profile = add_profile(&trip, producer_named("callgrind"));
     build_event(profile, SPAN("Ir"), EVENT_EXACT);
     uint32_t idle = add_source(profile, "idle.c", SPAN("idle\n"));
     uint32_t caller = add_source(profile, "caller.c", buffer_span(&large));
@@ -316,7 +317,7 @@ static void no_part_of_a_document_reads_as_whole(void **state)
 {
     (void)state;
     struct trip trip = {0};
-    add_records(add_profile(&trip, TOOL_GPROF));
+    add_records(add_profile(&trip, producer_named("gprof")));
     go_round(&trip);
     for (size_t size = 0; size < trip.xml.size - strlen("\n"); size++) {
         struct trip cut = {0};

@@ -19,12 +19,12 @@ struct budget_judge {
 static bool is_whole(const struct study *study, struct diag *diag)
 {
     ARRAY_EACH (profile, study->profiles) {
-        if ((*profile)->partial)
+        if (profile_partial(*profile))
             return diag_error(
                 diag, (*profile)->origin, 0,
                 "a partial profile (%s) cannot be held against a budget; profile again",
-                (*profile)->partial);
-        if ((*profile)->skipped_lines)
+                profile_partial(*profile));
+        if (profile_skipped_lines(*profile))
             return diag_error(diag, (*profile)->origin, 0,
                               "the skipped lines may hold cost, so the profile cannot be held "
                               "against a budget; mend or remove them");
@@ -222,8 +222,9 @@ static bool add_inclusive(struct rule_check *check, enum side side)
     while (part->profile != profile)
         part++;
     if (!part->has_inclusive)
-        return refuse(check, "%s has no calls, so it gives no inclusive cost%s", profile->origin,
-                      profile->tool == TOOL_PERF ? "; record with 'perf record -g'" : "");
+        return refuse(check, "%s has no calls, so it gives no inclusive cost%s%s", profile->origin,
+                      profile->producer->stack_advice ? "; " : "",
+                      span_of(profile->producer->stack_advice).at);
     const bool *functions = scope_functions(profile, check->rule->glob, &judge->arena);
     if (!functions)
         return side == SIDE_OLD || refuse_unmatched(check);

@@ -6,7 +6,7 @@
 
 #define PERIOD_TOLERANCE 0.01
 
-struct doubts {
+struct fairness {
     const struct metric *metric;
     const struct study *const *studies;
     struct diag *diag;
@@ -14,39 +14,40 @@ struct doubts {
 };
 
 PRINTF_LIKE(3, 4)
-static void say(struct doubts *doubts, enum severity severity, const char *format, ...)
+static void say(struct fairness *fairness, enum severity severity, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    const char *text = arena_vprintf(&doubts->arena, format, arguments);
+    const char *text = arena_vprintf(&fairness->arena, format, arguments);
     va_end(arguments);
-    ARRAY_EACH (message, doubts->diag->messages)
+    ARRAY_EACH (message, fairness->diag->messages)
         if (strcmp(message->text, text) == 0)
             return;
-    diag_report(doubts->diag, severity, NULL, 0, "%s", text);
+    diag_report(fairness->diag, severity, NULL, 0, "%s", text);
 }
 
-static const char *fact_of(const struct doubts *doubts, enum side side, const char *key)
+static const char *fact_of(const struct fairness *fairness, enum side side, const char *key)
 {
-    return profile_fact(doubts->metric->side[side].profile, key);
+    return profile_fact(fairness->metric->side[side].profile, key);
 }
 
-static void compare(struct doubts *doubts, const char *what, const char *before, const char *after)
+static void compare(struct fairness *fairness, const char *what, const char *before,
+                    const char *after)
 {
     if (before && after && strcmp(before, after) != 0)
-        say(doubts, SEVERITY_WARNING,
+        say(fairness, SEVERITY_WARNING,
             "the runs may not be comparable: the %s was '%.300s' and is '%.300s'", what, before,
             after);
 }
 
 /* What `record` noted is used only if both sides have it, as a profiler words it differently. */
-static void choose_texts(const struct doubts *doubts, const char *key, const char *texts[SIDES])
+static void choose_texts(const struct fairness *fairness, const char *key, const char *texts[SIDES])
 {
     if (texts[SIDE_OLD] && texts[SIDE_NEW])
         return;
     for (enum side side = 0; side < SIDES; side++)
-        if (fact_of(doubts, side, key))
-            texts[side] = fact_of(doubts, side, key);
+        if (fact_of(fairness, side, key))
+            texts[side] = fact_of(fairness, side, key);
 }
 
 static bool takes_value(struct span option)
@@ -80,51 +81,52 @@ const char *fairness_command(const char *command)
 }
 
 /* build-old/sort -n 100: the folder that a program was built in makes no difference. */
-static const char *without_folder(struct doubts *doubts, const char *command)
+static const char *without_folder(struct fairness *fairness, const char *command)
 {
     struct span rest = span_of(command);
-    const char *program = arena_copy(&doubts->arena, span_take_word(&rest));
-    return arena_printf(&doubts->arena, "%s%.*s", path_basename(program),
+    const char *program = arena_copy(&fairness->arena, span_take_word(&rest));
+    return arena_printf(&fairness->arena, "%s%.*s", path_basename(program),
                         SPAN_ARG(span_trim_right(rest)));
 }
 
-static void compare_runs(struct doubts *doubts)
+static void compare_runs(struct fairness *fairness)
 {
-    const struct provenance *before = &doubts->studies[SIDE_OLD]->provenance;
-    const struct provenance *after = &doubts->studies[SIDE_NEW]->provenance;
+    const struct provenance *before = &fairness->studies[SIDE_OLD]->provenance;
+    const struct provenance *after = &fairness->studies[SIDE_NEW]->provenance;
     const char *commands[SIDES] = {before->command, after->command};
     const char *cpus[SIDES] = {before->cpu, after->cpu};
-    choose_texts(doubts, FACT_COMMAND, commands);
-    choose_texts(doubts, FACT_CPU, cpus);
+    choose_texts(fairness, FACT_COMMAND, commands);
+    choose_texts(fairness, FACT_CPU, cpus);
     for (enum side side = 0; side < SIDES; side++)
         commands[side] = fairness_command(commands[side]);
-    if (strcmp(without_folder(doubts, commands[0]), without_folder(doubts, commands[1])) != 0)
-        compare(doubts, "command", commands[SIDE_OLD], commands[SIDE_NEW]);
-    compare(doubts, "CPU", cpus[SIDE_OLD], cpus[SIDE_NEW]);
+    if (strcmp(without_folder(fairness, commands[0]), without_folder(fairness, commands[1])) != 0)
+        compare(fairness, "command", commands[SIDE_OLD], commands[SIDE_NEW]);
+    compare(fairness, "CPU", cpus[SIDE_OLD], cpus[SIDE_NEW]);
     if (before->has_exit_status && after->has_exit_status)
-        compare(doubts, "exit status", arena_printf(&doubts->arena, "%d", before->exit_status),
-                arena_printf(&doubts->arena, "%d", after->exit_status));
+        compare(fairness, "exit status", arena_printf(&fairness->arena, "%d", before->exit_status),
+                arena_printf(&fairness->arena, "%d", after->exit_status));
 }
 
-static void compare_tools(struct doubts *doubts)
+static void compare_tools(struct fairness *fairness)
 {
-    const struct profile *before = doubts->metric->side[SIDE_OLD].profile;
-    const struct profile *after = doubts->metric->side[SIDE_NEW].profile;
-    compare(doubts, "tool", tool_name(before->tool), tool_name(after->tool));
-    if (before->tool == after->tool)
-        compare(doubts, "tool", profile_fact(before, FACT_CREATOR),
+    const struct profile *before = fairness->metric->side[SIDE_OLD].profile;
+    const struct profile *after = fairness->metric->side[SIDE_NEW].profile;
+    compare(fairness, "tool", before->producer->name, after->producer->name);
+    if (before->producer == after->producer)
+        compare(fairness, "tool", profile_fact(before, FACT_CREATOR),
                 profile_fact(after, FACT_CREATOR));
 }
 
 /* The cache events may be another tool's than the metric's, and their totals are shown too. */
-static void compare_caches(struct doubts *doubts)
+static void compare_caches(struct fairness *fairness)
 {
-    ARRAY_EACH (profile, doubts->studies[SIDE_NEW]->profiles) {
-        const struct profile *before = study_profile(doubts->studies[SIDE_OLD], (*profile)->tool);
-        before = before ? before : doubts->metric->side[SIDE_OLD].profile;
+    ARRAY_EACH (profile, fairness->studies[SIDE_NEW]->profiles) {
+        const struct profile *before =
+            study_profile(fairness->studies[SIDE_OLD], (*profile)->producer);
+        before = before ? before : fairness->metric->side[SIDE_OLD].profile;
         ARRAY_EACH (fact, (*profile)->facts)
             if (span_ends(span_of(fact->key), FACT_CACHE_SUFFIX))
-                compare(doubts, arena_printf(&doubts->arena, "%s geometry", fact->key),
+                compare(fairness, arena_printf(&fairness->arena, "%s geometry", fact->key),
                         profile_fact(before, fact->key), profile_fact(*profile, fact->key));
     }
 }
@@ -134,33 +136,32 @@ bool fairness_periods_differ(const struct metric *metric)
     return fabs(metric->period_ratio - 1) > PERIOD_TOLERANCE;
 }
 
-static void state_assumptions(struct doubts *doubts)
+static void state_assumptions(struct fairness *fairness)
 {
-    const struct metric *metric = doubts->metric;
+    const struct metric *metric = fairness->metric;
     if (fairness_periods_differ(metric))
-        say(doubts, SEVERITY_WARNING,
+        say(fairness, SEVERITY_WARNING,
             "the runs were sampled at different frequencies, so their numbers of samples are not "
             "comparable; compare %s instead",
             metric->side[SIDE_NEW].profile->events.at[0].name);
     if (metric->sampled && !metric->tested)
-        say(doubts, SEVERITY_NOTE,
+        say(fairness, SEVERITY_NOTE,
             "the number of samples behind %s is not known, so any change in it may be noise",
             metric->name);
-    else if (metric->tool == TOOL_FOLDED)
-        say(doubts, SEVERITY_NOTE,
-            "the verdicts assume that each folded count is a number of samples, not a period");
+    else if (metric->producer->assumption)
+        say(fairness, SEVERITY_NOTE, "the verdicts assume that %s", metric->producer->assumption);
     else if (!metric_has_places(metric))
-        say(doubts, SEVERITY_NOTE,
+        say(fairness, SEVERITY_NOTE,
             "counters vary from run to run, and their verdicts do not allow for that");
 }
 
 void fairness_report(const struct metric *metric, const struct study *const studies[SIDES],
                      struct diag *diag)
 {
-    struct doubts doubts = {.metric = metric, .studies = studies, .diag = diag};
-    compare_tools(&doubts);
-    compare_runs(&doubts);
-    compare_caches(&doubts);
-    state_assumptions(&doubts);
-    arena_free(&doubts.arena);
+    struct fairness fairness = {.metric = metric, .studies = studies, .diag = diag};
+    compare_tools(&fairness);
+    compare_runs(&fairness);
+    compare_caches(&fairness);
+    state_assumptions(&fairness);
+    arena_free(&fairness.arena);
 }

@@ -79,7 +79,7 @@ static void refute_by_lines(struct comparison *comparison, enum side side)
             file->refuted[side] = true;
     }
     /* A line table's text is part of the measurement. */
-    if (comparison_profile(comparison, side)->tool != TOOL_LINE_TABLE)
+    if (!profile_has(comparison_profile(comparison, side), TRAIT_QUOTES_SOURCE))
         for (uint32_t id = 0; id < comparison->files.count; id++)
             if (counts[id].strays > 1 && counts[id].strays * LINES_PER_STRAY > counts[id].lines)
                 comparison->files.at[id].refuted[side] = true;
@@ -118,7 +118,7 @@ static bool is_misplaced(const struct compared_file *file, struct cell_run run)
 static void refute_by_functions(struct comparison *comparison)
 {
     if (comparison->metric->sampled ||
-        comparison_profile(comparison, SIDE_OLD)->tool == TOOL_LINE_TABLE)
+        profile_has(comparison_profile(comparison, SIDE_OLD), TRAIT_QUOTES_SOURCE))
         return;
     for (uint32_t first = 0; first < comparison->cells.count;) {
         struct cell_run run = cell_run_at(comparison, first);

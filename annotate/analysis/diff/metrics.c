@@ -87,9 +87,9 @@ static bool list_figures(struct figures *figures, const struct study *study, str
 static struct figure *old_figure_for(const struct figure *wanted, const struct figures *old_figures,
                                      const struct study *const studies[SIDES])
 {
-    enum tool tool = wanted->side.profile->tool;
+    const struct producer *tool = wanted->side.profile->producer;
     ARRAY_EACH (figure, *old_figures) {
-        enum tool old_tool = figure->side.profile->tool;
+        const struct producer *old_tool = figure->side.profile->producer;
         bool tools_agree = old_tool == tool || (!study_profile(studies[SIDE_OLD], tool) &&
                                                 !study_profile(studies[SIDE_NEW], old_tool));
         if (!figure->taken && tools_agree && strcmp(figure->name, wanted->name) == 0 &&
@@ -158,7 +158,7 @@ static bool add_metric(struct metrics *metrics, struct figure *const pair[SIDES]
 {
     const struct figure *named = pair[SIDE_NEW] ? pair[SIDE_NEW] : pair[SIDE_OLD];
     struct metric metric = {.name = named->name, .unit = named->unit};
-    metric.tool = named->side.profile->tool;
+    metric.producer = named->side.profile->producer;
     metric.scale = MAX(named->total.scale, pair[SIDE_OLD] ? pair[SIDE_OLD]->total.scale : 0);
     int64_t reach[SIDES] = {0}, both;
     bool fits = true, has_negative = false;
@@ -232,7 +232,7 @@ void metric_explain_unshared(const struct metric *metric, struct buffer *why)
         buffer_printf(why, "%s was not counted in %s", metric->name, profile->origin);
     else
         buffer_printf(why, "the %s run has no %s of %s; record both runs in the same way",
-                      lacking == SIDE_OLD ? "old" : "new", metric->name, tool_name(metric->tool));
+                      lacking == SIDE_OLD ? "old" : "new", metric->name, metric->producer->name);
 }
 
 const struct metric *metrics_find(const struct metrics *metrics, const char *name,
@@ -241,7 +241,7 @@ const struct metric *metrics_find(const struct metrics *metrics, const char *nam
     const struct metric *unshared = NULL;
     for (int qualified = 0; qualified < 2 && !unshared; qualified++)
         ARRAY_EACH (metric, *metrics) {
-            if (name && !names_event(name, qualified, metric->tool, metric->name))
+            if (name && !producer_names_event(name, qualified, metric->producer, metric->name))
                 continue;
             if (metric_is_shared(metric))
                 return metric;

@@ -5,12 +5,6 @@
 #include "parsers/base/buffer.h"
 #include "parsers/model/study.h"
 
-enum side {
-    SIDE_OLD,
-    SIDE_NEW,
-    SIDES,
-};
-
 enum cost_verdict {
     VERDICT_SAME,
     VERDICT_BETTER,
@@ -34,7 +28,7 @@ struct metric_side {
 
 struct metric {
     const char *name, *unit;
-    enum tool tool; /* The new side's, if that has it. */
+    const struct producer *producer; /* The new side's, if that has it. */
     int scale;
     struct metric_side side[SIDES];
     bool sampled;

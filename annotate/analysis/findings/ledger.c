@@ -290,7 +290,7 @@ static void turn_counts_into_shares(struct ledger *ledger, const struct tally *t
 static const struct part *choose_guide(const struct tally *tally, const struct part *own)
 {
     ARRAY_EACH (part, tally->parts)
-        if (!own->profile->arc_costs.rows && part->profile->tool == TOOL_CALLGRIND)
+        if (!own->profile->arc_costs.rows && profile_has(part->profile, TRAIT_EVERY_CALL))
             return part;
     return own;
 }

@@ -41,13 +41,13 @@ bool is_trusted_time(const struct tally *tally, const struct measure *measure)
  * next, as they put instructions and misses on one scale. */
 static const struct measure *choose_cost(const struct selection *selection)
 {
-    static const enum tool timers[] = {TOOL_PERF, TOOL_GPROF};
+    static const unsigned timers[] = {TRAIT_SEES_SYSTEM, TRAIT_SEES_PROGRAM};
     const struct tally *tally = selection->tally;
     if (selection->rank != selection->measures.all.at)
         return has_shares(tally, selection->rank) ? selection->rank : NULL;
     for (size_t i = 0; i < COUNT_OF(timers); i++)
         ARRAY_EACH (measure, selection->measures.all)
-            if (tally->columns.at[measure->column].profile->tool == timers[i] &&
+            if (profile_has(tally->columns.at[measure->column].profile, timers[i]) &&
                 is_trusted_time(tally, measure))
                 return measure;
     ARRAY_EACH (measure, selection->measures.all)

@@ -16,10 +16,14 @@ static const char *kept_text(struct arena *arena, const char *text)
 static struct profile *outline_of(struct arena *arena, const struct profile *profile)
 {
     struct profile *outline = arena_alloc(arena, 1, sizeof *outline);
-    outline->tool = profile->tool;
+    outline->producer = profile->producer;
     outline->origin = arena_copy(arena, span_of(profile->origin));
-    outline->partial = kept_text(arena, profile->partial);
-    outline->skipped_lines = profile->skipped_lines;
+    outline->doubts.at = arena_alloc(arena, profile->doubts.count, sizeof(struct doubt));
+    ARRAY_EACH (doubt, profile->doubts) {
+        struct doubt *copy = &outline->doubts.at[outline->doubts.count++];
+        *copy = *doubt;
+        copy->text = arena_copy(arena, span_of(doubt->text));
+    }
     outline->events.at = arena_alloc(arena, profile->events.count, sizeof(struct event));
     ARRAY_EACH (event, profile->events) {
         struct event *copy = &outline->events.at[outline->events.count++];
@@ -91,7 +95,7 @@ static void order_runs(struct history *history)
 
 static bool is_trend_of(const struct trend *trend, const struct metric *metric)
 {
-    return trend->tool == metric->tool && strcmp(trend->name, metric->name) == 0 &&
+    return trend->producer == metric->producer && strcmp(trend->name, metric->name) == 0 &&
            strcmp(trend->unit, metric->unit) == 0;
 }
 
@@ -100,7 +104,7 @@ static struct trend *trend_for(struct history *history, const struct metric *met
     ARRAY_EACH (trend, history->events)
         if (is_trend_of(trend, metric))
             return trend;
-    struct trend trend = {.name = metric->name, .unit = metric->unit, .tool = metric->tool};
+    struct trend trend = {.name = metric->name, .unit = metric->unit, .producer = metric->producer};
     trend.points = arena_alloc(&history->arena, history->runs.count, sizeof *trend.points);
     ARRAY_PUSH(history->events, trend);
     return &history->events.at[history->events.count - 1];
@@ -204,11 +208,11 @@ static bool follow_run(struct history *history, uint32_t run, struct diag *diag)
     return ok;
 }
 
-/* Which events to look among: NULL and TOOL_COUNT allow any. */
+/* Which events to look among: NULL allows any. */
 struct wanted {
     const char *name;
     bool qualified;
-    enum tool tool;
+    const struct producer *producer;
 };
 
 /* The first of those that the most runs counted, or NULL if no run counted any. */
@@ -218,8 +222,8 @@ static const struct trend *most_counted(const struct history *history, struct wa
     uint32_t most = 0;
     ARRAY_EACH (trend, history->events) {
         if ((wanted.name &&
-             !names_event(wanted.name, wanted.qualified, trend->tool, trend->name)) ||
-            (wanted.tool != TOOL_COUNT && wanted.tool != trend->tool))
+             !producer_names_event(wanted.name, wanted.qualified, trend->producer, trend->name)) ||
+            (wanted.producer && wanted.producer != trend->producer))
             continue;
         uint32_t count = 0;
         for (uint32_t run = 0; run < history->runs.count; run++)
@@ -232,8 +236,8 @@ static const struct trend *most_counted(const struct history *history, struct wa
 
 static const struct trend *find_event(const struct history *history, const char *name)
 {
-    const struct trend *exact = most_counted(history, (struct wanted){name, false, TOOL_COUNT});
-    return exact ? exact : most_counted(history, (struct wanted){name, true, TOOL_COUNT});
+    const struct trend *exact = most_counted(history, (struct wanted){name, false, NULL});
+    return exact ? exact : most_counted(history, (struct wanted){name, true, NULL});
 }
 
 bool history_has_chosen(const struct history *history, const struct trend *trend)
@@ -256,10 +260,10 @@ static bool report_unknown(const struct history *history, const char *name, stru
     struct nearest nearest = {.typed = span_of(name)};
     struct buffer names = {0};
     ARRAY_EACH (trend, history->events) {
-        if (!most_counted(history, (struct wanted){trend->name, false, trend->tool}))
+        if (!most_counted(history, (struct wanted){trend->name, false, trend->producer}))
             continue;
         nearest_offer(&nearest, trend->name);
-        buffer_printf(&names, " %s:%s", tool_name(trend->tool), trend->name);
+        buffer_printf(&names, " %s:%s", trend->producer->name, trend->name);
     }
     if (nearest_is_close(&nearest))
         buffer_printf(&names, "; did you mean '%s'?", nearest.best);
@@ -272,7 +276,7 @@ static bool report_unknown(const struct history *history, const char *name, stru
 static bool choose_events(struct history *history, const struct string_list *names,
                           struct diag *diag)
 {
-    const struct trend *usual = most_counted(history, (struct wanted){.tool = TOOL_COUNT});
+    const struct trend *usual = most_counted(history, (struct wanted){0});
     if (!usual)
         return diag_error(diag, NULL, 0, "no run counted any event, so there is nothing to follow");
     history->events_named = names->count > 0;
@@ -288,8 +292,8 @@ static bool choose_events(struct history *history, const struct string_list *nam
     if (names->count)
         return true;
     choose(history, usual);
-    for (enum tool tool = 0; tool < TOOL_COUNT; tool++)
-        choose(history, most_counted(history, (struct wanted){.tool = tool}));
+    for (size_t i = 0; producer_at(i); i++)
+        choose(history, most_counted(history, (struct wanted){.producer = producer_at(i)}));
     return true;
 }
 

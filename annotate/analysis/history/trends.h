@@ -26,7 +26,7 @@ struct trend_point {
 /* One event's total, or one function's self cost, in every run. */
 struct trend {
     const char *name, *unit;
-    enum tool tool;
+    const struct producer *producer;
     const char *file, *former_name; /* Of a function. Otherwise NULL, as they may be for one. */
     struct trend_point *points;     /* By run. */
 };

@@ -37,7 +37,7 @@ static struct measure measure_named(const struct part *part, const char *name, c
                             .unit = "",
                             .meaning = span_of(meaning ? meaning : type->meaning).at,
                             .type = type,
-                            .tool = tool_name(part->profile->tool),
+                            .tool = part->profile->producer->name,
                             .kind = kind};
 }
 

@@ -54,7 +54,7 @@ static double worth_of(const struct measures *measures, const struct measure *me
     }
     if (type->simulated)
         return type->role == ROLE_INSTRUCTIONS && measures_find(measures, measure->name) == measure;
-    if (part->profile->tool == TOOL_PERF) {
+    if (profile_has(part->profile, TRAIT_SEES_SYSTEM)) {
         /* With one event, the count of samples tells the same story and how sure it is. */
         bool one_event = part->profile->events.count <= 3;
         if (type->role == ROLE_SAMPLES)

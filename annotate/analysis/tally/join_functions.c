@@ -12,14 +12,6 @@ enum {
     SHORTEST_FUNCTION = 4, /* In a system library, the next function starts further down. */
 };
 
-/* What a function's line is, the least reliable first. */
-enum start {
-    START_UNKNOWN,
-    START_LOWEST, /* Of those with cost. It may belong to something that was inlined. */
-    START_ENTRY,  /* That of the first instruction. */
-    START_DECLARED,
-};
-
 struct pair {
     uint32_t function, file;
 };
@@ -36,7 +28,7 @@ struct candidate {
     uint32_t id, stem, twin;
     const char *plain_name; /* Readable, without a clone's suffix. */
     const char *object_path;
-    enum start start;
+    enum function_start start;
     struct tally_function function;
 
     uint32_t row, next; /* Once it is placed. `next` is the previous one with the same stem. */
@@ -45,7 +37,7 @@ struct candidate {
 struct row {
     uint32_t first;         /* In `placed`. */
     const char *plain_name; /* With parameters, if any part has them. */
-    enum start start;
+    enum function_start start;
 };
 
 struct stem {
@@ -124,7 +116,7 @@ static uint64_t score_within_part(const struct joiner *joiner, const struct cand
         other->object != own->object)
         return 0;
     /* Cachegrind lists a function again under each file that it inlines, as callgrind can show. */
-    bool is_piece = candidate->part->profile->tool == TOOL_CACHEGRIND &&
+    bool is_piece = profile_has(candidate->part->profile, TRAIT_SPLITS_FUNCTIONS) &&
                     has_pair(&joiner->row_files, (struct pair){placed->row, own->file});
     if (other->file != own->file)
         return own->file == UNKNOWN ? !other->only_inlined : is_piece;
@@ -143,7 +135,7 @@ static uint32_t distance_of_starts(const struct joiner *joiner, const struct can
     if (row->file != own->file || !row->line || !own->line)
         return UINT32_MAX;
     bool own_is_later = own->line > row->line;
-    enum start later = own_is_later ? candidate->start : joiner->rows.at[id].start;
+    enum function_start later = own_is_later ? candidate->start : joiner->rows.at[id].start;
     uint32_t distance = own_is_later ? own->line - row->line : row->line - own->line;
     bool precedes_declaration = distance && later == START_DECLARED;
     return precedes_declaration || distance > LONGEST_HEADING ? UINT32_MAX : distance;
@@ -316,13 +308,13 @@ static void place(struct joiner *joiner, struct candidate *candidate)
 }
 
 /* gprof's text names no object, and neither it nor cachegrind lists lines in the order of code. */
-static enum start start_of(const struct profile *profile, const struct function *function)
+static enum function_start start_of(const struct profile *profile, const struct function *function)
 {
     if (!function->line || function->file == UNKNOWN)
         return START_UNKNOWN;
-    if (profile->tool == TOOL_PERF || profile->tool == TOOL_GPROF)
-        return function->object != UNKNOWN ? START_DECLARED : START_LOWEST;
-    return profile->tool == TOOL_CACHEGRIND ? START_LOWEST : START_ENTRY;
+    /* Without an object, it did not come through a binary. */
+    enum function_start start = profile->producer->start;
+    return start == START_DECLARED && function->object == UNKNOWN ? START_LOWEST : start;
 }
 
 static struct candidate candidate_for(struct joiner *joiner, uint32_t id, bool only_inlined)
@@ -463,9 +455,9 @@ void join_functions(struct tally *tally)
     struct joiner joiner = {.tally = tally};
     ARRAY_PUSH(tally->functions, (struct tally_function){.raw_name = "", .name = ""});
     ARRAY_PUSH(joiner.rows, (struct row){.first = NO_ID});
-    for (enum tool tool = 0; tool < TOOL_COUNT; tool++) {
+    for (size_t i = 0; producer_at(i); i++) {
         ARRAY_EACH (part, tally->parts) {
-            if (part->profile->tool != tool)
+            if (part->profile->producer != producer_at(i))
                 continue;
             joiner.part = part;
             join_part(&joiner);

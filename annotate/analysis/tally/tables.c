@@ -20,7 +20,7 @@ static void add_part(struct tally *tally, const struct profile *profile)
         .has_call_counts = profile->call_count > 0,
     };
     /* Callgrind records every call, so where it has none, self cost is all there is. */
-    part.has_inclusive = part.has_inclusive || profile->tool == TOOL_CALLGRIND;
+    part.has_inclusive = part.has_inclusive || profile_has(profile, TRAIT_EVERY_CALL);
     ARRAY_EACH (location, profile->locations) {
         part.has_lines = part.has_lines || (location->line && location->file != UNKNOWN);
         part.has_inlining = part.has_inlining || location->inlined_at != UNKNOWN;

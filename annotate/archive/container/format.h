@@ -4,7 +4,7 @@
 #include <stdint.h>
 
 /* Every release reads all versions up to its own. */
-#define SAVED_FORMAT_VERSION 1
+#define SAVED_FORMAT_VERSION 2
 
 #define MODEL_ROOT "linelight-run"
 #define MANIFEST_ROOT "linelight-manifest"

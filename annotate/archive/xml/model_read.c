@@ -74,12 +74,29 @@ static void read_timing(struct model_reader *reader)
     ARRAY_PUSH(reader->study->timings, timing);
 }
 
+/* <annotation file="grid.c" line="14" kind="missed" origin="gcc" text="not vectorised"/> */
+static void read_annotation(struct model_reader *reader)
+{
+    struct xml_in *in = &reader->in;
+    struct arena *arena = &reader->study->arena;
+    struct annotation annotation = {.file = arena_copy(arena, xml_get(in, "file"))};
+    annotation.line = (uint32_t)xml_get_integer(in, "line", 0, UINT32_MAX, 0);
+    annotation.kind = (enum annotation_kind)xml_get_word(in, "kind", annotation_words);
+    annotation.origin = arena_copy(arena, xml_get(in, "origin"));
+    annotation.text = arena_copy(arena, xml_get(in, "text"));
+    ARRAY_PUSH(reader->study->annotations, annotation);
+}
+
 static void read_profile(struct model_reader *reader)
 {
+    struct xml_in *in = &reader->in;
+    struct run_key key = {.repeat = (uint32_t)xml_get_integer(in, "repeat", 0, LIMIT_RUNS, 0)};
+    key.size.units = xml_get_integer(in, "size", 0, INT64_MAX, 0);
+    key.size.scale = (int)xml_get_integer(in, "size-scale", 0, DECIMAL_MAX_SCALE, 0);
     struct profile *profile = profile_read_xml(&reader->in, &reader->sources);
     if (reader->in.failed)
         profile_free(profile);
-    else if (!study_add(reader->study, profile, reader->in.input->diag))
+    else if (!study_add_to_run(reader->study, key, profile, reader->in.input->diag))
         reader->in.failed = true;
 }
 
@@ -95,6 +112,8 @@ bool model_read(struct input *input, const struct members *members, struct study
             read_notes(&reader);
         else if (xml_is(in, "timing"))
             read_timing(&reader);
+        else if (xml_is(in, "annotation"))
+            read_annotation(&reader);
         else if (xml_is(in, "source"))
             read_source(&reader);
         else if (xml_is(in, "profile"))

@@ -13,8 +13,8 @@ enum {
 struct model_writer {
     struct xml_out out;
     struct members *members;
-    struct strings sources;           /* Their texts: profiles that show one file share it. */
-    uint32_t *source_ids[TOOL_COUNT]; /* By file, or NO_ID. */
+    struct strings sources;       /* Their texts: profiles that show one file share it. */
+    ARRAY(uint32_t *) source_ids; /* For each profile in turn: by file, or NO_ID. */
 };
 
 /* In pieces, as libxml2 limits the text of one element. */
@@ -108,7 +108,7 @@ static void write_sources(struct model_writer *writer, const struct profile *pro
         ids[id] = kept ? write_source(writer, file) : NO_ID;
     }
     free(in_use);
-    writer->source_ids[profile->tool] = ids;
+    ARRAY_PUSH(writer->source_ids, ids);
 }
 
 static void write_timing(struct xml_out *out, const struct timing *timing)
@@ -120,6 +120,39 @@ static void write_timing(struct xml_out *out, const struct timing *timing)
     xml_put_real(out, "resolution-ms", timing->resolution_ms, 0);
     xml_put_unless(out, "runs", timing->runs, 1);
     xml_put_real(out, "stddev-ms", timing->stddev_ms, 0);
+    xml_close(out);
+}
+
+static void write_annotation(struct xml_out *out, const struct annotation *annotation)
+{
+    xml_open(out, "annotation");
+    xml_put(out, "file", annotation->file);
+    xml_put_integer(out, "line", annotation->line);
+    xml_put(out, "kind", annotation_words[annotation->kind]);
+    xml_put_filled(out, "origin", annotation->origin);
+    xml_put(out, "text", annotation->text);
+    xml_close(out);
+}
+
+static void write_doubt(struct xml_out *out, const struct doubt *doubt)
+{
+    xml_open(out, "doubt");
+    xml_put(out, "kind", doubt_words[doubt->kind]);
+    xml_put_filled(out, "text", doubt->text);
+    xml_put_unless(out, "count", (int64_t)doubt->count, 0);
+    xml_put_unless(out, "whole", (int64_t)doubt->whole, 0);
+    xml_close(out);
+}
+
+static void write_labels(struct xml_out *out, const struct labels *labels, uint32_t id)
+{
+    xml_open(out, "labels");
+    xml_put_integer(out, "id", id);
+    xml_put_filled(out, "thread", labels->thread);
+    xml_put_unless(out, "pid", labels->pid, 0);
+    xml_put_unless(out, "tid", labels->tid, 0);
+    xml_put_unless(out, "time", (int64_t)labels->time, 0);
+    xml_put_filled(out, "others", labels->others);
     xml_close(out);
 }
 
@@ -182,6 +215,7 @@ static void write_file(struct xml_out *out, const struct source_file *file, uint
         xml_put_unless(out, "lines-above", file->lines_above, 0);
         xml_put_filled(out, "found-as", file->found_as);
         xml_put_filled(out, "problem", file->problem);
+        xml_put(out, "doubt", file->doubt ? source_doubt_words[file->doubt] : NULL);
     }
     xml_close(out);
 }
@@ -198,18 +232,22 @@ static void write_function(struct xml_out *out, const struct function *function,
     xml_close(out);
 }
 
-static void write_profile(struct xml_out *out, const struct profile *profile,
+static void write_profile(struct xml_out *out, struct run_key key, const struct profile *profile,
                           const uint32_t *source_ids)
 {
     xml_open(out, "profile");
-    xml_put(out, "tool", tool_name(profile->tool));
+    xml_put(out, "tool", profile->producer->name);
+    xml_put_unless(out, "repeat", key.repeat, 0);
+    xml_put_unless(out, "size", key.size.units, 0);
+    xml_put_unless(out, "size-scale", key.size.scale, 0);
     xml_put(out, "detail", detail_words[profile->detail]);
     xml_put(out, "origin", path_basename(profile->origin));
     xml_put_unless(out, "recorded-at", profile->recorded_at, 0);
-    xml_put(out, "partial", profile->partial);
-    xml_put_unless(out, "skipped-lines", (int64_t)profile->skipped_lines, 0);
+    xml_put_unless(out, "time-step", (int64_t)profile->time_step, 0);
     xml_put_flag(out, "arc-costs", profile->arc_costs.rows);
     xml_put_flag(out, "inclusive-estimated", profile->inclusive_is_estimated);
+    ARRAY_EACH (doubt, profile->doubts)
+        write_doubt(out, doubt);
     ARRAY_EACH (fact, profile->facts)
         write_fact(out, fact);
     ARRAY_EACH (counter, profile->counters)
@@ -222,8 +260,26 @@ static void write_profile(struct xml_out *out, const struct profile *profile,
         write_file(out, &profile->files.at[id], id, source_ids[id]);
     for (uint32_t id = 0; id < profile->functions.count; id++)
         write_function(out, &profile->functions.at[id], id);
+    for (uint32_t id = 0; profile->labelled.count && id < profile->label_sets.count; id++)
+        write_labels(out, &profile->label_sets.at[id], id);
     tables_write(out, profile);
     xml_close(out);
+}
+
+/* All sources come first, as a profile refers only to what precedes it. */
+static void write_runs(struct model_writer *writer, const struct study *study)
+{
+    ARRAY_EACH (run, study->runs)
+        ARRAY_EACH (profile, run->profiles)
+            write_sources(writer, *profile);
+    uint32_t next = 0;
+    ARRAY_EACH (run, study->runs) {
+        ARRAY_EACH (profile, run->profiles) {
+            write_profile(&writer->out, run->key, *profile, writer->source_ids.at[next]);
+            free(writer->source_ids.at[next++]);
+        }
+    }
+    free(writer->source_ids.at);
 }
 
 bool model_write(const struct study *study, struct members *members, struct buffer *into,
@@ -231,18 +287,15 @@ bool model_write(const struct study *study, struct members *members, struct buff
 {
     struct model_writer writer = {.members = members};
     xml_out_begin(&writer.out, into, MODEL_ROOT);
-    provenance_write(&writer.out, &study->provenance);
+    provenance_write(&writer.out, study);
     if (study->notes)
         write_notes(&writer, study->notes);
     ARRAY_EACH (timing, study->timings)
         write_timing(&writer.out, timing);
-    ARRAY_EACH (profile, study->profiles)
-        write_sources(&writer, *profile);
-    ARRAY_EACH (profile, study->profiles)
-        write_profile(&writer.out, *profile, writer.source_ids[(*profile)->tool]);
+    ARRAY_EACH (annotation, study->annotations)
+        write_annotation(&writer.out, annotation);
+    write_runs(&writer, study);
     xml_out_end(&writer.out);
-    for (int tool = 0; tool < TOOL_COUNT; tool++)
-        free(writer.source_ids[tool]);
     strings_free(&writer.sources);
     return !writer.out.too_long ||
            diag_error(diag, NULL, 0,

@@ -31,10 +31,56 @@ static uint32_t get_small(struct profile_reader *reader, const char *name)
     return (uint32_t)xml_get_integer(reader->in, name, 0, UINT32_MAX, 0);
 }
 
+static uint64_t get_large(struct profile_reader *reader, const char *name)
+{
+    return (uint64_t)xml_get_integer(reader->in, name, 0, INT64_MAX, 0);
+}
+
 static uint32_t get_id(struct profile_reader *reader, const char *name, const struct id_list *ids)
 {
     int64_t id = xml_get_integer(reader->in, name, 0, (int64_t)ids->count - 1, -1);
     return id < 0 || !ids->at ? UNKNOWN : ids->at[id];
+}
+
+/* <doubt kind="lost-samples" count="460" whole="1000"/> */
+static void read_doubt(struct profile_reader *reader)
+{
+    xml_require(reader->in, "kind");
+    struct doubt doubt = {.kind = (enum doubt_kind)xml_get_word(reader->in, "kind", doubt_words)};
+    doubt.text = get_text(reader, "text");
+    doubt.count = get_large(reader, "count");
+    doubt.whole = get_large(reader, "whole");
+    build_doubt(reader->profile, doubt);
+}
+
+/* <profile partial="its last line is unfinished" skipped-lines="3"> */
+static void read_version_1_doubts(struct profile_reader *reader)
+{
+    if (xml_has(reader->in, "partial"))
+        build_partial(reader->profile, get_text(reader, "partial"));
+    uint64_t skipped = get_large(reader, "skipped-lines");
+    if (skipped)
+        build_doubt(reader->profile, (struct doubt){.kind = DOUBT_SKIPPED_LINES, .count = skipped});
+}
+
+/* Version 1 has only the sentence. */
+static enum source_doubt version_1_source_doubt(struct span problem)
+{
+    if (span_contains(problem, "shorter than the profile"))
+        return SOURCE_SHORTER;
+    return span_starts(problem, "newer") ? SOURCE_NEWER : SOURCE_UNLIKE;
+}
+
+/* <labels id="1" thread="worker" pid="40" tid="42" time="20000000"/> */
+static void read_labels(struct profile_reader *reader)
+{
+    xml_expect_id(reader->in, reader->tables.label_sets.count);
+    struct labels labels = {.thread = get_text(reader, "thread")};
+    labels.others = get_text(reader, "others");
+    labels.pid = get_small(reader, "pid");
+    labels.tid = get_small(reader, "tid");
+    labels.time = get_large(reader, "time");
+    ARRAY_PUSH(reader->tables.label_sets, build_labels(reader->profile, labels));
 }
 
 /* <fact key="command" value="./grid 512"/> */
@@ -110,6 +156,9 @@ static void read_file_record(struct profile_reader *reader)
     file->lines_above = get_small(reader, "lines-above");
     file->found_as = get_text(reader, "found-as");
     file->problem = get_text(reader, "problem");
+    file->doubt = (enum source_doubt)xml_get_word(in, "doubt", source_doubt_words);
+    if (file->state == SOURCE_FOUND && *file->problem && !xml_has(in, "doubt"))
+        file->doubt = version_1_source_doubt(span_of(file->problem));
     int64_t source = xml_get_integer(in, "source", 0, (int64_t)reader->sources->count - 1, -1);
     if ((source >= 0) != (file->state == SOURCE_FOUND))
         xml_fail(in, "a file has a 'source' if it was found, and only then");
@@ -137,6 +186,7 @@ static void read_child(struct profile_reader *reader)
     } records[] = {
         {"function", read_function}, {"file", read_file_record}, {"object", read_object},
         {"event", read_event},       {"counter", read_counter},  {"fact", read_fact},
+        {"labels", read_labels},     {"doubt", read_doubt},
     };
     for (size_t i = 0; i < COUNT_OF(records); i++) {
         if (xml_is(reader->in, records[i].element)) {
@@ -159,6 +209,9 @@ static void check_events(struct profile_reader *reader)
             xml_fail(reader->in,
                      "the costs of '%s' add up to %" PRId64 ", but its total is %" PRId64,
                      event->name, event->total, reader->totals[i]);
+        if (profile->labelled.count && reader->tables.labelled_totals[i] != event->total)
+            xml_fail(reader->in, "the labelled costs of '%s' do not add up to its total",
+                     event->name);
         /* Costs of opposite sign that met in one location no longer show their sizes. */
         event->magnitude = MAX(event->magnitude, (uint64_t)reader->magnitudes[i]);
     }
@@ -167,9 +220,9 @@ static void check_events(struct profile_reader *reader)
 /* <profile tool="callgrind" detail="instructions" origin="callgrind.out" arc-costs="true"> */
 struct profile *profile_read_xml(struct xml_in *in, const struct source_texts *sources)
 {
-    enum tool tool = xml_get_tool(in, "tool");
+    const struct producer *producer = xml_get_producer(in, "tool");
     enum detail detail = (enum detail)xml_get_word(in, "detail", detail_words);
-    struct profile *profile = profile_new(tool, detail, "");
+    struct profile *profile = profile_new(producer, detail, "");
     struct profile_reader reader = {
         .tables = {.in = in, .profile = profile, .arcs_have_costs = xml_get_flag(in, "arc-costs")},
         .in = in,
@@ -179,8 +232,8 @@ struct profile *profile_read_xml(struct xml_in *in, const struct source_texts *s
     profile->saved = true;
     profile->origin = get_text(&reader, "origin");
     profile->recorded_at = xml_get_integer(in, "recorded-at", INT64_MIN, INT64_MAX, 0);
-    profile->partial = xml_has(in, "partial") ? get_text(&reader, "partial") : NULL;
-    profile->skipped_lines = (uint64_t)xml_get_integer(in, "skipped-lines", 0, INT64_MAX, 0);
+    profile->time_step = get_large(&reader, "time-step");
+    read_version_1_doubts(&reader);
     profile->inclusive_is_estimated = xml_get_flag(in, "inclusive-estimated");
     uint64_t line = in->line;
     while (xml_next_child(in, 1))

@@ -1,7 +1,8 @@
 #include "annotate/archive/xml/provenance.h"
 
-void provenance_write(struct xml_out *out, const struct provenance *provenance)
+void provenance_write(struct xml_out *out, const struct study *study)
 {
+    const struct provenance *provenance = &study->provenance;
     xml_open(out, "provenance");
     xml_put(out, "label", provenance->label);
     xml_put(out, "date", provenance->date);
@@ -12,25 +13,25 @@ void provenance_write(struct xml_out *out, const struct provenance *provenance)
     xml_put(out, "commit", provenance->commit);
     if (provenance->commit)
         xml_put(out, "dirty", provenance->dirty ? "true" : "false");
-    for (int tool = 0; tool < TOOL_COUNT; tool++) {
-        if (!provenance->tool_versions[tool])
+    xml_put(out, "pairing", provenance->pairing);
+    for (size_t i = 0; producer_at(i); i++) {
+        if (!study_version(study, producer_at(i)))
             continue;
         xml_open(out, "tool");
-        xml_put(out, "name", tool_name((enum tool)tool));
-        xml_put(out, "version", provenance->tool_versions[tool]);
+        xml_put(out, "name", producer_at(i)->name);
+        xml_put(out, "version", study_version(study, producer_at(i)));
         xml_close(out);
     }
     xml_close(out);
 }
 
-enum tool xml_get_tool(struct xml_in *in, const char *name)
+const struct producer *xml_get_producer(struct xml_in *in, const char *name)
 {
-    enum tool tool = TOOL_CALLGRIND;
     struct span text = xml_get(in, name);
-    if (!tool_from_name(text, &tool))
-        xml_fail(in, "'%.*s' is not a tool that this linelight knows",
-                 SPAN_ARG(span_head(text, 40)));
-    return tool;
+    if (producer_find(text))
+        return producer_find(text);
+    xml_fail(in, "'%.*s' is not a tool that this linelight knows", SPAN_ARG(span_head(text, 40)));
+    return producer_at(0);
 }
 
 static void fill(struct xml_in *in, const char *name, struct study *study, const char **field)
@@ -49,6 +50,7 @@ void provenance_read(struct xml_in *in, struct study *study)
     fill(in, "command", study, &provenance->command);
     fill(in, "cpu", study, &provenance->cpu);
     fill(in, "commit", study, &provenance->commit);
+    fill(in, "pairing", study, &provenance->pairing);
     provenance->dirty |= xml_get_flag(in, "dirty");
     /* A failure of any one run is worth knowing of. */
     if (xml_has(in, "exit-status") && !provenance->exit_status) {
@@ -56,9 +58,9 @@ void provenance_read(struct xml_in *in, struct study *study)
         provenance->exit_status = (int)xml_get_integer(in, "exit-status", 0, 255, 0);
     }
     while (xml_next_child(in, 1)) {
-        if (xml_is(in, "tool"))
-            fill(in, "version", study, &provenance->tool_versions[xml_get_tool(in, "name")]);
-        else
+        if (!xml_is(in, "tool"))
             xml_unexpected(in);
+        const struct producer *producer = xml_get_producer(in, "name");
+        study_note_version(study, producer, xml_get_copy(in, "version", &study->arena));
     }
 }

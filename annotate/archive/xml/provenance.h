@@ -5,10 +5,10 @@
 #include "annotate/archive/xml/out.h"
 #include "parsers/model/study.h"
 
-void provenance_write(struct xml_out *out, const struct provenance *provenance);
+void provenance_write(struct xml_out *out, const struct study *study);
 
 /* Fills in what the study does not know yet, so that among several saved runs the first wins. */
 void provenance_read(struct xml_in *in, struct study *study);
 
-/* The tool that an attribute names. Fails if there is none such. */
-enum tool xml_get_tool(struct xml_in *in, const char *name);
+/* The producer that an attribute names. If there is none such, it fails and gives any other. */
+const struct producer *xml_get_producer(struct xml_in *in, const char *name);

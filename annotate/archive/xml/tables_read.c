@@ -69,6 +69,17 @@ static const int64_t *take_costs(struct table_reader *reader)
     return reader->costs;
 }
 
+/* Adds the sizes of the costs last taken to a table's. False if that passes 63 bits. */
+static bool stay_in_bounds(const struct table_reader *reader, uint64_t *magnitudes)
+{
+    for (uint32_t i = 0; i < reader->profile->events.count; i++) {
+        magnitudes[i] += decimal_magnitude(reader->costs[i]);
+        if (magnitudes[i] > INT64_MAX)
+            return false;
+    }
+    return true;
+}
+
 /* Each of the following reads one row, and is false if a sum overflows. */
 
 /* 17 4 2 14 0 1 11a9 0 0 2097152 1048576 */
@@ -123,12 +134,32 @@ static bool read_stack(struct table_reader *reader)
     while (reader->frames.count < depth && !reader->in->failed)
         ARRAY_PUSH(reader->frames, take_id(reader, "location", &reader->locations));
     const int64_t *costs = take_costs(reader);
-    for (uint32_t i = 0; i < reader->profile->events.count; i++) {
-        reader->stack_magnitudes[i] += decimal_magnitude(costs[i]);
-        if (reader->stack_magnitudes[i] > INT64_MAX)
-            return false;
-    }
-    return build_stack_only(reader->profile, reader->frames.at, reader->frames.count, costs);
+    ARRAY_PUSH(reader->stacks,
+               build_stack_id(reader->profile, reader->frames.at, reader->frames.count));
+    return stay_in_bounds(reader, reader->stack_magnitudes) &&
+           build_stack_only(reader->profile, reader->frames.at, reader->frames.count, costs);
+}
+
+/* 3 1 2500000 10 */
+static bool read_labelled(struct table_reader *reader)
+{
+    struct labelled part = {.stack = take_id(reader, "stack", &reader->stacks)};
+    part.labels = take_id(reader, "set of labels", &reader->label_sets);
+    const int64_t *costs = take_costs(reader);
+    if (!stay_in_bounds(reader, reader->labelled_magnitudes))
+        return false;
+    for (uint32_t i = 0; i < reader->profile->events.count; i++)
+        reader->labelled_totals[i] += costs[i];
+    return build_labelled(reader->profile, part, costs);
+}
+
+/* 183204 4508096 */
+static bool read_snapshot(struct table_reader *reader)
+{
+    struct snapshot snapshot = {.time = take_number(reader, "time", INT64_MAX)};
+    snapshot.value = take_number(reader, "size", INT64_MAX);
+    ARRAY_PUSH(reader->profile->snapshots, snapshot);
+    return true;
 }
 
 /* 18 11a0 1 1049600 1048576 */
@@ -174,8 +205,10 @@ bool tables_read(struct table_reader *reader)
         const char *element;
         bool (*read_row)(struct table_reader *reader);
     } tables[] = {
-        {"locations", read_location}, {"arcs", read_arc},   {"inclusive", read_inclusive},
-        {"stacks", read_stack},       {"jumps", read_jump}, {"instructions", read_instruction},
+        {"locations", read_location},  {"arcs", read_arc},
+        {"inclusive", read_inclusive}, {"stacks", read_stack},
+        {"jumps", read_jump},          {"instructions", read_instruction},
+        {"labelled", read_labelled},   {"snapshots", read_snapshot},
     };
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         if (xml_is(reader->in, tables[i].element)) {
@@ -189,7 +222,8 @@ bool tables_read(struct table_reader *reader)
 void table_reader_free(struct table_reader *reader)
 {
     struct id_list *lists[] = {&reader->objects,   &reader->files,         &reader->functions,
-                               &reader->locations, &reader->inline_depths, &reader->frames};
+                               &reader->locations, &reader->inline_depths, &reader->frames,
+                               &reader->stacks,    &reader->label_sets};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         free(lists[i]->at);
 }

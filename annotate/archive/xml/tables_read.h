@@ -8,14 +8,15 @@
 struct table_reader {
     struct xml_in *in;
     struct profile *profile;
-    struct id_list objects, files, functions, locations;
+    struct id_list objects, files, functions, locations, stacks, label_sets;
     bool arcs_have_costs;
 
     struct id_list inline_depths; /* By id in the file. */
     struct id_list frames;
     struct span row;
     int64_t costs[LIMIT_EVENTS];
-    uint64_t stack_magnitudes[LIMIT_EVENTS];
+    uint64_t stack_magnitudes[LIMIT_EVENTS], labelled_magnitudes[LIMIT_EVENTS];
+    int64_t labelled_totals[LIMIT_EVENTS];
 };
 
 /* Reads the current element. False if it is not a table. */

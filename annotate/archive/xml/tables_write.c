@@ -138,6 +138,25 @@ static void write_stacks(struct table_writer *writer)
     }
 }
 
+static void write_labelled(struct table_writer *writer)
+{
+    for (uint32_t id = 0; id < writer->profile->labelled.count; id++) {
+        add_number(writer, writer->profile->labelled.at[id].stack);
+        add_number(writer, writer->profile->labelled.at[id].labels);
+        add_costs(writer, &writer->profile->labelled_costs, id);
+        end_row(writer);
+    }
+}
+
+static void write_snapshots(struct table_writer *writer)
+{
+    ARRAY_EACH (snapshot, writer->profile->snapshots) {
+        add_number(writer, snapshot->time);
+        add_number(writer, snapshot->value);
+        end_row(writer);
+    }
+}
+
 static void write_jumps(struct table_writer *writer)
 {
     ARRAY_EACH (jump, writer->profile->jumps) {
@@ -170,6 +189,7 @@ void tables_write(struct xml_out *out, const struct profile *profile)
         {"locations", write_locations}, {"arcs", write_arcs},
         {"inclusive", write_inclusive}, {"stacks", write_stacks},
         {"jumps", write_jumps},         {"instructions", write_instructions},
+        {"labelled", write_labelled},   {"snapshots", write_snapshots},
     };
     struct table_writer writer = {
         .out = out,

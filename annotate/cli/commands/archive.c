@@ -2,10 +2,10 @@
 #include "annotate/archive/pack.h"
 #include "annotate/cli/arguments.h"
 #include "annotate/cli/commands.h"
+#include "annotate/cli/input.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/reporting.h"
 #include "annotate/host/provenance.h"
-#include "annotate/load/inputs.h"
 
 static const struct option option_archive = {
     .name = "output",
@@ -51,7 +51,7 @@ static bool save(struct invocation *invocation, const char *path, struct study *
                         .wants_sources = true,
                         .takes_timings = true};
     if (!provenance_now(&now, invocation->diag) || !add_originals(invocation, members) ||
-        !load_study(invocation, &load, study))
+        !input_load(invocation, load, study))
         return false;
     if (argument_given(invocation, &option_label))
         study->provenance.label = argument_value(invocation, &option_label);

@@ -1,11 +1,11 @@
 #include "annotate/view/diff/check.h"
 #include "annotate/cli/arguments.h"
 #include "annotate/cli/commands.h"
+#include "annotate/cli/input.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/output.h"
 #include "annotate/host/files.h"
 #include "annotate/host/staging.h"
-#include "annotate/load/sides.h"
 #include "annotate/render/github.h"
 #include "annotate/render/junit.h"
 
@@ -133,7 +133,7 @@ static enum status run(struct invocation *invocation)
     const struct study *studies[SIDES] = {inputs[SIDE_OLD].count ? &sides.studies[SIDE_OLD] : NULL,
                                           &sides.studies[SIDE_NEW]};
     struct budget_judge *judge = NULL;
-    if (read_rules(invocation, &rules) && sides_load(invocation, inputs, &sides))
+    if (read_rules(invocation, &rules) && input_load_sides(invocation, inputs, &sides))
         judge = budget_judge_new(studies, &sides.touched, invocation->diag);
     for (uint32_t i = 0; judge && i < rules.all.count; i++)
         ARRAY_PUSH(view.outcomes, budget_judge_rule(judge, &rules.all.at[i]));

@@ -1,8 +1,8 @@
 #include "annotate/cli/arguments.h"
 #include "annotate/cli/commands.h"
+#include "annotate/cli/input.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/output.h"
-#include "annotate/load/sides.h"
 #include "annotate/view/diff/edits.h"
 #include "annotate/view/diff/listings.h"
 #include "annotate/view/diff/records.h"
@@ -157,7 +157,7 @@ static enum status run(struct invocation *invocation)
     struct string_list events = argument_values(invocation, &option_event);
     struct sides sides;
     const struct study *studies[SIDES] = {&sides.studies[SIDE_OLD], &sides.studies[SIDE_NEW]};
-    bool ok = sides_load(invocation, inputs, &sides);
+    bool ok = input_load_sides(invocation, inputs, &sides);
     struct page page = {.view = view, .first_message = invocation->diag->messages.count};
     ok = ok && run_diff_make(&diff, studies, &events, &sides.touched, invocation->diag) &&
          show(invocation, &page, form);

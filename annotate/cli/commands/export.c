@@ -139,7 +139,7 @@ static bool load(struct job *job, const struct target *target)
     if (!target->one_tool) {
         struct load whole = {
             .inputs = invocation->operands, .detail = target->detail, .wants_sources = true};
-        return load_study(invocation, &whole, &job->tallied.study);
+        return input_load(invocation, whole, &job->tallied.study);
     }
     struct tallied_needs how = {
         .detail = target->detail, .tally_flags = target->tally_flags, .needs_code = true};

@@ -2,10 +2,10 @@
  * each with the one before it. */
 #include "annotate/cli/arguments.h"
 #include "annotate/cli/commands.h"
+#include "annotate/cli/input.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/output.h"
 #include "annotate/host/files.h"
-#include "annotate/load/inputs.h"
 #include "annotate/view/history/charts.h"
 #include "annotate/view/history/step.h"
 #include "annotate/view/history/tables.h"
@@ -60,7 +60,7 @@ static bool load_run(struct invocation *invocation, const char *path, struct stu
 {
     struct load load = {
         .inputs = {.at = &path, .count = 1}, .detail = DETAIL_LINES, .old_side = true};
-    return load_study(invocation, &load, study);
+    return input_load(invocation, load, study);
 }
 
 static bool can_be_read_twice(const char *path)
@@ -73,7 +73,7 @@ static bool can_be_read_twice(const char *path)
 /* A gmon.out has only addresses, and the program on the disk is that of one run at most. */
 static bool stands_alone(const struct study *study, const char *path, struct diag *diag)
 {
-    const struct profile *gprof = study_profile(study, TOOL_GPROF);
+    const struct profile *gprof = study_profile_with(study, TRAIT_NEEDS_NAMES);
     if (gprof && !gprof->saved)
         ARRAY_EACH (location, gprof->locations)
             if (location->address_kind != ADDRESS_NONE)
@@ -185,7 +185,7 @@ static bool take_step(struct walk *walk, uint32_t run, const struct study *const
 {
     const struct trend *rank = history_rank(&walk->history);
     const char *event =
-        arena_printf(&walk->invocation->arena, "%s:%s", tool_name(rank->tool), rank->name);
+        arena_printf(&walk->invocation->arena, "%s:%s", rank->producer->name, rank->name);
     struct string_list events = {.at = &event, .count = 1};
     struct diag doubts = {0};
     struct run_diff diff;

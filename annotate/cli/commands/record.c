@@ -2,10 +2,10 @@
 #include "annotate/archive/pack_folder.h"
 #include "annotate/cli/arguments.h"
 #include "annotate/cli/commands.h"
+#include "annotate/cli/input.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/output.h"
 #include "annotate/host/provenance.h"
-#include "annotate/load/inputs.h"
 #include "annotate/record/stages.h"
 #include "parsers/base/path.h"
 #include "parsers/text/nearest.h"
@@ -40,20 +40,21 @@ static const struct option option_label = {
         .help = "More flags for " tool ", split at spaces"                                         \
     }
 
-static const struct option flags_options[RECORDED_TOOLS] = {
-    [TOOL_CALLGRIND] = FLAGS_OPTION("callgrind"),
-    [TOOL_CACHEGRIND] = FLAGS_OPTION("cachegrind"),
-    [TOOL_PERF] = FLAGS_OPTION("perf"),
-    [TOOL_PERF_STAT] = FLAGS_OPTION("perf-stat"),
+static const struct option flags_options[PROFILER_COUNT] = {
+    [PROFILER_CALLGRIND] = FLAGS_OPTION("callgrind"),
+    [PROFILER_CACHEGRIND] = FLAGS_OPTION("cachegrind"),
+    [PROFILER_PERF] = FLAGS_OPTION("perf"),
+    [PROFILER_PERF_STAT] = FLAGS_OPTION("perf-stat"),
 };
 
-static bool parse_tool(struct invocation *invocation, struct span name, enum tool *tool)
+static bool parse_tool(struct invocation *invocation, struct span name, enum profiler_id *tool)
 {
-    if (tool_from_name(name, tool) && *tool < RECORDED_TOOLS)
-        return true;
     struct nearest nearest = {.typed = name};
-    for (enum tool known = 0; known < RECORDED_TOOLS; known++)
-        nearest_offer(&nearest, tool_name(known));
+    for (*tool = 0; *tool < PROFILER_COUNT; ++*tool) {
+        if (span_is(name, profiler_name(*tool)))
+            return true;
+        nearest_offer(&nearest, profiler_name(*tool));
+    }
     return arguments_refuse(
         invocation, "cannot record with '%.*s' (there are " TOOL_NAMES "); did you mean '%s'?",
         SPAN_ARG(name), nearest.best);
@@ -63,7 +64,7 @@ static bool plan_option(struct invocation *invocation, struct given_option given
                         struct recording_plan *plan)
 {
     struct span value = span_of(given.value);
-    enum tool tool;
+    enum profiler_id tool;
     if (given.option == &option_with) {
         do {
             if (!parse_tool(invocation, span_trim(span_take_field(&value, ',')), &tool))
@@ -79,7 +80,7 @@ static bool plan_option(struct invocation *invocation, struct given_option given
             return false;
         ARRAY_PUSH(plan->flags[tool], value.at);
     }
-    for (tool = 0; tool < RECORDED_TOOLS; tool++)
+    for (tool = 0; tool < PROFILER_COUNT; tool++)
         for (struct span word;
              given.option == &flags_options[tool] && (word = span_take_word(&value)).size;)
             ARRAY_PUSH(plan->flags[tool], arena_copy(&invocation->arena, word));
@@ -104,7 +105,7 @@ static bool load_files(struct invocation *invocation, const struct recording *re
     struct load load = {
         .inputs = recording->files, .detail = DETAIL_INSTRUCTIONS, .wants_sources = true};
     invocation->diag = &held;
-    bool ok = load_study(invocation, &load, study);
+    bool ok = input_load(invocation, load, study);
     invocation->diag = diag;
     ARRAY_EACH (message, held.messages) {
         bool is_temporary = span_starts(span_of(message->file), recording->folder);
@@ -120,7 +121,7 @@ static bool resolve(struct invocation *invocation, const struct recording *recor
                     struct study *study)
 {
     /* A gmon.out does not name its program. */
-    if (recording->chosen[TOOL_GPROF] && recording->program.writes_gmon)
+    if (recording->chosen[PROFILER_GPROF] && recording->program.writes_gmon)
         ARRAY_PUSH(invocation->options,
                    (struct given_option){&option_binary, recording->program.path});
     if (!load_files(invocation, recording, study))
@@ -171,7 +172,7 @@ static enum status run(struct invocation *invocation)
     bool ok = make_plan(invocation, &plan) && provenance_now(&now, invocation->diag) &&
               pack_folder_is_usable(folder, invocation->diag) &&
               record(invocation, &plan, folder, now);
-    for (int tool = 0; tool < RECORDED_TOOLS; tool++)
+    for (int tool = 0; tool < PROFILER_COUNT; tool++)
         free(plan.flags[tool].at);
     return command_status(ok);
 }
@@ -182,10 +183,10 @@ const struct command command_record = {
     .summary = "Run a program under the profilers, and keep the results with its sources",
     .example = "linelight record --with callgrind,perf -o run -- ./prog input.txt",
     .options =
-        OPTIONS(&option_folder, &option_with, &option_tool_flag, &flags_options[TOOL_CALLGRIND],
-                &flags_options[TOOL_CACHEGRIND], &flags_options[TOOL_PERF],
-                &flags_options[TOOL_PERF_STAT], &option_label, &option_notes, &option_source_dir,
-                &option_map_path, &option_binary, &option_jobs, &option_strict),
+        OPTIONS(&option_folder, &option_with, &option_tool_flag, &flags_options[PROFILER_CALLGRIND],
+                &flags_options[PROFILER_CACHEGRIND], &flags_options[PROFILER_PERF],
+                &flags_options[PROFILER_PERF_STAT], &option_label, &option_notes,
+                &option_source_dir, &option_map_path, &option_binary, &option_jobs, &option_strict),
     .least_operands = 1,
     .operands_end_options = true,
     .run = run,

@@ -1,8 +1,8 @@
 #include "annotate/cli/arguments.h"
 #include "annotate/cli/commands.h"
+#include "annotate/cli/input.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/reporting.h"
-#include "annotate/load/inputs.h"
 
 static bool read_form(struct invocation *invocation, enum form *form)
 {
@@ -39,7 +39,7 @@ static enum status run(struct invocation *invocation)
         .takes_timings = true,
     };
     struct study study = {0};
-    bool ok = load_study(invocation, &load, &study) && publish(invocation, &study, form);
+    bool ok = input_load(invocation, load, &study) && publish(invocation, &study, form);
     study_free(&study);
     return command_status(ok);
 }

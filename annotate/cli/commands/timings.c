@@ -50,7 +50,7 @@ static const char *input_name(struct invocation *invocation, const char *path)
 static bool take_saved(const struct study *saved, const char *name, struct study *study)
 {
     uint32_t before = study->timings.count;
-    const struct profile *counters = study_profile(saved, TOOL_PERF_STAT);
+    const struct profile *counters = study_profile_with(saved, TRAIT_WHOLE_RUNS);
     ARRAY_EACH (timing, saved->timings) {
         struct timing copy = *timing;
         copy.label = arena_copy(&study->arena, span_of(timing->label));

@@ -305,6 +305,9 @@ static const char *flag(struct finder *finder, const struct mention *mention,
     } else {
         return NULL;
     }
+    mention->file->doubt = trouble == TROUBLE_SHORTER ? SOURCE_SHORTER
+                           : newer                    ? SOURCE_NEWER
+                                                      : SOURCE_UNLIKE;
     if (!disk_file->warned)
         warn(finder, trouble, disk_file->found_as, problem,
              "; profile again, or give the sources that ran with --source-dir");

@@ -1,4 +1,5 @@
-/* reader.c: makes a profile from the records of a gmon.out and the program's symbols. */
+#include "annotate/symbols/gmon/reader.h"
+
 #include "annotate/symbols/elf/call_sites.h"
 #include "annotate/symbols/elf/disassembler.h"
 #include "annotate/symbols/gmon/program.h"
@@ -39,11 +40,6 @@ struct conversion {
     ARRAY(struct piece) pieces;
     ARRAY(struct site) sites;
 };
-
-bool is_gmon(struct span magic)
-{
-    return gmon_probe(magic);
-}
 
 /* As in gprof, a unit goes with its last byte, and a function reaches up to the next one. */
 static void add_pieces(struct conversion *conversion, const struct gmon_bin *bin, int64_t time)
@@ -213,7 +209,8 @@ static bool convert(struct symbols *symbols, const struct gmon *gmon, struct bin
 
 static struct profile *new_profile(const struct gmon *gmon, struct input *input)
 {
-    struct profile *profile = profile_new(TOOL_GPROF, DETAIL_INSTRUCTIONS, input->name);
+    struct profile *profile =
+        profile_new(producer_named("gprof"), DETAIL_INSTRUCTIONS, input->name);
     profile->recorded_at = input->modified_at;
     uint32_t id = build_event(profile, SPAN("seconds"), EVENT_SAMPLED);
     struct event *event = &profile->events.at[id];

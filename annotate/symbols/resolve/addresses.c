@@ -1,4 +1,5 @@
-/* addresses.c: symbols_resolve. The binaries that it works from are kept by binaries.c. */
+#include "annotate/symbols/resolve/addresses.h"
+
 #include "annotate/host/parallel.h"
 #include "annotate/symbols/elf/call_sites.h"
 #include "annotate/symbols/elf/disassembler.h"
@@ -159,7 +160,7 @@ static bool keeps_its_lines(const struct resolution *resolution, const struct gr
 {
     const struct profile *profile = resolution->profile;
     const struct match *match = &group->match;
-    if (profile->tool != TOOL_PERF)
+    if (!profile_has(profile, TRAIT_NEEDS_LINES))
         return true;
     return group->had_lines &&
            (!match->binary || (!match->certain && binaries_is_newer(match->binary, profile)));
@@ -225,10 +226,10 @@ static void match_groups(struct resolution *resolution)
             continue;
         group->match =
             match_object(resolution->symbols, profile, object, group->spots, &resolution->arena);
-        if (group->match.binary && profile->tool == TOOL_PERF)
+        if (group->match.binary && profile_has(profile, TRAIT_NEEDS_LINES))
             adopt_strays(resolution, group->match.binary, object);
     }
-    if (profile->tool == TOOL_PERF)
+    if (profile_has(profile, TRAIT_NEEDS_LINES))
         add_named_objects(resolution);
 }
 
@@ -272,7 +273,7 @@ static void note_strays(struct resolution *resolution)
     ARRAY_EACH (spot, strays->spots)
         if (spot->stem)
             weight += decimal_magnitude(costs_read(&profile->self, spot->location)[0]);
-    if (profile->tool == TOOL_PERF && !strays->had_lines &&
+    if (profile_has(profile, TRAIT_NEEDS_LINES) && !strays->had_lines &&
         weight > profile->events.at[0].magnitude / 2)
         binaries_say(
             resolution->symbols, SEVERITY_NOTE, profile->origin,
@@ -345,9 +346,9 @@ static void resolve_groups(struct resolution *resolution)
 void symbols_resolve(struct symbols *symbols, struct profile *profile)
 {
     bool disassemble = symbols->options.disassemble;
-    bool is_perf = profile->tool == TOOL_PERF;
+    bool needs_lines = profile_has(profile, TRAIT_NEEDS_LINES);
     if (profile->saved || !profile->events.count ||
-        (!is_perf && !(profile->tool == TOOL_CALLGRIND && disassemble)))
+        (!needs_lines && !(profile_has(profile, TRAIT_EVERY_INSTRUCTION) && disassemble)))
         return;
     struct resolution resolution = {.symbols = symbols, .profile = profile};
     resolution.group_count = profile->objects.count + symbols->options.binaries.count;
@@ -361,7 +362,7 @@ void symbols_resolve(struct symbols *symbols, struct profile *profile)
         if (resolution.groups[object].match.binary)
             disassemble_group(&resolution, object);
     report(&resolution);
-    if (is_perf)
+    if (needs_lines)
         prune_profile(profile);
     for (uint32_t object = 0; object < resolution.group_count; object++)
         free(resolution.groups[object].spots.at);

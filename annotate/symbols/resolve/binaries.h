@@ -1,10 +1,17 @@
-/* binaries.h: the inside of `struct symbols`: the binaries that are open, and what was said of
- * them.
- */
+/* binaries.h: the binaries that are open, which several inputs can share, and what was said of
+ * them. Nothing is looked up over the network. */
 #pragma once
 
 #include "annotate/symbols/elf/binary.h"
-#include "annotate/symbols/resolve/addresses.h"
+#include "parsers/base/diag.h"
+#include "parsers/model/profile.h"
+
+struct symbols_options {
+    struct string_list binaries; /* From --binary. Borrowed. */
+    bool old_side;               /* They are from --old-binary, and messages should say so. */
+    bool disassemble;            /* Fill in `instructions` for each address that has cost. */
+    unsigned jobs;               /* Threads that may be used; at least 1. */
+};
 
 struct open_binary {
     struct binary *binary;
@@ -20,6 +27,10 @@ struct symbols {
     ARRAY(struct open_binary) binaries; /* The named ones come first. */
     struct strings said;
 };
+
+/* NULL, with a message, if a named binary cannot be read. Borrows the diag until it is closed. */
+struct symbols *symbols_open(const struct symbols_options *options, struct diag *diag);
+void symbols_close(struct symbols *symbols); /* Accepts NULL. */
 
 /* The option that names binaries, for messages. */
 const char *binaries_option(const struct symbols *symbols);

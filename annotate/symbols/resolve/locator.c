@@ -74,7 +74,8 @@ static uint32_t file_id(struct locator *locator, const char *path)
 /* perf prints no parameters, so where there are overloads, a number stands for them. */
 static uint32_t overload_number(struct locator *locator, struct symbol *symbol)
 {
-    if (locator->profile->tool != TOOL_PERF || !span_starts(span_of(symbol->name), "_Z"))
+    if (!profile_has(locator->profile, TRAIT_OMITS_PARAMETERS) ||
+        !span_starts(span_of(symbol->name), "_Z"))
         return 0;
     struct binary *binary = locator->binary;
     struct stem_search search = binary_search_stem(binary, binary_stem(binary, symbol));
@@ -87,9 +88,9 @@ static uint32_t overload_number(struct locator *locator, struct symbol *symbol)
 /* As the profiler would print it, so that every copy of a function has one record. */
 static const char *spell(struct locator *locator, const char *linker_name)
 {
-    bool is_perf = locator->profile->tool == TOOL_PERF;
+    bool is_short = profile_has(locator->profile, TRAIT_OMITS_PARAMETERS);
     const char *name =
-        is_perf ? name_as_in_perf(&locator->binary->arena, linker_name) : linker_name;
+        is_short ? name_as_in_perf(&locator->binary->arena, linker_name) : linker_name;
     return build_text(locator->profile, span_of(name));
 }
 

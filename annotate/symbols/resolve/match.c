@@ -56,11 +56,11 @@ static uint32_t count_overlaps(struct binary *binary, struct sightings spots)
  * follows calls, not symbols, and misnames code that is entered by a jump: a few may be wrong. */
 static const char *objection(struct matching *matching, struct binary *binary, struct fit fit)
 {
-    bool is_callgrind = matching->profile->tool == TOOL_CALLGRIND;
-    uint32_t tolerated = is_callgrind ? matching->spots.count / 100 : 0;
+    bool traced = profile_has(matching->profile, TRAIT_EVERY_INSTRUCTION);
+    uint32_t tolerated = traced ? matching->spots.count / 100 : 0;
     if (fit.contradicted > tolerated)
         return arena_printf(matching->arena, "%s is not at the address where it ran", fit.example);
-    if (is_callgrind && count_overlaps(binary, matching->spots) > tolerated)
+    if (traced && count_overlaps(binary, matching->spots) > tolerated)
         return "its instructions are not at the addresses that ran";
     return NULL;
 }

@@ -42,7 +42,7 @@ static const char *outcome_words(struct wording wording, const struct budget_out
     const char *scope = !rule->glob ? ""
                                     : arena_printf(arena, " in %s%s", rule->glob,
                                                    rule->inclusive ? ", with callees," : "");
-    return arena_printf(arena, "%s's %s%s %s; the limit is %s%s%s", tool_name(metric->tool),
+    return arena_printf(arena, "%s's %s%s %s; the limit is %s%s%s", metric->producer->name,
                         diff_with_unit(&wording, metric->name), scope, amount,
                         rule->kind == BUDGET_GROWTH ? "+" : "",
                         number_text(arena, rule->limit, "", true),
@@ -221,7 +221,7 @@ void check_records(struct value *to, const struct check_view *view)
         struct value *row = value_add_object(rows, NULL);
         value_add_text(row, "result", result_names[outcome->result]);
         value_add_text(row, "rule", outcome->rule->text);
-        value_add_text(row, "tool", outcome->metric ? tool_name(outcome->metric->tool) : NULL);
+        value_add_text(row, "tool", outcome->metric ? outcome->metric->producer->name : NULL);
         value_add_text(row, "event", outcome->metric ? outcome->metric->name : NULL);
         add_cost(row, "old", outcome, SIDE_OLD);
         add_cost(row, "new", outcome, SIDE_NEW);

@@ -34,7 +34,7 @@ static void add_figures(struct value *to, const char *const *keys, const struct 
 static void add_total(struct value *list, const struct metric *metric)
 {
     struct value *total = value_add_object(list, NULL);
-    value_add_text(total, "tool", tool_name(metric->tool));
+    value_add_text(total, "tool", metric->producer->name);
     value_add_text(total, "event", metric->name);
     value_add_text(total, "unit", metric->unit);
     add_figures(total, figure_keys, metric, &metric->total);
@@ -59,7 +59,7 @@ static void choose_metrics(struct recorder *recorder)
             if (!recorder->metrics.count)
                 continue;
             further.keys[i] = arena_printf(recorder->wording.arena, "%s:%s:%s", figure_keys[i],
-                                           tool_name(chosen->metric->tool), chosen->metric->name);
+                                           chosen->metric->producer->name, chosen->metric->name);
             value_add_text(recorder->columns, NULL, further.keys[i]);
         }
         ARRAY_PUSH(recorder->metrics, further);
@@ -148,7 +148,7 @@ void diff_records(struct value *to, const struct diff_view *view)
 {
     const struct run_diff *diff = view->diff;
     struct recorder recorder = {.view = view, .wording = diff_wording(view, value_arena(to))};
-    value_add_text(to, "tool", tool_name(recorder.wording.metric->tool));
+    value_add_text(to, "tool", recorder.wording.metric->producer->name);
     value_add_text(to, "event", recorder.wording.metric->name);
     struct value *totals = value_add_list(to, "totals");
     ARRAY_EACH (metric, diff->metrics)

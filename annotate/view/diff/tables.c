@@ -27,7 +27,7 @@ static void add_headline(struct value *to, const struct wording *wording)
     diff_add_verdict(to, total->verdict);
     value_add_text(to, "word", words[total->verdict]);
     value_add_bool(to, "same", total->verdict == VERDICT_SAME);
-    value_add_text(to, "tool", tool_name(metric->tool));
+    value_add_text(to, "tool", metric->producer->name);
     value_add_text(to, "event", diff_with_unit(wording, metric->name));
     value_add_text(to, "old", diff_cost_words(wording, total->cost[SIDE_OLD]));
     value_add_text(to, "new", diff_cost_words(wording, total->cost[SIDE_NEW]));

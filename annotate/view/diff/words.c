@@ -38,8 +38,8 @@ const char *diff_metric_words(struct arena *arena, const struct metrics *metrics
                               const struct metric *metric)
 {
     ARRAY_EACH (other, *metrics)
-        if (other->tool != metric->tool && strcmp(other->name, metric->name) == 0)
-            return arena_printf(arena, "%s %s", tool_name(metric->tool), metric->name);
+        if (other->producer != metric->producer && strcmp(other->name, metric->name) == 0)
+            return arena_printf(arena, "%s %s", metric->producer->name, metric->name);
     return metric->name;
 }
 

@@ -151,7 +151,7 @@ static void add_chart(struct value *to, const struct history_view *view, const s
         .view = view, .trend = trend, .runs = view->history->runs.count, .arena = value_arena(to)};
     choose_axis(&chart);
     value_add_text(to, "name", history_trend_name(chart.arena, trend, view));
-    value_add_text(to, "of", trend->file ? trend->file : tool_name(trend->tool));
+    value_add_text(to, "of", trend->file ? trend->file : trend->producer->name);
     value_add_text(to, "former_name",
                    trend->former_name ? history_track_name(chart.arena, trend->former_name, view)
                                       : NULL);
@@ -174,7 +174,7 @@ static void add_figures(struct value *to, const struct history_view *view,
     struct grid *grid = grid_new(to);
     grid_column(grid, "", "run", ALIGN_RIGHT);
     ARRAY_EACH (trend, *trends)
-        grid_column(grid, trend->file ? "" : tool_name(trend->tool),
+        grid_column(grid, trend->file ? "" : trend->producer->name,
                     history_trend_name(arena, trend, view), ALIGN_RIGHT);
     for (uint32_t run = 0; run < view->history->runs.count; run++) {
         grid_row(grid);

@@ -25,7 +25,7 @@ static void add_record(struct value *rows, const struct history *history, uint32
     const struct trend_point *point = &trend->points[run];
     struct value *row = value_add_object(rows, NULL);
     add_provenance(row, &history->runs.at[run]);
-    value_add_text(row, "tool", tool_name(trend->tool));
+    value_add_text(row, "tool", trend->producer->name);
     value_add_text(row, "event", trend->name);
     if (point->counted)
         value_add_decimal(row, "total", point->cost);
@@ -112,7 +112,7 @@ static void add_run_row(struct grid *grid, const struct history_view *view, stru
 static void add_left_out(struct value *to, const struct history *history, struct layout layout)
 {
     struct buffer names = {0};
-    enum tool last = TOOL_COUNT;
+    const struct producer *last = NULL;
     for (uint32_t id = 0; id < history->events.count && !history->events_named; id++) {
         const struct trend *trend = &history->events.at[id];
         bool shown = false;
@@ -120,10 +120,10 @@ static void add_left_out(struct value *to, const struct history *history, struct
             shown |= history->chosen.at[i] == id;
         if (shown)
             continue;
-        if (trend->tool != last)
-            buffer_printf(&names, "%s%s", names.size ? "; " : "", tool_name(trend->tool));
+        if (trend->producer != last)
+            buffer_printf(&names, "%s%s", names.size ? "; " : "", trend->producer->name);
         buffer_printf(&names, " %s", trend->name);
-        last = trend->tool;
+        last = trend->producer;
     }
     value_add_copy(to, "left_out", buffer_span(&names));
     buffer_free(&names);
@@ -138,7 +138,7 @@ static void add_runs(struct value *to, const struct history_view *view)
     grid_column(grid, "", "label", ALIGN_LEFT);
     for (uint32_t i = 0; i < layout.events; i++) {
         const struct trend *trend = &history->events.at[history->chosen.at[i]];
-        const char *tool = tool_name(trend->tool);
+        const char *tool = trend->producer->name;
         grid_column(grid, tool, history_trend_name(value_arena(to), trend, view), ALIGN_RIGHT);
         grid_column(grid, tool, "change", ALIGN_RIGHT);
     }
@@ -203,7 +203,7 @@ void history_tables(struct value *to, const struct history_view *view)
     struct arena *arena = value_arena(to);
     const struct history *history = view->history;
     const struct trend *rank = history_rank(history);
-    value_add_text(to, "tool", tool_name(rank->tool));
+    value_add_text(to, "tool", rank->producer->name);
     value_add_text(to, "event", history_trend_name(arena, rank, view));
     value_add_text(to, "run_count", number_counted(arena, history->runs.count, "run"));
     value_add_printf(to, "threshold", "%g%%", history->threshold * 100);

@@ -34,16 +34,16 @@ static const struct measure *call_measure(const struct plan *plan)
     return rank;
 }
 
-struct side {
+struct flank {
     const struct plan *plan;
     const struct measure *measure;
     struct neighbours neighbours;
 };
 
-static struct side side_of(struct arena *arena, const struct plan *plan, uint32_t function,
-                           bool callers)
+static struct flank side_of(struct arena *arena, const struct plan *plan, uint32_t function,
+                            bool callers)
 {
-    struct side side = {.plan = plan, .measure = call_measure(plan)};
+    struct flank side = {.plan = plan, .measure = call_measure(plan)};
     side.neighbours =
         (callers ? graph_callers : graph_callees)(arena, &plan->graph, side.measure, function);
     uint32_t kept = 0;
@@ -54,20 +54,20 @@ static struct side side_of(struct arena *arena, const struct plan *plan, uint32_
     return side;
 }
 
-static const char *share_of(struct arena *arena, struct side side, const int64_t *costs)
+static const char *share_of(struct arena *arena, struct flank side, const int64_t *costs)
 {
     double share = measure_share(side.measure, side.plan->tally, costs);
     return share == 0 ? "" : number_percent(arena, share);
 }
 
-static const char *marked(struct arena *arena, struct side side, const struct neighbour *call,
+static const char *marked(struct arena *arena, struct flank side, const struct neighbour *call,
                           const char *figure)
 {
     const struct tally *tally = side.plan->tally;
     return phrase_estimate(arena, figure, neighbour_estimated_by(tally, call), tally, side.measure);
 }
 
-static void add_table(struct value *table, struct side side, bool callers)
+static void add_table(struct value *table, struct flank side, bool callers)
 {
     const struct plan *plan = side.plan;
     struct arena *arena = value_arena(table);
@@ -94,7 +94,7 @@ static void add_table(struct value *table, struct side side, bool callers)
         count < side.neighbours.count ? number_count(arena, side.neighbours.count - count) : "");
 }
 
-static void add_boxes(struct value *boxes, struct side side, uint32_t function, int64_t height)
+static void add_boxes(struct value *boxes, struct flank side, uint32_t function, int64_t height)
 {
     const struct tally *tally = side.plan->tally;
     struct arena *arena = value_arena(boxes);
@@ -115,8 +115,8 @@ static void add_boxes(struct value *boxes, struct side side, uint32_t function, 
     }
 }
 
-static void add_diagram(struct value *diagram, uint32_t function, struct side callers,
-                        struct side callees)
+static void add_diagram(struct value *diagram, uint32_t function, struct flank callers,
+                        struct flank callees)
 {
     const struct tally *tally = callers.plan->tally;
     struct arena *arena = value_arena(diagram);
@@ -137,8 +137,8 @@ static void add_diagram(struct value *diagram, uint32_t function, struct side ca
 static void add_neighbours(struct value *card, const struct plan *plan, uint32_t function)
 {
     struct arena *arena = value_arena(card);
-    struct side callers = side_of(arena, plan, function, true);
-    struct side callees = side_of(arena, plan, function, false);
+    struct flank callers = side_of(arena, plan, function, true);
+    struct flank callees = side_of(arena, plan, function, false);
     if (!callers.neighbours.count && !callees.neighbours.count) {
         value_add_null(card, "neighbours");
         return;

@@ -94,8 +94,8 @@ static void say_hot(struct sentence *sentence)
     SAY(sentence, "%s", own_spot(sentence));
     /* Where a table of lines names no function, its title stands in for one. */
     if (finding->spot.line &&
-        sentence->tally->columns.at[finding->own.measure->column].profile->tool !=
-            TOOL_LINE_TABLE &&
+        !profile_has(sentence->tally->columns.at[finding->own.measure->column].profile,
+                     TRAIT_QUOTES_SOURCE) &&
         !name_is_missing(sentence->tally->functions.at[finding->spot.function].name))
         SAY(sentence, " in %s", name_of(sentence, finding->spot.function));
     SAY(sentence, " has %s", portion_text(sentence, finding->own));

@@ -28,7 +28,7 @@ static struct value *start_record(struct value *rows, const char *tool, uint32_t
 static void add_total_record(struct value *rows, const struct profile *profile,
                              const struct counter *total)
 {
-    struct value *record = start_record(rows, tool_name(profile->tool), total->run);
+    struct value *record = start_record(rows, profile->producer->name, total->run);
     value_add_text(record, "event", total->name);
     if (total->state == COUNTER_COUNTED)
         value_add_decimal(record, "total", total->value);
@@ -37,7 +37,7 @@ static void add_total_record(struct value *rows, const struct profile *profile,
     value_add_text(record, "unit", *total->unit ? total->unit : NULL);
     value_add_text(record, "state",
                    is_multiplexed(total) ? "multiplexed" : state_names[total->state]);
-    value_add_bool(record, "partial", profile->partial != NULL);
+    value_add_bool(record, "partial", profile_partial(profile) != NULL);
 }
 
 static void add_ratio_record(struct value *rows, const char *tool, uint32_t run, const char *name,
@@ -70,7 +70,7 @@ void totals_records(struct value *to, const struct measures *measures)
         for (struct counter_run run = {0}; counter_next_run(profile, &run);) {
             struct counter_ratios derived = counter_ratios_of(run);
             ARRAY_EACH (ratio, derived)
-                add_ratio_record(ratios, tool_name(profile->tool), run.at->run, ratio->name,
+                add_ratio_record(ratios, profile->producer->name, run.at->run, ratio->name,
                                  ratio->kind, ratio->value);
             free(derived.at);
         }
@@ -94,7 +94,7 @@ static struct grid *start_run(struct value *runs, const struct profile *profile,
                               bool numbered)
 {
     struct value *run = value_add_object(runs, NULL);
-    value_add_text(run, "tool", tool_name(profile->tool));
+    value_add_text(run, "tool", profile->producer->name);
     if (numbered)
         value_add_int(run, "run", number);
     else

@@ -20,17 +20,17 @@ void wording_add_damage(struct value *to, const struct study *study)
     struct value *partial = value_add_list(to, "partial"), *skipped = value_add_list(to, "skipped");
     ARRAY_EACH (each, study->profiles) {
         const struct profile *profile = *each;
-        if (profile->partial) {
+        if (profile_partial(profile)) {
             struct value *mark = value_add_object(partial, NULL);
-            value_add_text(mark, "tool", tool_name(profile->tool));
-            value_add_text(mark, "reason", profile->partial);
+            value_add_text(mark, "tool", profile->producer->name);
+            value_add_text(mark, "reason", profile_partial(profile));
         }
-        if (profile->skipped_lines) {
+        if (profile_skipped_lines(profile)) {
             struct value *mark = value_add_object(skipped, NULL);
-            value_add_text(mark, "tool", tool_name(profile->tool));
+            value_add_text(mark, "tool", profile->producer->name);
             value_add_text(
                 mark, "lines",
-                number_counted(value_arena(to), (int64_t)profile->skipped_lines, "line"));
+                number_counted(value_arena(to), (int64_t)profile_skipped_lines(profile), "line"));
         }
     }
 }
@@ -74,31 +74,21 @@ void wording_add_selection(struct value *to, const struct selection *selection, 
     buffer_free(&names);
 }
 
-static const char *const line_advice[TOOL_COUNT] = {
-    [TOOL_CALLGRIND] = "callgrind recorded no source lines: build with -g, and profile again.",
-    [TOOL_CACHEGRIND] = "cachegrind recorded no source lines: build with -g, and profile again.",
-    [TOOL_GPROF] = "gprof's tables have no source lines: build with -g -pg, and give gmon.out "
-                   "with --binary PROGRAM.",
-    [TOOL_PERF] = "perf's samples have no source lines: build with -g, and give the program with "
-                  "--binary PROGRAM.",
-    [TOOL_PERF_STAT] = "perf stat counts whole runs. For source lines, use 'linelight record'.",
-    [TOOL_FOLDED] = "Folded stacks have no source lines: give the output of 'perf script' instead.",
-};
-
 void wording_add_advice(struct value *to, const char *key, const struct tally *tally)
 {
     struct value *advice = value_add_list(to, key);
     bool any_lines = false, any_source = false;
     ARRAY_EACH (part, tally->parts) {
-        bool goes_without_saying = part->profile->tool == TOOL_PERF_STAT && tally->parts.count > 1;
-        bool is_empty = part->profile->tool != TOOL_PERF_STAT && !part->profile->self.rows;
+        bool goes_without_saying =
+            profile_has(part->profile, TRAIT_WHOLE_RUNS) && tally->parts.count > 1;
+        bool is_empty = !profile_has(part->profile, TRAIT_WHOLE_RUNS) && !part->profile->self.rows;
         if (is_empty)
             value_add_printf(
                 advice, NULL,
                 "%s recorded no cost: check that the code of interest ran while it was collecting.",
-                tool_name(part->profile->tool));
-        else if (!part->has_lines && !goes_without_saying && line_advice[part->profile->tool])
-            value_add_text(advice, NULL, line_advice[part->profile->tool]);
+                part->profile->producer->name);
+        else if (!part->has_lines && !goes_without_saying && part->profile->producer->line_advice)
+            value_add_text(advice, NULL, part->profile->producer->line_advice);
         any_lines = any_lines || part->has_lines;
     }
     ARRAY_EACH (file, tally->files)
@@ -111,7 +101,7 @@ void wording_add_advice(struct value *to, const char *key, const struct tally *t
 
 bool wording_is_line_table(const struct tally *tally)
 {
-    return tally->parts.count == 1 && tally->parts.at[0].profile->tool == TOOL_LINE_TABLE;
+    return tally->parts.count == 1 && profile_has(tally->parts.at[0].profile, TRAIT_QUOTES_SOURCE);
 }
 
 bool wording_is_notable(const struct tally *tally, const struct measure *measure,

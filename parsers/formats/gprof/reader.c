@@ -117,7 +117,7 @@ static void note_rounding(const struct reader *reader)
     const struct progress *progress = &reader->progress;
     const struct input *input = reader->reading->input;
     double difference = fabs(progress->printed - progress->cumulative);
-    if (!reader->reading->profile->partial &&
+    if (!profile_partial(reader->reading->profile) &&
         difference > progress->cumulative * notable_share + 4 * time_rounding)
         diag_note(input->diag, input->name, 0,
                   "gprof rounds each row, so they add up to %.2f although it measured %.2f; "

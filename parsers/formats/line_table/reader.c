@@ -199,6 +199,7 @@ static uint32_t build_listing(struct reader *reader, uint32_t first, uint32_t *e
         uint32_t gap = quote->line - line - 1;
         if (gap > MOST_EMPTY_LINES - *empty_lines) {
             file->problem = "the table's lines lie too far apart to show them all";
+            file->doubt = SOURCE_UNLIKE;
             continue;
         }
         *empty_lines += gap;
@@ -227,7 +228,7 @@ static bool read_tables(struct reader *reader, struct table_scan *scan)
     ARRAY_SORT(reader->quotes, compare_quotes);
     for (uint32_t next = 0, empty_lines = 0; next < reader->quotes.count;)
         next = build_listing(reader, next, &empty_lines);
-    reading->profile->skipped_lines = scan->strays;
+    reading->skipped_lines = scan->strays;
     reading->first_skipped_line = scan->first_stray;
     reading->first_skipped_cause = "it could not be placed as a row of the table";
     return true;

@@ -282,7 +282,7 @@ static void check_last_sample(struct script *script)
 static bool declare_events(struct script *script)
 {
     struct reading *reading = script->reading;
-    if (reading->profile->skipped_lines)
+    if (reading->skipped_lines)
         return diag_error(reading->input->diag, reading->input->name, reading->first_skipped_line,
                           "no samples in the form that 'perf script' prints");
     ARRAY_EACH (name, script->declared_events.texts)

@@ -1,6 +1,5 @@
 #include "parsers/formats/timings/reader.h"
 
-#include "annotate/load/formats.h"
 #include "parsers/base/buffer.h"
 #include "parsers/base/limits.h"
 #include "parsers/base/path.h"
@@ -95,7 +94,7 @@ static bool commit(struct timings_reader *reader, struct study *study)
 static bool read_perf_stat(const struct timings_reader *reader, struct study *study)
 {
     struct input *input = input_from_memory(reader->text, reader->file, reader->diag);
-    struct profile *profile = formats_read(input, "perf-stat", DETAIL_FUNCTIONS);
+    struct profile *profile = reading_run(input, "perf-stat", perf_stat_read, DETAIL_FUNCTIONS);
     input_close(input);
     if (!profile)
         return false;
@@ -192,21 +191,10 @@ bool timings_read(struct input *input, const char *unit, struct study *study)
     return timings_read_with(input, (struct timings_options){.unit = unit, .name = name}, study);
 }
 
-/* On a copy, as formats_recognise consumes what precedes content. */
-static bool some_format_bids(struct span start)
-{
-    struct diag unheard = {0};
-    struct input *copy = input_from_memory(start, "", &unheard);
-    bool bids = formats_recognise(copy);
-    input_close(copy);
-    diag_free(&unheard);
-    return bids;
-}
-
 bool timings_recognise(struct input *input)
 {
     struct span start = input_peek(input);
-    if (!start.size || memchr(start.at, '\0', start.size) || some_format_bids(start))
+    if (!start.size || memchr(start.at, '\0', start.size))
         return false;
     struct diag unheard = {0};
     struct buffer text = {0};

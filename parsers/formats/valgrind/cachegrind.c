@@ -102,7 +102,7 @@ static void join_pieces(struct profile *profile, const struct id_list *lines)
 
 enum bid cachegrind_probe(struct span start)
 {
-    return valgrind_bid(start, TOOL_CACHEGRIND);
+    return valgrind_bid(start, true);
 }
 
 bool cachegrind_read(struct reading *reading)

@@ -7,7 +7,7 @@
 
 enum bid callgrind_probe(struct span start)
 {
-    return valgrind_bid(start, TOOL_CALLGRIND);
+    return valgrind_bid(start, false);
 }
 
 bool callgrind_read(struct reading *reading)

@@ -36,7 +36,7 @@ static bool is_cachegrind(const struct header *header)
 void header_start(struct header *header, struct reading *reading)
 {
     *header = (struct header){.reading = reading, .layout = lines_only};
-    if (reading->profile->tool == TOOL_CACHEGRIND)
+    if (reading->profile->producer == producer_named("cachegrind"))
         header->writer = WRITER_CACHEGRIND;
 }
 
@@ -68,8 +68,7 @@ static void check_sums(struct header *header)
                      "this line gives %" PRId64 " for %s, but the costs add up to %" PRId64
                      "; the file was damaged or edited, so the figures may be partial",
                      part->checksum[i], profile->events.at[i].name, sum);
-        if (!profile->partial)
-            profile->partial = "its costs do not add up to the totals that it states";
+        build_partial(profile, "its costs do not add up to the totals that it states");
         return;
     }
 }

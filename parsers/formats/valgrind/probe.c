@@ -51,7 +51,7 @@ static void weigh_body_line(struct signs *signs, struct span line)
     }
 }
 
-enum bid valgrind_bid(struct span start, enum tool tool)
+enum bid valgrind_bid(struct span start, bool for_cachegrind)
 {
     struct signs signs = {0};
     for (struct span line;
@@ -59,7 +59,7 @@ enum bid valgrind_bid(struct span start, enum tool tool)
         (signs.events ? weigh_body_line : weigh_header_line)(&signs, span_trim_left(line));
 
     bool cachegrind = !signs.callgrind_only && (signs.command || signs.closing_summary);
-    if (tool != (cachegrind ? TOOL_CACHEGRIND : TOOL_CALLGRIND))
+    if (cachegrind != for_cachegrind)
         return BID_NONE;
     if (signs.banner || (signs.events && (signs.names || signs.command || signs.callgrind_only)))
         return BID_CERTAIN;

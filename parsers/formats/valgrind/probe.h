@@ -4,5 +4,4 @@
 
 #include "parsers/formats/reading.h"
 
-/* `tool` is TOOL_CALLGRIND or TOOL_CACHEGRIND. */
-enum bid valgrind_bid(struct span start, enum tool tool);
+enum bid valgrind_bid(struct span start, bool for_cachegrind);

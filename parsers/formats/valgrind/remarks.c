@@ -69,14 +69,16 @@ bool remark_read(struct header *header, uint32_t function, struct span text)
         return read_start(reading, function, text);
     if (function != NO_ID && span_take(&text, REMARK_INCLUSIVE))
         return read_inclusive(reading, function, text.at);
-    if (span_take(&text, REMARK_PARTIAL) && !profile->partial) {
-        profile->partial = build_text(profile, text);
+    if (span_take(&text, REMARK_PARTIAL) && !profile_partial(profile)) {
+        build_partial(profile, build_text(profile, text));
         diag_warning(reading->input->diag, reading->input->name, reading->input->line,
-                     "this was exported from a partial profile: %s", profile->partial);
+                     "this was exported from a partial profile: %s", profile_partial(profile));
     }
     profile->inclusive_is_estimated |= span_is(text, REMARK_ESTIMATED);
-    if (span_take(&text, REMARK_SELF_ONLY))
-        header->counts_only = tool_from_name(text, &profile->tool);
+    if (span_take(&text, REMARK_SELF_ONLY) && producer_find(text)) {
+        header->counts_only = true;
+        profile->producer = producer_find(text);
+    }
     header->next_call_uncounted = span_is(text, REMARK_UNCOUNTED);
     header->next_call_unreal = span_is(text, REMARK_NO_CALL);
     return true;

@@ -5,7 +5,8 @@
 struct profile *read_text(const char *text, struct diag *diag)
 {
     struct input *input = input_from_memory(span_of(text), "text", diag);
-    struct profile *profile = formats_read(input, NULL, DETAIL_INSTRUCTIONS);
+    struct profile *profile =
+        formats_read(input, (struct format_request){.detail = DETAIL_INSTRUCTIONS});
     input_close(input);
     return profile;
 }

@@ -57,19 +57,20 @@ static bool kernel_is_explained(const struct inquiry *inquiry)
     ARRAY_EACH (finding, inquiry->found)
         if (finding->kind == FINDING_KERNEL || finding->kind == FINDING_PAGE_FAULTS ||
             (finding->kind == FINDING_IO &&
-             inquiry->tally->columns.at[finding->own.measure->column].profile->tool == TOOL_PERF))
+             profile_has(inquiry->tally->columns.at[finding->own.measure->column].profile,
+                         TRAIT_SEES_SYSTEM)))
             return true;
     return false;
 }
 
 void seek_in_counters(struct inquiry *inquiry)
 {
-    const struct profile *profile = study_profile(inquiry->tally->study, TOOL_PERF_STAT);
+    const struct profile *profile = study_profile_with(inquiry->tally->study, TRAIT_WHOLE_RUNS);
     bool kernel = !kernel_is_explained(inquiry);
     bool caches = !has_finding(inquiry, FINDING_CACHE_MISSES);
     bool branches = !has_finding(inquiry, FINDING_MISPREDICTS);
     for (struct counter_run run = {0}; profile && counter_next_run(profile, &run);) {
-        struct finding finding = {.tool = tool_name(profile->tool),
+        struct finding finding = {.tool = profile->producer->name,
                                   .run = run.count < profile->counters.count ? run.at->run : 0};
         if (caches)
             seek_stalls(inquiry, run, finding, FINDING_CACHE_MISSES);
@@ -102,18 +103,19 @@ static double profiled_seconds(const struct profile *profile)
 static void seek_unseen_time(struct inquiry *inquiry)
 {
     const struct study *study = inquiry->tally->study;
-    const struct profile *gprof = study_profile(study, TOOL_GPROF);
-    const struct profile *stat = study_profile(study, TOOL_PERF_STAT);
-    struct finding finding = {.kind = FINDING_UNSEEN, .tool = tool_name(TOOL_PERF_STAT)};
+    const struct profile *gprof = study_profile_with(study, TRAIT_SEES_PROGRAM);
+    const struct profile *stat = study_profile_with(study, TRAIT_WHOLE_RUNS);
+    const struct profile *whole = study_profile_with(study, TRAIT_SEES_SYSTEM);
+    struct finding finding = {.kind = FINDING_UNSEEN, .tool = stat ? stat->producer->name : NULL};
     struct counter_run run = {0};
     if (stat && profile_run_count(stat) == 1 && counter_next_run(stat, &run))
         finding.out_of = cpu_seconds(run);
-    if (finding.out_of <= 0) {
-        finding.tool = tool_name(TOOL_PERF);
-        finding.out_of = profiled_seconds(study_profile(study, TOOL_PERF));
+    if (finding.out_of <= 0 && whole) {
+        finding.tool = whole->producer->name;
+        finding.out_of = profiled_seconds(whole);
     }
     finding.seconds = finding.out_of - profiled_seconds(gprof);
-    if (gprof && !gprof->partial)
+    if (gprof && !profile_partial(gprof))
         offer_time(inquiry, finding, UNSEEN_SHARE);
 }
 
@@ -131,7 +133,7 @@ static void seek_few_samples(struct inquiry *inquiry, const struct part *part)
     samples = round(samples);
     if (samples >= 0 && samples < TRUSTED_SAMPLES)
         ARRAY_PUSH(inquiry->found, (struct finding){.kind = FINDING_FEW_SAMPLES,
-                                                    .tool = tool_name(part->profile->tool),
+                                                    .tool = part->profile->producer->name,
                                                     .samples = samples,
                                                     .margin = margin / sqrt(MAX(samples, 1))});
 }

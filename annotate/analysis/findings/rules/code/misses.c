@@ -34,7 +34,8 @@ static const struct measure *find_beside(const struct inquiry *inquiry, const st
 static struct witness witness_for(const struct inquiry *inquiry, const struct miss_event *event,
                                   const struct measure *misses)
 {
-    bool from_perf = inquiry->tally->columns.at[misses->column].profile->tool == TOOL_PERF;
+    bool from_perf =
+        profile_has(inquiry->tally->columns.at[misses->column].profile, TRAIT_SEES_SYSTEM);
     return (struct witness){
         .event = event,
         .misses = misses,

@@ -1,4 +1,4 @@
-#include "parsers/model/merge_runs.h"
+#include "parsers/model/merge_counters.h"
 
 #include "parsers/model/builder.h"
 
@@ -65,7 +65,7 @@ static int by_run_and_text(const void *left, const void *right)
     return a->key != b->key ? strcmp(a->key, b->key) : strcmp(a->value, b->value);
 }
 
-bool merge_runs(struct profile *sum, const struct profile *part, struct diag *diag)
+bool merge_counters(struct profile *sum, const struct profile *part, struct diag *diag)
 {
     uint32_t run_count = sum->counters.count ? profile_run_count(sum) : 0;
     if (!sum->merged && run_count == 1)

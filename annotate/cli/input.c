@@ -1,0 +1,73 @@
+#include "annotate/cli/input.h"
+
+#include "annotate/analysis/tally/tables.h"
+#include "annotate/cli/arguments.h"
+#include "annotate/cli/options.h"
+#include "annotate/load/formats.h"
+
+#include <unistd.h>
+
+bool input_jobs(struct invocation *invocation, unsigned *jobs)
+{
+    enum {
+        MOST_JOBS = 64
+    };
+    uint32_t count = 0;
+    if (!argument_number(invocation, &option_jobs, &count))
+        return false;
+    if (!count)
+        count = (uint32_t)MAX(sysconf(_SC_NPROCESSORS_ONLN), 1);
+    *jobs = MIN(count, MOST_JOBS);
+    return true;
+}
+
+unsigned input_name_flags(const struct invocation *invocation)
+{
+    return argument_given(invocation, &option_raw_names) ? TALLY_RAW_NAMES : 0;
+}
+
+static bool read_options(struct invocation *invocation, struct load *load)
+{
+    load->format_name = argument_value(invocation, &option_input_format);
+    load->notes_path = argument_value(invocation, &option_notes);
+    load->binaries =
+        argument_values(invocation, load->old_side ? &option_old_binary : &option_binary);
+    load->roots =
+        (struct source_roots){.folders = argument_values(invocation, &option_old_source_dir)};
+    if (!load->old_side)
+        load->roots =
+            (struct source_roots){.current_folder = true,
+                                  .folders = argument_values(invocation, &option_source_dir),
+                                  .path_maps = argument_values(invocation, &option_map_path)};
+    load->progress = invocation->progress;
+    load->next_phase = invocation->command->name;
+    const char *fault = formats_check_name(load->format_name, &invocation->arena);
+    return fault ? arguments_refuse(invocation, "%s", fault) : input_jobs(invocation, &load->jobs);
+}
+
+bool input_load(struct invocation *invocation, struct load load, struct study *study)
+{
+    return read_options(invocation, &load) && load_study(&load, study, invocation->diag);
+}
+
+static bool names_standard_input(const struct string_list *inputs)
+{
+    ARRAY_EACH (input, *inputs)
+        if (strcmp(*input, "-") == 0)
+            return true;
+    return false;
+}
+
+bool input_load_sides(struct invocation *invocation, const struct string_list inputs[SIDES],
+                      struct sides *sides)
+{
+    *sides = (struct sides){0};
+    if (names_standard_input(&inputs[SIDE_OLD]) && names_standard_input(&inputs[SIDE_NEW]))
+        return arguments_refuse(invocation, "only one side can come from standard input");
+    struct load loads[SIDES] = {
+        {.inputs = inputs[SIDE_OLD], .detail = DETAIL_LINES, .old_side = true},
+        {.inputs = inputs[SIDE_NEW], .detail = DETAIL_LINES, .wants_sources = true},
+    };
+    return read_options(invocation, &loads[SIDE_OLD]) &&
+           read_options(invocation, &loads[SIDE_NEW]) && sides_load(loads, sides, invocation->diag);
+}
