@@ -5,7 +5,7 @@
 #include "annotate/cli/tallied.h"
 #include "annotate/render/prose/lines.h"
 #include "annotate/view/listing/blocks.h"
-#include "annotate/view/listing/records.h"
+#include "annotate/view/report/line_records.h"
 
 enum {
     DEFAULT_CONTEXT = 3,
@@ -79,7 +79,7 @@ static bool show(struct invocation *invocation, const struct selection *selectio
     if (output_is_records(form)) {
         value_add_text(data, "tool", selection->rank->tool);
         value_add_text(data, "event", selection->rank->name);
-        return listing_records(data, selection, &options, invocation->diag) &&
+        return line_records_add(data, selection, &options, invocation->diag) &&
                output_records(invocation, form, data);
     }
     if (wording_is_line_table(selection->tally) && !argument_given(invocation, &option_context))

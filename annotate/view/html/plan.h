@@ -4,7 +4,7 @@
 
 #include "annotate/analysis/graph/neighbours.h"
 #include "annotate/analysis/query/instructions.h"
-#include "annotate/view/listing/pins.h"
+#include "annotate/view/annotated/annotation_index.h"
 #include "annotate/view/words/wording.h"
 
 enum listed {

@@ -2,7 +2,7 @@
  * once, with all of its cost, under the hottest function that has a share in it. */
 #pragma once
 
-#include "annotate/view/listing/pins.h"
+#include "annotate/view/annotated/annotation_index.h"
 #include "annotate/view/words/wording.h"
 
 #define CONTEXT_ALL UINT32_MAX

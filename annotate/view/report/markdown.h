@@ -1,7 +1,7 @@
 /* markdown.h: the data of a Markdown report, at one of several lengths. */
 #pragma once
 
-#include "annotate/view/listing/pins.h"
+#include "annotate/view/annotated/annotation_index.h"
 #include "annotate/view/words/wording.h"
 
 struct markdown_options {

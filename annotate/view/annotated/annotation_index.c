@@ -1,4 +1,4 @@
-#include "annotate/view/listing/pins.h"
+#include "annotate/view/annotated/annotation_index.h"
 
 #include "annotate/analysis/query/patterns.h"
 #include "annotate/source/notes.h"

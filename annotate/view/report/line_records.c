@@ -1,4 +1,4 @@
-#include "annotate/view/listing/records.h"
+#include "annotate/view/report/line_records.h"
 
 #include "annotate/view/listing/scope.h"
 #include "annotate/view/report/top.h"
@@ -37,7 +37,7 @@ static void narrow(struct ranking *lines, const struct scope *scope)
     free(uses);
 }
 
-bool listing_records(struct value *to, const struct selection *selection,
+bool line_records_add(struct value *to, const struct selection *selection,
                      const struct listing_options *options, struct diag *diag)
 {
     struct scope scope;
