@@ -46,7 +46,7 @@ static enum status dispatch(struct invocation *invocation, char **words)
     struct span first = span_of(words[0]);
     if (span_is(first, "--version"))
         return command_status(
-            output_to_stdout(invocation, SPAN("linelight " LINELIGHT_VERSION "\n")));
+            output_to(invocation, NULL, SPAN("linelight " LINELIGHT_VERSION "\n")));
     bool wants_help = span_is(first, "help") || span_is(first, "--help") || span_is(first, "-h");
     if (wants_help && !words[1])
         return command_status(help_overview(invocation, commands));

@@ -127,25 +127,43 @@ bool output_allowed(struct invocation *invocation)
            diag_error(invocation->diag, NULL, 0, "there were warnings, and --strict is given");
 }
 
-bool output_to_stdout(struct invocation *invocation, struct span bytes)
+bool output_write(struct invocation *invocation, const char *path, struct span bytes)
 {
+    if (path)
+        return staging_write_file(path, bytes, invocation->diag);
     end_progress(invocation);
     /* A reader that has seen enough, such as head, is no failure. */
-    return output_allowed(invocation) && (file_write_all(STDOUT_FILENO, bytes) || errno == EPIPE ||
-                                          diag_error(invocation->diag, "standard output", 0,
-                                                     "cannot write: %s", strerror(errno)));
+    return file_write_all(STDOUT_FILENO, bytes) || errno == EPIPE ||
+           diag_error(invocation->diag, "standard output", 0, "cannot write: %s", strerror(errno));
 }
 
-static bool deliver(struct invocation *invocation, const char *path, struct span bytes)
+bool output_to(struct invocation *invocation, const char *path, struct span bytes)
 {
-    if (!path)
-        return output_to_stdout(invocation, bytes);
-    return output_allowed(invocation) && staging_write_file(path, bytes, invocation->diag);
+    return output_allowed(invocation) &&
+           output_write(invocation, span_is(span_of(path), "-") ? NULL : path, bytes);
 }
 
 bool output_bytes(struct invocation *invocation, struct span bytes)
 {
-    return deliver(invocation, output_path(invocation), bytes);
+    return output_to(invocation, output_path(invocation), bytes);
+}
+
+bool output_render_within(struct invocation *invocation, const char *name, size_t most_bytes,
+                          output_filler *fill, void *context, struct buffer *out)
+{
+    struct templates *templates = output_templates(invocation);
+    bool ok = templates != NULL, again = ok;
+    size_t start = out->size;
+    for (unsigned shortening = 0; again; shortening++) {
+        struct arena arena = {0};
+        struct value *data = value_new_object(&arena);
+        bool can_shrink = fill(context, data, shortening);
+        out->size = start;
+        ok = templates_render(templates, name, data, out, invocation->diag);
+        again = ok && can_shrink && out->size - start > most_bytes;
+        arena_free(&arena);
+    }
+    return ok;
 }
 
 bool output_template(struct invocation *invocation, enum form form, const char *name,
@@ -162,7 +180,7 @@ bool output_template(struct invocation *invocation, enum form form, const char *
     struct buffer out = {0};
     bool ok = templates_render(templates, arena_printf(&invocation->arena, "%s/%s", folder, name),
                                data, &out, invocation->diag) &&
-              deliver(invocation, path, buffer_span(&out));
+              output_to(invocation, path, buffer_span(&out));
     buffer_free(&out);
     return ok;
 }

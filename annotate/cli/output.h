@@ -43,8 +43,23 @@ bool output_template(struct invocation *invocation, enum form form, const char *
 /* TSV or CSV from the `columns` and `rows` of `data`; or all of it as JSON, with a version. */
 bool output_records(struct invocation *invocation, enum form form, struct value *data);
 
+enum {
+    OUTPUT_COMMENT_BYTES = 65536, /* GitHub's limit. */
+};
+
+/* Fills `data`, with less at each step of `shortening` from 0. False if it can get no shorter. */
+typedef bool output_filler(void *context, struct value *data, unsigned shortening);
+
+/* Adds to `out` the template's first rendering that is within the size, or else its shortest. */
+bool output_render_within(struct invocation *invocation, const char *name, size_t most_bytes,
+                          output_filler *fill, void *context, struct buffer *out);
+
+/* To where -o says. */
 bool output_bytes(struct invocation *invocation, struct span bytes);
-bool output_to_stdout(struct invocation *invocation, struct span bytes); /* Whatever -o says. */
+/* To a file; or for NULL or "-", to standard output. */
+bool output_to(struct invocation *invocation, const char *path, struct span bytes);
+/* To a file, or for NULL to standard output, even after a warning under --strict. */
+bool output_write(struct invocation *invocation, const char *path, struct span bytes);
 
 /* False if --strict is given and there was a warning. */
 bool output_allowed(struct invocation *invocation);

@@ -19,7 +19,6 @@
 enum {
     HTML_COLUMNS = 6,
     MARKDOWN_COLUMNS = 4,
-    GITHUB_COMMENT_BYTES = 65536,
     GRAPH_NODES = 30,
 };
 
@@ -33,8 +32,9 @@ struct report {
     struct templates *templates;
     struct tally *tally;
     struct selection selection;
-    struct pins pins;
-    struct plan *plan; /* For HTML. */
+    struct annotation_index annotations;
+    struct plan *plan;            /* For HTML. */
+    const struct value *preamble; /* For Markdown. */
     const char *source_url;
     struct arena arena;
 };
@@ -76,14 +76,15 @@ static bool start(struct report *report, const struct study *study, enum form fo
         !selection_make(&report->selection, report->tally, &events,
                         markdown ? MARKDOWN_COLUMNS : HTML_COLUMNS, invocation->diag))
         return false;
-    report->pins = pins_of(report->tally, markdown ? prose_markdown : prose_html,
-                           argument_value(invocation, &option_notes), invocation->diag);
+    report->annotations =
+        annotation_index_of(report->tally, markdown ? prose_markdown : prose_html,
+                            argument_value(invocation, &option_notes), invocation->diag);
     struct plan_options options = {
         .site = form == FORM_SITE,
         .full = argument_given(invocation, &option_full),
         .look.exact = argument_given(invocation, &option_exact),
         .source_url = report->source_url,
-        .pins = &report->pins,
+        .annotations = &report->annotations,
     };
     report->plan = markdown ? NULL : plan_new(&report->selection, options);
     return true;
@@ -93,7 +94,7 @@ static void finish(struct report *report)
 {
     if (report->plan)
         plan_free(report->plan);
-    pins_free(&report->pins);
+    annotation_index_free(&report->annotations);
     selection_free(&report->selection);
     tally_free(report->tally);
     arena_free(&report->arena);
@@ -152,32 +153,33 @@ static struct value *overview_data(struct report *report)
     return data;
 }
 
+static bool fill_markdown(void *context, struct value *data, unsigned shortening)
+{
+    struct report *report = context;
+    struct markdown_options options = {
+        .full = argument_given(report->invocation, &option_full),
+        .shortening = shortening,
+        .exact = argument_given(report->invocation, &option_exact),
+        .source_url = report->source_url,
+        .annotations = &report->annotations,
+    };
+    value_add_members(data, report->preamble);
+    markdown_add(data, &report->selection, &options);
+    return !options.full && shortening < MOST_SHORTENING;
+}
+
 static bool render_markdown(struct report *report, struct buffer *out)
 {
     struct invocation *invocation = report->invocation;
-    struct markdown_options options = {
-        .full = argument_given(invocation, &option_full),
-        .exact = argument_given(invocation, &option_exact),
-        .source_url = report->source_url,
-        .pins = &report->pins,
-    };
-    const struct value *preamble = preamble_data(report);
-    for (size_t start = out->size;; options.shortening++) {
-        struct value *data = value_new_object(&report->arena);
-        value_add_members(data, preamble);
-        markdown_add(data, &report->selection, &options);
-        out->size = start;
-        if (!templates_render(report->templates, "markdown/report", data, out, invocation->diag))
-            return false;
-        if (options.full || out->size - start <= GITHUB_COMMENT_BYTES)
-            return true;
-        if (options.shortening == MOST_SHORTENING) {
-            diag_warning(invocation->diag, NULL, 0,
-                         "even at its shortest, the Markdown is over GitHub's limit of %d bytes",
-                         GITHUB_COMMENT_BYTES);
-            return true;
-        }
-    }
+    size_t start = out->size;
+    report->preamble = preamble_data(report);
+    bool ok = output_render_within(invocation, "markdown/report", OUTPUT_COMMENT_BYTES,
+                                   fill_markdown, report, out);
+    if (ok && out->size - start > OUTPUT_COMMENT_BYTES && !argument_given(invocation, &option_full))
+        diag_warning(invocation->diag, NULL, 0,
+                     "even at its shortest, the Markdown is over GitHub's limit of %d bytes",
+                     OUTPUT_COMMENT_BYTES);
+    return ok;
 }
 
 bool reporting_render(struct invocation *invocation, const struct study *study, enum form form,

@@ -11,15 +11,17 @@ const char *wording_clipped(struct arena *arena, struct span text, size_t width)
     return arena_printf(arena, "%.*s...", SPAN_ARG(utf8_head(text, MAX(width, 4) - 3)));
 }
 
+const char *wording_name(struct arena *arena, const char *name, size_t width)
+{
+    if (!width || strlen(name) <= width)
+        return *name ? name : UNATTRIBUTED;
+    return wording_clipped(arena, span_of(name_shortened(arena, name, width)), width);
+}
+
 const char *wording_function(struct arena *arena, const struct tally *tally, uint32_t function,
                              size_t width)
 {
-    const char *name = tally->functions.at[function].name;
-    if (!*name)
-        return UNATTRIBUTED;
-    if (!width || tally->flags & TALLY_RAW_NAMES || strlen(name) <= width)
-        return name;
-    return wording_clipped(arena, span_of(name_shortened(arena, name, width)), width);
+    return wording_name(arena, tally->functions.at[function].name, tally->flags & TALLY_RAW_NAMES ? 0 : width);
 }
 
 const char *wording_place(struct arena *arena, const struct tally *tally, uint32_t file,

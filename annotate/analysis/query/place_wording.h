@@ -5,7 +5,9 @@
 
 #define UNATTRIBUTED "(unattributed)"
 
-/* In at most `width` columns, unless that is 0 or the tally has raw names. */
+/* A function's name in at most `width` columns, unless that is 0. */
+const char *wording_name(struct arena *arena, const char *name, size_t width);
+/* Likewise, but a tally's raw names stay whole. */
 const char *wording_function(struct arena *arena, const struct tally *tally, uint32_t function,
                              size_t width);
 /* "grid.c:14", or "grid.c" for line 0, or "" for no file. */

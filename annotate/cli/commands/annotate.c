@@ -84,15 +84,16 @@ static bool show(struct invocation *invocation, const struct selection *selectio
     }
     if (wording_is_line_table(selection->tally) && !argument_given(invocation, &option_context))
         options.context = CONTEXT_ALL;
-    struct pins pins = pins_of(selection->tally, form == FORM_TEXT ? prose_text : prose_markdown,
-                               argument_value(invocation, &option_notes), invocation->diag);
-    options.pins = &pins;
+    struct annotation_index annotations =
+        annotation_index_of(selection->tally, form == FORM_TEXT ? prose_text : prose_markdown,
+                            argument_value(invocation, &option_notes), invocation->diag);
+    options.annotations = &annotations;
     wording_add_selection(data, selection, options.look);
     wording_add_advice(data, "advice", selection->tally);
-    pins_add_opening(data, "opening", &pins);
+    annotation_add_opening(data, &annotations);
     bool ok = listing_add(data, selection, &options, invocation->diag) &&
               output_template(invocation, form, "annotate", data);
-    pins_free(&pins);
+    annotation_index_free(&annotations);
     return ok;
 }
 

@@ -5,12 +5,10 @@
 #include "annotate/cli/options.h"
 #include "annotate/cli/output.h"
 #include "annotate/host/files.h"
-#include "annotate/host/staging.h"
 #include "annotate/render/github.h"
 #include "annotate/render/junit.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 static const struct option option_budget = {
     .name = "budget",
@@ -80,14 +78,12 @@ static bool tell_ci(struct invocation *invocation, const struct check_view *view
     check_rules(data, view);
     if (junit) {
         junit_write(data, &out);
-        ok = staging_write_file(junit, buffer_span(&out), invocation->diag);
+        ok = output_write(invocation, junit, buffer_span(&out));
     }
     if (argument_given(invocation, &option_github)) {
         out.size = 0;
         github_write(data, &out);
-        if (!file_write_all(STDOUT_FILENO, buffer_span(&out)) && errno != EPIPE)
-            ok = diag_error(invocation->diag, "standard output", 0, "cannot write: %s",
-                            strerror(errno));
+        ok &= output_write(invocation, NULL, buffer_span(&out));
     }
     buffer_free(&out);
     return ok;

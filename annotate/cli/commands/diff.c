@@ -12,7 +12,6 @@
 
 enum {
     DEFAULT_LIMIT = 15,
-    COMMENT_BYTES = 65536, /* GitHub's limit. */
     MOST_EDIT_ROWS = 200,
     PAGE_WIDTH = 200,
 };
@@ -48,23 +47,20 @@ static void name_sides(struct invocation *invocation, struct diff_view *view)
 
 /* A command's view, and what it has to say of its own limits. */
 struct page {
+    struct invocation *invocation;
     struct diff_view view;
     uint32_t first_message; /* Those from here on are about the comparison, not its inputs. */
     const char *line_remark;
 };
 
-static struct value *new_data(struct invocation *invocation, const struct page *page)
+static void add_frame(struct value *data, const struct page *page)
 {
-    struct value *data = value_new_object(&invocation->arena);
-    struct value *remarks = value_add_list(data, "remarks");
-    for (uint32_t i = page->first_message; i < invocation->diag->messages.count; i++)
-        if (invocation->diag->messages.at[i].severity == SEVERITY_NOTE)
-            value_add_text(remarks, NULL, invocation->diag->messages.at[i].text);
+    struct invocation *invocation = page->invocation;
+    diff_add_messages(data, "remarks", invocation->diag, page->first_message, SEVERITY_NOTE);
     value_add_text(data, "line_remark", page->line_remark);
     const char *title = argument_value(invocation, &option_title);
     value_add_text(data, "title", title ? title : "What changed");
     value_add_bool(data, "has_title", title != NULL);
-    return data;
 }
 
 /* Lines that were asked for and cannot be compared are worth a warning, in place of a remark. */
@@ -82,29 +78,31 @@ static void remark_on_lines(struct invocation *invocation, struct page *page, en
         page->line_remark = remark;
 }
 
-/* Halves the rows until the comment fits. */
-static bool write_comment(struct invocation *invocation, const struct page *page)
+/* Each shortening halves the rows. */
+static bool fill_comment(void *context, struct value *data, unsigned shortening)
 {
+    const struct page *page = context;
     struct diff_view view = page->view;
-    struct templates *templates = output_templates(invocation);
-    struct buffer out = {0};
-    bool ok = templates != NULL;
+    uint32_t rows = 4U * MOST_EDIT_ROWS >> shortening;
     view.look.width = view.look.width ? view.look.width : PAGE_WIDTH;
-    for (uint32_t rows = 4 * MOST_EDIT_ROWS; ok; rows /= 2) {
-        struct value *data = new_data(invocation, page);
-        diff_tables(data, &view);
-        diff_edits(data, &view, MIN(rows, (uint32_t)MOST_EDIT_ROWS));
-        output_add_globals(invocation, data);
-        out.size = 0;
-        ok = templates_render(templates, "markdown/diff", data, &out, invocation->diag);
-        if (out.size <= COMMENT_BYTES || rows == 1)
-            break;
-        view.limit = view.limit ? MIN(view.limit, rows / 2) : rows / 2;
-    }
-    if (ok && out.size > COMMENT_BYTES)
+    if (shortening)
+        view.limit = view.limit ? MIN(view.limit, rows) : rows;
+    add_frame(data, page);
+    diff_tables(data, &view);
+    diff_edits(data, &view, MIN(rows, (uint32_t)MOST_EDIT_ROWS));
+    output_add_globals(page->invocation, data);
+    return rows > 1;
+}
+
+static bool write_comment(struct invocation *invocation, struct page *page)
+{
+    struct buffer out = {0};
+    bool ok = output_render_within(invocation, "markdown/diff", OUTPUT_COMMENT_BYTES, fill_comment,
+                                   page, &out);
+    if (ok && out.size > OUTPUT_COMMENT_BYTES)
         diag_warning(invocation->diag, NULL, 0,
                      "the Markdown is longer than the %d bytes that a comment may have",
-                     COMMENT_BYTES);
+                     OUTPUT_COMMENT_BYTES);
     ok = ok && output_bytes(invocation, buffer_span(&out));
     buffer_free(&out);
     return ok;
@@ -116,23 +114,21 @@ static bool show(struct invocation *invocation, struct page *page, enum form for
     remark_on_lines(invocation, page, form);
     if (form == FORM_MARKDOWN)
         return write_comment(invocation, page);
-    struct value *data = new_data(invocation, page);
+    struct value *data = value_new_object(&invocation->arena);
+    add_frame(data, page);
     if (output_is_records(form)) {
         diff_records(data, &view);
         wording_add_damage(value_add_object(data, "old"), view.diff->studies[SIDE_OLD]);
         wording_add_damage(value_add_object(data, "new"), view.diff->studies[SIDE_NEW]);
         return output_records(invocation, form, data);
     }
-    struct strings anchors = {0};
     if (form == FORM_TEXT) {
         diff_edits(data, &view, view.limit ? view.limit : UINT32_MAX);
+        diff_tables(data, &view);
     } else {
-        view.anchors = &anchors;
         view.look.width = PAGE_WIDTH;
-        diff_listings(data, &view);
+        diff_page(data, view, DIFF_WHOLE_PAGE);
     }
-    diff_tables(data, &view);
-    strings_free(&anchors);
     return output_template(invocation, form, "diff", data);
 }
 
@@ -158,7 +154,7 @@ static enum status run(struct invocation *invocation)
     struct sides sides;
     const struct study *studies[SIDES] = {&sides.studies[SIDE_OLD], &sides.studies[SIDE_NEW]};
     bool ok = input_load_sides(invocation, inputs, &sides);
-    struct page page = {.view = view, .first_message = invocation->diag->messages.count};
+    struct page page = {.invocation = invocation, .view = view, .first_message = invocation->diag->messages.count};
     ok = ok && run_diff_make(&diff, studies, &events, &sides.touched, invocation->diag) &&
          show(invocation, &page, form);
     run_diff_free(&diff);

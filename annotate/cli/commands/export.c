@@ -9,7 +9,6 @@
 #include "annotate/export/dot.h"
 #include "annotate/export/folded.h"
 #include "annotate/export/json.h"
-#include "annotate/host/staging.h"
 
 enum {
     DEFAULT_NODES = 40,
@@ -161,20 +160,13 @@ static bool check_usage(struct invocation *invocation, const struct target *targ
     return true;
 }
 
-static bool deliver(struct invocation *invocation, struct span bytes)
-{
-    const char *path = argument_value(invocation, &option_file);
-    if (!path || strcmp(path, "-") == 0)
-        return output_to_stdout(invocation, bytes);
-    return output_allowed(invocation) && staging_write_file(path, bytes, invocation->diag);
-}
-
 static enum status run(struct invocation *invocation)
 {
     const struct target *target = &targets[argument_choice(invocation, &option_to)];
     struct job job = {.invocation = invocation};
-    bool ok = check_usage(invocation, target) && load(&job, target) && target->write(&job) &&
-              deliver(invocation, buffer_span(&job.out));
+    bool ok =
+        check_usage(invocation, target) && load(&job, target) && target->write(&job) &&
+        output_to(invocation, argument_value(invocation, &option_file), buffer_span(&job.out));
     buffer_free(&job.out);
     tallied_free(&job.tallied);
     return command_status(ok);

@@ -145,6 +145,20 @@ static uint32_t steps_ahead_of(const struct history *history, uint32_t run)
     return count;
 }
 
+struct step {
+    struct diff_view view;
+    uint32_t source_rows;
+    const struct diag *doubts;
+};
+
+static bool fill_step(void *context, struct value *data, unsigned shortening)
+{
+    const struct step *step = context;
+    uint32_t rows = step->source_rows >> shortening;
+    history_step(data, &step->view, rows, step->doubts);
+    return rows > 0;
+}
+
 /* A step is rendered at once, as its data borrows from two runs that are about to be freed. */
 static bool render_step(struct walk *walk, uint32_t run, const struct run_diff *diff,
                         const struct diag *doubts)
@@ -161,21 +175,13 @@ static bool render_step(struct walk *walk, uint32_t run, const struct run_diff *
                              .by = before->saved && after->saved ? DIFF_BY_ALL : DIFF_BY_FUNCTION,
                              .limit = STEP_TABLE_ROWS,
                              .look = walk->look,
-                             .raw_names = walk->history.raw_names};
-    struct templates *templates = output_templates(invocation);
+                             .raw_names = walk->history.raw_names,
+                             .anchor_prefix =
+                                 arena_printf(&invocation->arena, "step-%u-", run + 1)};
+    struct step step = {view, ahead < STEPS_WITH_SOURCE ? STEP_SOURCE_ROWS : 0, doubts};
     struct buffer out = {0};
-    bool ok = templates != NULL;
-    for (uint32_t rows = ahead < STEPS_WITH_SOURCE ? STEP_SOURCE_ROWS : 0; ok; rows /= 2) {
-        struct arena arena = {0};
-        struct value *data = value_new_object(&arena);
-        history_step(data, view, arena_printf(&arena, "step-%u-", run + 1), rows, doubts);
-        value_add_bool(data, "source_left_out", !rows && diff->comparison);
-        out.size = 0;
-        ok = templates_render(templates, "html/history-step", data, &out, invocation->diag);
-        arena_free(&arena);
-        if (out.size <= STEP_BYTES || !rows)
-            break;
-    }
+    bool ok =
+        output_render_within(invocation, "html/history-step", STEP_BYTES, fill_step, &step, &out);
     walk->diffs[run] = (struct span){arena_copy(&invocation->arena, buffer_span(&out)), out.size};
     buffer_free(&out);
     return ok;

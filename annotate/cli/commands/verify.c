@@ -32,7 +32,7 @@ static enum status verify(struct invocation *invocation, const char *path)
         utf8_add_printable(&line, span_of(path));
         buffer_printf(&line, ": OK, %u member%s as in the manifest\n", members.list.count,
                       members.list.count == 1 ? "" : "s");
-        status = command_status(output_to_stdout(invocation, buffer_span(&line)));
+        status = command_status(output_to(invocation, NULL, buffer_span(&line)));
         buffer_free(&line);
     }
     members_free(&members);

@@ -4,22 +4,30 @@
 #include "annotate/source/notes.h"
 #include "annotate/source/text_lines.h"
 
-static void place(struct pins *pins, const struct pin *pin, uint32_t function, uint32_t file,
-                  uint32_t line)
+static void place(struct annotation_index *index, struct placed_annotation annotation)
 {
-    ARRAY_PUSH(pins->placed,
-               (struct placed_pin){function, file, line, pin->notes_line, pin->prose});
+    annotation.position = index->placed.count;
+    ARRAY_PUSH(index->placed, annotation);
+}
+
+static void place_note(struct annotation_index *index, const struct pin *pin, uint32_t function,
+                       uint32_t file, uint32_t line)
+{
+    place(
+        index,
+        (struct placed_annotation){
+            .function = function, .file = file, .line = line, .is_note = true, .text = pin->prose});
 }
 
 /* Each of these two returns why it could not place the pin, or NULL. */
-static const char *place_on_function(struct pins *pins, const struct tally *tally,
+static const char *place_on_function(struct annotation_index *index, const struct tally *tally,
                                      const struct pin *pin, const char *name)
 {
-    uint32_t before = pins->placed.count;
+    uint32_t before = index->placed.count;
     for (uint32_t function = 1; function < tally->functions.count; function++)
         if (pattern_matches_function(tally, function, name))
-            place(pins, pin, function, UNKNOWN, 0);
-    return pins->placed.count > before ? NULL : "the profile has no such function";
+            place_note(index, pin, function, UNKNOWN, 0);
+    return index->placed.count > before ? NULL : "the profile has no such function";
 }
 
 static uint32_t line_for(const struct pin *pin, const struct source_file *source,
@@ -35,7 +43,7 @@ static uint32_t line_for(const struct pin *pin, const struct source_file *source
     return number;
 }
 
-static const char *place_on_line(struct pins *pins, const struct tally *tally,
+static const char *place_on_line(struct annotation_index *index, const struct tally *tally,
                                  const struct pin *pin, const char *path, const char *wanted)
 {
     uint32_t file = UNKNOWN;
@@ -55,13 +63,33 @@ static const char *place_on_line(struct pins *pins, const struct tally *tally,
     uint32_t line = line_for(pin, tally->files.at[file].source, wanted);
     if (!line)
         return pin->kind == PIN_LINE ? "the file has no such line" : "no line holds that text";
-    place(pins, pin, UNKNOWN, file, line);
+    place_note(index, pin, UNKNOWN, file, line);
     return NULL;
+}
+
+static void place_notes(struct annotation_index *index, const struct tally *tally,
+                        const char *notes_name, struct diag *diag)
+{
+    struct notes notes = notes_parse(span_of(tally->study->notes));
+    struct arena arena = {0};
+    index->opening = notes.opening;
+    ARRAY_EACH (pin, notes.pins) {
+        const char *problem =
+            pin->kind == PIN_FUNCTION
+                ? place_on_function(index, tally, pin, arena_copy(&arena, pin->function))
+                : place_on_line(index, tally, pin, arena_copy(&arena, pin->file),
+                                arena_copy(&arena, pin->text));
+        if (problem && diag)
+            diag_warning(diag, notes_name, pin->notes_line,
+                         "the note on '%.*s' matches nothing: %s", SPAN_ARG(pin->heading), problem);
+    }
+    arena_free(&arena);
+    notes_free(&notes);
 }
 
 static int by_place(const void *left, const void *right)
 {
-    const struct placed_pin *a = left, *b = right;
+    const struct placed_annotation *a = left, *b = right;
     if (a->function != b->function)
         return ORDER(a->function, b->function);
     if (a->file != b->file)
@@ -69,65 +97,77 @@ static int by_place(const void *left, const void *right)
     return a->line != b->line ? ORDER(a->line, b->line) : ORDER(a->position, b->position);
 }
 
-struct pins pins_of(const struct tally *tally, prose_writer *write, const char *notes_name,
-                    struct diag *diag)
+struct annotation_index annotation_index_of(const struct tally *tally, prose_writer *write,
+                                            const char *notes_name, struct diag *diag)
 {
-    struct notes notes = notes_parse(span_of(tally->study->notes));
-    struct pins pins = {.opening = notes.opening, .write = write};
-    struct arena arena = {0};
-    ARRAY_EACH (pin, notes.pins) {
-        const char *problem =
-            pin->kind == PIN_FUNCTION
-                ? place_on_function(&pins, tally, pin, arena_copy(&arena, pin->function))
-                : place_on_line(&pins, tally, pin, arena_copy(&arena, pin->file),
-                                arena_copy(&arena, pin->text));
-        if (problem && diag)
-            diag_warning(diag, notes_name, pin->notes_line,
-                         "the note on '%.*s' matches nothing: %s", SPAN_ARG(pin->heading), problem);
+    struct annotation_index index = {.write = write};
+    if (write)
+        place_notes(&index, tally, notes_name, diag);
+    ARRAY_SORT(index.placed, by_place);
+    return index;
+}
+
+void annotation_index_free(struct annotation_index *index)
+{
+    free(index->placed.at);
+    *index = (struct annotation_index){0};
+}
+
+static uint32_t count_before(const struct annotation_index *index, struct placed_annotation key)
+{
+    uint32_t low = 0;
+    for (uint32_t high = index->placed.count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (by_place(&index->placed.at[middle], &key) < 0)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    ARRAY_SORT(pins.placed, by_place);
-    arena_free(&arena);
-    notes_free(&notes);
-    return pins;
+    return low;
 }
 
-void pins_free(struct pins *pins)
+static struct annotation_range between(const struct annotation_index *index,
+                                       struct placed_annotation first,
+                                       struct placed_annotation last)
 {
-    free(pins->placed.at);
-    *pins = (struct pins){0};
-}
-
-static struct pin_range between(const struct pins *pins, struct placed_pin first,
-                                struct placed_pin last)
-{
-    struct pin_range range = {0};
     last.position = UINT32_MAX;
-    ARRAY_EACH (pin, pins->placed)
-        if (by_place(pin, &first) >= 0 && by_place(pin, &last) <= 0 && !range.count++)
-            range.at = pin;
-    return range;
+    uint32_t start = count_before(index, first), end = count_before(index, last);
+    return start < end ? (struct annotation_range){index->placed.at + start, end - start}
+                       : (struct annotation_range){0};
 }
 
-struct pin_range pins_on_function(const struct pins *pins, uint32_t function)
+struct annotation_range annotation_on_function(const struct annotation_index *index,
+                                               uint32_t function)
 {
-    struct placed_pin key = {.function = function};
-    return between(pins, key, key);
+    struct placed_annotation key = {.function = function};
+    return between(index, key, key);
 }
 
-struct pin_range pins_on_lines(const struct pins *pins, uint32_t file, uint32_t first,
-                               uint32_t last)
+struct annotation_range annotation_on_lines(const struct annotation_index *index, uint32_t file,
+                                            uint32_t first, uint32_t last)
 {
-    return between(pins, (struct placed_pin){.file = file, .line = first},
-                   (struct placed_pin){.file = file, .line = last});
+    return between(index, (struct placed_annotation){.file = file, .line = first},
+                   (struct placed_annotation){.file = file, .line = last});
 }
 
-void pins_add(struct value *to, const char *key, const struct pins *pins, struct pin_range range)
+bool annotation_has_note(struct annotation_range range)
+{
+    ARRAY_EACH (annotation, range)
+        if (annotation->is_note)
+            return true;
+    return false;
+}
+
+void annotation_add_note(struct value *to, const char *key, const struct annotation_index *index,
+                         struct annotation_range range)
 {
     struct buffer prose = {0};
-    ARRAY_EACH (pin, range) {
+    ARRAY_EACH (annotation, range) {
+        if (!annotation->is_note || !index->write)
+            continue;
         if (prose.size)
             buffer_add_char(&prose, '\n');
-        pins->write(pin->markdown, &prose);
+        index->write(annotation->text, &prose);
     }
     if (prose.size) {
         struct value *note = value_add_object(to, key);
@@ -142,7 +182,28 @@ void pins_add(struct value *to, const char *key, const struct pins *pins, struct
     buffer_free(&prose);
 }
 
-void pins_add_opening(struct value *to, const char *key, const struct pins *pins)
+void annotation_add_opening(struct value *to, const struct annotation_index *index)
 {
-    pins_add(to, key, pins, (struct pin_range){&(struct placed_pin){.markdown = pins->opening}, 1});
+    struct placed_annotation opening = {.is_note = true, .text = index->opening};
+    annotation_add_note(to, "opening", index, (struct annotation_range){&opening, 1});
+}
+
+void annotation_add_list(struct value *to, struct annotation_range range)
+{
+    struct value *list = NULL;
+    ARRAY_EACH (annotation, range) {
+        if (annotation->is_note)
+            continue;
+        list = list ? list : value_add_list(to, "annotations");
+        struct value *entry = value_add_object(list, NULL);
+        value_add_text(entry, "kind", annotation->kind);
+        value_add_text(entry, "origin", annotation->origin);
+        value_add_span(entry, "text", annotation->text);
+    }
+}
+
+const char *annotation_words(struct arena *arena, const struct placed_annotation *annotation)
+{
+    return arena_printf(arena, "^ %s%s%.*s", annotation->origin, *annotation->origin ? ": " : "",
+                        SPAN_ARG(annotation->text));
 }

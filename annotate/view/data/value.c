@@ -94,6 +94,28 @@ void value_add_printf(struct value *to, const char *key, const char *format, ...
     va_end(arguments);
 }
 
+void value_add_known_text(struct value *to, const char *key, const char *text)
+{
+    value_add_text(to, key, *text ? text : NULL);
+}
+
+void value_add_known_int(struct value *to, const char *key, int64_t number)
+{
+    if (number)
+        value_add_int(to, key, number);
+    else
+        value_add_null(to, key);
+}
+
+struct value *value_add_texts(struct value *to, const char *key, const char *const *texts,
+                              size_t count)
+{
+    struct value *list = value_add_list(to, key);
+    for (size_t i = 0; i < count; i++)
+        value_add_text(list, NULL, texts[i]);
+    return list;
+}
+
 void value_add(struct value *to, const char *key, const struct value *value)
 {
     struct value *copy = append(to, key, VALUE_NULL);

@@ -50,6 +50,13 @@ void value_add_span(struct value *to, const char *key, struct span text);
 void value_add_copy(struct value *to, const char *key, struct span text); /* Copies the text. */
 void value_add_printf(struct value *to, const char *key, const char *format, ...) PRINTF_LIKE(3, 4);
 
+/* These two give null for "" and for 0, which stand for what is not known. */
+void value_add_known_text(struct value *to, const char *key, const char *text);
+void value_add_known_int(struct value *to, const char *key, int64_t number);
+/* Adds a list of the texts, and returns it. */
+struct value *value_add_texts(struct value *to, const char *key, const char *const *texts,
+                              size_t count);
+
 /* Adds a value that is finished, sharing its members. NULL gives null. */
 void value_add(struct value *to, const char *key, const struct value *value);
 

@@ -214,9 +214,8 @@ static void add_cost(struct value *row, const char *key, const struct budget_out
 void check_records(struct value *to, const struct check_view *view)
 {
     static const char *const names[] = {"result", "rule", "tool", "event", "old", "new"};
-    struct value *columns = value_add_list(to, "columns"), *rows = value_add_list(to, "rows");
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        value_add_text(columns, NULL, names[i]);
+    value_add_texts(to, "columns", names, COUNT_OF(names));
+    struct value *rows = value_add_list(to, "rows");
     ARRAY_EACH (outcome, view->outcomes) {
         struct value *row = value_add_object(rows, NULL);
         value_add_text(row, "result", result_names[outcome->result]);

@@ -1,11 +1,10 @@
 /* The edited lines, old and new, as the rows of a patch with their costs. */
 #include "annotate/view/diff/edits.h"
 
-#include "annotate/view/diff/sheet.h"
-
+#include "annotate/view/annotated/weights.h"
 #include "annotate/view/data/grid.h"
+#include "annotate/view/diff/sheet.h"
 #include "annotate/view/words/numbers.h"
-#include "parsers/base/utf8.h"
 
 #include <math.h>
 
@@ -20,25 +19,14 @@ struct patch {
     struct wording wording;
     size_t source_width;
     struct grid *grid;
-    struct buffer spaced, printable;
 };
 
-static struct span row_text(const struct patch *patch, const struct sheet_row *row, enum side side)
-{
-    struct span text;
-    comparison_text(patch->sheet->file, side, row->line[side], &text);
-    return span_trim_right(text);
-}
-
 /* These rows go unescaped into a fenced block, which no row can close, as each starts with a
- * figure. */
+ * figure or a sign. */
 static const char *fit_for_fence(struct patch *patch, struct span text)
 {
-    patch->spaced.size = patch->printable.size = 0;
-    text_expand_tabs(text, 0, &patch->spaced);
-    utf8_add_printable(&patch->printable, buffer_span(&patch->spaced));
-    return wording_clipped(patch->wording.arena, buffer_span(&patch->printable),
-                           patch->source_width);
+    struct arena *arena = patch->wording.arena;
+    return wording_clipped(arena, span_of(wording_printable(arena, text)), patch->source_width);
 }
 
 static void add_costs(struct patch *patch, const struct change *change, bool before, bool after,
@@ -56,53 +44,47 @@ static void add_costs(struct patch *patch, const struct change *change, bool bef
     grid_cell(patch->grid, delta && costs_any(change->cost, SIDES) ? text : NULL);
 }
 
-static void add_line(struct patch *patch, const struct sheet_row *row, enum side side)
+/* A row under a line, and indented like its `source`. */
+static void add_aside(struct patch *patch, const struct change *change, const char *source,
+                      const char *text)
 {
-    bool same = row->status == CODE_SAME, last = side == SIDE_NEW || !row->line[SIDE_NEW];
-    const char *text = fit_for_fence(patch, row_text(patch, row, side));
-    value_add_text(grid_row(patch->grid), "mark", same ? " " : side == SIDE_OLD ? "-" : "+");
-    grid_cell(patch->grid, arena_printf(patch->wording.arena, "%u", row->line[side]));
-    add_costs(patch, &row->change, same || side == SIDE_OLD, side == SIDE_NEW, last);
-    grid_cell(patch->grid, text);
-    if (same || !last || !diff_is_real(&row->calls))
-        return;
     value_add_text(grid_row(patch->grid), "mark", " ");
     grid_cell(patch->grid, NULL);
-    add_costs(patch, &row->calls, true, true, true);
-    grid_cell(patch->grid, arena_printf(patch->wording.arena, "%*s-> in what it calls",
-                                        (int)strspn(text, " "), ""));
+    add_costs(patch, change ? change : &(struct change){0}, change, change, change);
+    grid_cell(patch->grid,
+              arena_printf(patch->wording.arena, "%*s%s", (int)strspn(source, " "), "", text));
+}
+
+static void add_line(struct patch *patch, const struct sheet_row *row, enum side side)
+{
+    const struct annotated_line *line = &row->line[side];
+    struct arena *arena = patch->wording.arena;
+    bool same = row->status == CODE_SAME, last = side == SIDE_NEW || !row->line[SIDE_NEW].number;
+    const char *text = fit_for_fence(patch, line->text);
+    value_add_text(grid_row(patch->grid), "mark", same ? " " : side == SIDE_OLD ? "-" : "+");
+    grid_cell(patch->grid, arena_printf(arena, "%u", line->number));
+    add_costs(patch, &row->change, same || side == SIDE_OLD, side == SIDE_NEW, last);
+    grid_cell(patch->grid, text);
+    if (!same && last && diff_is_real(&row->calls))
+        add_aside(patch, &row->calls, text, "-> in what it calls");
+    ARRAY_EACH (annotation, line->annotations)
+        add_aside(patch, NULL, text,
+                  fit_for_fence(patch, span_of(annotation_words(arena, annotation))));
 }
 
 /* Beside the edits, the untouched lines where their effect shows. */
 static bool is_telling(const struct patch *patch, const struct sheet_row *row)
 {
     if (row->status != CODE_SAME)
-        return row_text(patch, row, SIDE_OLD).size || row_text(patch, row, SIDE_NEW).size;
+        return span_trim(row->line[SIDE_OLD].text).size || span_trim(row->line[SIDE_NEW].text).size;
     return diff_is_real(&row->change) &&
            fabs((double)diff_delta(&row->change)) * 100 >= patch->sheet->weight;
 }
-
-struct candidate {
-    uint64_t size;
-    uint32_t row;
-};
 
 static uint64_t size_of(const struct sheet_row *row)
 {
     uint64_t in_calls = row->status == CODE_SAME ? 0 : decimal_magnitude(diff_delta(&row->calls));
     return MAX(decimal_magnitude(diff_delta(&row->change)), in_calls);
-}
-
-static int largest_first(const void *a, const void *b)
-{
-    const struct candidate *left = a, *right = b;
-    return left->size != right->size ? ORDER(right->size, left->size)
-                                     : ORDER(left->row, right->row);
-}
-
-static int in_order(const void *a, const void *b)
-{
-    return ORDER(((const struct candidate *)a)->row, ((const struct candidate *)b)->row);
 }
 
 static void start_grid(struct patch *patch, struct value *list)
@@ -123,22 +105,20 @@ static uint32_t add_patch(struct value *list, struct patch *patch, const struct 
                           uint32_t *room)
 {
     struct sheet_rows rows = sheet_rows(diff, &patch->sheets, patch->sheet);
-    ARRAY(struct candidate) chosen = {0};
+    struct weights chosen = {0};
     for (uint32_t i = 0; i < rows.count; i++)
         if (is_telling(patch, &rows.at[i]))
-            ARRAY_PUSH(chosen, (struct candidate){size_of(&rows.at[i]), i});
-    ARRAY_SORT(chosen, largest_first);
+            ARRAY_PUSH(chosen, (struct weighed){(double)size_of(&rows.at[i]), i});
     uint32_t wanted = chosen.count;
-    chosen.count = MIN(wanted, *room);
+    weights_keep(&chosen, *room);
     *room -= chosen.count;
-    ARRAY_SORT(chosen, in_order);
     if (chosen.count) {
         start_grid(patch, list);
         ARRAY_EACH (candidate, chosen) {
-            const struct sheet_row *row = &rows.at[candidate->row];
-            if (row->line[SIDE_OLD] && row->status != CODE_SAME)
+            const struct sheet_row *row = &rows.at[candidate->id];
+            if (row->line[SIDE_OLD].number && row->status != CODE_SAME)
                 add_line(patch, row, SIDE_OLD);
-            if (row->line[SIDE_NEW])
+            if (row->line[SIDE_NEW].number)
                 add_line(patch, row, SIDE_NEW);
         }
         grid_finish(patch->grid);
@@ -153,7 +133,7 @@ void diff_edits(struct value *to, const struct diff_view *view, uint32_t most_ro
     struct value *list = value_add_list(to, "edits");
     struct patch patch = {.wording = diff_wording(view, value_arena(to))};
     if (diff_shows_lines(view))
-        patch.sheets = sheets_of(view->diff);
+        patch.sheets = sheet_gather(view->diff);
     if (view->look.width)
         patch.source_width =
             MAX(view->look.width, FIGURES_WIDTH + LEAST_SOURCE_WIDTH) - FIGURES_WIDTH;
@@ -166,7 +146,5 @@ void diff_edits(struct value *to, const struct diff_view *view, uint32_t most_ro
     value_add_bool(to, "has_edits", value_is_true(list));
     value_add_text(to, "edits_left_out",
                    left_out ? number_counted(value_arena(to), left_out, "more line") : NULL);
-    sheets_free(&patch.sheets);
-    buffer_free(&patch.spaced);
-    buffer_free(&patch.printable);
+    sheet_release(&patch.sheets);
 }

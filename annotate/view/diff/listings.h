@@ -3,5 +3,8 @@
 
 #include "annotate/view/diff/tables.h"
 
-/* Adds `listings`. */
-void diff_listings(struct value *to, const struct diff_view *view);
+#define DIFF_WHOLE_PAGE UINT32_MAX
+
+/* Adds `listings`, and what diff_tables adds, with links to their rows. Within any other number of
+ * rows than DIFF_WHOLE_PAGE, what is folded is left out. */
+void diff_page(struct value *to, struct diff_view view, uint32_t most_rows);

@@ -84,14 +84,10 @@ static bool has_cost(const struct recorder *recorder, const struct mover *mover)
 static void add_place(struct value *row, const char *function, const char *path,
                       const uint32_t lines[SIDES])
 {
-    static const char *const keys[] = {"old_line", "new_line"};
-    value_add_text(row, "function", *function ? function : NULL);
-    value_add_text(row, "file", *path ? path : NULL);
-    for (enum side side = 0; side < SIDES; side++)
-        if (lines[side])
-            value_add_int(row, keys[side], lines[side]);
-        else
-            value_add_null(row, keys[side]);
+    value_add_known_text(row, "function", function);
+    value_add_known_text(row, "file", path);
+    value_add_known_int(row, "old_line", lines[SIDE_OLD]);
+    value_add_known_int(row, "new_line", lines[SIDE_NEW]);
 }
 
 static void add_row(struct recorder *recorder, const struct mover *mover)

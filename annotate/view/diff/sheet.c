@@ -9,9 +9,12 @@ static bool has_text(const struct compared_file *file, enum side side)
     return file->text[side].lines.count && !file->refuted[side];
 }
 
-enum side sheet_text_side(const struct sheet *sheet, enum side side)
+const struct text_lines *sheet_text(const struct sheet *sheet, enum side side)
 {
-    return sheet->file->map || has_text(sheet->file, side) ? side : !side;
+    static const struct text_lines none;
+    const struct compared_file *file = sheet->file;
+    side = file->map || has_text(file, side) ? side : !side;
+    return file->refuted[side] ? &none : &file->text[side];
 }
 
 static bool has_calls(const struct comparison *comparison, enum side side)
@@ -27,7 +30,7 @@ static int heaviest_first(const void *a, const void *b)
     return order ? order : ORDER(left->id, right->id);
 }
 
-struct sheets sheets_of(const struct run_diff *diff)
+struct sheets sheet_gather(const struct run_diff *diff)
 {
     const struct comparison *comparison = diff->comparison;
     struct sheets sheets = {0};
@@ -58,36 +61,50 @@ struct sheets sheets_of(const struct run_diff *diff)
     free(all);
     free(differs);
     ARRAY_SORT(sheets, heaviest_first);
-    if (sheets.count && has_calls(comparison, SIDE_OLD) && has_calls(comparison, SIDE_NEW))
-        for (enum side side = 0; side < SIDES; side++)
-            sheets.tallies[side] = tally_new(diff->studies[side], TALLY_LINES);
+    sheets.has_calls = has_calls(comparison, SIDE_OLD) && has_calls(comparison, SIDE_NEW);
+    for (enum side side = 0; sheets.count && side < SIDES; side++) {
+        if (!sheets.has_calls /*STORED*/)
+            continue;
+        sheets.tallies[side] = tally_new(diff->studies[side], TALLY_LINES);
+        sheets.annotations[side] = annotation_index_of(sheets.tallies[side], NULL, NULL, NULL);
+    }
     return sheets;
 }
 
-void sheets_free(struct sheets *sheets)
+void sheet_release(struct sheets *sheets)
 {
     ARRAY_EACH (sheet, *sheets)
         free(sheet->lines.at);
     free(sheets->at);
-    tally_free(sheets->tallies[SIDE_OLD]);
-    tally_free(sheets->tallies[SIDE_NEW]);
+    for (enum side side = 0; side < SIDES; side++) {
+        annotation_index_free(&sheets->annotations[side]);
+        tally_free(sheets->tallies[side]);
+    }
     *sheets = (struct sheets){0};
 }
 
-static void add_calls(struct sheet_rows *rows, const struct metric *metric,
-                      const struct tally *tally, const struct compared_file *file, enum side side)
+/* Fills in one side of rows that have their numbers and their own changes. */
+static void annotate_side(struct sheet_rows *rows, const struct metric *metric,
+                          const struct sheets *sheets, const struct sheet *sheet, enum side side)
 {
-    const struct part *part = tally->parts.at;
-    while (part->profile != metric->side[side].profile)
-        part++;
-    uint32_t tally_file = part->files[file->source[side] - part->profile->files.at];
+    const struct source_file *source = sheet->file->source[side];
+    const struct tally *tally = source ? sheets->tallies[side] : NULL;
+    struct annotator annotator = {.tally = tally, .annotations = &sheets->annotations[side]};
+    uint32_t file = UNKNOWN, column = 0;
+    if (tally) {
+        const struct part *part = tally->parts.at;
+        while (part->profile != metric->side[side].profile)
+            part++;
+        file = part->files[source - part->profile->files.at];
+        column = part->first_column;
+        annotator.line_costs = &tally->line_self;
+    }
     ARRAY_EACH (row, *rows) {
-        uint32_t line =
-            row->line[side] ? tally_find_line(tally, tally_file, row->line[side]) : NO_ID;
-        if (line >= tally->line_inclusive.rows)
+        struct annotated_line *line = &row->line[side];
+        *line = annotated_line_at(&annotator, sheet_text(sheet, side), file, line->number);
+        if (!sheets->has_calls || !line->inclusive || line->id >= tally->line_inclusive.rows)
             continue;
-        metric_add(metric, side, costs_read(&tally->line_inclusive, line) + part->first_column,
-                   &row->calls);
+        metric_add(metric, side, line->inclusive + column, &row->calls);
         row->calls.cost[side] -= row->change.cost[side];
         row->calls.samples[side] -= row->change.samples[side];
     }
@@ -97,16 +114,17 @@ struct sheet_rows sheet_rows(const struct run_diff *diff, const struct sheets *s
                              const struct sheet *sheet)
 {
     const struct compared_file *file = sheet->file;
-    const struct text_lines *text = &file->text[sheet_text_side(sheet, SIDE_NEW)];
+    const struct text_lines *text = sheet_text(sheet, SIDE_NEW);
     struct sheet_rows rows = {0};
     for (uint32_t i = 0; i < (file->map ? file->map->pairs.count : text->lines.count); i++) {
-        struct sheet_row row = {.line = {text->first + i, text->first + i}};
-        if (file->map) {
-            const struct line_pair *pair = &file->map->pairs.at[i];
-            row = (struct sheet_row){.status = pair->status, .moved = pair->moved};
-            comparison_numbers(file, pair, row.line);
-        }
-        ARRAY_PUSH(rows, row);
+        uint32_t numbers[SIDES] = {text->first + i, text->first + i};
+        struct line_pair pair = file->map ? file->map->pairs.at[i] : (struct line_pair){0};
+        if (file->map)
+            comparison_numbers(file, &pair, numbers);
+        ARRAY_PUSH(rows, (struct sheet_row){
+                             .line = {{.number = numbers[SIDE_OLD]}, {.number = numbers[SIDE_NEW]}},
+                             .status = pair.status,
+                             .moved = pair.moved});
     }
     ARRAY_EACH (id, sheet->lines) {
         const struct compared_line *line = &diff->comparison->lines.at[*id];
@@ -119,8 +137,7 @@ struct sheet_rows sheet_rows(const struct run_diff *diff, const struct sheets *s
             rows.at[row].change = diff->chosen.at[0].changes.lines[*id];
     }
     for (enum side side = 0; side < SIDES; side++)
-        if (sheets->tallies[side] && file->source[side])
-            add_calls(&rows, diff->comparison->metric, sheets->tallies[side], file, side);
+        annotate_side(&rows, diff->comparison->metric, sheets, sheet, side);
     ARRAY_EACH (row, rows)
         metric_judge(diff->comparison->metric, &row->calls);
     return rows;

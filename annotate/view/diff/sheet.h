@@ -1,11 +1,11 @@
 /* sheet.h: the files whose lines can be shown, each as rows of old and new lines. */
 #pragma once
 
-#include "annotate/analysis/tally/tables.h"
+#include "annotate/view/annotated/line.h"
 #include "annotate/view/diff/tables.h"
 
 struct sheet_row {
-    uint32_t line[SIDES]; /* 0 on a side that lacks it. */
+    struct annotated_line line[SIDES]; /* Its number is 0 on a side that lacks it. */
     enum code_status status;
     bool moved;
     struct change change;
@@ -23,7 +23,9 @@ struct sheet {
 struct sheets {
     struct sheet *at;
     uint32_t count, capacity;
-    struct tally *tallies[SIDES]; /* For the cost of calls; NULL if there is none. */
+    bool has_calls;
+    struct tally *tallies[SIDES]; /* NULL unless there are calls or annotations to show. */
+    struct annotation_index annotations[SIDES];
 };
 
 struct sheet_rows {
@@ -32,8 +34,8 @@ struct sheet_rows {
 };
 
 /* The files that were edited or whose cost changed, the most changed first. */
-struct sheets sheets_of(const struct run_diff *diff);
-void sheets_free(struct sheets *sheets);
+struct sheets sheet_gather(const struct run_diff *diff);
+void sheet_release(struct sheets *sheets);
 
 /* Every line of the file, in the order of the new text. The caller frees `at`. */
 struct sheet_rows sheet_rows(const struct run_diff *diff, const struct sheets *sheets,
@@ -42,5 +44,5 @@ struct sheet_rows sheet_rows(const struct run_diff *diff, const struct sheets *s
 /* "sort.c", or "order.c (was sort.c)". */
 const char *sheet_title(struct arena *arena, const struct sheet *sheet);
 
-/* The side whose text to show for this one: lines paired by number may have only one. */
-enum side sheet_text_side(const struct sheet *sheet, enum side side);
+/* The text to show for a side: lines paired by number may have only the other's. */
+const struct text_lines *sheet_text(const struct sheet *sheet, enum side side);

@@ -175,15 +175,18 @@ static void add_line_cells(struct grid *grid, const struct wording *wording,
     grid_cell(grid, wording_clipped(arena, span_of(source), room * 2 / 3));
 }
 
-const char *diff_anchor(struct arena *arena, uint32_t file, const uint32_t lines[SIDES])
+const char *diff_anchor(struct arena *arena, const struct diff_view *view, uint32_t file,
+                        uint32_t old_line, uint32_t new_line)
 {
-    return arena_printf(arena, "f%u-%u-%u", file, lines[SIDE_OLD], lines[SIDE_NEW]);
+    return arena_printf(arena, "%sf%u-%u-%u", span_of(view->anchor_prefix).at, file, old_line,
+                        new_line);
 }
 
 static const char *anchor_of(const struct diff_view *view, struct arena *arena,
                              const struct mover *mover)
 {
-    const char *anchor = diff_anchor(arena, mover->file, mover->line);
+    const char *anchor =
+        diff_anchor(arena, view, mover->file, mover->line[SIDE_OLD], mover->line[SIDE_NEW]);
     return view->anchors && strings_find(view->anchors, span_of(anchor)) != NO_ID ? anchor : NULL;
 }
 
@@ -249,6 +252,15 @@ static void add_movers(struct value *to, const struct diff_view *view,
     add_rest(grid, wording, &movers, shown, noun);
     grid_finish(grid);
     free(movers.at);
+}
+
+void diff_add_messages(struct value *to, const char *key, const struct diag *diag, uint32_t first,
+                       enum severity severity)
+{
+    struct value *list = value_add_list(to, key);
+    for (uint32_t i = first; i < diag->messages.count; i++)
+        if (diag->messages.at[i].severity == severity)
+            value_add_text(list, NULL, diag->messages.at[i].text);
 }
 
 void diff_tables(struct value *to, const struct diff_view *view)

@@ -18,15 +18,20 @@ struct diff_view {
     uint32_t limit; /* Rows in each table; 0 is all of them. */
     struct look look;
     bool raw_names;
-    /* The rows that diff_listings wrote, which diff_tables then links to. NULL without listings. */
-    struct strings *anchors;
+    const char *anchor_prefix;     /* Where a page has several diffs; or NULL. */
+    const struct strings *anchors; /* The rows of listings that tables can link to, or NULL. */
 };
 
 /* Adds the headline, the two sides, and grids of the totals, functions and lines. */
 void diff_tables(struct value *to, const struct diff_view *view);
 
+/* Adds a list of the texts of the messages of one severity, from the `first` on. */
+void diff_add_messages(struct value *to, const char *key, const struct diag *diag, uint32_t first,
+                       enum severity severity);
+
 struct wording diff_wording(const struct diff_view *view, struct arena *arena);
-const char *diff_anchor(struct arena *arena, uint32_t file, const uint32_t lines[SIDES]);
+const char *diff_anchor(struct arena *arena, const struct diff_view *view, uint32_t file,
+                        uint32_t old_line, uint32_t new_line);
 
 static inline bool diff_shows_lines(const struct diff_view *view)
 {

@@ -1,6 +1,5 @@
 #include "annotate/view/diff/words.h"
 
-#include "annotate/symbols/names/spelling.h"
 #include "annotate/view/words/numbers.h"
 #include "parsers/base/path.h"
 
@@ -61,13 +60,8 @@ const char *diff_function_name(const struct wording *wording, uint32_t function)
 
 const char *diff_function_words(const struct wording *wording, uint32_t function, size_t width)
 {
-    const char *name = diff_function_name(wording, function);
-    if (!*name)
-        return UNATTRIBUTED;
-    if (!width || wording->raw_names || strlen(name) <= width)
-        return name;
-    return wording_clipped(wording->arena, span_of(name_shortened(wording->arena, name, width)),
-                           width);
+    return wording_name(wording->arena, diff_function_name(wording, function),
+                        wording->raw_names ? 0 : width);
 }
 
 const char *diff_file_words(const struct compared_file *file)

@@ -3,7 +3,7 @@
 
 #include "annotate/view/history/tables.h"
 
-/* Adds what the diff's own templates take, with `prefix` before each anchor, and with at most so
- * many rows of source. The diag holds the doubts about this step. Borrows from the diff. */
-void history_step(struct value *to, struct diff_view view, const char *prefix, uint32_t most_rows,
+/* Adds what the diff's own templates take, with at most so many rows of source. The diag holds the
+ * doubts about this step. Borrows from the diff. */
+void history_step(struct value *to, const struct diff_view *view, uint32_t most_rows,
                   const struct diag *doubts);

@@ -42,9 +42,8 @@ void history_records(struct value *to, const struct history *history)
 {
     static const char *const names[] = {"label", "date", "commit", "tool", "event", "total"};
     struct value *runs = value_add_list(to, "runs");
-    struct value *columns = value_add_list(to, "columns"), *rows = value_add_list(to, "rows");
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        value_add_text(columns, NULL, names[i]);
+    value_add_texts(to, "columns", names, COUNT_OF(names));
+    struct value *rows = value_add_list(to, "rows");
     for (uint32_t run = 0; run < history->runs.count; run++) {
         struct value *about = value_add_object(runs, NULL);
         add_provenance(about, &history->runs.at[run]);

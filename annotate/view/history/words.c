@@ -1,6 +1,5 @@
 #include "annotate/view/history/words.h"
 
-#include "annotate/symbols/names/spelling.h"
 #include "annotate/view/words/numbers.h"
 
 enum {
@@ -32,9 +31,7 @@ const char *history_run_label(struct arena *arena, const struct history_run *run
 const char *history_track_name(struct arena *arena, const char *name,
                                const struct history_view *view)
 {
-    if (view->history->raw_names || strlen(name) <= NAME_WIDTH)
-        return *name ? name : UNATTRIBUTED;
-    return wording_clipped(arena, span_of(name_shortened(arena, name, NAME_WIDTH)), NAME_WIDTH);
+    return wording_name(arena, name, view->history->raw_names ? 0 : NAME_WIDTH);
 }
 
 const char *history_trend_name(struct arena *arena, const struct trend *trend,

@@ -46,11 +46,9 @@ static struct flank side_of(struct arena *arena, const struct plan *plan, uint32
     struct flank side = {.plan = plan, .measure = call_measure(plan)};
     side.neighbours =
         (callers ? graph_callers : graph_callees)(arena, &plan->graph, side.measure, function);
-    uint32_t kept = 0;
-    ARRAY_EACH (neighbour, side.neighbours)
-        if (callers || !neighbour_is_incidental(plan->tally, neighbour))
-            side.neighbours.at[kept++] = *neighbour;
-    side.neighbours.count = kept;
+    if (!callers)
+        side.neighbours.count =
+            annotated_calls_among(plan->tally, side.neighbours, UINT32_MAX).count;
     return side;
 }
 
@@ -172,9 +170,8 @@ void card_add(struct value *list, const struct plan *plan, uint32_t function)
                        : wording_object(tally, record->object));
     struct string_list phrases =
         phrases_of_function(arena, plan->selection, function, plan->options.look);
-    struct value *totals = value_add_list(card, "totals");
-    ARRAY_EACH (phrase, phrases)
-        value_add_text(totals, NULL, *phrase);
-    pins_add(card, "note", plan->options.pins, pins_on_function(plan->options.pins, function));
+    value_add_texts(card, "totals", phrases.at, phrases.count);
+    annotation_add_note(card, "note", plan->options.annotations,
+                        annotation_on_function(plan->options.annotations, function));
     add_neighbours(card, plan, function);
 }

@@ -184,15 +184,3 @@ void figures_add_call(struct value *row, struct figure_columns columns,
     add_marked_share(row, columns.plan, call->costs, estimated_by);
     value_add_int(row, "estimated_by", part_set_bits(estimated_by));
 }
-
-void figures_add_tokens(struct value *row, struct highlighter *highlighter, struct span line,
-                        struct token_list *scratch)
-{
-    highlight_line(highlighter, line, scratch);
-    struct value *tokens = value_add_list(row, "tokens");
-    ARRAY_EACH (each, *scratch) {
-        struct value *token = value_add_object(tokens, NULL);
-        value_add_text(token, "kind", each->kind == TOKEN_PLAIN ? "" : token_kind_name(each->kind));
-        value_add_span(token, "text", each->text);
-    }
-}

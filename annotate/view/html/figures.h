@@ -4,7 +4,6 @@
  * page's script works out any other event. */
 #pragma once
 
-#include "annotate/source/highlight/tokens.h"
 #include "annotate/view/html/plan.h"
 
 /* events: one for each measure that adds up, with its formula over a row's counts. */
@@ -34,7 +33,3 @@ void figures_add_call(struct value *row, struct figure_columns columns,
 
 /* A row's counts, joined by commas, without the zeroes at the end. */
 const char *figures_counts(struct arena *arena, const struct tally *tally, const int64_t *costs);
-
-/* tokens: [{kind, text}], with an empty kind for plain text. `scratch` is the caller's to free. */
-void figures_add_tokens(struct value *row, struct highlighter *highlighter, struct span line,
-                        struct token_list *scratch);

@@ -88,7 +88,7 @@ static void add_flame(struct value *flames, const struct plan *plan, const struc
     free(tree.nodes.at);
 }
 
-void flames_add(struct value *to, const char *key, const struct plan *plan)
+void flame_add_graphs(struct value *to, const char *key, const struct plan *plan)
 {
     struct value *flames = value_add_list(to, key);
     const struct measure *rank = plan->selection->rank;

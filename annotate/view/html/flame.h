@@ -4,4 +4,4 @@
 #include "annotate/view/html/plan.h"
 
 /* Adds a list with one graph for each tool that knows calls; the ranking event's comes first. */
-void flames_add(struct value *to, const char *key, const struct plan *plan);
+void flame_add_graphs(struct value *to, const char *key, const struct plan *plan);

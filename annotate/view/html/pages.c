@@ -61,12 +61,12 @@ void page_add_overview(struct value *to, const struct plan *plan)
 {
     add_frame(to, plan, "");
     add_tiles(to, plan);
-    pins_add_opening(to, "opening", plan->options.pins);
+    annotation_add_opening(to, plan->options.annotations);
     table_add(to, "hot_lines", plan, BY_LINE);
     table_add(to, "functions", plan, BY_FUNCTION);
     table_add(to, "files", plan, BY_FILE);
     table_add(to, "objects", plan, BY_OBJECT);
-    flames_add(to, "flames", plan);
+    flame_add_graphs(to, "flames", plan);
     value_add_bool(to, "has_flames", value_is_true(value_get(to, "flames")));
     struct value *listings = value_add_list(to, "listings");
     for (uint32_t i = 0; !plan->options.site && i < plan->listed_files.count; i++)

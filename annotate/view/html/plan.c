@@ -1,9 +1,8 @@
 #include "annotate/view/html/plan.h"
 
+#include "annotate/view/annotated/weights.h"
 #include "annotate/view/html/links.h"
 #include "annotate/view/words/quotes.h"
-
-#include <math.h>
 
 enum {
     INSTRUCTIONS_ON_A_LINE = 48,
@@ -24,44 +23,20 @@ static const struct allowance page_allowance = {2500, 200, 150, 40, 2000};
 static const struct allowance site_allowance = {UINT32_MAX, 0, 50000, 500, 30000};
 static const struct allowance full_allowance = {UINT32_MAX, 0, UINT32_MAX, UINT32_MAX, UINT32_MAX};
 
-struct weighed {
-    double weight;
-    uint32_t id;
-};
-
-struct weighing {
-    struct weighed *at;
-    uint32_t count, capacity;
-};
-
-double plan_weight(const struct plan *plan, const int64_t *row)
-{
-    double weight = 0;
-    ARRAY_EACH (measure, plan->selection->shown)
-        if (measure_adds_up(*measure))
-            weight = fmax(weight, fabs(measure_share(*measure, plan->tally, row)));
-    return weight;
-}
-
-static int heaviest_first(const void *left, const void *right)
-{
-    const struct weighed *a = left, *b = right;
-    return a->weight != b->weight ? ORDER(b->weight, a->weight) : ORDER(a->id, b->id);
-}
-
 /* Every row but the unattributed one. The caller frees `at`. */
-static struct weighing weigh(const struct plan *plan, const struct costs *self,
-                             const struct costs *inclusive)
+static struct weights weigh(const struct plan *plan, const struct costs *self,
+                            const struct costs *inclusive)
 {
     /* Self cost counts for more, or a long chain of callers would crowd out where the time goes. */
     const double inclusive_weight = 0.05;
-    struct weighing rows = {0};
+    struct weights rows = {0};
     for (uint32_t id = 1; id < self->rows; id++)
-        ARRAY_PUSH(rows, (struct weighed){plan_weight(plan, costs_read(self, id)) +
-                                              plan_weight(plan, costs_read(inclusive, id)) *
-                                                  inclusive_weight,
-                                          id});
-    ARRAY_SORT(rows, heaviest_first);
+        ARRAY_PUSH(rows, (struct weighed){
+                             weights_of_costs(plan->selection, costs_read(self, id)) +
+                                 weights_of_costs(plan->selection, costs_read(inclusive, id)) *
+                                     inclusive_weight,
+                             id});
+    weights_sort(&rows);
     return rows;
 }
 
@@ -73,7 +48,7 @@ static uint32_t count_lines(struct span text)
     return count;
 }
 
-static void mark_hot_lines(struct plan *plan, const struct weighing *lines, uint32_t most)
+static void mark_hot_lines(struct plan *plan, const struct weights *lines, uint32_t most)
 {
     ARRAY_EACH (line, *lines) {
         uint32_t file = plan->tally->lines.at[line->id].file;
@@ -85,15 +60,15 @@ static void mark_hot_lines(struct plan *plan, const struct weighing *lines, uint
             most--;
         }
     }
-    ARRAY_EACH (pin, plan->options.pins->placed)
-        if (pin->file != UNKNOWN)
-            plan->files[pin->file].listed = LISTED_IN_PART;
+    ARRAY_EACH (note, plan->options.annotations->placed)
+        if (note->is_note && note->file != UNKNOWN)
+            plan->files[note->file].listed = LISTED_IN_PART;
 }
 
 static void choose_files(struct plan *plan, uint32_t room)
 {
     const struct tally *tally = plan->tally;
-    struct weighing files = weigh(plan, &tally->file_self, &tally->file_inclusive);
+    struct weights files = weigh(plan, &tally->file_self, &tally->file_inclusive);
     ARRAY_EACH (each, files) {
         const struct tally_file *file = &tally->files.at[each->id];
         struct planned_file *planned = &plan->files[each->id];
@@ -114,16 +89,6 @@ static void choose_files(struct plan *plan, uint32_t room)
     free(files.at);
 }
 
-struct heading {
-    uint32_t line, function;
-};
-
-static int by_line(const void *left, const void *right)
-{
-    const struct heading *a = left, *b = right;
-    return a->line != b->line ? ORDER(a->line, b->line) : ORDER(a->function, b->function);
-}
-
 /* The loader's hundreds of little functions are not, unless the listed code calls them. */
 static bool is_of_interest(const struct plan *plan, uint32_t function)
 {
@@ -135,45 +100,46 @@ static bool is_of_interest(const struct plan *plan, uint32_t function)
             return true;
     bool has_calls = graph->first_into[function] < graph->first_into[function + 1] ||
                      graph->first_out[function] < graph->first_out[function + 1];
-    return has_calls &&
-           (plan->options.full || !plan->listed_files.count ||
-            plan_weight(plan, costs_read(&tally->function_inclusive, function)) >= least_share);
+    return has_calls && (plan->options.full || !plan->listed_files.count ||
+                         weights_of_costs(plan->selection, costs_read(&tally->function_inclusive,
+                                                                      function)) >= least_share);
 }
 
 static void choose_functions(struct plan *plan, struct allowance allowance, bool *chosen)
 {
     const struct tally *tally = plan->tally;
-    struct weighing functions = weigh(plan, &tally->function_self, &tally->function_inclusive);
-    ARRAY(struct heading) headings = {0};
+    struct weights functions = weigh(plan, &tally->function_self, &tally->function_inclusive);
+    uint32_t headings = 0;
     struct quotes quotes = {.tally = tally};
     ARRAY_EACH (each, functions) {
         uint32_t file = quotes_function_file(&quotes, each->id);
-        bool noted = pins_on_function(plan->options.pins, each->id).count > 0;
+        bool noted =
+            annotation_has_note(annotation_on_function(plan->options.annotations, each->id));
         if (wording_is_title(tally, each->id) && !noted)
             continue;
         if (tally->functions.at[each->id].line && plan->files[file].listed) {
-            chosen[each->id] = noted || headings.count < allowance.headings;
+            chosen[each->id] = noted || headings < allowance.headings;
             plan->starts[each->id] = quotes_function_start(&quotes, each->id);
-            if (chosen[each->id])
-                ARRAY_PUSH(headings, (struct heading){plan->starts[each->id], each->id});
+            if (!chosen[each->id])
+                continue;
+            headings++;
+            plan->homes[each->id] = file;
+            ARRAY_PUSH(plan->files[file].headings,
+                       (struct heading){plan->starts[each->id], each->id});
         } else if (noted ||
                    (plan->homeless.count < allowance.homeless && is_of_interest(plan, each->id))) {
             chosen[each->id] = true;
             ARRAY_PUSH(plan->homeless, each->id);
         }
     }
-    ARRAY_SORT(headings, by_line);
-    ARRAY_EACH (heading, headings) {
-        plan->homes[heading->function] = quotes_function_file(&quotes, heading->function);
-        ARRAY_PUSH(plan->files[plan->homes[heading->function]].functions, heading->function);
-    }
+    ARRAY_EACH (file, plan->listed_files)
+        annotated_sort_headings(&plan->files[*file].headings);
     quotes_free(&quotes);
-    free(headings.at);
     free(functions.at);
 }
 
 /* The hottest lines get instructions, until there is no more room. */
-static void choose_code(struct plan *plan, const struct weighing *lines, uint32_t room)
+static void choose_code(struct plan *plan, const struct weights *lines, uint32_t room)
 {
     const struct tally *tally = plan->tally;
     uint32_t *sizes = memory_zeroed(tally->lines.count, sizeof *sizes);
@@ -187,7 +153,7 @@ static void choose_code(struct plan *plan, const struct weighing *lines, uint32_
         wanted[line->id] = plan->lines_listed[line->id] && size <= room;
         room -= wanted[line->id] ? size : 0;
     }
-    plan->code = instructions_of(tally, wanted);
+    plan->annotator.code = instructions_of(tally, wanted);
     free(wanted);
     free(sizes);
 }
@@ -206,6 +172,11 @@ struct plan *plan_new(const struct selection *selection, struct plan_options opt
     struct plan *plan = memory_zeroed(1, sizeof *plan);
     *plan = (struct plan){
         .options = options, .selection = selection, .tally = tally, .graph = graph_of(tally)};
+    plan->annotator = (struct annotator){.tally = tally,
+                                         .line_costs = &tally->line_self,
+                                         .annotations = options.annotations,
+                                         .selection = selection,
+                                         .heat = selection->rank};
     plan->files = arena_alloc(&plan->arena, tally->files.count, sizeof *plan->files);
     plan->lines_listed = arena_alloc(&plan->arena, tally->lines.count, sizeof(bool));
     plan->anchors = arena_alloc(&plan->arena, tally->functions.count, sizeof *plan->anchors);
@@ -219,7 +190,7 @@ struct plan *plan_new(const struct selection *selection, struct plan_options opt
                                  : options.site ? site_allowance
                                                 : page_allowance;
     plan->most_instructions = options.full ? UINT32_MAX : INSTRUCTIONS_ON_A_LINE;
-    struct weighing lines = weigh(plan, &tally->line_self, &tally->line_inclusive);
+    struct weights lines = weigh(plan, &tally->line_self, &tally->line_inclusive);
     mark_hot_lines(plan, &lines, allowance.hot_lines);
     choose_files(plan, allowance.whole_lines);
     choose_functions(plan, allowance, has_heading);
@@ -232,11 +203,11 @@ struct plan *plan_new(const struct selection *selection, struct plan_options opt
 void plan_free(struct plan *plan)
 {
     for (uint32_t file = 0; file < plan->tally->files.count; file++)
-        free(plan->files[file].functions.at);
+        free(plan->files[file].headings.at);
     free(plan->listed_files.at);
     free(plan->homeless.at);
     graph_free(&plan->graph);
-    instructions_free(&plan->code);
+    instructions_free(&plan->annotator.code);
     arena_free(&plan->arena);
     free(plan);
 }

@@ -2,9 +2,7 @@
  * can build pages from it at once. */
 #pragma once
 
-#include "annotate/analysis/graph/neighbours.h"
-#include "annotate/analysis/query/instructions.h"
-#include "annotate/view/annotated/annotation_index.h"
+#include "annotate/view/annotated/line.h"
 #include "annotate/view/words/wording.h"
 
 enum listed {
@@ -16,7 +14,7 @@ enum listed {
 struct planned_file {
     enum listed listed;
     const char *slug;         /* Safe in a file name or an id, and its alone whatever the case. */
-    struct id_list functions; /* Those with a heading in its listing, in order of line. */
+    struct headings headings; /* Of the functions in its listing, in order of line. */
 };
 
 struct plan_options {
@@ -24,7 +22,7 @@ struct plan_options {
     bool full; /* Nothing is left out for the sake of size. */
     struct look look;
     const char *source_url; /* A pattern, or NULL. */
-    const struct pins *pins;
+    const struct annotation_index *annotations;
 };
 
 struct plan {
@@ -32,7 +30,7 @@ struct plan {
     const struct selection *selection;
     const struct tally *tally;
     struct call_graph graph;
-    struct code code; /* Of the lines that are worth it. */
+    struct annotator annotator; /* With the instructions of the lines that are worth it. */
 
     uint32_t most_instructions; /* On one line, as an inlined one may have thousands. */
 
@@ -50,9 +48,6 @@ struct plan {
     struct arena arena;
 };
 
-/* Borrows the selection and the pins. The tally needs TALLY_CALLS and TALLY_GROUPS. */
+/* Borrows the selection and the annotations. The tally needs TALLY_CALLS and TALLY_GROUPS. */
 struct plan *plan_new(const struct selection *selection, struct plan_options options);
 void plan_free(struct plan *plan);
-
-/* The largest share that a row has of any measure shown. */
-double plan_weight(const struct plan *plan, const int64_t *row);

@@ -1,5 +1,6 @@
 #include "annotate/view/html/tables.h"
 
+#include "annotate/view/annotated/colouring.h"
 #include "annotate/view/html/card.h"
 #include "annotate/view/html/figures.h"
 #include "annotate/view/html/links.h"
@@ -32,7 +33,6 @@ struct table {
     struct ranking ranking;
     bool *chosen; /* By place in the ranking. */
     struct quotes quotes;
-    struct token_list tokens;
 };
 
 /* Lines that a reader cannot look at go with the rest, unless they are costly or all there is. */
@@ -134,10 +134,12 @@ static void add_names(struct table *table, struct value *to, const struct ranked
         break;
     case BY_LINE: {
         add_plain_link(to, place, place, link_to_line(arena, plan, row->file, row->line));
-        struct highlighter highlighter = highlight_start(file->path);
+        struct colouring colouring = colouring_start(file->path, NULL);
         const char *text =
             wording_clipped(arena, quotes_line(&table->quotes, row->file, row->line), SOURCE_WIDTH);
-        figures_add_tokens(to, &highlighter, span_of(text), &table->tokens);
+        colouring_add(to, &colouring, &(struct annotated_line){.text = span_of(text)},
+                      (struct span){0});
+        colouring_free(&colouring);
         value_add_text(to, "place",
                        row->function
                            ? wording_function(arena, tally, row->function, LINE_FUNCTION_WIDTH)
@@ -221,6 +223,5 @@ void table_add(struct value *to, const char *key, const struct plan *plan, enum 
     add_rows(&table, data);
     free(table.chosen);
     free(table.ranking.at);
-    free(table.tokens.at);
     quotes_free(&table.quotes);
 }

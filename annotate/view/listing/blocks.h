@@ -15,7 +15,7 @@ struct listing_options {
     uint32_t most_lines; /* With cost, in one block: the hottest are kept. 0 for all. */
     bool instructions;
     const char *source_url; /* A pattern, or NULL. */
-    const struct pins *pins;
+    const struct annotation_index *annotations;
 };
 
 /* Adds `blocks` (see excerpt.h), and `accounts`: a grid of the cost shown and not shown, by cause.

@@ -1,7 +1,5 @@
 #include "annotate/view/listing/excerpt.h"
 
-#include "annotate/source/text_lines.h"
-#include "annotate/view/data/grid.h"
 #include "annotate/view/words/numbers.h"
 #include "annotate/view/words/phrases.h"
 #include "parsers/base/utf8.h"
@@ -21,6 +19,7 @@ enum row_kind {
     ROW_LINE,
     ROW_CALL,
     ROW_INSTRUCTION,
+    ROW_ANNOTATION,
     ROW_REMARK,
     ROW_HEADING,
 };
@@ -39,27 +38,15 @@ struct excerpt {
     struct arena *arena;
     struct value *block;
     struct grid *grid;
-    struct pending_text *texts;
+    struct pending_text *texts; /* From the last row to the first. */
 };
-
-/* These texts also go inside Markdown's code blocks, where nothing is escaped. */
-static const char *printable(struct arena *arena, struct span text)
-{
-    struct buffer spaced = {0}, clean = {0};
-    text_expand_tabs(span_trim_right(text), 0, &spaced);
-    utf8_add_printable(&clean, buffer_span(&spaced));
-    const char *result = arena_copy(arena, buffer_span(&clean));
-    buffer_free(&spaced);
-    buffer_free(&clean);
-    return result;
-}
 
 void excerpt_add_columns(struct grid *grid, struct arena *arena, const struct measure_list *columns,
                          const struct tally *tally)
 {
     ARRAY_EACH (measure, *columns)
         grid_column(grid, tally->parts.count > 1 ? (*measure)->tool : "",
-                    printable(arena, span_of((*measure)->name)), ALIGN_RIGHT);
+                    wording_printable(arena, span_of((*measure)->name)), ALIGN_RIGHT);
 }
 
 /* Wraps the phrases into lines that fit. */
@@ -85,15 +72,14 @@ struct excerpt *excerpt_start(struct value *blocks, const struct excerpt_style *
     struct arena *arena = value_arena(blocks);
     struct excerpt *excerpt = arena_alloc(arena, 1, sizeof *excerpt);
     struct value *block = value_add_object(blocks, NULL);
-    *excerpt =
-        (struct excerpt){style, style->selection->tally, arena, block, grid_new(block), NULL};
+    *excerpt = (struct excerpt){style, style->annotator.tally, arena, block, grid_new(block), NULL};
     value_add_text(block, "name", heading.name);
     value_add_text(block, "place", heading.place);
     value_add_text(block, "problem", heading.problem);
     value_add_text(block, "url", heading.url);
     add_totals(block, heading.phrases, style->look.width);
     wording_add_heat(block, heading.share);
-    pins_add(block, "function_note", style->pins, heading.notes);
+    annotation_add_note(block, "function_note", style->annotator.annotations, heading.notes);
     grid_column(excerpt->grid, "", "   ", ALIGN_LEFT);
     excerpt_add_columns(excerpt->grid, arena, &style->columns, excerpt->tally);
     grid_column(excerpt->grid, "", "line", ALIGN_RIGHT);
@@ -104,22 +90,22 @@ struct row {
     enum row_kind kind;
     const char *text;
     const int64_t *costs; /* Or NULL. */
+    double share; /* For its heat. */
     const struct part_set *estimated_by;
     const char *number; /* Or NULL. */
 };
 
-static struct value *add_row(struct excerpt *excerpt, struct row content)
+static void add_row(struct excerpt *excerpt, struct row content)
 {
     enum row_kind kind = content.kind;
     const int64_t *costs = content.costs;
     const struct excerpt_style *style = excerpt->style;
     struct value *row = grid_row(excerpt->grid);
-    bool has_heat = costs && (kind == ROW_LINE || kind == ROW_INSTRUCTION);
-    double share = has_heat ? measure_share(style->heat, excerpt->tally, costs) : 0;
-    wording_add_heat(row, share);
+    wording_add_heat(row, content.share);
     value_add_bool(row, "is_source", kind == ROW_LINE);
     value_add_bool(row, "is_heading", kind == ROW_HEADING);
-    grid_cell(excerpt->grid, kind == ROW_LINE ? number_heat_marker(number_heat(share)) : NULL);
+    grid_cell(excerpt->grid,
+              kind == ROW_LINE ? number_heat_marker(number_heat(content.share)) : NULL);
     ARRAY_EACH (measure, style->columns) {
         bool applies = costs && (kind != ROW_CALL || measure_adds_up(*measure));
         const char *figure =
@@ -130,83 +116,86 @@ static struct value *add_row(struct excerpt *excerpt, struct row content)
     }
     grid_cell(excerpt->grid, content.number);
     struct pending_text *pending = arena_alloc(excerpt->arena, 1, sizeof *pending);
-    *pending = (struct pending_text){row, printable(excerpt->arena, span_of(content.text)),
-                                     kind == ROW_LINE || kind == ROW_HEADING, excerpt->texts};
+    *pending = (struct pending_text){
+        row, wording_printable(excerpt->arena, span_of(content.text)),
+        kind == ROW_LINE || kind == ROW_HEADING || kind == ROW_ANNOTATION, excerpt->texts};
     excerpt->texts = pending;
-    return row;
 }
 
-static struct value *add_calls(struct excerpt *excerpt, struct neighbours calls, uint32_t most,
-                               int indent, struct value *last)
+static void add_calls(struct excerpt *excerpt, struct annotated_calls calls, int indent)
 {
     struct arena *arena = excerpt->arena;
-    for (uint32_t i = 0; i < calls.count; i++) {
-        const struct neighbour *call = &calls.at[i];
-        if (i == most && excerpt->style->look.width) {
-            const char *more = arena_printf(arena, "%*s-> %s", indent, "",
-                                            number_counted(arena, calls.count - i, "more callee"));
-            return add_row(excerpt, (struct row){.kind = ROW_CALL, .text = more});
-        }
-        if (neighbour_is_incidental(excerpt->tally, call))
-            continue;
+    ARRAY_EACH (call, calls) {
         const char *phrase = phrase_of_call(arena, call);
         const char *name = wording_function(arena, excerpt->tally, call->function,
                                             excerpt->style->look.width ? NAME_WIDTH - 16 : 0);
         const char *text = arena_printf(arena, "%*s-> %s%s%s%s", indent, "", name,
                                         *phrase ? " (" : "", phrase, *phrase ? ")" : "");
-        last = add_row(excerpt,
-                       (struct row){.kind = ROW_CALL,
-                                    .text = text,
-                                    .costs = call->costs,
-                                    .estimated_by = neighbour_estimated_by(excerpt->tally, call)});
+        add_row(excerpt,
+                (struct row){.kind = ROW_CALL,
+                             .text = text,
+                             .costs = call->costs,
+                             .estimated_by = neighbour_estimated_by(excerpt->tally, call)});
     }
-    return last;
+    if (calls.left_out) {
+        const char *more = arena_printf(arena, "%*s-> %s", indent, "",
+                                        number_counted(arena, calls.left_out, "more callee"));
+        add_row(excerpt, (struct row){.kind = ROW_CALL, .text = more});
+    }
 }
 
-static struct value *add_code(struct excerpt *excerpt, struct code_range range, int indent,
-                              struct value *last)
+static void add_code(struct excerpt *excerpt, struct code_range range, int indent)
 {
     struct arena *arena = excerpt->arena;
-    bool several_binaries = range.count && range.at[0].binary != range.at[range.count - 1].binary;
-    ARRAY_EACH (row, range) {
-        if (several_binaries && (row == range.at || row[-1].binary != row->binary))
-            excerpt_remark(excerpt,
-                           arena_printf(arena, "%*sin %s:", indent, "",
-                                        wording_object(excerpt->tally, row->object)),
+    struct annotated_code code =
+        annotated_code_among(arena, &excerpt->style->annotator, range, UINT32_MAX);
+    ARRAY_EACH (each, code) {
+        const struct code_row *row = each->row;
+        if (each->object && (each == code.at || each[-1].row->binary != row->binary))
+            excerpt_remark(excerpt, arena_printf(arena, "%*sin %s:", indent, "", each->object),
                            NULL);
         const char *jump = phrase_of_jump(arena, row);
         const char *text = arena_printf(arena, "%*s0x%" PRIx64 "  %s%s%s", indent, "", row->address,
                                         row->text ? row->text : "", *jump ? "  ; " : "", jump);
-        const int64_t *costs = costs_read(&excerpt->style->code->costs, row->costs);
-        last =
-            add_row(excerpt, (struct row){.kind = ROW_INSTRUCTION, .text = text, .costs = costs});
+        double share = measure_share(excerpt->style->annotator.heat, excerpt->tally, each->costs);
+        add_row(excerpt,
+                (struct row){
+                    .kind = ROW_INSTRUCTION, .text = text, .costs = each->costs, .share = share});
     }
-    return last;
 }
 
-void excerpt_line(struct excerpt *excerpt, uint32_t file, uint32_t number, struct span text,
-                  const int64_t *costs)
+/* Where no width is to be kept to, nothing is cut. */
+static uint32_t most_calls(const struct excerpt *excerpt, uint32_t most)
+{
+    return excerpt->style->look.width ? most : UINT32_MAX;
+}
+
+void excerpt_line(struct excerpt *excerpt, const struct annotated_line *line, bool file_has_text)
 {
     enum {
         DEEPEST_INDENT = 12
     };
-    const struct excerpt_style *style = excerpt->style;
-    const char *source = printable(excerpt->arena, text);
-    struct value *last =
-        add_row(excerpt, (struct row){.kind = ROW_LINE,
-                                      .text = source,
-                                      .costs = costs,
-                                      .number = arena_printf(excerpt->arena, "%u", number)});
-    uint32_t line = costs ? tally_find_line(excerpt->tally, file, number) : NO_ID;
-    if (line != NO_ID) {
-        int indent = (int)MIN(strspn(source, " "), DEEPEST_INDENT) + 2;
-        struct neighbours calls =
-            graph_callees_at(excerpt->arena, excerpt->tally, style->selection->rank, line);
-        last = add_calls(excerpt, calls, MOST_CALLS_ON_A_LINE, indent, last);
-        if (style->code)
-            last = add_code(excerpt, instructions_at(style->code, line, UNKNOWN), indent, last);
-    }
-    pins_add(last, "note", style->pins, pins_on_lines(style->pins, file, number, number));
+    const struct annotator *annotator = &excerpt->style->annotator;
+    struct arena *arena = excerpt->arena;
+    const char *source = line->in_text || !file_has_text ? wording_printable(arena, line->text)
+                                                         : "(not in the source file)";
+    int indent = (int)MIN(strspn(source, " "), DEEPEST_INDENT) + 2;
+    add_row(excerpt, (struct row){.kind = ROW_LINE,
+                                  .text = source,
+                                  .costs = line->costs,
+                                  .share = line->share,
+                                  .number = arena_printf(arena, "%u", line->number)});
+    add_calls(excerpt,
+              annotated_calls_of(arena, annotator, line, most_calls(excerpt, MOST_CALLS_ON_A_LINE)),
+              indent);
+    add_code(excerpt, line->code, indent);
+    ARRAY_EACH (annotation, line->annotations)
+        if (!annotation->is_note)
+            add_row(excerpt,
+                    (struct row){.kind = ROW_ANNOTATION,
+                                 .text = arena_printf(arena, "%*s%s", indent, "",
+                                                      annotation_words(arena, annotation))});
+    annotation_add_note(excerpt->texts->row, "note", annotator->annotations, line->annotations);
 }
 
 void excerpt_remark(struct excerpt *excerpt, const char *text, const int64_t *costs)
@@ -216,7 +205,8 @@ void excerpt_remark(struct excerpt *excerpt, const char *text, const int64_t *co
 
 void excerpt_calls(struct excerpt *excerpt, struct neighbours calls)
 {
-    add_calls(excerpt, calls, MOST_CALLS_WITHOUT_A_LINE, 2, NULL);
+    uint32_t most = most_calls(excerpt, MOST_CALLS_WITHOUT_A_LINE);
+    add_calls(excerpt, annotated_calls_among(excerpt->tally, calls, most), 2);
 }
 
 void excerpt_subheading(struct excerpt *excerpt, struct excerpt_heading heading)
@@ -225,16 +215,15 @@ void excerpt_subheading(struct excerpt *excerpt, struct excerpt_heading heading)
     buffer_printf(&text, "== %s", heading.name);
     ARRAY_EACH (phrase, heading.phrases)
         buffer_printf(&text, "%s %s", phrase == heading.phrases.at ? ":" : ",", *phrase);
-    struct value *row =
-        add_row(excerpt, (struct row){.kind = ROW_HEADING, .text = buffer_string(&text)});
-    pins_add(row, "note", excerpt->style->pins, heading.notes);
+    add_row(excerpt, (struct row){.kind = ROW_HEADING, .text = buffer_string(&text)});
+    annotation_add_note(excerpt->texts->row, "note", excerpt->style->annotator.annotations,
+                        heading.notes);
     buffer_free(&text);
 }
 
 void excerpt_lineless_code(struct excerpt *excerpt, uint32_t function)
 {
-    if (excerpt->style->code)
-        add_code(excerpt, instructions_at(excerpt->style->code, UNKNOWN, function), 2, NULL);
+    add_code(excerpt, instructions_at(&excerpt->style->annotator.code, UNKNOWN, function), 2);
 }
 
 /* Takes what fits from `text`: whole words, unless that would waste half of the room. */
@@ -273,7 +262,6 @@ void excerpt_finish(struct excerpt *excerpt)
     size_t used = grid_finish(excerpt->grid) + 2, width = excerpt->style->look.width;
     size_t room = width ? MAX(width, used + LEAST_TEXT_WIDTH) - used : 0;
     value_add_bool(excerpt->block, "has_rows", excerpt->texts != NULL);
-    /* The list runs from the last row to the first. */
     for (const struct pending_text *pending = excerpt->texts; pending; pending = pending->next) {
         fit_text(excerpt->arena, pending, used, room);
         value_add_bool(pending->row, "is_last", pending == excerpt->texts);

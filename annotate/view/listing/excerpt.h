@@ -1,20 +1,15 @@
 /* excerpt.h: one block of a plain-text listing: a heading, then aligned costs beside source. */
 #pragma once
 
-#include "annotate/analysis/graph/neighbours.h"
-#include "annotate/analysis/query/instructions.h"
+#include "annotate/view/annotated/line.h"
 #include "annotate/view/data/grid.h"
-#include "annotate/view/annotated/annotation_index.h"
 #include "annotate/view/words/wording.h"
 
 /* What all the blocks of one listing share. */
 struct excerpt_style {
-    const struct selection *selection;
+    struct annotator annotator; /* Heat is of the ranking measure, unless only another has lines. */
     struct look look;
     struct measure_list columns; /* Those shown that have lines. */
-    const struct measure *heat;  /* The ranking measure, unless it has no lines and another has. */
-    const struct pins *pins;
-    const struct code *code; /* Or NULL for no instructions. */
 };
 
 struct excerpt_heading {
@@ -22,7 +17,7 @@ struct excerpt_heading {
     const char *url; /* Or NULL. */
     struct string_list phrases;
     double share;
-    struct pin_range notes;
+    struct annotation_range notes;
 };
 
 struct excerpt;
@@ -31,9 +26,8 @@ struct excerpt;
 struct excerpt *excerpt_start(struct value *blocks, const struct excerpt_style *style,
                               struct excerpt_heading heading);
 
-/* A source line, then its calls, instructions and notes. `costs` is NULL if it has none. */
-void excerpt_line(struct excerpt *excerpt, uint32_t file, uint32_t number, struct span text,
-                  const int64_t *costs);
+/* A source line, then its calls, instructions and annotations. */
+void excerpt_line(struct excerpt *excerpt, const struct annotated_line *line, bool file_has_text);
 /* A row that is not source: a gap, a file's name, or cost that stands elsewhere. */
 void excerpt_remark(struct excerpt *excerpt, const char *text, const int64_t *costs);
 /* The costliest few of some calls that no line shows. */

@@ -38,7 +38,7 @@ static void narrow(struct ranking *lines, const struct scope *scope)
 }
 
 bool line_records_add(struct value *to, const struct selection *selection,
-                     const struct listing_options *options, struct diag *diag)
+                      const struct listing_options *options, struct diag *diag)
 {
     struct scope scope;
     bool ok =

@@ -66,11 +66,11 @@ void markdown_add(struct value *to, const struct selection *selection,
 {
     const struct length *length = &lengths[options->shortening];
     struct look look = {.exact = options->exact, .width = options->full ? 0 : WIDTH};
-    struct pins no_pins = {.write = options->pins->write};
-    const struct pins *pins = length->notes ? options->pins : &no_pins;
+    const struct annotation_index none = {0};
+    const struct annotation_index *annotations = length->notes ? options->annotations : &none;
     wording_add_damage(to, selection->tally->study);
     wording_add_selection(to, selection, look);
-    pins_add_opening(to, "opening", pins);
+    annotation_add_opening(to, annotations);
     value_add_bool(to, "full", options->full);
     value_add_bool(to, "shortened", options->shortening > 0);
     value_add_bool(to, "lacks_notes", !length->notes && selection->tally->study->notes);
@@ -95,7 +95,7 @@ void markdown_add(struct value *to, const struct selection *selection,
         .limit = options->full ? 0 : length->functions,
         .most_lines = options->full ? 0 : length->lines,
         .source_url = options->source_url,
-        .pins = pins,
+        .annotations = annotations,
     };
     /* Without globs, a listing has nothing to report. */
     listing_add(value_add_object(to, "listing"), selection, &listing, NULL);

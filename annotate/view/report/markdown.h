@@ -9,7 +9,7 @@ struct markdown_options {
     unsigned shortening; /* Otherwise from 0 to MOST_SHORTENING: each step leaves out more. */
     bool exact;
     const char *source_url; /* A pattern, or NULL. */
-    const struct pins *pins;
+    const struct annotation_index *annotations;
 };
 
 enum {

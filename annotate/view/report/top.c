@@ -26,19 +26,6 @@ static void add_figure(struct value *to, const char *key, const struct measure *
         value_add_null(to, key);
 }
 
-static void add_known_text(struct value *to, const char *key, const char *text)
-{
-    value_add_text(to, key, *text ? text : NULL);
-}
-
-static void add_known_int(struct value *to, const char *key, int64_t number)
-{
-    if (number)
-        value_add_int(to, key, number);
-    else
-        value_add_null(to, key);
-}
-
 struct measure_keys {
     const struct measure *measure;
     const char *self, *inclusive;
@@ -62,9 +49,8 @@ void top_records(struct value *to, const struct top *top)
     const struct selection *selection = top->selection;
     const struct tally *tally = selection->tally;
     struct arena *arena = value_arena(to);
-    struct value *columns = value_add_list(to, "columns"), *rows = value_add_list(to, "rows");
-    for (size_t i = 0; i < COUNT_OF(fixed); i++)
-        value_add_text(columns, NULL, fixed[i]);
+    struct value *columns = value_add_texts(to, "columns", fixed, COUNT_OF(fixed));
+    struct value *rows = value_add_list(to, "rows");
     ARRAY(struct measure_keys) further = {0};
     ARRAY_EACH (each, selection->shown) {
         const struct measure *measure = *each;
@@ -84,11 +70,11 @@ void top_records(struct value *to, const struct top *top)
         const struct ranked *row = &top->ranking.at[i];
         struct value *record = value_add_object(rows, NULL);
         add_figures(record, top, row, &(struct measure_keys){selection->rank, "self", "inclusive"});
-        add_known_int(record, "calls", row->calls);
-        add_known_text(record, "function", tally->functions.at[row->function].name);
-        add_known_text(record, "file", tally->files.at[row->file].path);
-        add_known_int(record, "line", row->line);
-        add_known_text(record, "object", tally->objects.at[row->object].path);
+        value_add_known_int(record, "calls", row->calls);
+        value_add_known_text(record, "function", tally->functions.at[row->function].name);
+        value_add_known_text(record, "file", tally->files.at[row->file].path);
+        value_add_known_int(record, "line", row->line);
+        value_add_known_text(record, "object", tally->objects.at[row->object].path);
         ARRAY_EACH (keys, further)
             add_figures(record, top, row, keys);
         struct span source;

@@ -34,7 +34,7 @@ static void add_total_record(struct value *rows, const struct profile *profile,
         value_add_decimal(record, "total", total->value);
     else
         value_add_null(record, "total");
-    value_add_text(record, "unit", *total->unit ? total->unit : NULL);
+    value_add_known_text(record, "unit", total->unit);
     value_add_text(record, "state",
                    is_multiplexed(total) ? "multiplexed" : state_names[total->state]);
     value_add_bool(record, "partial", profile_partial(profile) != NULL);
@@ -53,10 +53,9 @@ void totals_records(struct value *to, const struct measures *measures)
     static const char *const names[] = {"tool", "run",   "event",  "total",
                                         "unit", "state", "partial"};
     const struct tally *tally = measures->tally;
-    struct value *columns = value_add_list(to, "columns"), *rows = value_add_list(to, "rows");
+    value_add_texts(to, "columns", names, COUNT_OF(names));
+    struct value *rows = value_add_list(to, "rows");
     struct value *ratios = value_add_list(to, "ratios");
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        value_add_text(columns, NULL, names[i]);
     ARRAY_EACH (part, tally->parts) {
         const struct profile *profile = part->profile;
         ARRAY_EACH (event, profile->events) {
@@ -95,10 +94,7 @@ static struct grid *start_run(struct value *runs, const struct profile *profile,
 {
     struct value *run = value_add_object(runs, NULL);
     value_add_text(run, "tool", profile->producer->name);
-    if (numbered)
-        value_add_int(run, "run", number);
-    else
-        value_add_null(run, "run");
+    value_add_known_int(run, "run", numbered ? number : 0);
     struct value *facts = value_add_list(run, "facts");
     const char *command = NULL;
     ARRAY_EACH (fact, profile->facts) {

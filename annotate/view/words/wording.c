@@ -1,9 +1,21 @@
 #include "annotate/view/words/wording.h"
 
+#include "annotate/source/text_lines.h"
 #include "annotate/view/words/numbers.h"
-#include "parsers/base/buffer.h"
+#include "parsers/base/utf8.h"
 
 #include <math.h>
+
+const char *wording_printable(struct arena *arena, struct span text)
+{
+    struct buffer spaced = {0}, clean = {0};
+    text_expand_tabs(span_trim_right(text), 0, &spaced);
+    utf8_add_printable(&clean, buffer_span(&spaced));
+    const char *result = arena_copy(arena, buffer_span(&clean));
+    buffer_free(&spaced);
+    buffer_free(&clean);
+    return result;
+}
 
 void wording_add_heat(struct value *to, double share)
 {

@@ -12,6 +12,10 @@ struct look {
     size_t width; /* Columns to stay within, or 0 for no limit. */
 };
 
+/* Without tabs, control characters or blanks at its end: fit for a Markdown code block, where
+ * nothing is escaped. */
+const char *wording_printable(struct arena *arena, struct span text);
+
 /* heat (0 to 5), marker, and hot, hotter and hottest: true for heat 3, 4 and 5 alone. */
 void wording_add_heat(struct value *to, double share);
 
