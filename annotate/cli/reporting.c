@@ -106,8 +106,8 @@ static struct value *common_data(struct report *report)
     struct value *data = value_new_object(&report->arena);
     output_add_globals(report->invocation, data);
     value_add_text(data, "title",
-                   report_title(&report->arena, report->tally->study,
-                                argument_value(report->invocation, &option_title)));
+                   preamble_title(&report->arena, report->tally->study,
+                                  argument_value(report->invocation, &option_title)));
     return data;
 }
 

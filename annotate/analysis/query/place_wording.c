@@ -21,7 +21,8 @@ const char *wording_name(struct arena *arena, const char *name, size_t width)
 const char *wording_function(struct arena *arena, const struct tally *tally, uint32_t function,
                              size_t width)
 {
-    return wording_name(arena, tally->functions.at[function].name, tally->flags & TALLY_RAW_NAMES ? 0 : width);
+    return wording_name(arena, tally->functions.at[function].name,
+                        tally->flags & TALLY_RAW_NAMES ? 0 : width);
 }
 
 const char *wording_place(struct arena *arena, const struct tally *tally, uint32_t file,

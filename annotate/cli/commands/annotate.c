@@ -6,6 +6,7 @@
 #include "annotate/render/prose/lines.h"
 #include "annotate/view/listing/blocks.h"
 #include "annotate/view/report/line_records.h"
+#include "annotate/view/words/subject.h"
 
 enum {
     DEFAULT_CONTEXT = 3,
@@ -82,7 +83,7 @@ static bool show(struct invocation *invocation, const struct selection *selectio
         return line_records_add(data, selection, &options, invocation->diag) &&
                output_records(invocation, form, data);
     }
-    if (wording_is_line_table(selection->tally) && !argument_given(invocation, &option_context))
+    if (subject_is_line_table(selection->tally) && !argument_given(invocation, &option_context))
         options.context = CONTEXT_ALL;
     struct annotation_index annotations =
         annotation_index_of(selection->tally, form == FORM_TEXT ? prose_text : prose_markdown,

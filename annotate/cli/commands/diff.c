@@ -154,7 +154,8 @@ static enum status run(struct invocation *invocation)
     struct sides sides;
     const struct study *studies[SIDES] = {&sides.studies[SIDE_OLD], &sides.studies[SIDE_NEW]};
     bool ok = input_load_sides(invocation, inputs, &sides);
-    struct page page = {.invocation = invocation, .view = view, .first_message = invocation->diag->messages.count};
+    struct page page = {
+        .invocation = invocation, .view = view, .first_message = invocation->diag->messages.count};
     ok = ok && run_diff_make(&diff, studies, &events, &sides.touched, invocation->diag) &&
          show(invocation, &page, form);
     run_diff_free(&diff);

@@ -3,6 +3,7 @@
 #include "annotate/analysis/query/patterns.h"
 #include "annotate/source/notes.h"
 #include "annotate/source/text_lines.h"
+#include "parsers/model/vocabulary.h"
 
 static void place(struct annotation_index *index, struct placed_annotation annotation)
 {
@@ -13,10 +14,12 @@ static void place(struct annotation_index *index, struct placed_annotation annot
 static void place_note(struct annotation_index *index, const struct pin *pin, uint32_t function,
                        uint32_t file, uint32_t line)
 {
-    place(
-        index,
-        (struct placed_annotation){
-            .function = function, .file = file, .line = line, .is_note = true, .text = pin->prose});
+    place(index, (struct placed_annotation){.function = function,
+                                            .file = file,
+                                            .line = line,
+                                            .kind = ANNOTATION_NOTE,
+                                            .is_note = true,
+                                            .text = pin->prose});
 }
 
 /* Each of these two returns why it could not place the pin, or NULL. */
@@ -87,6 +90,41 @@ static void place_notes(struct annotation_index *index, const struct tally *tall
     notes_free(&notes);
 }
 
+/* The file with that very path, or else the only one whose path ends so; or UNKNOWN. */
+static uint32_t file_named(const struct tally *tally, const char *path)
+{
+    uint32_t file = UNKNOWN, matches = 0;
+    for (uint32_t id = 1; id < tally->files.count; id++) {
+        if (strcmp(tally->files.at[id].path, path) == 0)
+            return id;
+        if (pattern_matches_file(tally, id, path) && !matches++)
+            file = id;
+    }
+    return matches == 1 ? file : UNKNOWN;
+}
+
+/* A compiler remarks on files that never ran too, so one that matches nothing is no fault. */
+static void place_stored(struct annotation_index *index, const struct tally *tally)
+{
+    struct strings paths = {0};
+    struct id_list files = {0}; /* By path. */
+    ARRAY_EACH (stored, tally->study->annotations) {
+        uint32_t path = strings_id(&paths, span_of(stored->file));
+        if (path == files.count)
+            ARRAY_PUSH(files, file_named(tally, stored->file));
+        if (files.at[path] != UNKNOWN && stored->line)
+            place(index, (struct placed_annotation){.file = files.at[path],
+                                                    .line = stored->line,
+                                                    .kind = stored->kind,
+                                                    .origin = span_of(stored->origin).at,
+                                                    .is_note = stored->kind == ANNOTATION_NOTE &&
+                                                               index->write,
+                                                    .text = span_of(stored->text)});
+    }
+    free(files.at);
+    strings_free(&paths);
+}
+
 static int by_place(const void *left, const void *right)
 {
     const struct placed_annotation *a = left, *b = right;
@@ -103,6 +141,7 @@ struct annotation_index annotation_index_of(const struct tally *tally, prose_wri
     struct annotation_index index = {.write = write};
     if (write)
         place_notes(&index, tally, notes_name, diag);
+    place_stored(&index, tally);
     ARRAY_SORT(index.placed, by_place);
     return index;
 }
@@ -196,13 +235,13 @@ void annotation_add_list(struct value *to, struct annotation_range range)
             continue;
         list = list ? list : value_add_list(to, "annotations");
         struct value *entry = value_add_object(list, NULL);
-        value_add_text(entry, "kind", annotation->kind);
+        value_add_text(entry, "kind", annotation_words[annotation->kind]);
         value_add_text(entry, "origin", annotation->origin);
         value_add_span(entry, "text", annotation->text);
     }
 }
 
-const char *annotation_words(struct arena *arena, const struct placed_annotation *annotation)
+const char *annotation_as_row(struct arena *arena, const struct placed_annotation *annotation)
 {
     return arena_printf(arena, "^ %s%s%.*s", annotation->origin, *annotation->origin ? ": " : "",
                         SPAN_ARG(annotation->text));

@@ -52,4 +52,4 @@ void annotation_add_note(struct value *to, const char *key, const struct annotat
 /* Adds `annotations`: [{kind, origin, text}] of all but the notes, if there is any such. */
 void annotation_add_list(struct value *to, struct annotation_range range);
 /* One of those as a row of plain text: "^ gcc: loop vectorized". */
-const char *annotation_words(struct arena *arena, const struct placed_annotation *annotation);
+const char *annotation_as_row(struct arena *arena, const struct placed_annotation *annotation);

@@ -69,7 +69,7 @@ static void add_line(struct patch *patch, const struct sheet_row *row, enum side
         add_aside(patch, &row->calls, text, "-> in what it calls");
     ARRAY_EACH (annotation, line->annotations)
         add_aside(patch, NULL, text,
-                  fit_for_fence(patch, span_of(annotation_words(arena, annotation))));
+                  fit_for_fence(patch, span_of(annotation_as_row(arena, annotation))));
 }
 
 /* Beside the edits, the untouched lines where their effect shows. */

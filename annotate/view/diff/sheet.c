@@ -63,7 +63,7 @@ struct sheets sheet_gather(const struct run_diff *diff)
     ARRAY_SORT(sheets, heaviest_first);
     sheets.has_calls = has_calls(comparison, SIDE_OLD) && has_calls(comparison, SIDE_NEW);
     for (enum side side = 0; sheets.count && side < SIDES; side++) {
-        if (!sheets.has_calls /*STORED*/)
+        if (!sheets.has_calls && !diff->studies[side]->annotations.count)
             continue;
         sheets.tallies[side] = tally_new(diff->studies[side], TALLY_LINES);
         sheets.annotations[side] = annotation_index_of(sheets.tallies[side], NULL, NULL, NULL);

@@ -6,13 +6,14 @@
 #include "annotate/view/html/source.h"
 #include "annotate/view/html/tables.h"
 #include "annotate/view/words/numbers.h"
+#include "annotate/view/words/subject.h"
 
 static void add_frame(struct value *to, const struct plan *plan, const char *root)
 {
     value_add_bool(to, "site", plan->options.site);
     value_add_text(to, "root", root);
     value_add_bool(to, "has_functions",
-                   plan->selection->rank && wording_has_functions(plan->tally));
+                   plan->selection->rank && subject_has_functions(plan->tally));
     value_add_bool(to, "exact", plan->options.look.exact);
     wording_add_damage(to, plan->tally->study);
     wording_add_selection(to, plan->selection, plan->options.look);

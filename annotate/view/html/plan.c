@@ -3,6 +3,7 @@
 #include "annotate/view/annotated/weights.h"
 #include "annotate/view/html/links.h"
 #include "annotate/view/words/quotes.h"
+#include "annotate/view/words/subject.h"
 
 enum {
     INSTRUCTIONS_ON_A_LINE = 48,
@@ -115,7 +116,7 @@ static void choose_functions(struct plan *plan, struct allowance allowance, bool
         uint32_t file = quotes_function_file(&quotes, each->id);
         bool noted =
             annotation_has_note(annotation_on_function(plan->options.annotations, each->id));
-        if (wording_is_title(tally, each->id) && !noted)
+        if (subject_is_title(tally, each->id) && !noted)
             continue;
         if (tally->functions.at[each->id].line && plan->files[file].listed) {
             chosen[each->id] = noted || headings < allowance.headings;

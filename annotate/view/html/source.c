@@ -7,6 +7,7 @@
 #include "annotate/view/html/links.h"
 #include "annotate/view/words/numbers.h"
 #include "annotate/view/words/phrases.h"
+#include "annotate/view/words/subject.h"
 
 #include <inttypes.h>
 
@@ -141,7 +142,7 @@ static void add_sections(struct layout *layout)
 {
     struct weights wanted = {0};
     ARRAY_EACH (row, layout->rows)
-        if (row->heading_count || wording_is_line_table(layout->tally) ||
+        if (row->heading_count || subject_is_line_table(layout->tally) ||
             (row->id != NO_ID && layout->plan->lines_listed[row->id]) ||
             annotation_has_note(row->annotations))
             ARRAY_PUSH(wanted, (struct weighed){.id = (uint32_t)(row - layout->rows.at)});

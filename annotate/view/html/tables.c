@@ -6,6 +6,7 @@
 #include "annotate/view/html/links.h"
 #include "annotate/view/words/numbers.h"
 #include "annotate/view/words/quotes.h"
+#include "annotate/view/words/subject.h"
 
 #include <math.h>
 
@@ -43,7 +44,7 @@ static bool deserves_row(const struct table *table, const struct measure *measur
         return true;
     return row->id != UNKNOWN && measure_count(measure, row->self) &&
            (quotes_available(table->tally, row->file) || !table->plan->listed_files.count ||
-            wording_is_notable(table->tally, measure, row->self));
+            subject_is_notable(table->tally, measure, row->self));
 }
 
 /* A short insertion sort, as this runs over every line once for each event. */
@@ -202,7 +203,7 @@ void table_add(struct value *to, const char *key, const struct plan *plan, enum 
     const uint32_t counts[] = {tally->functions.count, tally->lines.count, tally->files.count,
                                tally->objects.count};
     if (!plan->selection->rank || counts[by] < 2 ||
-        (by == BY_FUNCTION && !wording_has_functions(tally))) {
+        (by == BY_FUNCTION && !subject_has_functions(tally))) {
         value_add_null(to, key);
         return;
     }

@@ -1,6 +1,7 @@
 #include "annotate/view/listing/blocks.h"
 
 #include "annotate/view/listing/function.h"
+#include "annotate/view/words/subject.h"
 
 /* By file: where the functions in it start. */
 static struct headings *gather_headings(struct lister *lister)
@@ -8,7 +9,7 @@ static struct headings *gather_headings(struct lister *lister)
     const struct tally *tally = lister->tally;
     struct headings *headings = arena_alloc(lister->arena, tally->files.count, sizeof *headings);
     for (uint32_t id = 1; id < tally->functions.count; id++) {
-        if (!tally->functions.at[id].line || wording_is_title(tally, id) ||
+        if (!tally->functions.at[id].line || subject_is_title(tally, id) ||
             !lister->scope.files[quotes_function_file(&lister->quotes, id)])
             continue;
         struct line_place start = lister_start_of(lister, id);

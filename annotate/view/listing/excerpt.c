@@ -90,7 +90,7 @@ struct row {
     enum row_kind kind;
     const char *text;
     const int64_t *costs; /* Or NULL. */
-    double share; /* For its heat. */
+    double share;         /* For its heat. */
     const struct part_set *estimated_by;
     const char *number; /* Or NULL. */
 };
@@ -194,7 +194,7 @@ void excerpt_line(struct excerpt *excerpt, const struct annotated_line *line, bo
             add_row(excerpt,
                     (struct row){.kind = ROW_ANNOTATION,
                                  .text = arena_printf(arena, "%*s%s", indent, "",
-                                                      annotation_words(arena, annotation))});
+                                                      annotation_as_row(arena, annotation))});
     annotation_add_note(excerpt->texts->row, "note", annotator->annotations, line->annotations);
 }
 

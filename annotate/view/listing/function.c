@@ -1,5 +1,7 @@
 #include "annotate/view/listing/function.h"
 
+#include "annotate/view/words/subject.h"
+
 /* A line that a block must show. */
 struct anchor {
     struct line_place place;
@@ -162,7 +164,7 @@ static bool deserves_block(const struct lister *lister, const struct ranked *row
                              costs_any(row->self, tally->columns.count)))
         return false;
     return lister->scope.filtered || !lister->any_source || !lister->options->limit ||
-           wording_is_notable(tally, lister->selection->rank, row->self);
+           subject_is_notable(tally, lister->selection->rank, row->self);
 }
 
 bool listing_add_function(struct lister *lister, const struct ranked *row)

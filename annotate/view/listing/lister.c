@@ -1,6 +1,7 @@
 #include "annotate/view/listing/lister.h"
 
 #include "annotate/view/words/phrases.h"
+#include "annotate/view/words/subject.h"
 
 bool lister_can_list(const struct lister *lister, uint32_t file, uint32_t own_file)
 {
@@ -29,7 +30,7 @@ struct excerpt_heading lister_heading(struct lister *lister, uint32_t function)
     const char *place = start.file == UNKNOWN
                             ? wording_object(tally, tally->functions.at[function].object)
                             : wording_place(arena, tally, start.file, start.number);
-    if (wording_is_title(tally, function))
+    if (subject_is_title(tally, function))
         place = "";
     size_t name_width = look.width ? MAX(look.width, 80) - PLACE_WIDTH - 2 : 0;
     return (struct excerpt_heading){

@@ -3,6 +3,7 @@
 #include "annotate/view/listing/blocks.h"
 #include "annotate/view/report/top.h"
 #include "annotate/view/words/quotes.h"
+#include "annotate/view/words/subject.h"
 
 enum {
     WIDTH = 130,
@@ -29,7 +30,7 @@ static uint32_t demote_sourceless(struct ranking *lines, const struct selection 
     uint32_t kept = 0;
     ARRAY_EACH (row, *lines) {
         if (!any_source || quotes_available(tally, row->file) ||
-            wording_is_notable(tally, selection->rank, row->self))
+            subject_is_notable(tally, selection->rank, row->self))
             lines->at[kept++] = *row;
         else
             ARRAY_PUSH(demoted, *row);
@@ -45,7 +46,7 @@ static void add_ranking(struct value *to, const char *key, struct top top,
 {
     const struct tally *tally = top.selection->tally;
     if (!top.selection->rank ||
-        (top.by == BY_LINE ? tally->lines.count < 2 : !wording_has_functions(tally))) {
+        (top.by == BY_LINE ? tally->lines.count < 2 : !subject_has_functions(tally))) {
         value_add_null(to, key);
         return;
     }
@@ -88,7 +89,7 @@ void markdown_add(struct value *to, const struct selection *selection,
         value_add_null(to, "listing");
         return;
     }
-    bool whole = options->full || (wording_is_line_table(selection->tally) && !options->shortening);
+    bool whole = options->full || (subject_is_line_table(selection->tally) && !options->shortening);
     struct listing_options listing = {
         .look = look,
         .context = whole ? CONTEXT_ALL : 2,

@@ -30,7 +30,7 @@ static const char *program_of(struct arena *arena, const struct study *study)
     return names_an_object(study, word) ? word : "";
 }
 
-const char *report_title(struct arena *arena, const struct study *study, const char *title)
+const char *preamble_title(struct arena *arena, const struct study *study, const char *title)
 {
     if (title)
         return title;

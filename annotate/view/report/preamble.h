@@ -5,7 +5,7 @@
 #include "annotate/view/words/wording.h"
 
 /* `title`, or else one made from the label, the command or the first input's name. */
-const char *report_title(struct arena *arena, const struct study *study, const char *title);
+const char *preamble_title(struct arena *arena, const struct study *study, const char *title);
 
 /* Adds command, about, runs, lacks_counters, timings and advice. */
 void preamble_add(struct value *to, const struct selection *selection);

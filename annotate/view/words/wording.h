@@ -26,17 +26,5 @@ void wording_add_damage(struct value *to, const struct study *study);
  * that are not shown, or "". */
 void wording_add_selection(struct value *to, const struct selection *selection, struct look look);
 
-/* Whether a cost is large enough to be named though its source is not at hand. */
-bool wording_is_notable(const struct tally *tally, const struct measure *measure,
-                        const int64_t *costs);
-
-/* Whether every input is a line table. Its author chose what to quote, so all of it is shown. */
-bool wording_is_line_table(const struct tally *tally);
-
-/* A line table's title names both its listing and its one function. */
-bool wording_is_title(const struct tally *tally, uint32_t function);
-/* False if there are no functions, or only such titles. */
-bool wording_has_functions(const struct tally *tally);
-
 /* What to do to get lines or sources, if the study lacks them: a list of sentences. */
 void wording_add_advice(struct value *to, const char *key, const struct tally *tally);
