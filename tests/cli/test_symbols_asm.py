@@ -1,7 +1,6 @@
 """Instructions come from the binary that ran, and from no other."""
 import os
 import re
-import shutil
 
 import pytest
 
