@@ -1,6 +1,7 @@
-"""What holds for every test: its signals, its time limit, and which skips are allowed."""
+"""What holds for every test: its signals, samples and time limit, and which skips are allowed."""
 import os
 import signal
+import tempfile
 
 import pytest
 
@@ -10,6 +11,14 @@ from harness import MACHINE_LACKS
 # would inherit that. A signal that is caught has its default action again in every child.
 if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_configure(config):
+    """Makes the folder for samples.py, unless the caller has one. Workers inherit it."""
+    if not os.environ.get("TEST_SAMPLES"):
+        folder = tempfile.TemporaryDirectory(prefix="linelight-samples-")
+        config.add_cleanup(folder.cleanup)
+        os.environ["TEST_SAMPLES"] = folder.name
 
 
 @pytest.hookimpl(hookwrapper=True)

@@ -9,6 +9,7 @@ import pytest
 
 from binaries import PROGRAMS, build, own_lines, record, require, script, symbols
 from harness import by_function, line_of, linelight, run, table, totals
+from samples import once
 
 
 def profile(folder, *flags, rounds=20_000_000, **options):
@@ -17,10 +18,10 @@ def profile(folder, *flags, rounds=20_000_000, **options):
     return folder / "gmon.out"
 
 
-@pytest.fixture(scope="module", params=["-pie", "-no-pie"])
-def gmon(request, tmp_path_factory):
+@pytest.fixture(params=["-pie", "-no-pie"])
+def gmon(request):
     require("gprof")
-    return profile(tmp_path_factory.mktemp("gmon"), "-g", request.param)
+    return once(profile)("-g", request.param) / "gmon.out"
 
 
 def gprof(gmon, *flags):

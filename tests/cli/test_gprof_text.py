@@ -6,6 +6,7 @@ from decimal import Decimal
 import pytest
 
 from harness import FIXTURES, by_function, by_line, linelight, run, table, totals
+from samples import once
 
 SOURCES = [FIXTURES / "gprof" / "calls.c", FIXTURES / "gprof" / "twin.c"]
 CALLS = {"ping": 4, "pong": 3, "descend": 10, "other": 2, "spin": 4 + 3 + 10 + 2}
@@ -13,12 +14,15 @@ FLAT_ROW = re.compile(r"^ *[\d.]+ +[\d.]+ +([\d.]+) +(?:\d+ +[\d.]+ +[\d.]+ +)?(
 ENTRY = re.compile(r"^\[\d+\] +[\d.]+ +([\d.]+) +([\d.]+) +(?:[\d+]+ +)?(\w+) \[", re.M)
 
 
-@pytest.fixture(scope="module")
-def gprof(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("gprof")
+@once
+def profiled(folder):
     run("gcc", "-g", "-O0", "-pg", *SOURCES, "-o", "program", cwd=folder)
     run("./program", cwd=folder)
-    return lambda *options: run("gprof", *options, "program", cwd=folder,
+
+
+@pytest.fixture
+def gprof():
+    return lambda *options: run("gprof", *options, "program", cwd=profiled(),
                                 env={"LC_ALL": "C"}).stdout
 
 

@@ -8,6 +8,7 @@ import pytest
 
 from binaries import PROGRAMS, build, record, require, sample_every_byte, script
 from harness import by_function, line_of, linelight, run, table
+from samples import once
 
 EVENTS = {"callgrind.out": "callgrind:Ir", "cachegrind.out": "cachegrind:Ir",
           "perf.txt": "perf:samples", "gmon.out": "gprof:seconds"}
@@ -36,20 +37,24 @@ def named(rows, text):
     return [row for row in rows if text in row["function"]]
 
 
-@pytest.fixture(scope="module", params=[("gcc", "-O2", "-pie"), ("clang", "-O0", "-no-pie")],
+@once
+def four_builds(folder, compiler, *flags):
+    def program(tool, *more):
+        (folder / tool).mkdir()
+        return build(folder / tool, "-gdwarf-4", *more, compiler=compiler)
+
+    valgrind("callgrind", program("callgrind", *flags), 1000)
+    valgrind("cachegrind", program("cachegrind", "-O1"), 1000)
+    script(record(program("perf", *flags), "-g"))
+    run(program("gmon", *flags, "-pg"), 20_000_000, cwd=folder / "gmon")
+
+
+@pytest.fixture(params=[("gcc", "-O2", "-pie"), ("clang", "-O0", "-no-pie")],
                 ids=lambda build: build[0])
-def builds(request, tmp_path_factory):
+def builds(request):
     """The four inputs, each from a build in a folder of its own, and the options they need."""
-    compiler, *flags = request.param
-
-    def program(*more):
-        return build(tmp_path_factory.mktemp("build"), "-gdwarf-4", *more, compiler=compiler)
-
-    inputs = [valgrind("callgrind", program(*flags), 1000),
-              valgrind("cachegrind", program("-O1"), 1000), script(record(program(*flags), "-g"))]
-    counted = program(*flags, "-pg")
-    run(counted, 20_000_000, cwd=counted.parent)
-    return inputs + [counted.with_name("gmon.out")], ("--source-dir", inputs[0].parent.parent)
+    folder = four_builds(*request.param)
+    return [folder / Path(name).stem / name for name in EVENTS], ("--source-dir", folder)
 
 
 @pytest.mark.parametrize("by", ["function", "line"])

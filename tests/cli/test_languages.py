@@ -3,6 +3,7 @@ import pytest
 
 from binaries import PROGRAMS, build, own_lines, record, require, sample_every_byte, script
 from harness import line_of, run, table
+from samples import once
 
 VECTOR = "std::vector<int, std::allocator<int> >"
 LANGUAGES = {
@@ -27,15 +28,26 @@ def compile_program(folder, command, source):
     return folder / "sorter"
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_perf_and_valgrind_join(tmp_path, language):
+@once
+def recordings(folder, language):
     require("valgrind")
-    command, source, names, hot = LANGUAGES[language]
-    program = compile_program(tmp_path, command, source)
-    data = record(program, "-g", rounds=20_000_000)
-    inputs = [tmp_path / "callgrind.out", tmp_path / "cachegrind.out"]
-    for path in inputs:
-        run("valgrind", f"--tool={path.stem}", f"--{path.stem}-out-file={path}", program, 1000)
+    program = compile_program(folder, *LANGUAGES[language][:2])
+    record(program, "-g", rounds=20_000_000)
+    for tool in ("callgrind", "cachegrind"):
+        run("valgrind", f"--tool={tool}", f"--{tool}-out-file={folder / tool}.out", program, 1000)
+
+
+@once
+def with_dwarf_stacks(folder, language):
+    program = compile_program(folder, *LANGUAGES[language][:2])
+    script(record(program, "--call-graph", "dwarf,512", rounds=10_000_000))
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_perf_and_valgrind_join(language):
+    _, source, names, hot = LANGUAGES[language]
+    folder = recordings(language)
+    inputs, data = [folder / "callgrind.out", folder / "cachegrind.out"], folder / "perf.data"
     rows = table("top", *inputs, data, "--limit", "0", "--event", "callgrind:Ir",
                  "--event", "cachegrind:Ir", "--event", "samples", "--strict")
     for name in names:
@@ -61,13 +73,11 @@ def test_overloads_stay_apart_and_inlined_copies_do_not(tmp_path):
 
 
 @pytest.mark.parametrize("language", ["c++", "fortran"])
-def test_functions_that_perf_takes_for_inlined_ones(tmp_path, language):
+def test_functions_that_perf_takes_for_inlined_ones(language):
     """perf names them from DWARF, and prints no object."""
-    command, source, _, _ = LANGUAGES[language]
-    program = compile_program(tmp_path, command, source)
-    data = record(program, "--call-graph", "dwarf,512", rounds=10_000_000)
-    expected = own_lines(data)
-    assert expected and own_lines(script(data)) == expected
+    folder = with_dwarf_stacks(language)
+    expected = own_lines(folder / "perf.data")
+    assert expected and own_lines(folder / "perf.txt") == expected
 
 
 @pytest.mark.parametrize("flags", ["-gdwarf-4", "-gdwarf-5 -flto"])

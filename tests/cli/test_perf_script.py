@@ -7,6 +7,7 @@ import pytest
 
 from harness import (FIXTURES, PERF_RECORD, by_function, by_line, line_of, linelight, require_perf,
                      run, totals)
+from samples import once
 
 PERF = FIXTURES / "perf"
 EVENT = "cpu-clock:u"
@@ -14,14 +15,17 @@ OWN_FUNCTIONS = ("knead", "rest")
 RECORDINGS = {"flat": [], "chains": ["-g"], "dwarf": ["--call-graph", "dwarf,2048"]}
 
 
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
+@once
+def recordings(folder):
     require_perf()
-    folder = tmp_path_factory.mktemp("perf")
     run("cc", "-O1", "-g", "-fno-omit-frame-pointer", PERF / "knead.c", "-o", folder / "knead")
     for name, options in RECORDINGS.items():
         run(*PERF_RECORD, "-F", "500", *options, "-o", name, "./knead", cwd=folder)
-    return folder
+
+
+@pytest.fixture
+def folder():
+    return recordings()
 
 
 def script(folder, recording, *options):
