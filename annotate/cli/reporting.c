@@ -117,7 +117,7 @@ static const char *graph_link(void *context, uint32_t function)
     return link_to_function(&report->arena, report->plan, function);
 }
 
-static const char *link_to_finding(void *context, const struct stated_finding *finding)
+static const char *link_to_finding(void *context, const struct finding_place *finding)
 {
     struct report *report = context;
     if (!report->plan)

@@ -417,11 +417,115 @@ def test_text_and_markdown(summary):
     assert "p.c:14" in item and "90% of instructions" in item and "a<b>*c" not in item
 
 
-def test_the_documented_thresholds_are_those_of_the_code():
-    code = (ROOT / "annotate/analysis/findings/inquiry.h").read_text()
-    docs = (ROOT / "docs/findings.md").read_text()
-    thresholds = re.findall(r"^#define (\w+) (\S+)$", code, re.M)
-    assert thresholds and thresholds == re.findall(r"^\| `([A-Z_]+)` \| (\S+) \|", docs, re.M)
+def topped_up(body, used, total=100 * M):
+    """A callgrind profile of `total` instructions, of which the rest are spread evenly."""
+    each, left = divmod(total - used, 20)
+    return callgrind(body + spread(each) + own("rest", f"999 {left}"))
+
+
+def in_function(*costs):
+    return topped_up(own("sum", *(f"{10 + i} {cost}" for i, cost in enumerate(costs))), sum(costs))
+
+
+def in_library(name, *costs, total=100 * M):
+    calls = [call(name, 6 + i, 9, cost) for i, cost in enumerate(costs)]
+    return topped_up(own("main", *calls) + libc(name, f"0 {sum(costs)}"), sum(costs), total)
+
+
+def untraced(cost, traced=0):
+    """Five library functions that nothing calls, and one that main does."""
+    body = own("main", call("sin", 6, 9, traced)) + libc("sin", f"0 {traced}") if traced else ""
+    body += "".join(libc(f"step{i}", f"0 {(cost - traced) // 5}") for i in range(5))
+    return topped_up(body, traced + (cost - traced) // 5 * 5)
+
+
+def called(count, cost, total):
+    return topped_up(own("main", call("add", 7, count, cost, mine=True)) + own("add", f"2 {cost}"),
+                     cost, total)
+
+
+def sampled(count, *frames, total=200):
+    return perf((count, *frames), *[(1, f"f{i}:{100 + 10 * i}") for i in range(total - count)])
+
+
+def with_misses(misses, instructions, others=0, events="Ir D1mr"):
+    return cachegrind(f"fl=p.c\nfn=sum\n14 {instructions} {misses}\n"
+                      + spread(1, others, bare=True), events)
+
+
+# The thresholds of docs/findings.md: what is said, of which inputs, at a value and just past it.
+THRESHOLDS = {
+    "a line's share": ("hot-line", in_function, 20 * M, 20 * M - 1),
+    "a function's share": ("hot-function", lambda n: in_function(15 * M, n), 15 * M, 15 * M - 1),
+    "its costliest line": ("costliest", lambda n: in_function(n, *[5 * M] * 8),
+                           10 * M + 1, 9_999_999),
+    "count of misses": ("cache-misses", lambda n: with_misses(n, 100), 10_000, 9_999),
+    "part of the misses": ("cache-misses", lambda n: with_misses(n, 1, 17_000), 60_000, 59_999),
+    "cost of the misses": ("cache-misses", lambda n: with_misses(n, 19 * M - 20), 100_000, 99_999),
+    "cost of mispredictions": ("branch-misses", lambda n: with_misses(n, 19 * M - 20, 0, "Ir Bcm"),
+                               100_000, 99_999),
+    "time at the misses": ("cache-misses", lambda n: (with_misses(M, M), sampled(n, "sum:14")),
+                           20, 19),
+    "skid": ("beside it", lambda n: (with_misses(M, M), sampled(99, f"sum:{14 + n}")), 2, 3),
+    "count of calls": ("cheap-calls", lambda n: called(n, M, 8 * M), 100_000, 99_999),
+    "instructions in a call": ("cheap-calls", lambda n: called(M, n, 400 * M), 50 * M, 50 * M + 1),
+    "time in a call": ("cheap-calls", lambda n: gprof((1.5, 1, "solve"), (0.5, n, "at")),
+                       25 * M + 1, 25 * M - 1),
+    "share of cheap calls": ("cheap-calls", lambda n: called(M, n, 100 * M), 10 * M, 10 * M - 1),
+    "one library call": ("library", lambda n: in_library("sin", n), 15 * M, 15 * M - 1),
+    "all libraries": ("library", untraced, 50 * M, 50 * M - 5),
+    "the part that is traced": ("p.c:6", lambda n: untraced(52 * M, n), 13 * M + 5, 13 * M - 5),
+    "allocation": ("allocation", lambda n: in_library("malloc", n), 10 * M, 10 * M - 1),
+    "io": ("io", lambda n: in_library("write", n), 10 * M, 10 * M - 1),
+    "mcount": ("instrumentation", lambda n: in_library("mcount", n), 10 * M, 10 * M - 1),
+    "a second line": ("p.c:7", lambda n: in_library("malloc", 30 * M, n), 10 * M + 9, 10 * M - 9),
+    "instructions in a cause": ("allocation", lambda n: in_library("malloc", n, total=2 * M),
+                                M, M - 1),
+    "page faults": ("page-faults", lambda n: sampled(n, "kernel!page_fault", "main:8"), 20, 19),
+    "the kernel": ("kernel", lambda n: sampled(n, "kernel!schedule", "main:8"), 20, 19),
+    "no symbols": ("no-symbols", lambda n: sampled(n, "[unknown]"), 40, 39),
+    "a run's misses": ("cache-misses", lambda n: stat(cycles=1000 * M, cache_misses=n), M, M - 1),
+    "a run's cycles": ("cache-misses", lambda n: stat(cycles=n, cache_misses=M),
+                       100 * M, 100 * M - 1),
+    "a run's kernel time": ("kernel", lambda n: stat(user=0.75, system=n), 0.25, 0.249),
+    "a run's length": ("kernel", lambda n: stat(elapsed=n, user=0, system=n), 0.1, 0.099),
+    "share of waiting": ("waiting", lambda n: stat(elapsed=n), 2, 1.999),
+    "time of waiting": ("waiting", lambda n: stat(elapsed=n, user=0.125), 0.375, 0.374),
+    "unseen time": ("unseen-time", lambda n: (gprof((n, 1, "solve")), stat()), 0.5, 0.51),
+    "a tool's samples": ("few-samples", lambda n: sampled(1, "sum:14", total=n), 99, 100),
+    "a finding's samples": ("hot-line", lambda n: sampled(n, "sum:14", total=20), 10, 9),
+}
+
+
+@pytest.mark.parametrize("said, inputs, within, beyond", THRESHOLDS.values(), ids=THRESHOLDS)
+def test_either_side_of_a_threshold(find, said, inputs, within, beyond):
+    """`said` is a kind, or words of a sentence."""
+    def is_said(value):
+        texts = inputs(value)
+        found = find(*texts) if isinstance(texts, tuple) else find(texts)
+        return any(said == each["kind"] or f" {said} " in each["text"] for each in found)
+    assert is_said(within)
+    assert not is_said(beyond)
+
+
+def test_two_of_a_kind_at_the_most(find):
+    found = find(in_function(25 * M, 27 * M, 26 * M))
+    assert [(each["kind"], each["line"]) for each in found] == [("hot-line", 11), ("hot-line", 12)]
+
+
+def test_few_samples_are_mentioned_beyond_the_handful(find):
+    frames = ["libc!malloc", "libc!write", "kernel!page_fault", "kernel!schedule", "libc!mcount"]
+    samples = perf(*[(12, frame, "main:8") for frame in frames], (30, "sum:14"))
+    found = find(samples, stat(elapsed=9))
+    assert len(found) == 7 and found[-1]["kind"] == "few-samples"
+
+
+def test_the_example_of_tracing_prints_what_the_manual_shows(tmp_path):
+    page = (ROOT / "docs/findings.md").read_text()
+    stacks, shown = re.search(r"^\$ cat app.folded\n(.*?)^\$ linelight summary app.folded\n"
+                              r"\.\.\.\n(.*?)^```", page, re.M | re.S).groups()
+    (tmp_path / "app.folded").write_text(stacks)
+    assert shown in linelight("summary", "app.folded", cwd=tmp_path).stdout
 
 
 PROGRAM = """\

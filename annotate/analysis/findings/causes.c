@@ -95,11 +95,11 @@ struct sorter {
 };
 
 /* Sets the function's alias too. */
-static enum cause cause_of(struct owners *owners, struct sorter *sorter, uint32_t id)
+static enum cause cause_of(struct causes *causes, struct sorter *sorter, uint32_t id)
 {
-    const struct tally *tally = owners->tally;
+    const struct tally *tally = causes->tally;
     const struct tally_function *function = &tally->functions.at[id];
-    owners->aliases[id] = NO_ID;
+    causes->aliases[id] = NO_ID;
     const char *object = tally->objects.at[function->object].path;
     struct span object_name = span_of(path_basename(object));
     enum owner owner =
@@ -113,35 +113,35 @@ static enum cause cause_of(struct owners *owners, struct sorter *sorter, uint32_
         return in_kernel ? CAUSE_KERNEL : CAUSE_NO_SYMBOLS;
     struct span name = bare_name(&sorter->arena, function->raw_name);
     if (in_system)
-        owners->aliases[id] = strings_id(&sorter->bare_names, name);
+        causes->aliases[id] = strings_id(&sorter->bare_names, name);
     const struct known_names *known = match(&sorter->patterns, name);
     if (known && (known->in_kernel == in_kernel || !*object))
         return known->cause;
     return in_kernel ? CAUSE_KERNEL : in_system ? CAUSE_LIBRARY : CAUSE_OWN;
 }
 
-struct owners owners_of(const struct tally *tally)
+struct causes causes_of(const struct tally *tally)
 {
-    struct owners owners = {
+    struct causes causes = {
         .tally = tally,
-        .causes = memory_zeroed(tally->functions.count, sizeof *owners.causes),
-        .aliases = memory_zeroed(tally->functions.count, sizeof *owners.aliases),
-        .system_files = memory_zeroed(tally->files.count, sizeof *owners.system_files),
+        .of = memory_zeroed(tally->functions.count, sizeof *causes.of),
+        .aliases = memory_zeroed(tally->functions.count, sizeof *causes.aliases),
+        .system_files = memory_zeroed(tally->files.count, sizeof *causes.system_files),
     };
     for (uint32_t id = 1; id < tally->files.count; id++)
-        owners.system_files[id] = ownership_is_library_file(tally->files.at[id].source);
+        causes.system_files[id] = ownership_is_library_file(tally->files.at[id].source);
     struct sorter sorter = {.patterns = split_patterns()};
     for (uint32_t id = 0; id < tally->functions.count; id++)
-        owners.causes[id] = cause_of(&owners, &sorter, id);
+        causes.of[id] = cause_of(&causes, &sorter, id);
     arena_free(&sorter.arena);
     strings_free(&sorter.bare_names);
     free(sorter.patterns.at);
-    return owners;
+    return causes;
 }
 
-void owners_free(struct owners *owners)
+void causes_free(struct causes *causes)
 {
-    free(owners->causes);
-    free(owners->aliases);
-    free(owners->system_files);
+    free(causes->of);
+    free(causes->aliases);
+    free(causes->system_files);
 }

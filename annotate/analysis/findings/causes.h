@@ -1,4 +1,4 @@
-/* owners.h: tells the user's code from the system's, and what the system's is for. */
+/* causes.h: what each function of a tally that is not the user's is there for. */
 #pragma once
 
 #include "annotate/analysis/tally/tables.h"
@@ -17,25 +17,25 @@ enum cause {
 };
 
 /* A function with a purpose lends it to all that it calls. */
-static inline bool is_purpose(enum cause cause)
+static inline bool cause_is_purpose(enum cause cause)
 {
     return cause >= CAUSE_ALLOCATION;
 }
 
-struct owners {
+struct causes {
     const struct tally *tally;
-    enum cause *causes; /* By function. */
+    enum cause *of; /* By function. */
     /* By function. Tools pick different names for a library's function: those share a number here,
      * which is below the count of functions. NO_ID for the user's functions and the kernel's. */
     uint32_t *aliases;
     bool *system_files;
 };
 
-/* Borrows the tally. Release the result with owners_free. */
-struct owners owners_of(const struct tally *tally);
-void owners_free(struct owners *owners);
+/* Borrows the tally. Release the result with causes_free. */
+struct causes causes_of(const struct tally *tally);
+void causes_free(struct causes *causes);
 
-static inline bool is_own_line(const struct owners *owners, uint32_t line)
+static inline bool causes_line_is_own(const struct causes *causes, uint32_t line)
 {
-    return line != UNKNOWN && !owners->system_files[owners->tally->lines.at[line].file];
+    return line != UNKNOWN && !causes->system_files[causes->tally->lines.at[line].file];
 }

@@ -1,76 +1,58 @@
-/* inquiry.h: the steps of findings_seek, and their thresholds. */
+/* inquiry.h: the evidence that rules read, and the findings so far. */
 #pragma once
 
 #include "annotate/analysis/findings/ledger.h"
-#include "annotate/analysis/findings/seek.h"
+#include "annotate/analysis/query/counters.h"
+#include "parsers/base/buffer.h"
 
-/* docs/findings.md lists each of these, and a test keeps the two alike. */
-#define HOT_LINE_SHARE 0.2
-#define HOT_FUNCTION_SHARE 0.3
-#define TOP_LINE_PART 0.2
-#define MISS_COST_SHARE 0.05
-#define MISS_TIME_SHARE 0.1
-#define MISS_SHARE 0.15
-#define LEAST_MISSES 10000
-#define SKID_LINES 2
-#define CHEAP_CALLS 100000
-#define CHEAP_INSTRUCTIONS 50
-#define CHEAP_NANOSECONDS 20
-#define CHEAP_SHARE 0.1
-#define CAUSE_SHARE 0.1
-#define LIBRARY_SHARE 0.15
-#define ALL_LIBRARIES_SHARE 0.5
-#define TRACED_PART 0.25
-#define NO_SYMBOLS_SHARE 0.2
-#define LEAST_INSTRUCTIONS 1000000
-#define STALL_SHARE 0.1
-#define LEAST_CYCLES 100000000
-#define KERNEL_SHARE 0.25
-#define WAITING_SHARE 0.5
-#define WAITING_SECONDS 0.25
-#define UNSEEN_SHARE 0.5
+enum {
+    TRUSTED_SAMPLES = 100, /* For a tool's shares to be trusted. */
+    LEAST_SAMPLES = 10,    /* Behind any one finding. */
+    SKID_LINES = 2,        /* How far from a stall its samples may land. */
+};
+/* The shortest run whose times are compared. */
 #define LEAST_SECONDS 0.1
-#define TRUSTED_SAMPLES 100
-#define LEAST_SAMPLES 10
-#define MOST_OF_A_KIND 2
-#define MOST_FINDINGS 6
+
+/* Code whose cost a finding accounts for, so that later rules pass over it. */
+struct explained {
+    struct spot spot;
+    bool skids;         /* Its samples may lie on the lines beside it. */
+    bool in_library;    /* The spot is not the user's. */
+    struct spot caller; /* The user's spot that leads there, if it is known. */
+};
 
 struct inquiry {
     const struct tally *tally;
     const struct measures *measures;
-    const struct measure *cost; /* What shares of cost are of. NULL if there are only counters. */
-    struct owners owners;
-    struct ledger ledger; /* Of `cost`. */
+    const struct measure *cost;    /* What shares are of. NULL if no measure has shares. */
+    const struct profile *counted; /* The one with whole-run counters, or NULL. */
+    struct causes causes;
+    struct ledger ledger; /* Of `cost`. Without one, it has no charges. */
+    ARRAY(struct explained) explained;
+
+    const struct rule *rule; /* The one that is running. */
+    struct arena *arena;
+    struct buffer sentence; /* Of the next finding. */
     struct findings found;
 };
 
-/* In this order, as a later rule leaves out what an earlier one has said. */
-void seek_misses(struct inquiry *inquiry);
-void seek_cheap_calls(struct inquiry *inquiry);
-void seek_hot_code(struct inquiry *inquiry);
-void seek_causes(struct inquiry *inquiry);
-void seek_in_counters(struct inquiry *inquiry);
-void seek_blind_spots(struct inquiry *inquiry);
+/* Makes the sentence so far a finding of the running rule, with that rule's hint. */
+void inquiry_add(struct inquiry *inquiry, double share, struct spot place);
+bool inquiry_has_found(const struct inquiry *inquiry, const struct rule *rule);
+/* Whether a finding accounts for a line; or, for no line, for a part of the function. */
+bool inquiry_is_explained(const struct inquiry *inquiry, struct spot spot);
 
-/* Whether shares of it mean anything: its total is above zero, and no cost is negative. */
-bool has_shares(const struct tally *tally, const struct measure *measure);
+/* Whether there is a measure and its shares mean anything: its total is above zero, and no cost is
+ * negative. */
+bool inquiry_has_shares(const struct inquiry *inquiry, const struct measure *measure);
 /* Whether this share of it rests on LEAST_SAMPLES, where it is sampled. */
-bool is_solid(const struct tally *tally, struct portion portion);
+bool inquiry_is_solid(const struct inquiry *inquiry, const struct measure *measure, double share);
 /* Whether it is time or cycles, from TRUSTED_SAMPLES at least. */
-bool is_trusted_time(const struct tally *tally, const struct measure *measure);
+bool inquiry_is_trusted_time(const struct inquiry *inquiry, const struct measure *measure);
 /* Whether samples of one line may land on the other. */
-bool within_skid(const struct tally *tally, uint32_t line, uint32_t other);
-bool has_finding(const struct inquiry *inquiry, enum finding_kind kind);
-
-/* One kind of miss, as Valgrind or perf counts it. */
-struct miss_event {
-    enum finding_kind kind;
-    const char *name;
-    const char *deeper;   /* Those of them that miss the last level too, or NULL. */
-    const char *tries;    /* The event that counts hits and misses alike. */
-    const char *attempts; /* What that counts. */
-    const char *priced_as;
-};
-
-/* Ends with one that has no name. */
-extern const struct miss_event miss_events[];
+bool inquiry_within_skid(const struct inquiry *inquiry, uint32_t line, uint32_t other);
+/* Whether the measure's producer has any of the traits. */
+bool inquiry_has_trait(const struct inquiry *inquiry, const struct measure *measure,
+                       unsigned traits);
+/* The spot of a call that the user's function makes, without the line if that is a library's. */
+struct spot inquiry_own_spot(const struct inquiry *inquiry, uint32_t function, uint32_t line);

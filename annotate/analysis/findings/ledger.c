@@ -18,7 +18,7 @@ struct inflow {
 };
 
 struct tracer {
-    const struct owners *owners;
+    const struct causes *causes;
     const struct tally *tally;
     const struct part *part;  /* The measure's. */
     const struct part *guide; /* Whose arcs are followed. */
@@ -91,7 +91,7 @@ static void deposit(struct tracer *tracer, const struct trail *trail, double cou
 static struct pool *pool_of(const struct tracer *tracer, const struct part *part, uint32_t function)
 {
     struct pool *pool = &tracer->pools[tracer->pool_of_function[function]];
-    uint32_t alias = tracer->owners->aliases[function];
+    uint32_t alias = tracer->causes->aliases[function];
     if (!pool->reached && part != tracer->guide && alias != NO_ID &&
         tracer->pool_of_alias[alias] != NO_ID)
         pool = &tracer->pools[tracer->pool_of_alias[alias]];
@@ -103,8 +103,8 @@ static void pass_frame(const struct tracer *tracer, struct trail *trail, const s
 {
     uint32_t function = part->functions[part->profile->locations.at[location].function];
     uint32_t line = part_line(tracer->tally, part, location);
-    enum cause cause = tracer->owners->causes[function];
-    bool own_line = is_own_line(tracer->owners, line);
+    enum cause cause = tracer->causes->of[function];
+    bool own_line = causes_line_is_own(tracer->causes, line);
     /* A table of lines may name no functions. */
     if (cause == CAUSE_NO_SYMBOLS && own_line)
         cause = CAUSE_OWN;
@@ -116,7 +116,7 @@ static void pass_frame(const struct tracer *tracer, struct trail *trail, const s
         return;
     }
     /* The outermost purpose wins: what printf allocates is the cost of output. */
-    if (is_purpose(cause))
+    if (cause_is_purpose(cause))
         trail->cause = cause;
     if (cause != CAUSE_NO_SYMBOLS || !trail->callee)
         trail->callee = function;
@@ -147,7 +147,7 @@ static bool skips_a_caller(const struct tracer *tracer, uint32_t inner, uint32_t
     uint32_t caller = part_real_function(tracer->part, outer);
     const struct pool *pool =
         pool_of(tracer, tracer->part, part_real_function(tracer->part, inner));
-    if (!pool || !tracer->inflows.at || tracer->owners->causes[caller] != CAUSE_OWN)
+    if (!pool || !tracer->inflows.at || tracer->causes->of[caller] != CAUSE_OWN)
         return false;
     struct inflow wanted = {.pool = (uint32_t)(pool - tracer->pools), .caller = caller};
     return !bsearch(&wanted, tracer->inflows.at, tracer->inflows.count, sizeof wanted,
@@ -198,7 +198,7 @@ static struct edge edge_of(const struct part *part, uint32_t id)
 
 static void find_pools(struct tracer *tracer)
 {
-    const enum cause *causes = tracer->owners->causes;
+    const enum cause *causes = tracer->causes->of;
     ARRAY(struct edge) edges = {0};
     for (uint32_t id = 0; id < tracer->guide->profile->arc_costs.rows; id++) {
         struct edge edge = edge_of(tracer->guide, id);
@@ -222,12 +222,12 @@ static void find_inflows(struct tracer *tracer)
         struct inflow inflow = {tracer->pool_of_function[edge.to], edge.from, id,
                                 tracer->guide == tracer->part ? count_in(tracer, costs, id)
                                                               : (double)costs_read(costs, id)[0]};
-        if (tracer->owners->causes[edge.to] == CAUSE_OWN || inflow.weight <= 0 ||
+        if (tracer->causes->of[edge.to] == CAUSE_OWN || inflow.weight <= 0 ||
             tracer->pool_of_function[edge.from] == inflow.pool)
             continue;
         tracer->pools[inflow.pool].inflow += inflow.weight;
         ARRAY_PUSH(tracer->inflows, inflow);
-        uint32_t alias = tracer->owners->aliases[edge.to];
+        uint32_t alias = tracer->causes->aliases[edge.to];
         if (alias == NO_ID)
             continue;
         uint32_t *pool = &tracer->pool_of_alias[alias];
@@ -238,7 +238,7 @@ static void find_inflows(struct tracer *tracer)
     for (uint32_t i = tracer->inflows.count; i-- > 0;) {
         uint32_t caller = tracer->inflows.at[i].caller;
         tracer->pools[tracer->inflows.at[i].pool].reached |=
-            tracer->owners->causes[caller] == CAUSE_OWN ||
+            tracer->causes->of[caller] == CAUSE_OWN ||
             tracer->pools[tracer->pool_of_function[caller]].reached;
     }
 }
@@ -248,11 +248,11 @@ static void drain(struct tracer *tracer, const struct inflow *inflow)
     const struct arc *arc = &tracer->guide->profile->arcs.at[inflow->arc];
     const struct pool *pool = &tracer->pools[inflow->pool];
     uint32_t callee = tracer->guide->functions[arc->callee];
-    enum cause purpose = tracer->owners->causes[callee];
+    enum cause purpose = tracer->causes->of[callee];
     for (int cause = 0; cause < CAUSE_COUNT; cause++) {
         if (pool->shares[cause] <= 0)
             continue;
-        struct trail trail = {.cause = is_purpose(purpose) ? purpose : (enum cause)cause,
+        struct trail trail = {.cause = cause_is_purpose(purpose) ? purpose : (enum cause)cause,
                               .innermost = callee,
                               .callee = callee,
                               .started = true,
@@ -295,11 +295,11 @@ static const struct part *choose_guide(const struct tally *tally, const struct p
     return own;
 }
 
-struct ledger ledger_of(const struct owners *owners, const struct measure *measure)
+struct ledger ledger_of(const struct causes *causes, const struct measure *measure)
 {
-    const struct tally *tally = owners->tally;
+    const struct tally *tally = causes->tally;
     struct tracer tracer = {
-        .owners = owners,
+        .causes = causes,
         .tally = tally,
         .part = tally_part_of(tally, measure->column),
         .guide = choose_guide(tally, tally_part_of(tally, measure->column)),

@@ -27,10 +27,10 @@ struct ledger {
 
 /* Where the measure's own stacks end in the system's code, or it has none, callgrind's arcs lead
  * on. The measure must have a total above zero. Release the result with ledger_free. */
-struct ledger ledger_of(const struct owners *owners, const struct measure *measure);
+struct ledger ledger_of(const struct causes *causes, const struct measure *measure);
 void ledger_free(struct ledger *ledger);
 
-static inline struct spot spot_of(const struct charge *charge)
+static inline struct spot ledger_spot(const struct charge *charge)
 {
     return (struct spot){charge->function, charge->line};
 }

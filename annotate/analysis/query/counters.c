@@ -2,6 +2,8 @@
 
 bool counter_next_run(const struct profile *profile, struct counter_run *run)
 {
+    if (!profile)
+        return false;
     uint32_t first = run->at ? (uint32_t)(run->at - profile->counters.at) + run->count : 0;
     if (first == profile->counters.count)
         return false;
@@ -22,6 +24,27 @@ const struct counter *counter_named(struct counter_run run, const char *base)
         if (is_counted(counter, base))
             return counter;
     return NULL;
+}
+
+double counter_value(struct counter_run run, const char *base)
+{
+    const struct counter *counter = counter_named(run, base);
+    return counter ? decimal_to_double(counter->value) : 0;
+}
+
+double counter_seconds(struct counter_run run, const char *base)
+{
+    const struct counter *counter = counter_named(run, base);
+    return counter ? decimal_to_double(counter->value) * event_seconds_per(counter->unit) : 0;
+}
+
+double counter_cpu_seconds(struct counter_run run)
+{
+    double clock = 0;
+    for (const struct event_type *type = NULL; (type = event_next_type(type));)
+        if (type->role == ROLE_CLOCK)
+            clock = MAX(clock, counter_seconds(run, type->name));
+    return clock > 0 ? clock : counter_seconds(run, "user") + counter_seconds(run, "sys");
 }
 
 static void apply(struct counter_ratios *ratios, const struct event_ratio *rule,

@@ -21,11 +21,17 @@ struct counter_run {
     uint32_t count;
 };
 
-/* Steps through the runs, starting from all zeroes. False after the last. */
+/* Steps through the runs, starting from all zeroes. False after the last, or for NULL. */
 bool counter_next_run(const struct profile *profile, struct counter_run *run);
 
 /* The first counted counter of this name, whatever its modifiers, or NULL. */
 const struct counter *counter_named(struct counter_run run, const char *base);
+
+/* Its value; or that in seconds, if it is a time. Otherwise 0. */
+double counter_value(struct counter_run run, const char *base);
+double counter_seconds(struct counter_run run, const char *base);
+/* By a clock, or else as user and system time. 0 if the run has neither. */
+double counter_cpu_seconds(struct counter_run run);
 
 /* Each pairs counters of one PMU and one set of modifiers. The caller frees `at`. */
 struct counter_ratios counter_ratios_of(struct counter_run run);

@@ -1,19 +1,16 @@
-/* findings.h: why the program is slow, in sentences. */
+/* findings.h: findings as template data. */
 #pragma once
 
 #include "annotate/analysis/query/selection.h"
 #include "annotate/view/data/value.h"
 
-struct stated_finding {
-    const char *kind;              /* A word for scripts, as in "cache-misses". */
-    const char *text;              /* One line, with the place and the evidence. */
-    const char *hint;              /* What to try, in a few words; or "". */
-    double share;                  /* Of the cost, from 0 to 1. */
-    uint32_t function, file, line; /* Where it points, in the tally; 0 for what does not apply. */
+/* Where a finding points, in the tally; 0 for what does not apply. */
+struct finding_place {
+    uint32_t function, file, line;
 };
 
 /* Gives the percent-encoded URL of the place that a finding points to, or NULL. */
-typedef const char *finding_link(void *context, const struct stated_finding *finding);
+typedef const char *finding_link(void *context, const struct finding_place *place);
 
 /* Adds `findings`: [{kind, text, hint, share, function, file, line, url}], with null for what is
  * unknown, and `has_findings`. The largest share comes first. The tally needs

@@ -1,24 +1,33 @@
 /* Cache misses and mispredicted branches. These rules read self costs, where the tools line up. */
-#include "annotate/analysis/findings/inquiry.h"
+#include "annotate/analysis/findings/rule.h"
 #include "annotate/analysis/graph/neighbours.h"
 
-const struct miss_event miss_events[] = {
-    {FINDING_CACHE_MISSES, "D1mr", "DLmr", "Dr", "reads", "D1mr"},
-    {FINDING_CACHE_MISSES, "D1mw", "DLmw", "Dw", "writes", "D1mw"},
-    {FINDING_MISPREDICTS, "Bcm", NULL, "Bc", "branches", "Bcm"},
-    {FINDING_MISPREDICTS, "Bim", NULL, "Bi", "indirect branches", "Bim"},
-    {FINDING_CACHE_MISSES, "L1-dcache-load-misses", "LLC-load-misses", "L1-dcache-loads", "loads",
-     "D1mr"},
-    {FINDING_CACHE_MISSES, "LLC-load-misses", NULL, "LLC-loads", "LL loads", "DLmr"},
-    {FINDING_CACHE_MISSES, "cache-misses", NULL, "cache-references", "cache references", "DLmr"},
-    {FINDING_MISPREDICTS, "branch-misses", NULL, "branches", "branches", "Bcm"},
-    {0},
-};
+static const double LEAST_MISSES = 10000;
+static const double LEAST_PART = 0.15;        /* A spot's, of all misses. */
+static const double LEAST_CYCLE_SHARE = 0.05; /* The penalty of a spot's misses, over all cycles. */
+static const double LEAST_TIME_SHARE = 0.1;   /* At the spot, where time was sampled. */
+/* The same for a whole run's counters, and the shortest run that is judged. */
+static const double LEAST_RUN_SHARE = 0.1, LEAST_RUN_CYCLES = 1e8;
 
 /* A miss event, and the measures of its own tool that go with it. All but `misses` may be NULL. */
-struct witness {
-    const struct miss_event *event;
+struct miss_measures {
     const struct measure *misses, *deeper, *tries, *instructions, *cycles;
+};
+
+/* A spot whose misses matter. */
+struct stall {
+    struct miss_measures by; /* Without `deeper`, unless those cost the most. */
+    struct spot spot;
+    const int64_t *row;
+    double penalty; /* In cycles. */
+    double share;
+    uint32_t time_line; /* Where time was sampled: the line that has `share`, or UNKNOWN for the
+                           function. */
+};
+
+struct stalls {
+    struct stall *at;
+    uint32_t count, capacity;
 };
 
 static const struct measure *find_beside(const struct inquiry *inquiry, const struct measure *other,
@@ -26,24 +35,9 @@ static const struct measure *find_beside(const struct inquiry *inquiry, const st
 {
     ARRAY_EACH (measure, inquiry->measures->all)
         if (name && measure->tool == other->tool && event_is(measure->name, span_of(name)) &&
-            has_shares(inquiry->tally, measure))
+            inquiry_has_shares(inquiry, measure))
             return measure;
     return NULL;
-}
-
-static struct witness witness_for(const struct inquiry *inquiry, const struct miss_event *event,
-                                  const struct measure *misses)
-{
-    bool from_perf =
-        profile_has(inquiry->tally->columns.at[misses->column].profile, TRAIT_SEES_SYSTEM);
-    return (struct witness){
-        .event = event,
-        .misses = misses,
-        .deeper = find_beside(inquiry, misses, event->deeper),
-        .tries = find_beside(inquiry, misses, event->tries),
-        .instructions = find_beside(inquiry, misses, from_perf ? "instructions" : "Ir"),
-        .cycles = find_beside(inquiry, misses, from_perf ? "cycles" : "CEst"),
-    };
 }
 
 static double count_in(const struct measure *measure, const int64_t *row)
@@ -51,40 +45,111 @@ static double count_in(const struct measure *measure, const int64_t *row)
     return measure ? (double)measure_count(measure, row) : 0;
 }
 
-static struct portion portion_in(const struct inquiry *inquiry, const struct measure *measure,
-                                 const int64_t *row)
+static double share_in(const struct inquiry *inquiry, const struct measure *measure,
+                       const int64_t *row)
 {
-    return (struct portion){measure, measure ? measure_share(measure, inquiry->tally, row) : 0};
-}
-
-bool within_skid(const struct tally *tally, uint32_t line, uint32_t other)
-{
-    const struct tally_line *a = &tally->lines.at[line], *b = &tally->lines.at[other];
-    return a->file == b->file && llabs((int64_t)a->number - b->number) <= SKID_LINES;
+    return measure ? measure_share(measure, inquiry->tally, row) : 0;
 }
 
 /* A sample lands a little after the instruction that stalled, which can be on a line nearby. */
-static void add_time(const struct inquiry *inquiry, struct finding *finding)
+static void rank_by_time(const struct inquiry *inquiry, struct stall *stall)
 {
     const struct tally *tally = inquiry->tally;
-    struct spot spot = finding->spot;
+    struct spot spot = stall->spot;
     if (!spot.line || !tally_part_of(tally, inquiry->cost->column)->has_lines) {
-        finding->time =
-            portion_in(inquiry, inquiry->cost, costs_read(&tally->function_self, spot.function));
+        stall->share =
+            share_in(inquiry, inquiry->cost, costs_read(&tally->function_self, spot.function));
         return;
     }
-    finding->time = portion_in(inquiry, inquiry->cost, costs_read(&tally->line_self, spot.line));
-    finding->time_line = spot.line;
+    stall->share = share_in(inquiry, inquiry->cost, stall->row);
+    stall->time_line = spot.line;
     const struct tally_function *function = &tally->functions.at[spot.function];
     for (uint32_t i = 0; i < function->site_count; i++) {
         uint32_t line = tally->sites.at[function->first_site + i].line;
-        struct portion time =
-            portion_in(inquiry, inquiry->cost, costs_read(&tally->line_self, line));
-        if (within_skid(tally, line, spot.line) && time.share > finding->time.share) {
-            finding->time = time;
-            finding->time_line = line;
+        double share = share_in(inquiry, inquiry->cost, costs_read(&tally->line_self, line));
+        if (inquiry_within_skid(inquiry, line, spot.line) && share > stall->share) {
+            stall->share = share;
+            stall->time_line = line;
         }
     }
+}
+
+/* Of two stalls in the same code, a line's beats its function's, an earlier tool's beats a later
+ * one's, and else the costlier stays. */
+static void offer(struct stalls *stalls, const struct stall *stall)
+{
+    ARRAY_EACH (other, *stalls) {
+        bool same_tool = other->by.misses->tool == stall->by.misses->tool;
+        bool same_line = other->spot.line == stall->spot.line;
+        if (other->spot.function != stall->spot.function ||
+            (same_tool && !same_line && other->spot.line && stall->spot.line))
+            continue;
+        if (same_tool && (same_line ? stall->penalty > other->penalty : stall->spot.line != 0))
+            *other = *stall;
+        return;
+    }
+    ARRAY_PUSH(*stalls, *stall);
+}
+
+static void weigh(const struct inquiry *inquiry, struct stalls *stalls,
+                  const struct miss_measures *by, struct spot spot, const int64_t *row)
+{
+    double misses = count_in(by->misses, row), part = share_in(inquiry, by->misses, row);
+    if (misses < LEAST_MISSES || !inquiry_is_solid(inquiry, by->misses, part))
+        return;
+    double near = misses * by->misses->type->penalty, far = count_in(by->deeper, row) * PENALTY_FAR;
+    struct stall stall = {*by, spot, row, near + far, part, UNKNOWN};
+    if (by->cycles)
+        stall.share = MIN(stall.penalty / count_in(by->cycles, inquiry->tally->totals), 1);
+    if (far < near)
+        stall.by.deeper = NULL;
+    if (stall.share < LEAST_CYCLE_SHARE ||
+        MAX(part, share_in(inquiry, stall.by.deeper, row)) < LEAST_PART)
+        return;
+    /* A simulated miss may cost nothing on a real processor, which fetches ahead. */
+    if (inquiry_is_trusted_time(inquiry, inquiry->cost)) {
+        rank_by_time(inquiry, &stall);
+        if (stall.share < LEAST_TIME_SHARE)
+            return;
+    }
+    offer(stalls, &stall);
+}
+
+/* A function is weighed as a whole unless one line has most of its misses. A library's branches
+ * are not the user's to change, though the data that it is given is. */
+static void weigh_spots(const struct inquiry *inquiry, struct stalls *stalls,
+                        const struct measure *misses)
+{
+    const struct tally *tally = inquiry->tally;
+    const struct event_type *type = misses->type;
+    const struct miss_measures by = {
+        .misses = misses,
+        .deeper = find_beside(inquiry, misses, type->deeper),
+        .tries = find_beside(inquiry, misses, type->tries),
+        .instructions = find_beside(inquiry, misses, type->simulated ? "Ir" : "instructions"),
+        .cycles = find_beside(inquiry, misses, type->simulated ? EVENT_ESTIMATED_CYCLES : "cycles"),
+    };
+    const enum cause *causes = inquiry->causes.of;
+    uint32_t *functions = tally_line_owners(tally, misses->column);
+    bool *narrowed = memory_zeroed(tally->functions.count, sizeof *narrowed);
+    for (uint32_t line = 1; line < tally->lines.count; line++) {
+        uint32_t function = functions[line];
+        if (!causes_line_is_own(&inquiry->causes, line) ||
+            (causes[function] != CAUSE_OWN && causes[function] != CAUSE_NO_SYMBOLS))
+            continue;
+        const int64_t *row = costs_read(&tally->line_self, line);
+        narrowed[function] |= 2 * count_in(misses, row) >
+                              count_in(misses, costs_read(&tally->function_self, function));
+        weigh(inquiry, stalls, &by, (struct spot){function, line}, row);
+    }
+    bool libraries_too = type->role == ROLE_CACHE_MISSES;
+    for (uint32_t id = 1; id < tally->functions.count; id++)
+        if (!narrowed[id] &&
+            (causes[id] == CAUSE_OWN || (libraries_too && causes[id] == CAUSE_LIBRARY)))
+            weigh(inquiry, stalls, &by, (struct spot){id, UNKNOWN},
+                  costs_read(&tally->function_self, id));
+    free(narrowed);
+    free(functions);
 }
 
 /* Climbs from the system's code for as long as one caller has most of the cost. */
@@ -111,109 +176,115 @@ static struct spot own_caller(const struct inquiry *inquiry, uint32_t function)
                          count_in(measure, costs_read(&tally->function_inclusive, function)))
             break;
         function = most->function;
-        if (inquiry->owners.causes[function] == CAUSE_OWN)
-            spot = (struct spot){function,
-                                 is_own_line(&inquiry->owners, most->line) ? most->line : UNKNOWN};
+        if (inquiry->causes.of[function] == CAUSE_OWN)
+            spot = inquiry_own_spot(inquiry, function, most->line);
     }
     graph_free(&graph);
     arena_free(&arena);
     return spot;
 }
 
-/* Of two findings about the same code, a line's beats its function's, an earlier tool's beats a
- * later one's, and else the costlier stays. */
-static void offer(struct inquiry *inquiry, const struct finding *finding)
+static void say_rate(struct inquiry *inquiry, const struct event_type *type, double misses,
+                     double tries)
 {
-    ARRAY_EACH (other, inquiry->found) {
-        if (other->kind != finding->kind)
-            continue;
-        bool same_tool = other->own.measure->tool == finding->own.measure->tool;
-        bool same_line = other->spot.line == finding->spot.line;
-        if (other->spot.function != finding->spot.function ||
-            (same_tool && !same_line && other->spot.line && finding->spot.line))
-            continue;
-        if (same_tool && (same_line ? finding->penalty > other->penalty : finding->spot.line != 0))
-            *other = *finding;
-        return;
-    }
-    ARRAY_PUSH(inquiry->found, *finding);
+    if (tries >= misses)
+        SAY(inquiry, " (%s of its %s %s)", sentence_percent(inquiry, misses / tries),
+            type->attempts, type->role == ROLE_MISPREDICTS ? "go wrong" : "miss");
 }
 
-static void weigh(struct inquiry *inquiry, const struct witness *witness, struct spot spot,
-                  const int64_t *row)
+static void say_share(struct inquiry *inquiry, const char *lead, const struct measure *measure,
+                      const int64_t *row)
 {
-    const struct tally *tally = inquiry->tally;
-    struct portion own = portion_in(inquiry, witness->misses, row);
-    double misses = count_in(witness->misses, row), tries = count_in(witness->tries, row);
-    if (misses < LEAST_MISSES || !is_solid(tally, own))
-        return;
-    double near = misses * witness->misses->type->penalty;
-    double far = count_in(witness->deeper, row) * PENALTY_FAR;
-    struct finding finding = {
-        .kind = witness->event->kind,
-        .share = witness->cycles ? MIN((near + far) / count_in(witness->cycles, tally->totals), 1)
-                                 : own.share,
-        .spot = spot,
-        .in_system = inquiry->owners.causes[spot.function] == CAUSE_LIBRARY,
-        .own = own,
-        .deeper = portion_in(inquiry, far >= near ? witness->deeper : NULL, row),
-        .instructions = portion_in(inquiry, witness->instructions, row),
-        .rate = tries >= misses ? misses / tries : 0,
-        .attempts = tries >= misses ? witness->event->attempts : NULL,
-        .penalty = near + far,
-    };
-    if (finding.share < MISS_COST_SHARE || MAX(own.share, finding.deeper.share) < MISS_SHARE)
-        return;
-    /* A simulated miss may cost nothing on a real processor, which fetches ahead. */
-    if (is_trusted_time(tally, inquiry->cost)) {
-        add_time(inquiry, &finding);
-        finding.share = finding.time.share;
-        if (finding.share < MISS_TIME_SHARE)
-            return;
-    }
-    if (finding.in_system)
-        finding.caller = own_caller(inquiry, spot.function);
-    offer(inquiry, &finding);
+    if (measure)
+        SAY(inquiry, " %s %s", lead,
+            sentence_share(inquiry, measure, share_in(inquiry, measure, row)));
 }
 
-/* A function is weighed as a whole unless one line has most of its misses. A library's branches
- * are not the user's to change, though the data that it is given is. */
-static void hear(struct inquiry *inquiry, const struct witness *witness)
+static void report(struct inquiry *inquiry, const struct stall *stall)
 {
-    const struct tally *tally = inquiry->tally;
-    const enum cause *causes = inquiry->owners.causes;
-    uint32_t *functions = tally_line_owners(tally, witness->misses->column);
-    bool *narrowed = memory_zeroed(tally->functions.count, sizeof *narrowed);
-    for (uint32_t line = 1; line < tally->lines.count; line++) {
-        uint32_t function = functions[line];
-        if (!is_own_line(&inquiry->owners, line) ||
-            (causes[function] != CAUSE_OWN && causes[function] != CAUSE_NO_SYMBOLS))
-            continue;
-        const int64_t *row = costs_read(&tally->line_self, line);
-        narrowed[function] |=
-            2 * count_in(witness->misses, row) >
-            count_in(witness->misses, costs_read(&tally->function_self, function));
-        weigh(inquiry, witness, (struct spot){function, line}, row);
+    struct spot spot = stall->spot;
+    const struct miss_measures *by = &stall->by;
+    bool in_library = inquiry->causes.of[spot.function] == CAUSE_LIBRARY;
+    struct spot caller = in_library ? own_caller(inquiry, spot.function) : (struct spot){0};
+    SAY(inquiry, "%s", sentence_spot(inquiry, spot, !in_library));
+    if (caller.function)
+        SAY(inquiry, ", reached mostly from %s,", sentence_spot(inquiry, caller, true));
+    say_share(inquiry, "has", by->misses, stall->row);
+    say_share(inquiry, "and", by->deeper, stall->row);
+    say_share(inquiry, "on", by->instructions, stall->row);
+    say_rate(inquiry, by->misses->type, count_in(by->misses, stall->row),
+             count_in(by->tries, stall->row));
+    if (inquiry_is_trusted_time(inquiry, inquiry->cost)) {
+        if (stall->time_line == spot.line)
+            SAY(inquiry, ", and");
+        else if (stall->time_line)
+            SAY(inquiry, "; %s beside it", sentence_line(inquiry, stall->time_line));
+        else
+            SAY(inquiry, "; %s", sentence_function(inquiry, spot.function));
+        SAY(inquiry, " takes %s", sentence_share(inquiry, inquiry->cost, stall->share));
     }
-    bool libraries_too = witness->event->kind == FINDING_CACHE_MISSES;
-    for (uint32_t id = 1; id < tally->functions.count; id++)
-        if (!narrowed[id] &&
-            (causes[id] == CAUSE_OWN || (libraries_too && causes[id] == CAUSE_LIBRARY)))
-            weigh(inquiry, witness, (struct spot){id, UNKNOWN},
-                  costs_read(&tally->function_self, id));
-    free(narrowed);
-    free(functions);
+    inquiry_add(inquiry, stall->share, caller.function ? caller : spot);
+    ARRAY_PUSH(inquiry->explained,
+               (struct explained){spot, stall->time_line != UNKNOWN, in_library, caller});
 }
 
-void seek_misses(struct inquiry *inquiry)
+static void seek_in_run(struct inquiry *inquiry, struct counter_run run, enum event_role role)
 {
-    ARRAY_EACH (measure, inquiry->measures->all) {
-        for (const struct miss_event *event = miss_events; event->name; event++) {
-            if (!event_is(measure->name, span_of(event->name)) ||
-                !has_shares(inquiry->tally, measure))
-                continue;
-            struct witness witness = witness_for(inquiry, event, measure);
-            hear(inquiry, &witness);
+    double cycles = counter_value(run, "cycles"), worst_share = 0;
+    const struct event_type *worst = NULL;
+    for (const struct event_type *type = NULL;
+         cycles >= LEAST_RUN_CYCLES && (type = event_next_type(type));) {
+        double share = MIN(counter_value(run, type->name) * type->penalty / cycles, 1);
+        if (type->role == role && type->tries && share > worst_share) {
+            worst = type;
+            worst_share = share;
         }
     }
+    if (!worst || worst_share < LEAST_RUN_SHARE)
+        return;
+    double misses = counter_value(run, worst->name);
+    SAY(inquiry, "%s has %s %s", sentence_run(inquiry, run), sentence_count(inquiry, misses),
+        counter_named(run, worst->name)->name);
+    say_rate(inquiry, worst, misses, counter_value(run, worst->tries));
+    SAY(inquiry, ", which may cost up to %s of its cycles", sentence_percent(inquiry, worst_share));
+    inquiry_add(inquiry, worst_share, (struct spot){0});
 }
+
+/* Whole-run counters speak only where no profile gives a place. */
+static void seek(struct inquiry *inquiry, enum event_role role)
+{
+    struct stalls stalls = {0};
+    ARRAY_EACH (measure, inquiry->measures->all)
+        if (inquiry->cost && measure->type->role == role && measure->type->tries &&
+            inquiry_has_shares(inquiry, measure))
+            weigh_spots(inquiry, &stalls, measure);
+    ARRAY_EACH (stall, stalls)
+        report(inquiry, stall);
+    for (struct counter_run run = {0}; !stalls.count && counter_next_run(inquiry->counted, &run);)
+        seek_in_run(inquiry, run, role);
+    free(stalls.at);
+}
+
+static void seek_cache_misses(struct inquiry *inquiry)
+{
+    seek(inquiry, ROLE_CACHE_MISSES);
+}
+
+static void seek_branch_misses(struct inquiry *inquiry)
+{
+    seek(inquiry, ROLE_MISPREDICTS);
+}
+
+const struct rule rule_cache_misses = {
+    .kind = "cache-misses",
+    .hint = "Walk memory in the order it is laid out, work in blocks, or make the data smaller.",
+    .seek = seek_cache_misses,
+    .explains = true,
+};
+
+const struct rule rule_branch_misses = {
+    .kind = "branch-misses",
+    .hint = "Sort or group the data, or compute the result without a branch.",
+    .seek = seek_branch_misses,
+    .explains = true,
+};

@@ -1,0 +1,33 @@
+/* rule.h: the table of rules. To add a kind of finding, write a file under rules/ that defines
+ * rule_NAME, and add its row here. */
+#pragma once
+
+#include "annotate/analysis/findings/sentence.h"
+
+/* Rules run in this order, which also settles ties. */
+#define RULES(ROW)                                                                                 \
+    ROW(hot_line)                                                                                  \
+    ROW(hot_function)                                                                              \
+    ROW(cache_misses)                                                                              \
+    ROW(branch_misses)                                                                             \
+    ROW(cheap_calls)                                                                               \
+    ROW(library)                                                                                   \
+    ROW(allocation)                                                                                \
+    ROW(io)                                                                                        \
+    ROW(page_faults)                                                                               \
+    ROW(kernel)                                                                                    \
+    ROW(instrumentation)                                                                           \
+    ROW(no_symbols)                                                                                \
+    ROW(waiting)                                                                                   \
+    ROW(unseen_time)                                                                               \
+    ROW(few_samples)
+
+struct rule {
+    const char *kind, *hint;
+    void (*seek)(struct inquiry *inquiry);
+    bool explains;    /* It says why code is costly, so it runs before rules that only say where. */
+    bool always_kept; /* It bears on all other findings, however many there are. */
+};
+
+#define DECLARE_RULE(name) extern const struct rule rule_##name;
+RULES(DECLARE_RULE)

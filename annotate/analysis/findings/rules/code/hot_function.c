@@ -1,0 +1,34 @@
+/* One function of the user's dominates, and nothing else is said of it. */
+#include "annotate/analysis/findings/rule.h"
+
+static const double LEAST_SHARE = 0.3;
+/* The part of the function that its costliest line needs, to be named. */
+static const double TOP_LINE_PART = 0.2;
+
+static void seek(struct inquiry *inquiry)
+{
+    for (uint32_t id = 1; inquiry->cost && id < inquiry->tally->functions.count; id++) {
+        struct spot spot = {id, UNKNOWN};
+        double share = inquiry->ledger.own[id];
+        if (share < LEAST_SHARE || !inquiry_is_solid(inquiry, inquiry->cost, share) ||
+            inquiry_is_explained(inquiry, spot))
+            continue;
+        SAY(inquiry, "%s has %s", sentence_spot(inquiry, spot, true),
+            sentence_share(inquiry, inquiry->cost, share));
+        ARRAY_EACH (charge, inquiry->ledger.charges) {
+            if (charge->cause == CAUSE_OWN && charge->function == id && charge->line &&
+                charge->share >= share * TOP_LINE_PART) {
+                SAY(inquiry, "; its costliest line is %s, with %s",
+                    sentence_line(inquiry, charge->line), sentence_percent(inquiry, charge->share));
+                break;
+            }
+        }
+        inquiry_add(inquiry, share, spot);
+    }
+}
+
+const struct rule rule_hot_function = {
+    .kind = "hot-function",
+    .hint = "Look for a better algorithm here before tuning lines.",
+    .seek = seek,
+};

@@ -1,0 +1,40 @@
+/* Library calls have no one remedy, so each costly spot is a finding of its own. */
+#include "annotate/analysis/findings/rule.h"
+#include "annotate/analysis/findings/spending.h"
+
+static const double LEAST_SHARE = 0.15;       /* One spot's calls of one function. */
+static const double LEAST_SHARE_OF_ALL = 0.5; /* All library code, where no part of it is named. */
+
+/* Whether a finding is about that library function, or about one that the spot calls. */
+static bool is_explained(const struct inquiry *inquiry, struct spot spot)
+{
+    ARRAY_EACH (known, inquiry->explained)
+        if (known->in_library &&
+            (known->spot.function == spot.function ||
+             (known->caller.function == spot.function && known->caller.line == spot.line)))
+            return true;
+    return false;
+}
+
+static void seek(struct inquiry *inquiry)
+{
+    ARRAY_EACH (charge, inquiry->ledger.charges) {
+        if (charge->cause != CAUSE_LIBRARY || charge->share < LEAST_SHARE ||
+            !spending_is_notable(inquiry, charge->share) ||
+            is_explained(inquiry, ledger_spot(charge)))
+            continue;
+        spending_say(inquiry, charge, sentence_share(inquiry, inquiry->cost, charge->share));
+        inquiry_add(inquiry, charge->share, ledger_spot(charge));
+    }
+    bool is_named = inquiry_has_found(inquiry, &rule_library);
+    ARRAY_EACH (known, inquiry->explained)
+        is_named |= known->in_library;
+    if (!is_named)
+        spending_seek(inquiry, CAUSE_LIBRARY, LEAST_SHARE_OF_ALL, "Library code takes");
+}
+
+const struct rule rule_library = {
+    .kind = "library",
+    .hint = "Call it less often or on less data; keep a result that does not change.",
+    .seek = seek,
+};
