@@ -10,7 +10,7 @@ FUZZ_SUPPORT = $(patsubst %.c,$(BUILD)/obj/%.o, \
     $(filter-out tests/fuzz/fuzz_%,$(wildcard tests/fuzz/*.c)))
 BROWSER_MODULES = tests/browser/node_modules/.package-lock.json
 
-SANITIZE = -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZE = -O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 # A file's tests stay with one worker, so that what they share is built and recorded once.
 RUN_PYTEST = $(OUTSIDE) PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=tests/cli \
     $(PYTEST) -q -rsfE -p no:cacheprovider --timeout=$(TEST_SECONDS) -n $(JOBS) --dist=loadfile
@@ -49,7 +49,8 @@ $(BROWSER_MODULES): tests/browser/package.json tests/browser/package-lock.json
 # A sanitizer exits with 1 unless told otherwise, and some tests expect that status.
 test-sanitized: export ASAN_OPTIONS = exitcode=99
 test-sanitized: export UBSAN_OPTIONS = exitcode=99:print_stacktrace=1
-test-sanitized: SANITIZED = BUILD=$(BUILD)/asan CFLAGS='$(SANITIZE)'
+# Thousands of short runs start sooner where the sanitizers' tables need no relocation.
+test-sanitized: SANITIZED = BUILD=$(BUILD)/asan CFLAGS='$(SANITIZE)' LDFLAGS='$(LDFLAGS) -no-pie'
 test-sanitized:
 	@$(PACKAGES) install build test
 	@$(MAKE) -s $(AGAIN) $(SANITIZED) test-programs
