@@ -4,9 +4,9 @@
 #include "annotate/cli/input.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/output.h"
+#include "annotate/export/github.h"
+#include "annotate/export/junit.h"
 #include "annotate/host/files.h"
-#include "annotate/render/github.h"
-#include "annotate/render/junit.h"
 
 #include <errno.h>
 

@@ -1,4 +1,4 @@
-#include "annotate/render/junit.h"
+#include "annotate/export/junit.h"
 
 #include "parsers/base/utf8.h"
 

@@ -1,4 +1,4 @@
-#include "annotate/render/github.h"
+#include "annotate/export/github.h"
 
 #include "parsers/base/utf8.h"
 
