@@ -1,6 +1,7 @@
 #include "annotate/export/dot.h"
 
 #include "annotate/analysis/graph/pruned_graph.h"
+#include "annotate/render/escape.h"
 #include "annotate/view/words/numbers.h"
 #include "annotate/view/words/wording.h"
 #include "parsers/base/utf8.h"
@@ -30,8 +31,7 @@ static void add_escaped(struct buffer *out, const char *text)
         uint32_t character = utf8_take(&rest);
         if (character == '"' || character == '\\')
             buffer_add_char(out, '\\');
-        bool not_in_xml = character == 0xFFFE || character == 0xFFFF;
-        utf8_add(out, utf8_is_control(character) || not_in_xml ? ' ' : character);
+        utf8_add(out, escape_character(character));
         if (character == '&')
             buffer_add_string(out, "amp;");
     }

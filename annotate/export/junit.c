@@ -1,5 +1,6 @@
 #include "annotate/export/junit.h"
 
+#include "annotate/render/escape.h"
 #include "parsers/base/utf8.h"
 
 #include <libxml/xmlwriter.h>
@@ -13,15 +14,11 @@ static void must(int written)
         memory_exhausted();
 }
 
-/* XML has no place for control characters, nor for the last two code points of the first plane. */
 static const xmlChar *fit_for_xml(struct buffer *scratch, const struct value *text)
 {
     scratch->size = 0;
-    for (struct span rest = text->text; rest.size;) {
-        uint32_t character = utf8_take(&rest);
-        bool unfit = utf8_is_control(character) || character == 0xFFFE || character == 0xFFFF;
-        utf8_add(scratch, unfit ? ' ' : character);
-    }
+    for (struct span rest = text->text; rest.size;)
+        utf8_add(scratch, escape_character(utf8_take(&rest)));
     return BAD_CAST buffer_string(scratch);
 }
 

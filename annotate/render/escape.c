@@ -7,11 +7,10 @@ static bool is_printable_ascii(char c)
     return c >= ' ' && c <= '~';
 }
 
-static void move_character(struct buffer *out, struct span *text)
+uint32_t escape_character(uint32_t character)
 {
-    uint32_t character = utf8_take(text);
-    bool barred_from_xml = character == 0xfffe || character == 0xffff;
-    utf8_add(out, utf8_is_control(character) || barred_from_xml ? ' ' : character);
+    return utf8_is_control(character) || character == 0xfffe || character == 0xffff ? ' '
+                                                                                    : character;
 }
 
 /* Printable ASCII stands for itself, unless the table has a replacement. */
@@ -36,7 +35,7 @@ static inline void escape_by_table(struct buffer *out, struct span text,
             buffer_add_string(out, replacements[first]);
             text = span_from(text, 1);
         } else {
-            move_character(out, &text);
+            utf8_add(out, escape_character(utf8_take(&text)));
         }
     }
 }

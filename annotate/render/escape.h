@@ -8,6 +8,9 @@
 
 typedef void escaper(struct buffer *out, struct span text);
 
+/* The character, or a space for a control character or one that XML has no place for. */
+uint32_t escape_character(uint32_t character);
+
 /* For text and quoted attributes, in SVG too. Keeps tabs and line ends. */
 void escape_html(struct buffer *out, struct span text);
 

@@ -47,9 +47,10 @@ def test_the_tutorial_shows_what_it_says(tutorial):
 
 
 def test_the_examples_of_reports_and_notes(recorded):
-    run_page(DOCS / "reports.md", recorded)
-    assert "https://host/repo/blob/" in (recorded / "comment.md").read_text()
     (recorded / "notes.md").write_text(blocks(DOCS / "reports.md", "markdown")[0])
+    printed = run_page(DOCS / "reports.md", recorded)
+    assert "postage[pick];\n  | Stands under line 28." in printed[-1]
+    assert "https://host/repo/blob/" in (recorded / "comment.md").read_text()
     listing = linelight("annotate", "run", "--notes", "notes.md", "--strict", cwd=recorded).stdout
     assert listing.count("| Stands under") == 3
 

@@ -13,5 +13,5 @@ struct check_view {
 
 /* Adds `rules`, their counts by result, and `summary`. */
 void check_rules(struct value *to, const struct check_view *view);
-/* Adds `columns` and `rows`, as records.h takes them. */
+/* Adds `columns` and `rows`, as render/records.h takes them. */
 void check_records(struct value *to, const struct check_view *view);

@@ -13,7 +13,7 @@ struct history_view {
     const struct span *diffs; /* By run: the step that led to it, rendered; or empty. */
 };
 
-/* Adds `runs`, and `columns` and `rows` as records.h takes them. */
+/* Adds `runs`, and `columns` and `rows` as render/records.h takes them. */
 void history_records(struct value *to, const struct history *history);
 
 /* Adds the headline, a grid of the runs, and the steps between them. */

@@ -14,7 +14,7 @@ struct top {
     const char *source_url; /* A pattern for the `url` of each place, or NULL. */
 };
 
-/* Adds `columns` and `rows`, as records.h takes them. */
+/* Adds `columns` and `rows`, as render/records.h takes them. */
 void top_records(struct value *to, const struct top *top);
 
 /* Adds a grid, whose rows also have heat. Those that the limit cuts off are summed in a last row.

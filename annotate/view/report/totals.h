@@ -3,7 +3,8 @@
 
 #include "annotate/view/words/wording.h"
 
-/* Adds `columns` and `rows`, as records.h takes them, and `ratios`: rows of tool, run, name, value.
+/* Adds `columns` and `rows`, as render/records.h takes them, and `ratios`: rows of tool, run, name,
+ * value.
  */
 void totals_records(struct value *to, const struct measures *measures);
 
