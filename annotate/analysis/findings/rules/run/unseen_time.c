@@ -25,7 +25,7 @@ static void seek(struct inquiry *inquiry)
         all = counter_cpu_seconds(run);
     if (all <= 0 && (wide = study_profile_with(study, TRAIT_SEES_SYSTEM)))
         all = profiled_seconds(wide);
-    if (all < LEAST_SECONDS || (all - seen) / all < LEAST_SHARE)
+    if (!wide || all < LEAST_SECONDS || (all - seen) / all < LEAST_SHARE)
         return;
     SAY(inquiry, "%s misses %s of the CPU time: it saw %s, and %s %s", narrow->producer->name,
         sentence_percent(inquiry, (all - seen) / all), sentence_time(inquiry, seen),
