@@ -24,7 +24,11 @@ static const struct machine {
 } machines[] = {
     {EM_X86_64, CS_ARCH_X86, CS_MODE_64},
     {EM_386, CS_ARCH_X86, CS_MODE_32},
+#if CS_API_MAJOR >= 6
+    {EM_AARCH64, CS_ARCH_AARCH64, CS_MODE_ARM},
+#else
     {EM_AARCH64, CS_ARCH_ARM64, CS_MODE_ARM},
+#endif
     {EM_ARM, CS_ARCH_ARM, CS_MODE_ARM},
 };
 
