@@ -37,8 +37,7 @@ $(LINT)/%.checked-$(ANALYZER_NODES): % .clang-tidy .make/lint.mk
 	@touch $@
 
 lint-layers:
-	@! grep -rnE 'include *["<](\.\./)*annotate/' parsers || \
-	    { echo 'parsers/ must not include annotate/'; exit 1; }
+	@.make/layout.py
 
 lint-shell:
 	@shellcheck $(call scripts,sh,sh)

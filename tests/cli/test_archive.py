@@ -293,7 +293,7 @@ def test_the_member_in_which_an_archive_is_cut_is_named(project):
 def test_a_newer_version_and_a_dtd_are_explained():
     members = archived()
     manifest = members["manifest.xml"]
-    newer = manifest.replace(b'manifest version="1"', b'manifest version="2"')
+    newer = manifest.replace(b'manifest version="2"', b'manifest version="3"')
     assert_refused(repack({**members, "manifest.xml": newer}), "install a newer linelight")
     dtd = b'?><!DOCTYPE linelight-manifest [<!ENTITY e SYSTEM "src/secret.c">]>'
     assert_refused(repack({**members, "manifest.xml": manifest.replace(b"?>", dtd)}), "DOCTYPE")

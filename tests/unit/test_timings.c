@@ -1,4 +1,5 @@
 #include "annotate/analysis/statistics/times.h"
+#include "annotate/load/formats.h"
 #include "annotate/render/templates.h"
 #include "annotate/view/timings/tables.h"
 #include "parsers/formats/timings/reader.h"
@@ -11,7 +12,7 @@ static bool recognises(const char *text)
 {
     struct diag diag = {0};
     struct input *input = input_from_memory(span_of(text), "text", &diag);
-    bool is_timings = timings_recognise(input);
+    bool is_timings = !formats_recognise(input) && timings_recognise(input);
     assert_span_is(input_peek(input), text);
     assert_int_equal(diag.messages.count, 0);
     input_close(input);

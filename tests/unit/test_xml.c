@@ -53,6 +53,87 @@ static uint32_t add_source(struct profile *profile, const char *path, struct spa
     return file;
 }
 
+static struct profile *profile_costing(int64_t cost, const char *thread)
+{
+    struct profile *profile = profile_new(producer_named("perf"), DETAIL_LINES, "perf.data");
+    build_event(profile, SPAN("samples"), EVENT_SAMPLED);
+    uint32_t function = build_function(profile, SPAN("work"), UNKNOWN, UNKNOWN);
+    uint32_t frame = build_location(profile, (struct location){.function = function});
+    assert_true(build_stack(profile, &frame, 1, &cost));
+    if (thread) {
+        struct labels labels = {.thread = thread, .others = "a=b", .pid = 4, .tid = 5, .time = 20};
+        assert_true(
+            build_labelled(profile, (struct labelled){0, build_labels(profile, labels)}, &cost));
+    }
+    return profile;
+}
+
+static void runs_stay_apart_and_the_median_of_the_largest_is_shown(void **state)
+{
+    (void)state;
+    static const struct {
+        struct run_key key;
+        int64_t cost;
+    } runs[] = {
+        {{{25, 1}, 1}, 1000}, {{{10, 0}, 1}, 90}, {{{10, 0}, 2}, 10},
+        {{{10, 0}, 3}, 30},   {{{100, 1}, 3}, 5}, /* A shard of the one before. */
+    };
+    struct trip trip = {0};
+    for (size_t i = 0; i < COUNT_OF(runs); i++)
+        assert_true(study_add_to_run(&trip.before, runs[i].key, profile_costing(runs[i].cost, NULL),
+                                     &trip.diag));
+    go_round(&trip);
+    assert_int_equal(trip.after.runs.count, 4);
+    assert_int_equal(trip.after.runs.at[0].key.size.scale, 1);
+    assert_int_equal(trip.after.profiles.count, 1);
+    assert_int_equal(trip.after.profiles.at[0]->events.at[0].total, 35);
+    trip_free(&trip);
+}
+
+static void labels_add_up_when_only_one_shard_has_them(void **state)
+{
+    (void)state;
+    struct trip trip = {0};
+    assert_true(study_add(&trip.before, profile_costing(7, NULL), &trip.diag));
+    assert_true(study_add(&trip.before, profile_costing(3, "worker"), &trip.diag));
+    trip.before.profiles.at[0]->time_step = 10;
+    go_round(&trip);
+    const struct profile *back = trip.after.profiles.at[0];
+    assert_int_equal(back->labelled.count, 2);
+    const struct labels *labels = &back->label_sets.at[back->labelled.at[0].labels];
+    assert_string_equal(labels->thread, "worker");
+    assert_string_equal(labels->others, "a=b");
+    assert_true(labels->pid == 4 && labels->tid == 5 && labels->time == 20 &&
+                back->time_step == 10);
+    assert_int_equal(costs_read(&back->labelled_costs, 0)[0], 3);
+    assert_int_equal(back->labelled.at[1].labels, 0);
+    assert_int_equal(costs_read(&back->labelled_costs, 1)[0], 7);
+    trip_free(&trip);
+}
+
+static void doubts_annotations_and_snapshots_come_back(void **state)
+{
+    (void)state;
+    struct trip trip = {.before.provenance.pairing = "p"};
+    for (int shard = 0; shard < 2; shard++) {
+        struct profile *profile = profile_costing(1, NULL);
+        build_doubt(profile, (struct doubt){DOUBT_LOST_SAMPLES, shard ? "a" : "b", 46, 100});
+        assert_true(study_add(&trip.before, profile, &trip.diag));
+    }
+    ARRAY_PUSH(trip.before.profiles.at[0]->snapshots, (struct snapshot){8, 4096});
+    ARRAY_PUSH(trip.before.annotations,
+               (struct annotation){"a.c", 3, ANNOTATION_MISSED, "gcc", "no"});
+    go_round(&trip);
+    const struct profile *back = trip.after.profiles.at[0];
+    const struct doubt *lost = doubts_find(&back->doubts, DOUBT_LOST_SAMPLES);
+    assert_true(lost && lost->count == 92 && lost->whole == 200 && strcmp(lost->text, "a") == 0);
+    assert_true(back->snapshots.count == 1 && back->snapshots.at->value == 4096);
+    const struct annotation *remark = trip.after.annotations.at;
+    assert_true(remark && remark->line == 3 && remark->kind == ANNOTATION_MISSED);
+    assert_string_equal(trip.after.provenance.pairing, "p");
+    trip_free(&trip);
+}
+
 static void text_of_any_bytes_comes_back(void **state)
 {
     (void)state;
@@ -262,7 +343,7 @@ static void faults_are_refused_by_name(void **state)
     static const struct {
         const char *xml, *message;
     } cases[] = {
-        {"<linelight-run version='2'><new/></linelight-run>", "format version 2"},
+        {"<linelight-run version='3'><new/></linelight-run>", "format version 3"},
         {"<linelight-run/>", "lacks the attribute 'version'"},
         {"<!DOCTYPE linelight-run [<!ENTITY e 'x'>]>" RUN(""), "DOCTYPE"},
         {RUN("<notes><text>&e;</text></notes>"), "damaged"},
@@ -331,6 +412,9 @@ static void no_part_of_a_document_reads_as_whole(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(runs_stay_apart_and_the_median_of_the_largest_is_shown),
+        cmocka_unit_test(labels_add_up_when_only_one_shard_has_them),
+        cmocka_unit_test(doubts_annotations_and_snapshots_come_back),
         cmocka_unit_test(text_of_any_bytes_comes_back),
         cmocka_unit_test(every_record_comes_back),
         cmocka_unit_test(counters_timings_and_provenance_come_back),

@@ -3,12 +3,6 @@
 
 #include "annotate/analysis/diff/comparison.h"
 
-static inline const struct profile *comparison_profile(const struct comparison *comparison,
-                                                       enum side side)
-{
-    return comparison->metric->side[side].profile;
-}
-
 /* The cells from `first` on that share its function and file. */
 struct cell_run {
     const struct comparison_cell *at;
