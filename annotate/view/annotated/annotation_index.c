@@ -107,13 +107,13 @@ static uint32_t file_named(const struct tally *tally, const char *path)
 static void place_stored(struct annotation_index *index, const struct tally *tally)
 {
     struct strings paths = {0};
-    struct id_list files = {0}; /* By path. */
+    uint32_t *files = memory_zeroed(tally->study->annotations.count, sizeof *files); /* By path. */
     ARRAY_EACH (stored, tally->study->annotations) {
-        uint32_t path = strings_id(&paths, span_of(stored->file));
-        if (path == files.count)
-            ARRAY_PUSH(files, file_named(tally, stored->file));
-        if (files.at[path] != UNKNOWN && stored->line)
-            place(index, (struct placed_annotation){.file = files.at[path],
+        uint32_t known = paths.texts.count, path = strings_id(&paths, span_of(stored->file));
+        if (path == known)
+            files[path] = file_named(tally, stored->file);
+        if (files[path] != UNKNOWN && stored->line)
+            place(index, (struct placed_annotation){.file = files[path],
                                                     .line = stored->line,
                                                     .kind = stored->kind,
                                                     .origin = span_of(stored->origin).at,
@@ -121,7 +121,7 @@ static void place_stored(struct annotation_index *index, const struct tally *tal
                                                                index->write,
                                                     .text = span_of(stored->text)});
     }
-    free(files.at);
+    free(files);
     strings_free(&paths);
 }
 

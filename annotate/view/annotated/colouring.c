@@ -35,6 +35,17 @@ static bool splits_word(struct span line, const char *at)
            is_word_character(*at);
 }
 
+static void add_token(struct value *list, enum token_kind kind, struct span text, bool edited)
+{
+    if (!text.size)
+        return;
+    struct value *token = value_add_object(list, NULL);
+    value_add_text(token, "kind", kind == TOKEN_PLAIN ? "" : token_kind_name(kind));
+    value_add_span(token, "text", text);
+    if (edited)
+        value_add_bool(token, "edited", true);
+}
+
 void colouring_add(struct value *to, struct colouring *colouring, const struct annotated_line *line,
                    struct span edit)
 {
@@ -48,16 +59,11 @@ void colouring_add(struct value *to, struct colouring *colouring, const struct a
     struct value *list = value_add_list(to, "tokens");
     ARRAY_EACH (token, colouring->tokens) {
         const char *start = token->text.at, *end = span_end(token->text);
-        const char *cuts[] = {start, MIN(MAX(from, start), end), MIN(MAX(until, start), end), end};
-        for (int part = 0; part < 3; part++) {
-            if (cuts[part] == cuts[part + 1])
-                continue;
-            struct value *piece = value_add_object(list, NULL);
-            value_add_text(piece, "kind",
-                           token->kind == TOKEN_PLAIN ? "" : token_kind_name(token->kind));
-            value_add_span(piece, "text", span_between(cuts[part], cuts[part + 1]));
-            if (part == 1)
-                value_add_bool(piece, "edited", true);
+        const char *first = MIN(MAX(from, start), end), *last = MIN(MAX(until, start), end);
+        if (last > start) {
+            add_token(list, token->kind, span_between(start, first), false);
+            add_token(list, token->kind, span_between(first, last), true);
         }
+        add_token(list, token->kind, span_between(last, end), false);
     }
 }

@@ -84,11 +84,11 @@ struct annotated_code annotated_code_among(struct arena *arena, const struct ann
 {
     const struct costs *costs = &annotator->code.costs;
     struct weights rows = {0};
-    for (uint32_t i = 0; i < range.count; i++) {
-        double weight =
+    for (uint32_t i = 0; i < range.count; i++)
+        ARRAY_PUSH(rows, (struct weighed){.id = i});
+    for (uint32_t i = 0; rows.count > most && i < rows.count; i++)
+        rows.at[i].weight =
             weights_of_costs(annotator->selection, costs_read(costs, range.at[i].costs));
-        ARRAY_PUSH(rows, (struct weighed){weight, i});
-    }
     weights_keep(&rows, most);
     struct annotated_code code = {arena_alloc(arena, rows.count, sizeof *code.at), 0,
                                   range.count - rows.count};
