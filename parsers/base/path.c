@@ -15,7 +15,7 @@ const char *path_folder(struct arena *arena, const char *path)
     return size ? arena_copy(arena, (struct span){path, size > 1 ? size - 1 : 1}) : ".";
 }
 
-static struct span take_last_component(struct span *path)
+struct span path_take_last(struct span *path)
 {
     size_t slash = span_find_last(*path, '/');
     struct span name = slash == SPAN_NOT_FOUND ? *path : span_from(*path, slash + 1);
@@ -36,8 +36,7 @@ const char *path_normalise(struct arena *arena, const char *path)
         if (!name.size || span_is(name, "."))
             continue;
         struct span parent = {start, size};
-        if (span_is(name, "..") && (size || absolute) &&
-            !span_is(take_last_component(&parent), "..")) {
+        if (span_is(name, "..") && (size || absolute) && !span_is(path_take_last(&parent), "..")) {
             size = parent.size;
             continue;
         }
@@ -59,8 +58,7 @@ uint32_t path_common_suffix(const char *a, const char *b)
 {
     struct span left = span_of(a), right = span_of(b);
     uint32_t count = 0;
-    while (left.size && right.size &&
-           span_equal(take_last_component(&left), take_last_component(&right)))
+    while (left.size && right.size && span_equal(path_take_last(&left), path_take_last(&right)))
         count++;
     return count;
 }

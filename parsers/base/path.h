@@ -12,5 +12,6 @@ const char *path_folder(struct arena *arena, const char *path);
 const char *path_normalise(struct arena *arena, const char *path);
 
 /* These take normalised paths. */
+struct span path_take_last(struct span *path); /* Removes the last component, and returns it. */
 uint32_t path_components(const char *path);
 uint32_t path_common_suffix(const char *a, const char *b); /* In whole components. */

@@ -73,6 +73,12 @@ struct comparison {
     struct arena arena;
 };
 
+static inline const struct profile *comparison_profile(const struct comparison *comparison,
+                                                       enum side side)
+{
+    return comparison->metric->side[side].profile;
+}
+
 /* Compares the two profiles that have the metric, for which metric_has_places must hold. Borrows
  * the metric and its profiles until the caller frees the result. `touched` may be NULL, or lists
  * paths of the new profile whose files were written after the old one. */

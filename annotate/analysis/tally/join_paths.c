@@ -1,16 +1,16 @@
 /* Objects and files: both are known by paths, which each tool and build spells in its own way. */
 #include "annotate/analysis/tally/join_paths.h"
 
+#include "annotate/analysis/matching/pairing.h"
 #include "parsers/base/path.h"
 
-/* A path of one part, or a joined row. Those with one base name are chained through `next`. */
+/* A path of one part, or a joined row. */
 struct spelling {
     const char *path;  /* Normalised. */
     const char *given; /* As the profile has it. */
     uint32_t id;       /* In the profile. */
     const struct source_file *source;
-    uint32_t next;
-    unsigned claimed_by; /* A bit for each part. */
+    const struct part *claimed_by; /* The last to have it. */
 };
 
 struct spelling_list {
@@ -20,32 +20,13 @@ struct spelling_list {
 
 struct spellings {
     struct spelling_list all;
-    struct strings base_names;
-    struct id_list newest; /* By base name. */
+    struct index index; /* By path, and by where the text was found. */
 };
-
-static uint32_t first_namesake(const struct spellings *spellings, const char *path)
-{
-    uint32_t name = strings_find(&spellings->base_names, span_of(path_basename(path)));
-    return name < spellings->newest.count ? spellings->newest.at[name] : NO_ID;
-}
-
-static uint32_t add_spelling(struct spellings *spellings, struct spelling spelling)
-{
-    uint32_t name = strings_id(&spellings->base_names, span_of(path_basename(spelling.path)));
-    if (name == spellings->newest.count)
-        ARRAY_PUSH(spellings->newest, NO_ID);
-    spelling.next = spellings->newest.at[name];
-    spellings->newest.at[name] = spellings->all.count;
-    ARRAY_PUSH(spellings->all, spelling);
-    return spellings->all.count - 1;
-}
 
 static void free_spellings(struct spellings *spellings)
 {
     free(spellings->all.at);
-    free(spellings->newest.at);
-    strings_free(&spellings->base_names);
+    index_free(&spellings->index);
 }
 
 static bool has_text(const struct spelling *spelling)
@@ -53,88 +34,96 @@ static bool has_text(const struct spelling *spelling)
     return spelling->source && spelling->source->state == SOURCE_FOUND;
 }
 
+/* Empty unless its text came from a file. */
+static const char *found_as(const struct spelling *spelling)
+{
+    return has_text(spelling) ? spelling->source->found_as : "";
+}
+
+static uint32_t hash_of(const char *text)
+{
+    return index_hash(text, strlen(text));
+}
+
 static bool are_certainly_same(const struct spelling *a, const struct spelling *b)
 {
     bool same_path = strcmp(a->path, b->path) == 0;
     if (!has_text(a) || !has_text(b))
         return same_path;
-    bool same_find = *a->source->found_as && strcmp(a->source->found_as, b->source->found_as) == 0;
+    bool same_find = *found_as(a) && strcmp(found_as(a), found_as(b)) == 0 &&
+                     strcmp(path_basename(a->path), path_basename(b->path)) == 0;
     return (same_path || same_find) && span_equal(a->source->text, b->source->text);
 }
 
-/* 0 if the search for sources has shown them to be two files. */
-static uint32_t likeness(const struct spelling *a, const struct spelling *b)
+/* The newest entry that is certainly the same, or NO_ID. */
+static uint32_t find_same(const struct spellings *among, const struct spelling *wanted)
 {
-    if (has_text(a) && has_text(b) && !span_equal(a->source->text, b->source->text))
-        return 0;
-    if (has_text(a) != has_text(b)) {
-        const struct spelling *found = has_text(a) ? a : b, *other = has_text(a) ? b : a;
-        if (*found->source->found_as && other->source->state == SOURCE_MISSING)
-            return 0;
+    const char *keys[] = {wanted->path, found_as(wanted)};
+    uint32_t found = NO_ID, id;
+    for (size_t i = 0; i < (*keys[1] ? 2 : 1); i++)
+        for (struct index_search search = index_search(&among->index, hash_of(keys[i]));
+             index_next(&search, &id);)
+            if ((found == NO_ID || id > found) && are_certainly_same(&among->all.at[id], wanted))
+                found = id;
+    return found;
+}
+
+/* Adds what the spelling knows to an entry, or for NO_ID to a new one. Returns the entry. */
+static uint32_t claim(struct spellings *among, uint32_t id, const struct spelling *spelling)
+{
+    bool is_new = id == NO_ID;
+    if (is_new) {
+        id = among->all.count;
+        ARRAY_PUSH(among->all, *spelling);
+        index_add(&among->index, hash_of(spelling->path), id);
     }
-    return path_common_suffix(a->path, b->path);
-}
-
-/* The one entry that is most like `wanted` and not claimed by any of `parts`; or NO_ID. */
-static uint32_t most_alike(const struct spellings *among, const struct spelling *wanted,
-                           unsigned parts)
-{
-    uint32_t best = NO_ID, best_likeness = 0;
-    for (uint32_t id = first_namesake(among, wanted->path); id != NO_ID;
-         id = among->all.at[id].next) {
-        const struct spelling *candidate = &among->all.at[id];
-        uint32_t score = candidate->claimed_by & parts ? 0 : likeness(candidate, wanted);
-        if (score >= best_likeness)
-            best = score > best_likeness ? id : NO_ID;
-        best_likeness = MAX(best_likeness, score);
+    struct spelling *entry = &among->all.at[id];
+    entry->claimed_by = spelling->claimed_by;
+    if (has_text(spelling) && (is_new || !has_text(entry))) {
+        entry->source = spelling->source;
+        if (*found_as(entry))
+            index_add(&among->index, hash_of(found_as(entry)), id);
     }
-    return best;
+    return id;
 }
 
-static struct spelling *find_same(const struct spellings *rows, const struct spelling *wanted)
+/* False if the search for sources has shown them to be two files. */
+static bool may_be_same(const void *sides, const uint32_t pair[2])
 {
-    uint32_t id = first_namesake(rows, wanted->path);
-    while (id != NO_ID && !are_certainly_same(&rows->all.at[id], wanted))
-        id = rows->all.at[id].next;
-    return id == NO_ID ? NULL : &rows->all.at[id];
+    const struct spelling_list *lists = sides;
+    const struct spelling *a = &lists[0].at[pair[0]], *b = &lists[1].at[pair[1]];
+    if (has_text(a) && has_text(b))
+        return span_equal(a->source->text, b->source->text);
+    const struct spelling *other = has_text(a) ? b : a;
+    return !(*found_as(a) || *found_as(b)) || other->source->state != SOURCE_MISSING;
 }
 
-/* A guess must be each side's only best choice. Failing that, the row is a new one. */
-static struct spelling *guess_row(struct spellings *rows, const struct spellings *own,
-                                  uint32_t position, unsigned part_bit)
+static bool had_same_fate(const void *sides, const uint32_t pair[2])
 {
-    uint32_t row = most_alike(rows, &own->all.at[position], part_bit);
-    if (row == NO_ID || most_alike(own, &rows->all.at[row], part_bit) != position)
-        row = add_spelling(rows, own->all.at[position]);
-    return &rows->all.at[row];
+    const struct spelling_list *lists = sides;
+    const struct source_file *a = lists[0].at[pair[0]].source, *b = lists[1].at[pair[1]].source;
+    return a && b && a->state == b->state && span_equal(a->text, b->text);
 }
 
-static void claim(struct spelling *row, struct spelling *own, unsigned part_bit)
+/* Pairs the rows that the part has not claimed with its other paths, by how they end. Where that
+ * leaves a tie, what the search for sources found may break it. */
+static struct pairing guess(struct spelling_list rows, struct spelling_list rest,
+                            const struct part *part)
 {
-    row->claimed_by |= part_bit;
-    own->claimed_by |= part_bit;
-    if (has_text(own) && !has_text(row))
-        row->source = own->source;
-}
-
-/* Fills `map` with the row of each of a part's own spellings, by id. */
-static void join_spellings(struct spellings *rows, struct spellings *own, unsigned part_bit,
-                           uint32_t *map)
-{
-    for (int guessing = 0; guessing < 2; guessing++) {
-        for (uint32_t i = 0; i < own->all.count; i++) {
-            struct spelling *spelling = &own->all.at[i];
-            if (spelling->claimed_by)
-                continue;
-            struct spelling *row = find_same(rows, spelling);
-            if (!row && guessing)
-                row = guess_row(rows, own, i, part_bit);
-            if (!row)
-                continue;
-            claim(row, spelling, part_bit);
-            map[spelling->id] = (uint32_t)(row - rows->all.at);
-        }
+    const struct spelling_list sides[] = {rows, rest};
+    struct pairing pairing = pairing_new(rows.count, rest.count);
+    for (int by_text = 0; by_text < 2 && rows.count && rest.count; by_text++) {
+        for (unsigned side = 0; side < 2; side++)
+            for (uint32_t id = 0; id < sides[side].count; id++) {
+                const struct spelling *each = &sides[side].at[id];
+                struct span text = by_text && has_text(each) ? each->source->text : SPAN("");
+                if (pairing_is_single(&pairing, side, id) && (side || each->claimed_by != part))
+                    pairing_offer_path(&pairing, side, id, each->path,
+                                       index_hash(text.at, text.size));
+            }
+        pairing_settle(&pairing, by_text ? had_same_fate : may_be_same, sides);
     }
+    return pairing;
 }
 
 static void list_path(struct spelling_list *list, const char *path,
@@ -156,20 +145,36 @@ static uint32_t *join_part(struct tally *tally, struct spellings *rows, const st
 {
     if (part->profile->merged)
         ARRAY_SORT(paths, by_given_path);
-    struct spellings own = {0};
     ARRAY_EACH (spelling, paths) {
         const char *normal = path_normalise(&tally->arena, spelling->given);
         spelling->path = *normal ? normal : spelling->given;
-        add_spelling(&own, *spelling);
+        spelling->claimed_by = part;
+        uint32_t row = find_same(rows, spelling);
+        if (row != NO_ID)
+            claim(rows, row, spelling);
     }
-    uint32_t *map = arena_alloc(&tally->arena, paths.count, sizeof *map);
-    join_spellings(rows, &own, 1U << (part - tally->parts.at), map);
-    free_spellings(&own);
+    /* Until they have rows, the rest are numbered on from those that there are. */
+    uint32_t *map = arena_alloc(&tally->arena, paths.count, sizeof *map), known = rows->all.count;
+    struct spellings rest = {0};
+    ARRAY_EACH (spelling, paths) {
+        uint32_t row = find_same(rows, spelling);
+        map[spelling->id] = row != NO_ID
+                                ? claim(rows, row, spelling)
+                                : known + claim(&rest, find_same(&rest, spelling), spelling);
+    }
+    struct pairing pairing = guess(rows->all, rest.all, part);
+    uint32_t *row_of = pairing.partners[1].at;
+    for (uint32_t id = 0; id < rest.all.count; id++)
+        row_of[id] = claim(rows, row_of[id], &rest.all.at[id]);
+    for (uint32_t id = 0; id < paths.count; id++)
+        map[id] = map[id] < known ? map[id] : row_of[map[id] - known];
+    pairing_free(&pairing);
+    free_spellings(&rest);
     free(paths.at);
     return map;
 }
 
-void join_objects(struct tally *tally)
+void join_paths_of_objects(struct tally *tally)
 {
     struct spellings rows = {0};
     ARRAY_EACH (part, tally->parts) {
@@ -191,18 +196,18 @@ static const char *last_components(const char *path, uint32_t count)
     return start;
 }
 
-static const char *label_for(const struct spellings *rows, const struct spelling *row)
+static const char *label_for(const struct suffixes *suffixes, const struct spelling *row)
 {
-    uint32_t shared = 0;
-    for (uint32_t id = first_namesake(rows, row->path); id != NO_ID; id = rows->all.at[id].next)
-        if (&rows->all.at[id] != row)
-            shared = MAX(shared, path_common_suffix(rows->all.at[id].path, row->path));
+    uint32_t id = suffixes_find(suffixes, row->path, 0);
+    while (id != NO_ID && suffixes->all.at[id].paths == 1)
+        id = suffixes->all.at[id].shorter;
+    uint32_t shared = id == NO_ID ? 0 : suffixes->all.at[id].components;
     /* A line table's title is no path, though it may hold a slash. */
     bool is_title = has_text(row) && !*row->source->found_as;
     return is_title ? row->source->path : last_components(row->path, shared + 1);
 }
 
-void join_files(struct tally *tally)
+void join_paths_of_files(struct tally *tally)
 {
     struct spellings rows = {0};
     ARRAY_EACH (part, tally->parts) {
@@ -211,9 +216,13 @@ void join_files(struct tally *tally)
             list_path(&paths, file->path, file);
         part->files = join_part(tally, &rows, part, paths);
     }
+    struct suffixes suffixes = {0};
+    ARRAY_EACH (row, rows.all)
+        suffixes_add(&suffixes, row->path, 0);
     ARRAY_EACH (row, rows.all)
         ARRAY_PUSH(tally->files, (struct tally_file){.path = row->given,
-                                                     .label = label_for(&rows, row),
+                                                     .label = label_for(&suffixes, row),
                                                      .source = row->source});
+    suffixes_free(&suffixes);
     free_spellings(&rows);
 }

@@ -3,6 +3,6 @@
 
 #include "annotate/analysis/tally/tables.h"
 
-void join_objects(struct tally *tally);
+void join_paths_of_objects(struct tally *tally);
 
-void join_files(struct tally *tally);
+void join_paths_of_files(struct tally *tally);

@@ -159,8 +159,8 @@ struct tally *tally_new(const struct study *study, unsigned flags)
     tally->flags = flags;
     ARRAY_EACH (profile, study->profiles)
         add_part(tally, *profile);
-    join_objects(tally);
-    join_files(tally);
+    join_paths_of_objects(tally);
+    join_paths_of_files(tally);
     join_functions(tally);
     if (tally_has(tally, TALLY_LINES))
         lines_find(tally);

@@ -2,6 +2,7 @@
 
 #include "annotate/host/files.h"
 #include "parsers/base/path.h"
+#include "parsers/base/suffixes.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -21,7 +22,8 @@ struct root {
     const char *path; /* Real, and ending in a slash. */
     enum root_kind kind;
     bool walked, partial;
-    struct string_list *files; /* By the id of an expected base name. */
+    struct suffixes suffixes;        /* Of the files that have an expected base name. */
+    ARRAY(struct string_list) files; /* By suffix. */
 };
 
 struct path_map {
@@ -118,9 +120,12 @@ void roots_close(struct roots *roots)
 {
     if (!roots)
         return;
-    ARRAY_EACH (root, roots->all)
-        for (uint32_t i = 0; root->files && i < roots->expected.texts.count; i++)
-            free(root->files[i].at);
+    ARRAY_EACH (root, roots->all) {
+        ARRAY_EACH (files, root->files)
+            free(files->at);
+        free(root->files.at);
+        suffixes_free(&root->suffixes);
+    }
     free(roots->all.at);
     free(roots->maps.at);
     strings_free(&roots->expected);
@@ -163,11 +168,19 @@ static int by_text(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+static void add_file(struct root *root, const char *path)
+{
+    uint32_t id = suffixes_add(&root->suffixes, path, 0);
+    while (root->files.count < root->suffixes.all.count)
+        ARRAY_PUSH(root->files, (struct string_list){0});
+    for (; id != NO_ID; id = root->suffixes.all.at[id].shorter)
+        ARRAY_PUSH(root->files.at[id], path);
+}
+
 /* Breadth first, so that a walk that is cut short has seen the likeliest places. */
 static void walk(struct roots *roots, struct root *root)
 {
     root->walked = true;
-    root->files = arena_alloc(&roots->arena, roots->expected.texts.count, sizeof *root->files);
     int budget = root->kind == ROOT_NAMED ? WALK_NAMED : WALK_CURRENT;
     struct string_list queue = {0};
     ARRAY_PUSH(queue, root->path);
@@ -183,7 +196,7 @@ static void walk(struct roots *roots, struct root *root)
             if (is_subfolder(folder, entry) && is_worth_entering(name))
                 ARRAY_PUSH(queue, arena_printf(&roots->arena, "%s%s/", path, name));
             else if (id != NO_ID)
-                ARRAY_PUSH(root->files[id], arena_printf(&roots->arena, "%s%s", path, name));
+                add_file(root, arena_printf(&roots->arena, "%s%s", path, name));
         }
         closedir(folder);
         qsort(queue.at + first_child, queue.count - first_child, sizeof *queue.at, by_text);
@@ -209,43 +222,46 @@ static int by_merit(const struct candidate *a, const struct candidate *b)
     return a->named != b->named ? ORDER(a->named, b->named) : ORDER(a->covered, b->covered);
 }
 
-static void keep_if_best(struct candidates *found, struct candidate candidate)
+/* False if it was there already. */
+static bool keep_if_best(struct candidates *found, struct candidate candidate)
 {
     int order = found->best.count ? by_merit(&candidate, found->best.at) : 1;
     if (order < 0)
-        return;
+        return true;
     if (order > 0)
         found->best.count = 0;
     ARRAY_EACH (other, found->best)
         if (strcmp(other->real, candidate.real) == 0)
-            return;
+            return false;
     ARRAY_PUSH(found->best, candidate);
+    return true;
 }
 
-/* `merit` holds what the way to the file says of it. */
-static void offer(struct search *search, const char *path, struct candidate merit)
+/* `merit` holds what the way to the file says of it. Returns whether it was a further file
+ * inside the roots. */
+static bool offer(struct search *search, const char *path, struct candidate merit)
 {
     char real[PATH_MAX];
     struct stat status;
     merit.suffix = path_common_suffix(search->tail, path);
     merit.whole = merit.suffix == path_components(search->tail);
     if (search->found.best.count && merit.suffix < search->found.best.at[0].suffix)
-        return;
+        return false;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !realpath(path, real))
-        return;
+        return false;
     merit.real = arena_copy(&search->roots->arena, span_of(real));
     const struct root *root = root_holding(search, real);
     if (!root) {
         if (!search->found.outside)
             search->found.outside = merit.real;
-        return;
+        return false;
     }
     /* Links to a forge need the path from the top of the work tree, whichever root led to it. */
     const char *top = search->roots->work_tree;
     merit.from_root =
         merit.real + strlen(top && span_starts(span_of(real), top) ? top : root->path);
     merit.named = root->kind == ROOT_NAMED;
-    keep_if_best(&search->found, merit);
+    return keep_if_best(&search->found, merit);
 }
 
 static void probe(struct search *search, const char *folder, const char *rest, bool certain)
@@ -317,17 +333,29 @@ static void try_suffixes(struct search *search)
         probe(search, search->roots->current, path_basename(path), false);
 }
 
+/* From the files that share the longest suffix with the path, until no other can be as good. */
+static void try_walked_files(struct search *search, const struct root *root)
+{
+    const struct suffix *all = root->suffixes.all.at;
+    for (uint32_t id = suffixes_find(&root->suffixes, search->tail, 0); id != NO_ID;
+         id = all[id].shorter) {
+        if (search->found.best.count && all[id].components < search->found.best.at[0].suffix)
+            return;
+        const struct string_list *files = &root->files.at[id];
+        for (uint32_t i = 0, seen = 0; i < files->count && seen < ROOTS_MOST_TIES; i++)
+            seen += offer(search, files->at[i], (struct candidate){0});
+    }
+}
+
 static void try_walks(struct search *search, unsigned kinds)
 {
-    uint32_t id = strings_find(&search->roots->expected, span_of(path_basename(search->path)));
     ARRAY_EACH (root, search->roots->all) {
         if (!(root->kind & kinds))
             continue;
         if (!root->walked)
             walk(search->roots, root);
         search->found.partial |= root->partial;
-        ARRAY_EACH (file, root->files[id])
-            offer(search, *file, (struct candidate){0});
+        try_walked_files(search, root);
     }
 }
 

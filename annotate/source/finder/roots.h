@@ -9,6 +9,10 @@ enum root_kind {
     ROOT_NAMED = 2,   /* The user said that sources are there. */
 };
 
+enum {
+    ROOTS_MOST_TIES = 32 /* A search stops at so many equally good files of one root. */
+};
+
 /* A regular file inside the roots. */
 struct candidate {
     const char *real;      /* Absolute, and free of links. */

@@ -136,7 +136,9 @@ static struct verdict report_tie(struct finder *finder, const struct evidence *e
     const struct candidate *best = found->best.at;
     bool alike = strcmp(best[0].from_root, best[1].from_root) == 0;
     const char *more = "";
-    if (found->best.count > 2)
+    if (found->best.count >= ROOTS_MOST_TIES)
+        more = " (and many more)";
+    else if (found->best.count > 2)
         more = arena_printf(&finder->arena, " (and %u more)", found->best.count - 2);
     const char *problem = arena_printf(&finder->arena, "ambiguous: %s and %s%s match equally well",
                                        alike ? best[0].real : best[0].from_root,
