@@ -64,6 +64,7 @@ struct source_file {
     const char *found_as; /* If found on disk: the path from its source root. */
     const char *problem;  /* Why it is not shown, or, if found, why it may not be what ran. */
     enum source_doubt doubt;
+    int64_t modified_at; /* In ns since 1970, if it was just found on disk; else 0. */
 };
 
 struct function {
@@ -253,6 +254,12 @@ const char *profile_instruction(const struct profile *profile, uint32_t object, 
 bool profile_has_cost(const struct profile *profile);
 /* The highest run number among the counters, and at least 1. */
 uint32_t profile_run_count(const struct profile *profile);
+
+/* Whether a source or a binary with this date was written after the run. */
+static inline bool profile_predates(const struct profile *profile, int64_t modified_at)
+{
+    return profile->recorded_at && modified_at > profile->recorded_at;
+}
 
 /* The end of a location's inline chain, which lies in the real function. */
 static inline const struct location *profile_outermost(const struct profile *profile, uint32_t id)

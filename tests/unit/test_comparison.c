@@ -109,7 +109,7 @@ static void stays_with_functions_without_the_old_text(void **state)
 
 static void does_not_follow_a_stale_text(void **state)
 {
-    load(*state, SIDE_OLD, OLD_RUN, OLD_TEXT)->files.at[1].problem = "newer than the profile";
+    load(*state, SIDE_OLD, OLD_RUN, OLD_TEXT)->files.at[1].doubt = SOURCE_NEWER;
     load(*state, SIDE_NEW, NEW_RUN, NEW_TEXT);
     assert_lines(*state, "f same -60; g same +0;");
 }

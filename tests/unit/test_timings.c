@@ -1,4 +1,4 @@
-#include "annotate/analysis/statistics/times.h"
+#include "annotate/analysis/statistics/significance.h"
 #include "annotate/load/formats.h"
 #include "annotate/render/templates.h"
 #include "annotate/view/timings/tables.h"
@@ -126,8 +126,9 @@ static void the_margin_of_a_mean_follows_students_t(void **state)
         {1, 12.706}, {2.5, 3.575}, {4, 2.776}, {7, 2.365}, {30, 2.042}};
     for (size_t i = 0; i < COUNT_OF(table); i++) {
         double count = table[i][0] + 1;
-        double margin = times_ratio_margin(times_mean_uncertainty(1, sqrt(count), count),
-                                           (struct uncertainty){0, INFINITY});
+        double margin = significance_interval(1, times_mean_uncertainty(1, sqrt(count), count),
+                                              (struct uncertainty){0, INFINITY})
+                            .high;
         assert_true(fabs(log(margin) / table[i][1] - 1) < 0.005);
     }
 }

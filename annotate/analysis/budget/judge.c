@@ -13,7 +13,8 @@ struct budget_judge {
     struct metrics against; /* Against the baseline, if there is one. */
     ARRAY(struct comparison *) comparisons;
     struct tally *tallies[SIDES]; /* Made for the first inclusive rule. */
-    struct arena arena;
+    struct arena arena;           /* For what outcomes refer to. */
+    struct arena scratch;         /* For the rule in hand. */
 };
 
 static bool is_whole(const struct study *study, struct diag *diag)
@@ -72,6 +73,7 @@ void budget_judge_free(struct budget_judge *judge)
     tally_free(judge->tallies[SIDE_NEW]);
     free(judge->own.at);
     free(judge->against.at);
+    arena_free(&judge->scratch);
     arena_free(&judge->arena);
     free(judge);
 }
@@ -162,7 +164,7 @@ static bool select_files(struct rule_check *check)
 {
     const struct comparison *comparison = check->outcome.comparison;
     const char *glob = check->rule->glob;
-    bool *files = arena_alloc(&check->judge->arena, comparison->files.count, sizeof *files);
+    bool *files = arena_alloc(&check->judge->scratch, comparison->files.count, sizeof *files);
     bool any = false;
     for (uint32_t id = 0; id < comparison->files.count; id++)
         for (enum side side = 0; side < SIDES; side++) {
@@ -192,7 +194,7 @@ static bool refuse_unmatched(struct rule_check *check)
 static bool select_functions(struct rule_check *check)
 {
     const struct comparison *comparison = check->outcome.comparison;
-    struct arena *arena = &check->judge->arena;
+    struct arena *arena = &check->judge->scratch;
     bool *functions = arena_alloc(arena, comparison->functions.count, sizeof *functions);
     bool any = false, any_inlined = false;
     for (enum side side = 0; side < SIDES; side++) {
@@ -225,11 +227,11 @@ static bool add_inclusive(struct rule_check *check, enum side side)
         return refuse(check, "%s has no calls, so it gives no inclusive cost%s%s", profile->origin,
                       profile->producer->stack_advice ? "; " : "",
                       span_of(profile->producer->stack_advice).at);
-    const bool *functions = scope_functions(profile, check->rule->glob, &judge->arena);
+    const bool *functions = scope_functions(profile, check->rule->glob, &judge->scratch);
     if (!functions)
         return side == SIDE_OLD || refuse_unmatched(check);
     metric_add(check->outcome.metric, side,
-               scope_inclusive(judge->tallies[side], part, functions, &judge->arena),
+               scope_inclusive(judge->tallies[side], part, functions, &judge->scratch),
                &check->outcome.cost);
     return true;
 }
@@ -237,7 +239,7 @@ static bool add_inclusive(struct rule_check *check, enum side side)
 /* For an inclusive rule that matches: the functions whose self cost it covers. */
 static void select_reach(struct rule_check *check)
 {
-    struct arena *arena = &check->judge->arena;
+    struct arena *arena = &check->judge->scratch;
     const bool *named = scope_functions(profile_of(check, SIDE_NEW), check->rule->glob, arena);
     check->filter.functions = scope_reach(check->outcome.comparison, named, arena);
 }
@@ -245,7 +247,7 @@ static void select_reach(struct rule_check *check)
 static struct changes measure_filtered(struct rule_check *check)
 {
     return comparison_measure(check->outcome.comparison, check->outcome.metric, check->filter,
-                              &check->judge->arena);
+                              &check->judge->scratch);
 }
 
 static bool measure(struct rule_check *check)
@@ -270,19 +272,31 @@ static bool measure(struct rule_check *check)
     return true;
 }
 
-static void find_parts(struct rule_check *check)
+/* Returns whether what the rule covers really grew. */
+static bool find_culprits(struct rule_check *check)
 {
+    struct budget_judge *judge = check->judge;
     struct budget_outcome *outcome = &check->outcome;
+    outcome->comparison = comparison_for(judge, outcome->metric);
     if (check->rule->inclusive)
         select_reach(check);
-    outcome->parts = measure_filtered(check);
-    if (check->rule->inclusive || check->rule->scope == BUDGET_TOTAL)
-        outcome->library_calls = comparison_measure_calls_out(outcome->comparison, outcome->metric,
-                                                              check->filter, &check->judge->arena);
+    struct changes changes = measure_filtered(check);
+    bool grew = changes.total.verdict == VERDICT_WORSE;
+    for (enum culprit_kind kind = CULPRIT_FUNCTION; kind <= CULPRIT_CALL; kind++) {
+        if (kind == CULPRIT_CALL) {
+            if (!check->rule->inclusive && check->rule->scope != BUDGET_TOTAL)
+                break;
+            changes = comparison_measure_calls_out(outcome->comparison, outcome->metric,
+                                                   check->filter, &judge->scratch);
+        }
+        culprits_add(&outcome->culprits, &judge->arena, kind, outcome->comparison, &changes,
+                     outcome->has_baseline);
+    }
+    return grew;
 }
 
 /* A limit needs no baseline, but if the cost grew, that growth is the more useful thing to name. */
-static void prefer_growth(struct rule_check *check)
+static bool blame_growth(struct rule_check *check)
 {
     struct budget_judge *judge = check->judge;
     const struct budget_rule *rule = check->rule;
@@ -290,19 +304,19 @@ static void prefer_growth(struct rule_check *check)
     const struct metric *paired = against_baseline(judge, check->outcome.metric, &why);
     buffer_free(&why);
     if (!paired || !metric_has_places(paired))
-        return;
+        return false;
     struct rule_check again = {judge, rule, .outcome = check->outcome};
     again.outcome.metric = paired;
+    again.outcome.has_baseline = true;
     again.outcome.comparison = comparison_for(judge, paired);
     if (!rule->inclusive && rule->scope != BUDGET_TOTAL)
         (rule->scope == BUDGET_FILE ? select_files : select_functions)(&again);
-    find_parts(&again);
-    if (again.outcome.parts.total.verdict != VERDICT_WORSE)
-        return;
+    if (!find_culprits(&again))
+        return false;
     check->outcome.has_baseline = true;
     check->outcome.comparison = again.outcome.comparison;
-    check->outcome.parts = again.outcome.parts;
-    check->outcome.library_calls = again.outcome.library_calls;
+    check->outcome.culprits = again.outcome.culprits;
+    return true;
 }
 
 /* More samples would not make such a rule fail, so its author must hear of it. */
@@ -320,6 +334,7 @@ struct budget_outcome budget_judge_rule(struct budget_judge *judge, const struct
 {
     struct rule_check check = {judge, rule, .outcome = {.rule = rule, .result = BUDGET_REFUSED}};
     struct budget_outcome *outcome = &check.outcome;
+    arena_free(&judge->scratch);
     if (!find_metric(&check) || !metric_is_fit(&check) || !measure(&check))
         return *outcome;
 
@@ -335,11 +350,8 @@ struct budget_outcome budget_judge_rule(struct budget_judge *judge, const struct
         outcome->result = BUDGET_EXCEEDED;
     if (outcome->result == BUDGET_NOISE)
         warn_of_drift(&check);
-    if (outcome->result == BUDGET_EXCEEDED && metric_has_places(metric)) {
-        outcome->comparison = comparison_for(judge, metric);
-        find_parts(&check);
-        if (!is_growth)
-            prefer_growth(&check);
-    }
+    if (outcome->result == BUDGET_EXCEEDED && metric_has_places(metric) &&
+        (is_growth || !blame_growth(&check)))
+        find_culprits(&check);
     return *outcome;
 }

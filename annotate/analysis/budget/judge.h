@@ -1,8 +1,8 @@
 /* judge.h: holds a study against budget rules. Does no I/O. Nothing doubtful passes. */
 #pragma once
 
+#include "annotate/analysis/budget/culprits.h"
 #include "annotate/analysis/budget/rules.h"
-#include "annotate/analysis/diff/run_diff.h"
 
 enum budget_result {
     BUDGET_MET,
@@ -17,12 +17,10 @@ struct budget_outcome {
     const char *refusal; /* Why, for BUDGET_REFUSED; the rest is then not set. */
 
     const struct metric *metric;
-    bool has_baseline;                   /* Otherwise both sides of `parts` are the new study. */
+    bool has_baseline;                   /* Otherwise the culprits are named by cost, not growth. */
     struct change cost;                  /* Of what the rule covers. */
     const struct comparison *comparison; /* NULL for a whole-run counter. */
-    struct changes parts;                /* For BUDGET_EXCEEDED: where the cost is. */
-    struct changes
-        library_calls; /* And the lines that run up a library's, if the rule covers that. */
+    struct culprits culprits;            /* For BUDGET_EXCEEDED. */
 };
 
 struct budget_judge;

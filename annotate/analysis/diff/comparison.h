@@ -85,12 +85,6 @@ static inline const struct profile *comparison_profile(const struct comparison *
 struct comparison *comparison_new(const struct metric *metric, const struct string_list *touched);
 void comparison_free(struct comparison *comparison); /* Accepts NULL. */
 
-static inline const struct profile *comparison_profile(const struct comparison *comparison,
-                                                       enum side side)
-{
-    return comparison->metric->side[side].profile;
-}
-
 /* Which cost counts. Either array may be NULL, for all. */
 struct cost_filter {
     const bool *functions, *files;

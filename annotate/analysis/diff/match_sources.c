@@ -1,21 +1,17 @@
 /* Whether a file's lines can be matched by their text, by their numbers, or not at all. */
 #include "annotate/analysis/diff/match_sources.h"
 
+#include "annotate/source/finder/staleness.h"
+
 #include <math.h>
 
 /* How often two recordings of one program may seem to be of an edited one. */
 #define FALSE_SIGN_CHANCE 1e-3
 
-enum {
-    /* Valgrind now and then gives a line to the wrong file, so one stray line proves nothing. */
-    LINES_PER_STRAY = 16,
-};
-
 static bool has_text(const struct compared_file *file, enum side side)
 {
     const struct source_file *source = file->source[side];
-    return source && source->state == SOURCE_FOUND && !span_of(source->problem).size &&
-           !file->refuted[side];
+    return source && staleness_is_trusted(source) && !file->refuted[side];
 }
 
 static bool is_refuted(const struct compared_file *file)
@@ -54,34 +50,24 @@ static void map_texts(struct comparison *comparison)
     free(has_cost);
 }
 
-static bool holds_code(struct span line)
-{
-    line = span_trim(line);
-    bool is_comment = span_starts(line, "/*") && span_find(line, "*/") + 2 == line.size;
-    return line.size && !is_comment && !span_starts(line, "//") && !span_starts(line, "#include");
-}
-
 /* Cost beyond the end of a text, or on many lines without code, shows that it is another text. */
 static void refute_by_lines(struct comparison *comparison, enum side side)
 {
-    struct strays {
-        uint32_t lines, strays;
-    } *counts = memory_zeroed(comparison->files.count, sizeof *counts);
+    struct staleness_lines *counts = memory_zeroed(comparison->files.count, sizeof *counts);
     ARRAY_EACH (cell, comparison->cells) {
         struct compared_file *file = &comparison->files.at[cell->file];
         struct span text;
         if (!file->map || !cell->number || !cell->has_cost[side])
             continue;
-        counts[cell->file].lines++;
         if (comparison_text(file, side, cell->number, &text))
-            counts[cell->file].strays += !holds_code(text);
+            staleness_add_line(&counts[cell->file], text);
         else
             file->refuted[side] = true;
     }
     /* A line table's text is part of the measurement. */
     if (!profile_has(comparison_profile(comparison, side), TRAIT_QUOTES_SOURCE))
         for (uint32_t id = 0; id < comparison->files.count; id++)
-            if (counts[id].strays > 1 && counts[id].strays * LINES_PER_STRAY > counts[id].lines)
+            if (staleness_refutes(counts[id]))
                 comparison->files.at[id].refuted[side] = true;
     free(counts);
 }

@@ -83,7 +83,7 @@ void run_diff_free(struct run_diff *diff)
     *diff = (struct run_diff){0};
 }
 
-static int largest_first(const void *a, const void *b)
+int run_diff_largest_first(const void *a, const void *b)
 {
     const struct mover *left = a, *right = b;
     const struct change *one = left->change, *other = right->change;
@@ -129,11 +129,18 @@ static void list_lines(struct movers *movers, const struct comparison *compariso
     }
 }
 
-struct movers run_diff_movers(const struct comparison *comparison, const struct changes *changes,
-                              enum mover_kind kind)
+struct movers run_diff_list_movers(const struct comparison *comparison,
+                                   const struct changes *changes, enum mover_kind kind)
 {
     struct movers movers = {0};
     (kind == MOVER_LINE ? list_lines : list_functions)(&movers, comparison, changes);
-    ARRAY_SORT(movers, largest_first);
+    return movers;
+}
+
+struct movers run_diff_movers(const struct comparison *comparison, const struct changes *changes,
+                              enum mover_kind kind)
+{
+    struct movers movers = run_diff_list_movers(comparison, changes, kind);
+    ARRAY_SORT(movers, run_diff_largest_first);
     return movers;
 }

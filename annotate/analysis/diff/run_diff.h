@@ -50,3 +50,7 @@ enum mover_kind {
  * cost. The caller frees `at`. */
 struct movers run_diff_movers(const struct comparison *comparison, const struct changes *changes,
                               enum mover_kind kind);
+/* Its two halves: the same rows in no order, and the order for qsort. */
+struct movers run_diff_list_movers(const struct comparison *comparison,
+                                   const struct changes *changes, enum mover_kind kind);
+int run_diff_largest_first(const void *a, const void *b);

@@ -146,34 +146,12 @@ double history_weight(const struct change *change)
     return diff_is_real(change) ? fabs((double)diff_delta(change)) / larger : 0;
 }
 
-/* The scheduler can put this much into a short run's time. It disturbs task-clock, in msec, less
- * than the times that include waiting or that move in ticks. */
-static bool is_a_moment(const struct metric *metric)
-{
-    static const struct {
-        const char *unit;
-        double moment;
-    } units[] = {{"seconds", 0.05}, {"msec", 10}, {"ns", 50e6}};
-    struct decimal delta = {diff_delta(&metric->total), metric->scale};
-    for (size_t i = 0; i < COUNT_OF(units); i++)
-        if (strcmp(metric->unit, units[i].unit) == 0)
-            return fabs(decimal_to_double(delta)) < units[i].moment;
-    return false;
-}
-
-/* Counters, and samples of unknown number, vary too, though metric_judge has no test for them. A
- * plain count is also allowed the chance that three context switches have of being five. */
+/* Counters, and samples of unknown number, vary too, though metric_judge has no test for them. */
 static bool varies_that_much(const struct metric *metric)
 {
-    if (metric->tested || (metric_has_places(metric) && !metric->sampled))
-        return false;
-    double before = (double)metric->total.cost[SIDE_OLD];
-    double after = (double)metric->total.cost[SIDE_NEW];
-    if (!*metric->unit && !metric->scale && before >= 0 && after >= 0)
-        return significance_is_noise((struct sampled){before, 1}, (struct sampled){after, 1},
-                                     SIGNIFICANCE_MOST_DRIFT);
-    return is_a_moment(metric) ||
-           fmax(before, after) <= fmin(before, after) * (1 + SIGNIFICANCE_MOST_DRIFT);
+    return !metric->tested && (!metric_has_places(metric) || metric->sampled) &&
+           significance_once_is_noise(metric->total.cost[SIDE_OLD], metric->total.cost[SIDE_NEW],
+                                      metric->scale, metric->unit);
 }
 
 static void judge_point(const struct history *history, struct trend_point *point,

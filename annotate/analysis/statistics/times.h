@@ -21,5 +21,5 @@ struct uncertainty times_mean_uncertainty(double mean, double stddev, double cou
 /* Adds what rounding the time to `step` may hide. */
 struct uncertainty times_add_rounding(struct uncertainty uncertainty, double time, double step);
 
-/* The factor by which the ratio of two times may be off either way, with 95% confidence; or NAN. */
-double times_ratio_margin(struct uncertainty first, struct uncertainty second);
+/* Of a ratio of two times, with the degrees of freedom of Welch and Satterthwaite. */
+struct uncertainty times_combine(struct uncertainty a, struct uncertainty b);

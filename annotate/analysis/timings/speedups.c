@@ -1,5 +1,6 @@
 #include "annotate/analysis/timings/speedups.h"
 
+#include "annotate/analysis/statistics/significance.h"
 #include "parsers/formats/timings/reader.h"
 
 #include <math.h>
@@ -146,11 +147,10 @@ static void compare(struct timing_row *row, const struct timing_row *against)
     if (!(row->median_ms > 0 && against->median_ms > 0))
         return;
     row->speedup = against->median_ms / row->median_ms;
-    double margin = times_ratio_margin(row->uncertainty, against->uncertainty);
-    if (isfinite(margin)) {
-        row->speedup_low = row->speedup / margin;
-        row->speedup_high = row->speedup * margin;
-    }
+    struct interval interval =
+        significance_interval(row->speedup, row->uncertainty, against->uncertainty);
+    row->speedup_low = interval.low;
+    row->speedup_high = interval.high;
 }
 
 static void compare_label(struct rows rows, struct rows baseline)
@@ -219,5 +219,5 @@ bool timing_is_coarse(const struct timing_row *row)
 
 bool timing_is_noise(const struct timing_row *row)
 {
-    return row->speedup_low <= 1 && row->speedup_high >= 1;
+    return significance_interval_is_noise((struct interval){row->speedup_low, row->speedup_high});
 }

@@ -87,7 +87,8 @@ static uint32_t add_mention(struct path_evidence *known, struct profile *profile
         ARRAY_PUSH(known->paths, (struct evidence){.path = path, .saved = profile->saved});
     struct evidence *evidence = &known->paths.at[id];
     ARRAY_PUSH(evidence->profiles, known->profile_count);
-    evidence->recorded_at = MAX(evidence->recorded_at, profile->recorded_at);
+    if (!evidence->latest || profile->recorded_at > evidence->latest->recorded_at)
+        evidence->latest = profile;
     ARRAY_PUSH(known->mentions, (struct mention){profile, file, id, 0});
     return known->mentions.count - 1;
 }

@@ -15,7 +15,7 @@ struct evidence {
     bool system;             /* The path, or every object built from it, belongs to the system. */
     struct id_list profiles; /* The places in the study of those that name it. */
     uint32_t last_line;
-    int64_t recorded_at;               /* The latest of its profiles', or 0. */
+    const struct profile *latest;      /* The last of them to be recorded. */
     const char *names[EVIDENCE_NAMES]; /* Words that name functions it defines. */
     uint32_t name_count;
     bool in_system_object, in_own_object;

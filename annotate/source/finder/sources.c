@@ -3,6 +3,7 @@
 #include "annotate/source/finder/evidence.h"
 #include "annotate/source/finder/roots.h"
 #include "annotate/source/finder/source_text.h"
+#include "annotate/source/finder/staleness.h"
 
 #include <sys/stat.h>
 
@@ -11,21 +12,19 @@ enum {
     TIES_EXAMINED = 8,
 };
 
-enum trouble {
-    TROUBLE_AMBIGUOUS,
+/* A doubt about a text is a trouble too, with the same number. */
+enum {
+    TROUBLE_AMBIGUOUS = SOURCE_UNLIKE + 1,
     TROUBLE_UNREADABLE,
-    TROUBLE_NEWER,
-    TROUBLE_SHORTER,
-    TROUBLE_UNLIKE,
     TROUBLE_COUNT,
 };
 
 static const char *const trouble_summaries[] = {
     [TROUBLE_AMBIGUOUS] = "with several equally good matches",
     [TROUBLE_UNREADABLE] = "that cannot be read",
-    [TROUBLE_NEWER] = "newer than the profile",
-    [TROUBLE_SHORTER] = "shorter than the profile expects",
-    [TROUBLE_UNLIKE] = "without the functions that the profile names",
+    [SOURCE_NEWER] = "newer than the profile",
+    [SOURCE_SHORTER] = "shorter than the profile expects",
+    [SOURCE_UNLIKE] = "without the functions that the profile names",
 };
 
 struct disk_file {
@@ -47,6 +46,7 @@ struct verdict {
 
 struct finder {
     struct roots *roots;
+    enum source_dates dates;
     struct path_evidence known;
     struct verdict *verdicts;  /* One for each of the known's paths. */
     struct strings real_paths; /* Numbers the disk files. */
@@ -58,7 +58,7 @@ struct finder {
     struct arena arena;
 };
 
-static void warn(struct finder *finder, enum trouble trouble, const char *file, const char *problem,
+static void warn(struct finder *finder, unsigned trouble, const char *file, const char *problem,
                  const char *advice)
 {
     if (finder->troubles[trouble]++ < WARNINGS_SHOWN)
@@ -164,17 +164,12 @@ static void explain_absence(const struct evidence *evidence, const struct candid
     }
 }
 
-static bool is_newer(const struct source_text *text, int64_t recorded_at)
-{
-    return recorded_at && text->modified > recorded_at;
-}
-
 /* A file that was edited in place gives way to a copy in a folder that the user named. */
 static void prefer_named_copy(struct finder *finder, const struct evidence *evidence,
                               struct verdict *verdict)
 {
     const struct source_text *text = &finder->disk_files.at[verdict->disk_file].text;
-    if (!is_newer(text, evidence->recorded_at) && text->lines >= evidence->last_line)
+    if (!profile_predates(evidence->latest, text->modified) && text->lines >= evidence->last_line)
         return;
     struct candidates found = roots_search(finder->roots, evidence->path, ROOT_NAMED, ROOT_NAMED);
     if (found.best.count == 1) {
@@ -282,39 +277,29 @@ static const char *choose_label(struct finder *finder, const struct candidate *c
     return strings_intern(&finder->labels, span_of(label));
 }
 
-/* Why the text may not be what ran, or NULL. */
-static const char *flag(struct finder *finder, const struct mention *mention,
-                        struct disk_file *disk_file)
+static void judge_text(struct finder *finder, const struct mention *mention,
+                       struct disk_file *disk_file)
 {
-    const struct evidence *evidence = &finder->known.paths.at[mention->evidence];
     const struct verdict *verdict = &finder->verdicts[mention->evidence];
-    bool newer = is_newer(&disk_file->text, mention->profile->recorded_at);
-    enum trouble trouble;
-    const char *problem;
-    if (mention->last_line > disk_file->text.lines) {
-        trouble = TROUBLE_SHORTER;
-        problem =
-            arena_printf(&finder->arena,
-                         "%sshorter than the profile expects: it ends at line %u, before line %u",
-                         newer ? "newer and " : "", disk_file->text.lines, mention->last_line);
-    } else if (newer) {
-        trouble = TROUBLE_NEWER;
-        problem = "newer than the profile, so lines may have moved";
-    } else if (evidence->name_count && !verdict->names_found && !verdict->candidate.certain &&
-               !verdict->candidate.whole) {
-        trouble = TROUBLE_UNLIKE;
-        problem = "without the functions that the profile names, so perhaps another file";
-    } else {
-        return NULL;
-    }
-    mention->file->doubt = trouble == TROUBLE_SHORTER ? SOURCE_SHORTER
-                           : newer                    ? SOURCE_NEWER
-                                                      : SOURCE_UNLIKE;
-    if (!disk_file->warned)
-        warn(finder, trouble, disk_file->found_as, problem,
+    struct source_file *file = mention->file;
+    struct staleness_signs signs = {
+        .newer =
+            finder->dates != DATES_IGNORED && profile_predates(mention->profile, file->modified_at),
+        .unlike = finder->known.paths.at[mention->evidence].name_count && !verdict->names_found &&
+                  !verdict->candidate.certain && !verdict->candidate.whole,
+        .lines = disk_file->text.lines,
+        .last_line = mention->last_line,
+    };
+    staleness_judge(mention->profile, file, signs);
+    if (file->doubt && !disk_file->warned)
+        warn(finder, file->doubt, disk_file->found_as, file->problem,
              "; profile again, or give the sources that ran with --source-dir");
-    disk_file->warned = true;
-    return problem;
+    disk_file->warned = disk_file->warned || file->doubt;
+    if (finder->dates == DATES_COUNT_UNLESS_NAMED && verdict->candidate.named &&
+        !mention->profile->saved) {
+        signs.newer = false;
+        staleness_judge(mention->profile, file, signs);
+    }
 }
 
 static const char *keep(struct profile *profile, const char *text)
@@ -339,7 +324,8 @@ static void deliver(struct finder *finder, const struct mention *mention)
         disk_file->found_as = choose_label(finder, &verdict->candidate, text);
     file->text = (struct span){arena_copy(&mention->profile->arena, text), text.size};
     file->found_as = keep(mention->profile, disk_file->found_as);
-    file->problem = keep(mention->profile, flag(finder, mention, disk_file));
+    file->modified_at = disk_file->text.modified;
+    judge_text(finder, mention, disk_file);
 }
 
 static void finder_free(struct finder *finder)
@@ -357,7 +343,7 @@ static void finder_free(struct finder *finder)
 
 bool sources_find(struct study *study, const struct source_roots *roots, struct diag *diag)
 {
-    struct finder finder = {.roots = roots_open(roots, diag), .diag = diag};
+    struct finder finder = {.roots = roots_open(roots, diag), .dates = roots->dates, .diag = diag};
     if (!finder.roots)
         return false;
     finder.known = evidence_gather(study);

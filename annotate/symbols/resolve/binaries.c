@@ -91,7 +91,7 @@ void binaries_say(struct symbols *symbols, enum severity severity, const char *p
 
 bool binaries_is_newer(const struct binary *binary, const struct profile *profile)
 {
-    return profile->recorded_at && binary->file.modified_at > profile->recorded_at;
+    return profile_predates(profile, binary->file.modified_at);
 }
 
 void binaries_warn_newer(struct symbols *symbols, const struct binary *binary,

@@ -5,7 +5,6 @@
 #include "annotate/view/words/numbers.h"
 
 enum {
-    MOST_CULPRITS = 5, /* Of each kind. */
     NAME_WIDTH = 60,
 };
 
@@ -48,12 +47,6 @@ static const char *outcome_words(struct wording wording, const struct budget_out
                         number_text(arena, rule->limit, "", true),
                         rule->kind == BUDGET_COUNT ? "" : "%");
 }
-
-enum culprit_kind {
-    CULPRIT_FUNCTION,
-    CULPRIT_LINE,
-    CULPRIT_CALL, /* A line of the program, for what it has a library do. */
-};
 
 struct blame {
     struct wording wording;
@@ -113,44 +106,6 @@ static void add_culprit(struct blame *blame, const struct mover *mover, enum cul
                      *place ? ", " : "", place);
 }
 
-static int costliest_first(const void *a, const void *b)
-{
-    const struct mover *left = a, *right = b;
-    int order = ORDER(right->change->cost[SIDE_NEW], left->change->cost[SIDE_NEW]);
-    return order ? order : ORDER(left->id, right->id);
-}
-
-static bool is_named(const struct blame *blame, const struct mover *mover, enum culprit_kind kind)
-{
-    if (kind == CULPRIT_CALL)
-        return diff_source_words(&blame->wording, mover, SIDE_NEW).size;
-    return kind == CULPRIT_LINE ? mover->line[SIDE_NEW] != 0 : *mover->name != '\0';
-}
-
-static void add_culprits(struct blame *blame, const struct changes *changes, enum culprit_kind kind)
-{
-    if (!changes->lines)
-        return;
-    struct movers movers = run_diff_movers(blame->wording.comparison, changes,
-                                           kind == CULPRIT_FUNCTION ? MOVER_FUNCTION : MOVER_LINE);
-    if (!blame->by_growth)
-        ARRAY_SORT(movers, costliest_first);
-    uint32_t count = 0;
-    bool any_real = false;
-    ARRAY_EACH (mover, movers) {
-        int64_t amount =
-            blame->by_growth ? diff_delta(mover->change) : mover->change->cost[SIDE_NEW];
-        bool is_noise = blame->by_growth && mover->change->verdict == VERDICT_NOISE;
-        if (amount <= 0 || !is_named(blame, mover, kind))
-            continue;
-        if (count++ == MOST_CULPRITS || (is_noise && any_real))
-            break;
-        any_real |= !is_noise;
-        add_culprit(blame, mover, kind);
-    }
-    free(movers.at);
-}
-
 static void add_blame(struct value *to, struct wording wording,
                       const struct budget_outcome *outcome)
 {
@@ -162,9 +117,8 @@ static void add_blame(struct value *to, struct wording wording,
     };
     for (int column = 0; column < 4; column++)
         grid_column(blame.grid, "", "", column ? ALIGN_LEFT : ALIGN_RIGHT);
-    add_culprits(&blame, &outcome->parts, CULPRIT_FUNCTION);
-    add_culprits(&blame, &outcome->parts, CULPRIT_LINE);
-    add_culprits(&blame, &outcome->library_calls, CULPRIT_CALL);
+    ARRAY_EACH (culprit, outcome->culprits)
+        add_culprit(&blame, &culprit->mover, culprit->kind);
     grid_finish(blame.grid);
     const char *heading = blame.by_growth ? "What grew most" : "What costs most";
     value_add_text(to, "heading", value_is_true(blame.culprits) ? heading : NULL);
