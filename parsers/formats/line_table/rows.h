@@ -4,7 +4,7 @@
 
 #include "parsers/base/arena.h"
 #include "parsers/base/index.h"
-#include "parsers/formats/line_table/words.h"
+#include "parsers/formats/line_table/terms.h"
 
 struct table_column {
     struct span name;

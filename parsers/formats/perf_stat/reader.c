@@ -1,7 +1,7 @@
 /* The output of `perf stat`: text, -x or -j, amid whatever the program itself printed. */
 #include "parsers/formats/perf_stat/reader.h"
 
-#include "parsers/formats/perf_stat/numbers.h"
+#include "parsers/text/numerals.h"
 #include "parsers/formats/perf_stat/run.h"
 
 #define HEADING "Performance counter stats for "

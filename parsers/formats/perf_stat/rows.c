@@ -1,6 +1,6 @@
 #include "parsers/formats/perf_stat/rows.h"
 
-#include "parsers/formats/perf_stat/numbers.h"
+#include "parsers/text/numerals.h"
 
 static struct stat_row empty_row(void)
 {

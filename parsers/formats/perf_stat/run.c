@@ -1,6 +1,6 @@
 #include "parsers/formats/perf_stat/run.h"
 
-#include "parsers/formats/perf_stat/numbers.h"
+#include "parsers/text/numerals.h"
 #include "parsers/model/events.h"
 
 #include <inttypes.h>

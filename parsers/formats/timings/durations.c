@@ -1,7 +1,7 @@
 #include "parsers/formats/timings/durations.h"
 
-#include "parsers/formats/perf_stat/numbers.h"
-#include "parsers/formats/timings/words.h"
+#include "parsers/text/numerals.h"
+#include "parsers/formats/timings/phrases.h"
 
 #include "parsers/base/utf8.h"
 

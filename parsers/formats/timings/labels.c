@@ -1,6 +1,6 @@
 /* What only the whole input shows about its labels. */
 #include "parsers/formats/timings/entries.h"
-#include "parsers/formats/timings/words.h"
+#include "parsers/formats/timings/phrases.h"
 
 #define CLOCK_WORDS "wall|walltime|wallclock|clock|real|elapsed|cpu|cputime|user|time"
 

@@ -1,6 +1,6 @@
 #include "parsers/formats/timings/parts.h"
 
-#include "parsers/formats/timings/words.h"
+#include "parsers/formats/timings/phrases.h"
 
 #include <math.h>
 

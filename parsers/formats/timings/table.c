@@ -1,7 +1,7 @@
 /* Tables of times: CSV with any usual separator, whose headings say what each column holds. */
 #include "parsers/base/buffer.h"
 #include "parsers/formats/timings/entries.h"
-#include "parsers/formats/timings/words.h"
+#include "parsers/formats/timings/phrases.h"
 
 enum {
     MOST_COLUMNS = 256,

@@ -2,7 +2,7 @@
 #include "parsers/base/buffer.h"
 #include "parsers/formats/timings/entries.h"
 #include "parsers/formats/timings/parts.h"
-#include "parsers/formats/timings/words.h"
+#include "parsers/formats/timings/phrases.h"
 
 #define LINK_WORDS "took|takes|in|is|was|after|of|about"
 #define VERB_WORDS "it|finished|completed|done|ran|executed"

@@ -1,4 +1,4 @@
-#include "parsers/formats/timings/words.h"
+#include "parsers/formats/timings/phrases.h"
 
 #include <strings.h>
 

@@ -1,4 +1,4 @@
-#include "parsers/formats/line_table/words.h"
+#include "parsers/formats/line_table/terms.h"
 
 #include "parsers/base/utf8.h"
 

@@ -1,4 +1,4 @@
-#include "parsers/formats/perf_stat/numbers.h"
+#include "parsers/text/numerals.h"
 
 #include "parsers/base/memory.h"
 
