@@ -1,6 +1,5 @@
 #include "parsers/input/lines.h"
 
-#include "parsers/base/buffer.h"
 #include "parsers/base/limits.h"
 #include "parsers/input/decoder.h"
 
@@ -211,6 +210,19 @@ bool input_refill(struct input *input)
     }
     input->end = input->next + last + 1;
     return true;
+}
+
+bool input_whole(struct input *input, struct buffer *text)
+{
+    for (struct span line; input_line(input, &line);) {
+        buffer_add(text, line);
+        buffer_add_char(text, '\n');
+        if (text->size > LIMIT_SOURCE_BYTES)
+            return diag_error(input->diag, input->name, input->line,
+                              "larger than the limit of %d MiB; pick out what is needed with grep",
+                              LIMIT_SOURCE_BYTES >> 20);
+    }
+    return !input->failed;
 }
 
 struct span input_peek(struct input *input)

@@ -4,6 +4,7 @@
  * on the input. A failure is reported to the diag once, sets `failed`, and looks like the end. */
 #pragma once
 
+#include "parsers/base/buffer.h"
 #include "parsers/base/diag.h"
 
 struct input {
@@ -47,6 +48,10 @@ static inline bool input_line(struct input *input, struct span *line)
     input->line++;
     return true;
 }
+
+/* Adds all the lines that are left, each with an LF. False, with a message, if reading fails or
+ * they pass the limit of a source file's size. */
+bool input_whole(struct input *input, struct buffer *text);
 
 /* What comes next, without consuming it: all of it, or 256 KiB and at least one whole line. */
 struct span input_peek(struct input *input);

@@ -2,25 +2,33 @@
 
 #include "parsers/base/memory.h"
 
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
 enum {
-    LONGEST_NUMBER = 64,
+    LONGEST_NUMERAL = 64,
+    PLAIN_SIZE = LONGEST_NUMERAL + sizeof "e-2147483648",
     GROUP_DIGITS = 3,
-    MYRIAD_DIGITS = 4, /* Some Chinese locales group by four. */
+    EXPONENT_DIGITS = 3,
 };
 
-static size_t digits_at_front(struct span text)
+static size_t take_run(struct span *text)
 {
     size_t count = 0;
-    while (count < text.size && is_digit(text.at[count]))
+    while (count < text->size && is_digit(text->at[count]))
         count++;
+    *text = span_from(*text, count);
     return count;
 }
 
-static bool take_grouping(struct span *text)
+/* Returns a point or a comma as it is, a space for a separator that can only group, or 0. */
+static char take_separator(struct span *text)
 {
-    static const char *const separators[] = {
+    static const char *const grouping[] = {
         " ",
         "'",
+        "_",
         "\xe2\x80\xaf", /* Narrow no-break space. */
         "\xe2\x80\x89", /* Thin space. */
         "\xe2\x80\x99", /* Apostrophe. */
@@ -28,95 +36,145 @@ static bool take_grouping(struct span *text)
         "\xa0",         /* The same in Latin-1. */
         "\xd9\xac",     /* Arabic. */
     };
-    for (size_t i = 0; i < COUNT_OF(separators); i++)
-        if (span_take(text, separators[i]))
-            return true;
-    return false;
+    if (span_take(text, ".") || span_take(text, ","))
+        return text->at[-1];
+    for (size_t i = 0; i < COUNT_OF(grouping); i++)
+        if (span_take(text, grouping[i]))
+            return ' ';
+    return 0;
 }
 
-struct span local_number_take(struct span *text)
+struct span numeral_take_digits(struct span *text)
 {
     const char *start = text->at;
-    for (size_t digits = digits_at_front(*text); digits;) {
-        *text = span_from(*text, digits);
+    char previous = 0; /* The first byte of the separator before. */
+    for (size_t run = take_run(text); run;) {
         struct span rest = *text;
-        bool punctuated = span_take(&rest, ".") || span_take(&rest, ",");
-        bool grouped = !punctuated && digits <= GROUP_DIGITS && take_grouping(&rest);
-        digits = digits_at_front(rest);
-        if (punctuated ? !digits : !grouped || digits != GROUP_DIGITS)
+        char separator = take_separator(&rest);
+        bool may_group = separator && run <= GROUP_DIGITS && (!previous || previous == *text->at);
+        run = take_run(&rest);
+        if (!separator || !run || (separator == ' ' && !(may_group && run == GROUP_DIGITS)))
             break;
+        previous = *text->at;
         *text = rest;
     }
     return span_between(start, text->at);
 }
 
-/* The digits of the text, with a point in place of the byte at `mark`. */
-static bool parse_with_mark(struct span text, size_t mark, struct decimal *value)
+/* Groups are threes; or twos before the last three, as in India; or fours, as in China. */
+static bool is_last_group(size_t digits, char separator)
 {
-    char plain[LONGEST_NUMBER];
-    size_t size = 0;
-    for (size_t i = 0; i < text.size; i++) {
-        if (size == sizeof plain)
-            return false;
-        if (i == mark || is_digit(text.at[i]))
-            plain[size++] = (char)(i == mark ? '.' : text.at[i]);
-    }
-    return decimal_parse((struct span){plain, size}, value);
-}
-
-static size_t find_last_punctuation(struct span text)
-{
-    for (size_t at = text.size; at-- > 0;)
-        if (text.at[at] == '.' || text.at[at] == ',')
-            return at;
-    return SPAN_NOT_FOUND;
-}
-
-static bool is_whole_number_text(struct span text)
-{
-    return local_number_take(&text).size && !text.size;
-}
-
-static char other_mark(char punctuation)
-{
-    return punctuation == ',' ? '.' : ',';
+    return digits == GROUP_DIGITS || (digits == GROUP_DIGITS + 1 && separator == ',');
 }
 
 /* 1,11,91,88,959    1.204,50    842 574 350    0.940596 */
-bool local_number_parse(struct span text, struct local_number *number)
+static bool find_mark(struct numeral *numeral)
 {
-    *number = (struct local_number){0};
-    if (!is_whole_number_text(text))
-        return false;
-    size_t last = find_last_punctuation(text), mark = last;
-    if (last != SPAN_NOT_FOUND) {
-        char punctuation = text.at[last];
-        struct span before = span_head(text, last);
-        size_t after = text.size - last - 1;
-        bool fits_group = after == GROUP_DIGITS || (after == MYRIAD_DIGITS && punctuation == ',');
-        if (span_find_last(before, punctuation) != SPAN_NOT_FOUND) {
-            if (!fits_group)
-                return false;
-            number->mark = other_mark(punctuation);
-            mark = SPAN_NOT_FOUND;
-        } else if (fits_group && digits_at_front(before) == last && last <= after &&
-                   *text.at != '0') {
-            number->doubtful = punctuation;
-            mark = SPAN_NOT_FOUND;
-        } else {
-            number->mark = punctuation;
-        }
+    struct span rest = numeral->digits;
+    size_t leading = take_run(&rest), run = 0, run_before = 0, count = 0;
+    char first = 0, last = 0;
+    for (; rest.size; count++) {
+        if (count && (last != first || (run != 2 && !is_last_group(run, last))))
+            return false;
+        last = take_separator(&rest);
+        if (!count)
+            first = last;
+        run_before = run;
+        run = take_run(&rest);
     }
-    return parse_with_mark(text, mark, &number->value) &&
-           parse_with_mark(text, number->doubtful ? last : mark, &number->as_mark);
+    bool may_group = leading && *numeral->digits.at != '0' &&
+                     (leading <= GROUP_DIGITS || (count > 1 && is_last_group(leading, first)));
+    if (last != first) {
+        numeral->mark = last;
+        return may_group && is_last_group(run_before, first);
+    }
+    if (!count || first == ' ')
+        return !count || may_group;
+    if (count > 1) {
+        numeral->mark = first == ',' ? '.' : ',';
+        return may_group && is_last_group(run, first);
+    }
+    *(may_group && run == GROUP_DIGITS ? &numeral->doubtful : &numeral->mark) = first;
+    return true;
 }
 
-bool local_fraction_parse(struct span text, struct decimal *value, char *mark)
+int numeral_take_exponent(struct span *text)
 {
-    size_t last = find_last_punctuation(text);
-    if (!is_whole_number_text(text) || !parse_with_mark(text, last, value))
+    if (!span_starts(*text, "e") && !span_starts(*text, "E") && !span_starts(*text, "D+") &&
+        !span_starts(*text, "D-"))
+        return 0;
+    struct span rest = span_from(*text, 1);
+    bool is_negative = !span_take(&rest, "+") && span_take(&rest, "-");
+    struct span digits = rest;
+    digits.size = take_run(&rest);
+    uint64_t size;
+    if (digits.size > EXPONENT_DIGITS || !span_to_unsigned(digits, &size))
+        return 0;
+    *text = rest;
+    return is_negative ? -(int)size : (int)size;
+}
+
+bool numeral_take(struct span *text, struct numeral *numeral)
+{
+    struct span rest = *text;
+    if (!span_take(&rest, "."))
+        span_take(&rest, ",");
+    bool has_digits = numeral_take_digits(&rest).size;
+    *numeral = (struct numeral){.digits = span_between(text->at, rest.at)};
+    if (!has_digits || numeral->digits.size > LONGEST_NUMERAL || !find_mark(numeral))
         return false;
-    if (mark && last != SPAN_NOT_FOUND)
-        *mark = text.at[last];
+    numeral->exponent = numeral_take_exponent(&rest);
+    if (numeral->doubtful && rest.at != span_end(numeral->digits)) {
+        numeral->mark = numeral->doubtful;
+        numeral->doubtful = 0;
+    }
+    *text = rest;
     return true;
+}
+
+/* Writes "1.50" as "150e-2", and returns that exponent. */
+static int write_plain(const struct numeral *numeral, char mark, char plain[PLAIN_SIZE])
+{
+    size_t size = 0, mark_at = span_find_last(numeral->digits, numeral->mark);
+    if (mark && mark == numeral->doubtful)
+        mark_at = span_find_last(numeral->digits, mark);
+    int exponent = numeral->exponent;
+    for (size_t i = 0; i < numeral->digits.size; i++) {
+        if (is_digit(numeral->digits.at[i])) {
+            plain[size++] = numeral->digits.at[i];
+            exponent -= i > mark_at;
+        }
+    }
+    snprintf(plain + size, PLAIN_SIZE - size, "e%d", exponent);
+    return exponent;
+}
+
+bool numeral_to_decimal(const struct numeral *numeral, char mark, struct decimal *value)
+{
+    char plain[PLAIN_SIZE];
+    int exponent = write_plain(numeral, mark, plain);
+    /* Zeroes at the end of the decimals need no room. */
+    struct span digits = span_head(span_of(plain), strcspn(plain, "e"));
+    while (exponent < 0 && digits.size > 1 && span_take_suffix(&digits, "0"))
+        exponent++;
+    snprintf(plain + digits.size, PLAIN_SIZE - digits.size, "e%d",
+             span_is(digits, "0") ? 0 : exponent);
+    return decimal_parse(span_of(plain), value);
+}
+
+double numeral_to_double(const struct numeral *numeral, char mark, double *step)
+{
+    char plain[PLAIN_SIZE];
+    *step = pow(10, write_plain(numeral, mark, plain));
+    return strtod(plain, NULL);
+}
+
+bool numeral_parse_fraction(struct span text, struct decimal *value, char *mark)
+{
+    struct numeral numeral;
+    if (!numeral_take(&text, &numeral) || text.size)
+        return false;
+    if (mark && (numeral.mark || numeral.doubtful))
+        *mark = (char)(numeral.mark ? numeral.mark : numeral.doubtful);
+    return numeral_to_decimal(&numeral, numeral.doubtful, value);
 }

@@ -1,22 +1,30 @@
-/* numbers.h: numbers as perf stat prints them, in any locale. */
+/* numerals.h: numbers without a sign, as any locale writes them: "1,234.5", "1 234,5", "2e-3". */
 #pragma once
 
 #include "parsers/base/decimal.h"
 
-/* "1,500" is one and a half, or fifteen hundred. */
-struct local_number {
-    struct decimal value;   /* If the separator in doubt, if any, groups digits. */
-    struct decimal as_mark; /* If it is the decimal mark. */
-    char doubtful;          /* That separator, or 0. */
-    char mark;              /* The decimal mark that the number shows for certain, or 0. */
+struct numeral {
+    struct span digits; /* With its separators. Points into the text. */
+    int exponent;
+    char mark;     /* '.' or ',' if the digits prove which decimal mark the writer uses; or 0. */
+    char doubtful; /* The separator in "1,500", which may mark decimals or group digits; or 0. */
 };
 
-/* Removes the number at the front of the text, with any spaces that group its digits, and returns
- * it. Empty if there is none. */
-struct span local_number_take(struct span *text);
+/* Removes the digits at the front of the text, with the separators among them, and returns them.
+ * Empty if there are none. */
+struct span numeral_take_digits(struct span *text);
 
-/* False if the text is not a number, or overflows. */
-bool local_number_parse(struct span text, struct local_number *number);
+/* Removes the numeral at the front of the text. False, and leaves the text, if there is none or
+ * its separators make no sense, as in a date or a version. */
+bool numeral_take(struct span *text, struct numeral *numeral);
+/* Removes "e-2", or Fortran's "D-02", and returns its value; or 0. */
+int numeral_take_exponent(struct span *text);
 
-/* For times and percentages, whose digits perf never groups. `mark` may be NULL. */
-bool local_fraction_parse(struct span text, struct decimal *value, char *mark);
+/* In both, a doubtful separator is the decimal mark only if it is `mark`.
+ * The first is false if the value does not fit in 64 bits. `step` is that of the last digit. */
+bool numeral_to_decimal(const struct numeral *numeral, char mark, struct decimal *value);
+double numeral_to_double(const struct numeral *numeral, char mark, double *step);
+
+/* For a whole text whose writer never groups digits. Sets `mark`, unless that is NULL or the text
+ * shows none. */
+bool numeral_parse_fraction(struct span text, struct decimal *value, char *mark);

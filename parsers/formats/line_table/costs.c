@@ -32,12 +32,12 @@ static struct survey survey_column(const struct line_table *table, uint32_t colu
             continue;
         }
         survey.numbers++;
-        if (figure.unit != FIGURE_PLAIN || !span_is(figure.digits, "0"))
+        if (figure.unit != FIGURE_PLAIN || !span_is(figure.numeral.digits, "0"))
             survey.units |= 1U << figure.unit;
-        if (figure.decimal_mark)
-            survey.decimal_mark = figure.decimal_mark;
-        if (figure.doubtful_mark && !survey.doubtful_row) {
-            survey.doubtful_mark = figure.doubtful_mark;
+        if (figure.numeral.mark)
+            survey.decimal_mark = figure.numeral.mark;
+        if (figure.numeral.doubtful && !survey.doubtful_row) {
+            survey.doubtful_mark = figure.numeral.doubtful;
             survey.doubtful_row = row;
         }
     }
@@ -54,7 +54,7 @@ static char choose_decimal_mark(const struct column_reader *reader, char table_m
         return survey->decimal_mark;
     if (table_mark)
         return table_mark;
-    if (plain && words_name_a_count(reader->name))
+    if (plain && terms_name_a_count(reader->name))
         return 0;
     if (survey->doubtful_mark == '.' && separator != ';')
         return '.';
@@ -95,7 +95,7 @@ static bool holds_costs(const struct column_reader *reader)
     if (reader->table->header.columns[reader->column].role != ROLE_COST ||
         reader->survey.texts > reader->survey.numbers)
         return false;
-    if (!words_name_a_ratio(reader->name) && !repeats_self(reader))
+    if (!terms_name_a_ratio(reader->name) && !repeats_self(reader))
         return true;
     struct input *input = reader->reading->input;
     diag_note(input->diag, input->name, reader->table->header_line,

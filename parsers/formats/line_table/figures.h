@@ -1,7 +1,7 @@
 /* figures.h: costs as people's tools print them: "1,234", "0,5", "30ms", "12.5%". */
 #pragma once
 
-#include "parsers/base/decimal.h"
+#include "parsers/text/numerals.h"
 
 enum figure_unit {
     FIGURE_PLAIN,
@@ -11,11 +11,9 @@ enum figure_unit {
 
 /* A number whose points and commas have not been given their meaning yet. */
 struct figure {
-    struct span digits; /* With the sign and the marks. Points into the cell. */
-    int exponent;       /* The power of ten that its suffix stands for. */
+    struct numeral numeral; /* Its exponent includes the power of ten of the suffix. */
+    bool is_negative;
     enum figure_unit unit;
-    char decimal_mark;  /* '.' or ',' if the digits prove which the writer uses; otherwise 0. */
-    char doubtful_mark; /* The mark in "1,234", which may mean either; otherwise 0. */
 };
 
 /* False if the cell is not a number. */

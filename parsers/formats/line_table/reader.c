@@ -51,7 +51,7 @@ enum bid line_table_probe(struct span start)
         return BID_NONE;
     struct buffer text = {0};
     while (span_take_line(&start, &line))
-        if (text.size || words_mention_line_column(line))
+        if (text.size || terms_mention_line_column(line))
             add_line(&text, line);
     struct table_scan scan = {0};
     table_scan(&scan, buffer_span(&text), 1);

@@ -3,99 +3,17 @@
 #include "parsers/base/array.h"
 #include "parsers/formats/line_table/figures.h"
 #include "parsers/formats/line_table/spaces.h"
+#include "parsers/text/csv.h"
 
 enum {
     MOST_HEADER_BYTES = 64 * 1024,
     MOST_COLUMNS = 1024,
 };
 
-struct cells {
-    struct span *at;
-    uint32_t count, capacity;
-};
-
-/* The size of the quoted text that starts `text`, with both quotes; or 0 if it is not closed. */
-static size_t quoted_size(struct span text)
-{
-    if (!span_starts(text, "\""))
-        return 0;
-    for (size_t i = 1; i < text.size; i++) {
-        if (text.at[i] != '"')
-            continue;
-        if (!span_starts(span_from(text, i), "\"\""))
-            return i + 1;
-        i++;
-    }
-    return 0;
-}
-
-/* The size of the first cell. Quotes protect separators only if they enclose the whole of it. */
-static size_t cell_size(struct span text, char separator)
-{
-    size_t at = 0;
-    while (at < text.size && text.at[at] == ' ')
-        at++;
-    size_t quoted = separator == '|' ? 0 : quoted_size(span_from(text, at));
-    for (at += quoted; quoted && at < text.size && text.at[at] == ' ';)
-        at++;
-    if (quoted && (at == text.size || text.at[at] == separator))
-        return at;
-    for (at = 0; at < text.size; at++)
-        if (text.at[at] == separator && !(separator == '|' && at && text.at[at - 1] == '\\'))
-            break;
-    return at;
-}
-
-static void split(struct span line, char separator, struct cells *cells)
-{
-    if (separator == '|') {
-        line = span_trim(line);
-        span_take(&line, "|");
-        span_take_suffix(&line, "|");
-    }
-    for (;;) {
-        size_t size = cell_size(line, separator);
-        ARRAY_PUSH(*cells, span_head(line, size));
-        if (size == line.size)
-            return;
-        line = span_from(line, size + 1);
-    }
-}
-
-/* Drops the first character of each `escape`, which has two. */
-static struct span unescape(struct span text, const char *escape, struct arena *arena)
-{
-    if (!span_contains(text, escape))
-        return text;
-    char *plain = arena_alloc(arena, text.size, 1);
-    size_t size = 0;
-    for (size_t i = 0; i < text.size; i++) {
-        i += span_starts(span_from(text, i), escape);
-        plain[size++] = text.at[i];
-    }
-    return (struct span){plain, size};
-}
-
-static bool take_around(struct span *text, const char *mark)
-{
-    struct span inner = *text;
-    if (!span_take(&inner, mark) || !span_take_suffix(&inner, mark))
-        return false;
-    *text = inner;
-    return true;
-}
-
 /* Without quotes or Markdown's marks. Only source text keeps its leading blanks. */
 static struct span clean(struct span cell, char separator, enum role role, struct arena *arena)
 {
-    struct span text = span_trim(cell);
-    if (separator == '|') {
-        take_around(&text, "**");
-        take_around(&text, "`");
-        cell = unescape(text, "\\|", arena);
-    } else if (take_around(&text, "\"")) {
-        cell = unescape(text, "\"\"", arena);
-    }
+    cell = csv_plain(cell, separator, arena);
     return role == ROLE_SOURCE ? span_trim_right(cell) : span_trim(cell);
 }
 
@@ -103,13 +21,13 @@ static bool split_header(struct span line, struct arena *arena, struct table_hea
 {
     if (header->separator == ' ')
         return spaces_split_header(line, arena, header);
-    struct cells cells = {0};
-    split(line, header->separator, &cells);
+    struct csv_row cells = {0};
+    csv_take_row(&line, header->separator, &cells);
     header->count = cells.count;
     header->columns = arena_alloc(arena, cells.count, sizeof *header->columns);
     for (uint32_t i = 0; i < cells.count; i++) {
         struct span name = clean(cells.at[i], header->separator, ROLE_COST, arena);
-        header->columns[i] = (struct table_column){.name = name, .role = words_column_role(name)};
+        header->columns[i] = (struct table_column){.name = name, .role = terms_column_role(name)};
     }
     free(cells.at);
     return header->count <= MOST_COLUMNS;
@@ -136,7 +54,7 @@ static bool assign_roles(struct table_header *header)
 
 bool table_parse_header(struct span line, struct arena *arena, struct table_header *header)
 {
-    if (line.size > MOST_HEADER_BYTES || !words_mention_line_column(line))
+    if (line.size > MOST_HEADER_BYTES || !terms_mention_line_column(line))
         return false;
     for (const char *separator = "\t|;, "; *separator; separator++) {
         *header = (struct table_header){.separator = *separator};
@@ -148,7 +66,7 @@ bool table_parse_header(struct span line, struct arena *arena, struct table_head
 }
 
 /* The column whose text may hold separators that its writer did not quote, or NO_ID. */
-static uint32_t loose_column(const struct table_header *header, const struct cells *cells)
+static uint32_t loose_column(const struct table_header *header, const struct csv_row *cells)
 {
     uint32_t function = header->column_of[ROLE_FUNCTION];
     if (header->column_of[ROLE_SOURCE] != NO_ID || function == NO_ID)
@@ -162,8 +80,8 @@ static uint32_t loose_column(const struct table_header *header, const struct cel
 
 static void split_row(const struct table_header *header, struct span line, struct table_row *row)
 {
-    struct cells cells = {0};
-    split(line, header->separator, &cells);
+    struct csv_row cells = {0};
+    csv_take_row(&line, header->separator, &cells);
     while (cells.count > header->count && !span_trim(cells.at[cells.count - 1]).size &&
            header->column_of[ROLE_SOURCE] == NO_ID)
         cells.count--;
@@ -212,7 +130,7 @@ static bool says_total(const struct table_header *header, const struct table_row
     for (uint32_t i = 0; i < header->count; i++) {
         enum role role = header->columns[i].role;
         bool is_label = !row->has_line || lacks_file || role == ROLE_FILE || role == ROLE_ADDRESS;
-        if (is_label && words_name_the_total(span_trim(row->cells[i])))
+        if (is_label && terms_name_the_total(span_trim(row->cells[i])))
             return true;
     }
     return false;

@@ -24,7 +24,7 @@ static struct span role_at(struct span text)
 {
     struct span first = span_take_word(&text), name = first, best = span_head(first, 0);
     for (int words = 0; words < MOST_WORDS_IN_ROLE; words++) {
-        if (words_column_role(name) != ROLE_COST)
+        if (terms_column_role(name) != ROLE_COST)
             best = name;
         if (!follows_one_space(text))
             break;
@@ -43,7 +43,7 @@ static struct span take_name(struct span *text, bool aligned)
     struct span last = name = span_take_word(text);
     while (follows_one_space(*text) && !role_at(*text).size) {
         struct span rest = *text, word = span_take_word(&rest);
-        if (!aligned && !words_name_one_cost(last, word))
+        if (!aligned && !terms_name_one_cost(last, word))
             break;
         name = span_between(name.at, span_end(word));
         last = word;
@@ -66,7 +66,7 @@ bool spaces_split_header(struct span line, struct arena *arena, struct table_hea
             return false;
         struct span name = take_name(&rest, header->aligned);
         header->columns[header->count++] =
-            (struct table_column){name, words_column_role(name), screen_column(line, name.at),
+            (struct table_column){name, terms_column_role(name), screen_column(line, name.at),
                                   screen_column(line, span_end(name))};
     }
     /* A sentence that mentions a line seldom starts with one of the roles or ends with one. */
@@ -142,7 +142,7 @@ static bool fits(const struct splitting *splitting, uint32_t column)
                (header->aligned && !stands_later(splitting, word, column) && is_whole(word) &&
                 !distance(splitting, word, column));
     case ROLE_LINE:
-        return is_whole(word) || words_name_the_total(word);
+        return is_whole(word) || terms_name_the_total(word);
     case ROLE_COST:
         return (is_figure(word) || span_is(word, "-")) && !stands_later(splitting, word, column);
     case ROLE_IGNORED:

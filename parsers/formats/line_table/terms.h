@@ -1,4 +1,4 @@
-/* words.h: what the words of a line table mean, in any letter case. */
+/* terms.h: what the words of a line table mean, in any letter case. */
 #pragma once
 
 #include "parsers/base/span.h"
@@ -15,14 +15,14 @@ enum role {
     ROLE_COUNT,
 };
 
-enum role words_column_role(struct span name);
+enum role terms_column_role(struct span name);
 
 /* A quick test that every header passes and most other lines fail. */
-bool words_mention_line_column(struct span line);
+bool terms_mention_line_column(struct span line);
 
 /* Whether two words that only a space separates belong to one cost's name, as in "CPU Time". */
-bool words_name_one_cost(struct span first, struct span second);
+bool terms_name_one_cost(struct span first, struct span second);
 
-bool words_name_a_count(struct span name); /* Its values are whole: "Clockticks". */
-bool words_name_a_ratio(struct span name); /* Its values do not add up: "CPI Rate". */
-bool words_name_the_total(struct span cell);
+bool terms_name_a_count(struct span name); /* Its values are whole: "Clockticks". */
+bool terms_name_a_ratio(struct span name); /* Its values do not add up: "CPI Rate". */
+bool terms_name_the_total(struct span cell);

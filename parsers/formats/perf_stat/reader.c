@@ -1,8 +1,8 @@
 /* The output of `perf stat`: text, -x or -j, amid whatever the program itself printed. */
 #include "parsers/formats/perf_stat/reader.h"
 
-#include "parsers/text/numerals.h"
 #include "parsers/formats/perf_stat/run.h"
+#include "parsers/text/numerals.h"
 
 #define HEADING "Performance counter stats for "
 #define ELAPSED " seconds time elapsed"
@@ -189,7 +189,7 @@ static void read_spread(struct stat_run *run, struct span line, struct decimal e
         return;
     struct span rest = span_trim_left(span_from(line, sign + strlen("+-")));
     struct decimal spread;
-    run->has_elapsed_error = local_fraction_parse(local_number_take(&rest), &spread, NULL);
+    run->has_elapsed_error = numeral_parse_fraction(numeral_take_digits(&rest), &spread, NULL);
     if (run->has_elapsed_error)
         run->elapsed_error = decimal_to_double(spread) *
                              (span_starts(rest, "%") ? decimal_to_double(elapsed) / 100 : 1);
@@ -209,7 +209,7 @@ static bool read_clock(struct stat_reader *reader, const struct clock_line *cloc
 {
     struct span rest = span_trim_left(line);
     struct decimal seconds;
-    if (!local_fraction_parse(local_number_take(&rest), &seconds, &reader->run.mark))
+    if (!numeral_parse_fraction(numeral_take_digits(&rest), &seconds, &reader->run.mark))
         return reading_error(reader->reading, "expected a time in seconds");
     read_spread(&reader->run, rest, seconds);
     reader->block = clock->leads_to;

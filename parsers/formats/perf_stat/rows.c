@@ -1,5 +1,6 @@
 #include "parsers/formats/perf_stat/rows.h"
 
+#include "parsers/text/csv.h"
 #include "parsers/text/numerals.h"
 
 static struct stat_row empty_row(void)
@@ -22,7 +23,7 @@ static bool is_whole(struct span text)
 
 static bool is_number(struct span text)
 {
-    return local_number_take(&text).size && !text.size;
+    return numeral_take_digits(&text).size && !text.size;
 }
 
 static bool is_event_name(struct span text)
@@ -148,7 +149,7 @@ bool stat_row_from_text(struct span line, struct stat_row *row)
     }
     take_text_scope(&rest, row);
     rest = span_trim_left(rest);
-    if (!take_absence(&rest, &row->state) && !(row->value = local_number_take(&rest)).size)
+    if (!take_absence(&rest, &row->state) && !(row->value = numeral_take_digits(&rest)).size)
         return false;
     row->running = stat_running_of_text(rest);
     return rest.size && is_blank(*rest.at) && read_text_names(rest, row);
@@ -162,13 +163,8 @@ struct fields {
 /* perf never quotes, but a spreadsheet may have. */
 static struct span take_field(struct fields *fields)
 {
-    if (fields->separator != ' ' && fields->separator != '\t')
-        fields->rest = span_trim_left(fields->rest);
-    if (!span_take(&fields->rest, "\""))
-        return span_trim(span_take_field(&fields->rest, fields->separator));
-    struct span field = span_take_field(&fields->rest, '"');
-    span_take_field(&fields->rest, fields->separator);
-    return span_trim(field);
+    struct span cell = csv_take_cell(&fields->rest, fields->separator);
+    return span_trim(csv_plain(cell, fields->separator, NULL));
 }
 
 static struct span peek_field(struct fields fields)
@@ -271,7 +267,7 @@ static struct span json_member(struct span line, const char *quoted_key)
         return SPAN("");
     rest = span_trim_left(rest);
     if (!span_take(&rest, "\""))
-        return local_number_take(&rest);
+        return numeral_take_digits(&rest);
     return span_contains(rest, "\"") ? span_take_field(&rest, '"') : SPAN("");
 }
 

@@ -1,7 +1,7 @@
 #include "parsers/formats/perf_stat/run.h"
 
-#include "parsers/text/numerals.h"
 #include "parsers/model/events.h"
+#include "parsers/text/numerals.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -35,7 +35,7 @@ static struct span slot_name(struct stat_run *run, const struct stat_row *row)
 static int compare_time(const struct stat_run *run, const struct stat_row *row,
                         struct decimal *time)
 {
-    if (!local_fraction_parse(row->time, time, NULL))
+    if (!numeral_parse_fraction(row->time, time, NULL))
         *time = run->time;
     return ORDER(decimal_to_double(*time), decimal_to_double(run->time));
 }
@@ -74,7 +74,7 @@ static bool claim_slot(struct stat_run *run, const struct stat_row *row)
 
 /* Old releases print a clock in milliseconds with no unit, and some new ones in nanoseconds. Only
  * the old ones have decimals, outside of JSON, which they lack. */
-static bool is_in_nanoseconds(const struct stat_row *row, const struct local_number *number)
+static bool is_in_nanoseconds(const struct stat_row *row, const struct numeral *number)
 {
     if (row->unit.size)
         return span_is(row->unit, "ns");
@@ -82,28 +82,39 @@ static bool is_in_nanoseconds(const struct stat_row *row, const struct local_num
     return row->is_json || !has_decimals;
 }
 
+/* "12,3456" is a whole count in the Chinese locales that group by four. */
+static bool may_be_myriads(struct span digits)
+{
+    size_t comma = span_find(digits, ",");
+    return comma <= 4 && digits.size == comma + 5 && *digits.at != '0';
+}
+
+/* The row's value if the decimal mark is a point, and if it is a comma. */
 static bool parse_value(struct stat_run *run, struct reading *reading, const struct stat_row *row,
-                        struct local_number *number)
+                        struct decimal *with_point, struct decimal *with_comma)
 {
     enum {
         NS_TO_MSEC = 6,
         LONGEST_QUOTE = 40,
     };
-    if (!local_number_parse(row->value, number))
+    struct span text = row->value;
+    struct numeral number;
+    bool is_number = numeral_take(&text, &number);
+    if (may_be_myriads(number.digits))
+        number = (struct numeral){.digits = number.digits, .doubtful = ','};
+    if (!row->unit.size || span_is(row->unit, "ns")) /* These are whole. */
+        number.doubtful = 0;
+    if (event_is_clock(row->event) && is_in_nanoseconds(row, &number))
+        number.exponent -= NS_TO_MSEC;
+    if (!is_number || !numeral_to_decimal(&number, '.', with_point) ||
+        !numeral_to_decimal(&number, ',', with_comma))
         return reading_error(reading, "'%.*s' is not a number, or overflows a signed 64-bit count",
                              SPAN_ARG(span_head(row->value, LONGEST_QUOTE)));
     if (!run->mark)
-        run->mark = number->mark;
-    if (!row->unit.size || span_is(row->unit, "ns")) /* These are whole. */
-        number->doubtful = 0;
-    if (number->doubtful && !run->doubtful_line) {
+        run->mark = number.mark;
+    if (number.doubtful && !run->doubtful_line) {
         run->doubtful_line = reading->input->line;
         run->doubtful_text = build_text(reading->profile, row->value);
-    }
-    if (event_is_clock(row->event) && is_in_nanoseconds(row, number)) {
-        for (; number->value.scale + NS_TO_MSEC > DECIMAL_MAX_SCALE; number->value.scale--)
-            number->value.units /= 10;
-        number->value.scale += NS_TO_MSEC;
     }
     return true;
 }
@@ -112,7 +123,7 @@ void stat_run_note_running(struct stat_run *run, struct span percent)
 {
     struct decimal value;
     if (!run->sums.count || run->latest == NO_ID ||
-        !local_fraction_parse(percent, &value, run->mark ? NULL : &run->mark))
+        !numeral_parse_fraction(percent, &value, run->mark ? NULL : &run->mark))
         return;
     double *lowest = &run->sums.at[run->latest].running_percent;
     *lowest = MIN(*lowest, decimal_to_double(value));
@@ -142,15 +153,14 @@ bool stat_run_add(struct stat_run *run, struct reading *reading, const struct st
     struct stat_sum *sum = &run->sums.at[id];
     if (row->state != COUNTER_COUNTED || (!is_first && sum->state == COUNTER_COUNTED))
         return true;
-    struct local_number number;
-    if (!parse_value(run, reading, row, &number))
+    struct decimal with_point, with_comma;
+    if (!parse_value(run, reading, row, &with_point, &with_comma))
         return false;
     sum->state = COUNTER_COUNTED;
     run->latest = id;
     stat_run_note_running(run, row->running);
-    return (decimal_add(&sum->with_point, number.doubtful == '.' ? number.as_mark : number.value) &&
-            decimal_add(&sum->with_comma,
-                        number.doubtful == ',' ? number.as_mark : number.value)) ||
+    return (decimal_add(&sum->with_point, with_point) &&
+            decimal_add(&sum->with_comma, with_comma)) ||
            reading_error(reading, OVERFLOW_CAUSE);
 }
 

@@ -1,55 +1,12 @@
 #include "parsers/formats/timings/durations.h"
 
-#include "parsers/text/numerals.h"
-#include "parsers/formats/timings/phrases.h"
-
 #include "parsers/base/utf8.h"
-
-#include <math.h>
+#include "parsers/text/numerals.h"
+#include "parsers/text/words.h"
 
 enum {
-    LONGEST_NUMBER = 64,
-    GROUP_DIGITS = 3,
-    SIXTY = 60,
+    SIXTY = 60
 };
-
-static const struct unit {
-    const char *names;
-    double ms;
-    bool needs_more; /* Alone, "5m" is as likely to be metres. */
-} units[] = {
-    {"ns|nsec|nsecs|nanos|nanosec|nanosecs|nanosecond|nanoseconds|нс", 1e-6, false},
-    {"us|µs|μs|\xb5s|usec|usecs|µsec|μsec|micros|microsec|microsecs|microsecond|microseconds|мкс",
-     1e-3, false},
-    {"ms|msec|msecs|millis|millisec|millisecs|millisecond|milliseconds|мс", 1, false},
-    {"s|sec|secs|second|seconds|с|сек", MS_PER_SECOND, false},
-    {"min|mins|minute|minutes", 60e3, false},
-    {"m", 60e3, true},
-    {"hr|hrs|hour|hours", 3600e3, false},
-    {"h", 3600e3, true},
-    {"day|days", 86400e3, true},
-    {"d", 86400e3, true},
-};
-
-static const struct unit *find_unit(struct span name)
-{
-    char wanted[sizeof "microseconds"];
-    /* "1M" is a million, and "3D" a shape. */
-    if (name.size >= sizeof wanted || span_is(name, "M") || span_is(name, "D"))
-        return NULL;
-    snprintf(wanted, sizeof wanted, "%.*s", SPAN_ARG(name));
-    for (size_t i = 0; i < COUNT_OF(units); i++)
-        for (struct span names = span_of(units[i].names); names.size;)
-            if (span_is_ignoring_case(span_take_field(&names, '|'), wanted))
-                return &units[i];
-    return NULL;
-}
-
-double unit_from_name(struct span name)
-{
-    const struct unit *unit = find_unit(name);
-    return unit && !unit->needs_more ? unit->ms : 0;
-}
 
 /* Latin, Greek and Cyrillic letters, and the micro sign. */
 static struct span take_letters(struct span *text)
@@ -57,152 +14,64 @@ static struct span take_letters(struct span *text)
     const char *start = text->at;
     for (struct span rest = *text; rest.size; *text = rest) {
         uint32_t c = utf8_take(&rest);
-        if (c < 0x80 ? !is_letter((char)c) : c != 0xb5 && (c < 0x370 || c > 0x4ff))
+        if (c < 0x80 ? !is_letter((char)c) : c != 0xb5 && (c < 0xc0 || c == 0xd7 || c > 0x4ff))
             break;
     }
     return span_between(start, text->at);
-}
-
-/* "ms", or the two words of "milli seconds". */
-static const struct unit *take_unit_name(struct span *text)
-{
-    struct span name = take_letters(text), rest = *text;
-    if (!name.size || find_unit(name) || !(span_take(&rest, " ") || span_take(&rest, "-")))
-        return find_unit(name);
-    struct span second = take_letters(&rest);
-    char joined[2 * sizeof "microseconds"];
-    snprintf(joined, sizeof joined, "%.*s%.*s", SPAN_ARG(name), SPAN_ARG(second));
-    *text = rest;
-    return name.size > 1 ? find_unit(span_of(joined)) : NULL;
-}
-
-static size_t count_digits(struct span text)
-{
-    size_t count = 0;
-    while (count < text.size && is_digit(text.at[count]))
-        count++;
-    return count;
 }
 
 static struct span skip_spaces(struct span text)
 {
     text = span_trim_left(text);
     while (span_take(&text, "\xc2\xa0") || span_take(&text, "\xe2\x80\xaf") ||
-           span_take(&text, "\xe2\x80\x89") || span_take(&text, "\xa0"))
+           span_take(&text, "\xe2\x80\x89"))
         continue;
     return text;
 }
 
-static const struct unit *take_unit(struct span *text)
+/* " ms", " (ms)", " second(s)", " milli seconds" */
+static struct time_unit take_unit(struct span *text)
 {
     struct span rest = skip_spaces(*text);
     const char *closer = span_take(&rest, "(") ? ")" : span_take(&rest, "[") ? "]" : "";
-    const struct unit *unit = take_unit_name(&rest);
+    struct span name = take_letters(&rest);
+    struct time_unit unit = unit_find(name);
+    if (unit.ms == 0 && name.size && (span_take(&rest, " ") || span_take(&rest, "-")))
+        unit = unit_find(span_between(name.at, span_end(take_letters(&rest))));
     /* In "max: 5 min: 3", the word starts the next label. */
-    bool is_label = unit && unit->ms > MS_PER_SECOND &&
+    bool is_label = unit.ms > MS_PER_SECOND &&
                     (span_starts(rest, ":") || span_starts(span_trim_left(rest), "="));
-    if (!unit || is_label || span_starts(rest, "_") || !span_take(&rest, closer))
-        return NULL;
+    if (unit.ms == 0 || is_label || span_starts(rest, "_") || !span_take(&rest, closer))
+        return (struct time_unit){0};
     span_take(&rest, "(s)");
     *text = rest;
     return unit;
 }
 
-/* The "e-2" of "1.5e-2", or Fortran's "D-02", which always has its sign. */
-static int take_exponent(struct span *text)
-{
-    struct span rest = span_from(*text, 1);
-    if (!span_starts(*text, "e") && !span_starts(*text, "E") && !span_starts(*text, "D+") &&
-        !span_starts(*text, "D-"))
-        return 0;
-    bool negative = !span_take(&rest, "+") && span_take(&rest, "-");
-    size_t digits = count_digits(rest);
-    uint64_t exponent;
-    if (digits > GROUP_DIGITS || !span_to_unsigned(span_head(rest, digits), &exponent))
-        return 0;
-    *text = span_from(rest, digits);
-    return negative ? -(int)exponent : (int)exponent;
-}
-
-/* Where the decimal mark is, or SPAN_NOT_FOUND. False if the separators make no sense, as in a
- * date or a version. */
-static bool find_mark(struct span number, char mark, struct duration *duration, size_t *at)
-{
-    size_t last = number.size;
-    while (last && number.at[last - 1] != '.' && number.at[last - 1] != ',')
-        last--;
-    *at = last ? last - 1 : SPAN_NOT_FOUND;
-    if (!last)
-        return true;
-    char separator = number.at[*at];
-    struct span before = span_head(number, *at);
-    bool fits_group = number.size - last == GROUP_DIGITS;
-    if (span_find_last(before, separator) != SPAN_NOT_FOUND) {
-        duration->mark = separator == ',' ? '.' : ',';
-        *at = SPAN_NOT_FOUND;
-        return fits_group;
-    }
-    if (!fits_group || !before.size || before.size > GROUP_DIGITS || *before.at == '0') {
-        duration->mark = separator;
-        return true;
-    }
-    duration->doubtful = separator;
-    if (mark && mark != separator)
-        *at = SPAN_NOT_FOUND;
-    return true;
-}
-
-/* The rest of "1_000" or "1_000.5". */
-static void take_underscored(struct span *text)
-{
-    const char *start = text->at;
-    while (span_starts(*text, "_") && count_digits(span_from(*text, 1)) == GROUP_DIGITS)
-        *text = span_from(*text, 1 + GROUP_DIGITS);
-    size_t decimals = count_digits(span_from(*text, 1));
-    if (text->at != start && decimals && span_starts(*text, "."))
-        *text = span_from(*text, 1 + decimals);
-}
-
 /* The point of "5. ms" or "5.e-3", but not that of "1. second pass" or "2. US data". */
-static void take_last_point(struct span *text)
+static void take_last_point(struct span *text, struct numeral *numeral)
 {
     struct span rest = *text;
-    if (!span_take(&rest, "."))
+    if (numeral->mark || numeral->doubtful || !span_take(&rest, "."))
         return;
+    numeral->exponent += numeral_take_exponent(&rest);
     struct span after = rest, name = skip_spaces(rest);
-    take_exponent(&after);
-    const struct unit *unit = after.at == rest.at ? take_unit(&after) : NULL;
-    struct span next = span_trim_left(after);
-    if (unit ? !take_letters(&next).size || (unit->ms < MS_PER_SECOND && *name.at >= 'a')
-             : after.at != rest.at)
+    double ms = take_unit(&after).ms;
+    after = span_trim_left(after);
+    if (rest.at > text->at + 1 ||
+        (ms > 0 && (!take_letters(&after).size || (ms < MS_PER_SECOND && *name.at >= 'a'))))
         *text = rest;
 }
 
 static bool take_number(struct span *text, char mark, struct duration *duration)
 {
-    struct span rest = *text;
-    span_take(&rest, ".");
-    if (!local_number_take(&rest).size)
+    struct numeral numeral;
+    if (!numeral_take(text, &numeral))
         return false;
-    take_underscored(&rest);
-    struct span number = span_between(text->at, rest.at);
-    size_t mark_at, size = 0;
-    if (number.size > LONGEST_NUMBER || !find_mark(number, mark, duration, &mark_at))
-        return false;
-    char plain[LONGEST_NUMBER + sizeof "e-2147483648"];
-    if (mark_at == SPAN_NOT_FOUND)
-        take_last_point(&rest);
-    int exponent = take_exponent(&rest);
-    for (size_t i = 0; i < number.size; i++) {
-        if (is_digit(number.at[i])) {
-            plain[size++] = number.at[i];
-            exponent -= i > mark_at;
-        }
-    }
-    snprintf(plain + size, sizeof plain - size, "e%d", exponent);
-    duration->amount = strtod(plain, NULL);
-    duration->step = pow(10, exponent);
-    *text = rest;
+    take_last_point(text, &numeral);
+    *duration = (struct duration){.mark = numeral.mark, .doubtful = numeral.doubtful};
+    duration->amount =
+        numeral_to_double(&numeral, (char)(mark ? mark : numeral.doubtful), &duration->step);
     return true;
 }
 
@@ -215,89 +84,91 @@ void duration_give_unit(struct duration *duration, double unit_ms)
 
 /* The "2.5s" of "1m2.5s", or the end of "1 minute, 2 seconds". It follows a whole number, and is no
  * more than one of its units. "1 s, 1000 ms" is one time said twice. */
-static const struct unit *take_smaller_part(struct span *text, const struct unit *above,
-                                            struct duration *duration)
+static bool take_smaller_part(struct span *text, struct time_unit *above, struct duration *duration)
 {
     struct span rest = *text;
+    if (above->ms > MS_PER_SECOND)
+        span_take(&rest, ". ");
     bool is_listed = span_take(&rest, ", ") || span_take(&rest, ":");
+    struct span after = rest;
+    if (words_is_listed(span_take_word(&after), "and|e|y|und|a|и")) {
+        is_listed = true;
+        rest = after;
+    }
     rest = span_trim_left(rest);
-    is_listed = span_take(&rest, "and ") || is_listed;
     bool is_apart = rest.at != text->at;
-    struct duration part = {0};
+    struct duration part;
     if (duration->step != above->ms || !take_number(&rest, 0, &part))
-        return NULL;
-    const struct unit *unit = take_unit(&rest);
-    if (!unit || unit->ms >= above->ms)
-        return NULL;
+        return false;
+    struct time_unit unit = take_unit(&rest);
+    duration_give_unit(&part, unit.ms);
     /* "5m 3s" is a time, but "size 10m 5 ms" and "conv 3d: 5 s" have the letter in their labels. */
-    if (is_apart && !above->names[1] && (is_listed || above->ms > SIXTY * unit->ms))
-        return NULL;
-    duration_give_unit(&part, unit->ms);
-    if (is_listed ? part.amount >= above->ms : part.amount > above->ms)
-        return NULL;
+    bool is_letter_alone = above->is_doubtful && !is_letter(text->at[-2]);
+    if (unit.ms == 0 || unit.ms >= above->ms ||
+        (is_apart && is_letter_alone && (is_listed || above->ms > SIXTY * unit.ms)) ||
+        (is_listed ? part.amount >= above->ms : part.amount > above->ms))
+        return false;
     duration->amount += part.amount;
     duration->step = part.step;
     *text = rest;
-    return unit;
+    *above = unit;
+    return true;
 }
 
 /* The rest of "1.5 +/- 0.2 ms", "(1.5 ± 0.2) ms" or "1.50(20) ms", which alone has the unit. */
-static const struct unit *take_spread_and_unit(struct span *text)
+static struct time_unit take_spread_and_unit(struct span *text)
 {
     struct span rest = skip_spaces(*text);
     bool is_bracketed = span_take(&rest, "(");
-    bool has_sign = span_take(&rest, "±") || span_take(&rest, "\xb1") || span_take(&rest, "+/-") ||
-                    span_take(&rest, "+-");
+    bool has_sign = span_take(&rest, "±") || span_take(&rest, "+/-") || span_take(&rest, "+-");
     rest = skip_spaces(rest);
-    struct duration spread = {0};
+    struct duration spread;
     if (!(has_sign || span_starts(*text, "(")) || !take_number(&rest, 0, &spread) ||
         (!span_take(&rest, ")") && is_bracketed))
-        return NULL;
-    const struct unit *unit = take_unit(&rest);
-    if (unit)
-        *text = rest;
-    return unit;
+        return (struct time_unit){0};
+    *text = rest;
+    return take_unit(text);
 }
 
 bool duration_take(struct span *text, char mark, struct duration *duration)
 {
     const char *start = text->at;
-    struct duration bare = {0};
-    if (!take_number(text, mark, &bare))
+    if (!take_number(text, mark, duration))
         return false;
-    *duration = bare;
     struct span rest = *text;
-    const struct unit *unit = take_unit(&rest);
-    if (!unit)
+    struct time_unit unit = take_unit(&rest);
+    if (unit.ms == 0)
         unit = take_spread_and_unit(&rest);
-    const struct unit *last = unit;
-    if (unit)
-        duration_give_unit(duration, unit->ms);
-    for (const struct unit *next = unit; next; next = take_smaller_part(&rest, last, duration))
-        last = next;
-    if (!unit || (last == unit && unit->needs_more) || count_digits(rest))
-        *duration = bare;
-    else
+    struct duration whole = *duration;
+    duration_give_unit(&whole, unit.ms);
+    bool is_time = unit.ms > 0 && !unit.is_doubtful;
+    while (unit.ms > 0 && take_smaller_part(&rest, &unit, &whole))
+        is_time = true;
+    if (is_time && !(rest.size && is_digit(*rest.at))) {
+        *duration = whole;
         *text = rest;
+    }
     duration->text = span_between(start, text->at);
     return true;
 }
 
 bool duration_take_clock(struct span *text, struct duration *duration)
 {
+    if (!text->size || !is_digit(*text->at))
+        return false;
     struct span rest = *text;
     double minutes = 0;
     int fields = 0;
     for (uint64_t field; fields < 2; fields++) {
-        size_t digits = count_digits(rest);
-        if (!span_starts(span_from(rest, digits), ":") ||
-            !span_to_unsigned(span_head(rest, digits), &field))
+        struct span after = rest, digits = words_take(&after);
+        if (digits.at != rest.at || !span_to_unsigned(digits, &field) || !span_take(&after, ":"))
             break;
         minutes = minutes * SIXTY + (double)field;
-        rest = span_from(rest, digits + 1);
+        rest = after;
     }
-    struct duration seconds = {0};
-    if (!fields || count_digits(rest) != 2 || !take_number(&rest, 0, &seconds))
+    struct duration seconds;
+    if (!fields || words_take(&(struct span){rest.at, rest.size}).size != 2 ||
+        !take_number(&rest, 0, &seconds))
         return false;
     *duration = (struct duration){.text = span_between(text->at, rest.at),
                                   .amount = minutes * SIXTY + seconds.amount,
@@ -305,31 +176,4 @@ bool duration_take_clock(struct span *text, struct duration *duration)
     duration_give_unit(duration, MS_PER_SECOND);
     *text = rest;
     return true;
-}
-
-double unit_take_from_label(struct span *label)
-{
-    struct span rest = *label;
-    bool bracketed = span_take_suffix(&rest, ")") || span_take_suffix(&rest, "]");
-    size_t start = rest.size;
-    while (start && (is_letter(rest.at[start - 1]) || (unsigned char)rest.at[start - 1] >= 0x80))
-        start--;
-    struct span name = span_from(rest, start), before = span_head(rest, start);
-    double ms = unit_from_name(name);
-    bool is_divided = span_ends(before, "/") && !words_name_nothing(before);
-    bool is_set_off = bracketed || span_ends(before, "_") || span_ends(before, "/");
-    /* "min" is a minimum, "s" a variable, "item(s)" a plural, and "ops/s" a rate. */
-    bool is_plural = name.size == 1 && start > 1 && span_ends(before, "(") &&
-                     is_letter(before.at[start - 2]) && !words_include(before, TIME_WORDS);
-    if (ms == 0 || (ms > MS_PER_SECOND && !bracketed) || is_divided || is_plural ||
-        (start && is_digit(before.at[start - 1])) || (start && name.size == 1 && !is_set_off))
-        return 0;
-    span_take_suffix(&before, "/");
-    before = words_trim(before);
-    if (span_ends(before, "_per") || words_take_last(&before, "per"))
-        return 0;
-    if (!span_take_suffix(&before, "(in"))
-        words_take_last(&before, "in");
-    *label = words_trim(before);
-    return ms;
 }

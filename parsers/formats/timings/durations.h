@@ -1,9 +1,7 @@
 /* durations.h: lengths of time as programs print them, in any locale. */
 #pragma once
 
-#include "parsers/base/span.h"
-
-#define MS_PER_SECOND 1e3
+#include "parsers/text/units.h"
 
 struct duration {
     struct span text;
@@ -23,9 +21,3 @@ bool duration_take_clock(struct span *text, struct duration *duration);
 
 /* Gives a bare number a unit of that many ms. */
 void duration_give_unit(struct duration *duration, double unit_ms);
-
-/* The length in ms of the unit that the whole text names, or 0. */
-double unit_from_name(struct span name);
-/* Removes the unit from the end of "time (ms)", "time_ms" or "Time in seconds", and returns its
- * length in ms; or 0. */
-double unit_take_from_label(struct span *label);

@@ -104,7 +104,7 @@ static bool read_benchmark(struct timings_reader *reader, const json_t *benchmar
             timings_warn(reader, "left out '%s', which failed or was skipped", label);
         return true;
     }
-    double unit_ms = unit_from_name(span_of(text_at(benchmark, "time_unit")));
+    double unit_ms = unit_length(span_of(text_at(benchmark, "time_unit")));
     if (span_is(span_of(text_at(benchmark, "run_type")), "aggregate"))
         return unit_ms == 0 || read_aggregate(reader, benchmark, label, unit_ms);
     if (!text_at(benchmark, "run_type") && timings_is_aggregate(span_of(label)))

@@ -67,7 +67,7 @@ static void name_after_input(struct timings_reader *reader)
     ARRAY_EACH (entry, reader->entries)
         if (strcmp(entry->timing.label, reader->entries.at->timing.label) != 0)
             return;
-    if (reader->entries.count && words_name_nothing(span_of(reader->entries.at->timing.label)))
+    if (reader->entries.count && phrase_names_nothing(span_of(reader->entries.at->timing.label)))
         ARRAY_EACH (entry, reader->entries)
             entry->timing.label = reader->options.name;
 }
@@ -79,7 +79,7 @@ static struct span without_clock(struct span label)
     if (open != SPAN_NOT_FOUND && words_are_all(span_from(label, open), CLOCK_WORDS))
         label = span_head(label, open);
     do
-        label = words_trim(label);
+        label = phrase_trim(label);
     while (words_take_last(&label, CLOCK_WORDS));
     return label;
 }

@@ -135,8 +135,8 @@ static bool has_minus(struct span before)
 /* Time (ms): 12.5        sec: 1, usec: 2345 */
 static void take_unit_from_label(struct found *found, struct span *rest)
 {
-    struct span label = words_trim(found->before);
-    double unit_ms = unit_take_from_label(&label);
+    struct span label = phrase_trim(found->before);
+    double unit_ms = phrase_take_unit(&label);
     if (unit_ms == 0 || span_contains(found->duration.text, ":"))
         return;
     struct span parts = span_between(found->duration.text.at, span_end(*rest));
@@ -207,10 +207,10 @@ static bool take_run_number(struct span *text)
 /* Adds the words of the text to the label, one space apart. */
 static void add_to_label(struct buffer *label, struct span text)
 {
-    text = words_trim(text);
+    text = phrase_trim(text);
     if (words_take_last(&text, LINK_WORDS))
         words_take_last(&text, VERB_WORDS);
-    for (text = words_trim(text); text.size; text = span_trim_left(text)) {
+    for (text = phrase_trim(text); text.size; text = span_trim_left(text)) {
         if (take_run_number(&text))
             continue;
         if (label->size)
@@ -222,12 +222,12 @@ static void add_to_label(struct buffer *label, struct span text)
 /* The start of a line's first label that its later times share: "n=100" of "n=100 naive". */
 static struct span shared_start(struct span first, struct span later)
 {
-    first = words_trim(first);
+    first = phrase_trim(first);
     size_t size = first.size;
     while (size && !strchr(":,]", first.at[size - 1]) &&
            !(is_digit(first.at[size - 1]) && size < first.size && is_blank(first.at[size])))
         size--;
-    bool depends = span_starts(span_trim_left(later), "(") || words_name_nothing(later) ||
+    bool depends = span_starts(span_trim_left(later), "(") || phrase_names_nothing(later) ||
                    words_include(later, STATISTIC_WORDS);
     return size || !depends ? span_head(first, size) : first;
 }
@@ -237,12 +237,12 @@ static struct span detail_of(struct span after)
 {
     if (span_starts(after, "/"))
         span_take_word(&after);
-    after = words_trim(after);
+    after = phrase_trim(after);
     if (span_starts(after, "(") && span_take_suffix(&after, ")"))
         after = span_from(after, 1);
     struct span rest = after, first = span_take_word(&rest);
     bool is_parameter = words_include(span_take_field(&first, '='), "for|with|using|on|n|size");
-    return (is_parameter || !has_digit(after)) && !words_name_nothing(after) ? after : SPAN("");
+    return (is_parameter || !has_digit(after)) && !phrase_names_nothing(after) ? after : SPAN("");
 }
 
 static bool add_time(struct log *log, const struct found *first, const struct found *found)
@@ -252,10 +252,10 @@ static bool add_time(struct log *log, const struct found *first, const struct fo
     struct span detail = detail_of(found->after);
     enum timing_clock clock = has_digit(found->after)
                                   ? TIMING_CLOCK_UNKNOWN
-                                  : words_clock(found->after, log->mentions_gpu);
+                                  : phrase_clock(found->after, log->mentions_gpu);
     /* A later time without words of its own is a spread, or the same time in another unit. */
     bool has_words = !words_are_all(found->before, "or|to|and|std|dev|stddev|sd|σ|±");
-    if (found != first && !has_words && !(clock && words_name_nothing(found->after)))
+    if (found != first && !has_words && !(clock && phrase_names_nothing(found->after)))
         return true;
     if (found->parts == PARTS_AT_ODDS) {
         timings_warn(reader, "left out '%.*s', whose parts do not make one time; print one number",
@@ -275,8 +275,8 @@ static bool add_time(struct log *log, const struct found *first, const struct fo
         add_to_label(&log->label, shared_start(first->before, found->before));
     add_to_label(&log->label, found->before);
     if (!clock)
-        clock = words_clock(found->before, log->mentions_gpu);
-    if (!words_trim(buffer_span(&log->label)).size) {
+        clock = phrase_clock(found->before, log->mentions_gpu);
+    if (!phrase_trim(buffer_span(&log->label)).size) {
         add_to_label(&log->label, span_take(&detail, "to ") || span_take(&detail, "for ")
                                       ? detail
                                       : span_head(detail, found->is_introduced ? 0 : detail.size));
@@ -285,7 +285,7 @@ static bool add_time(struct log *log, const struct found *first, const struct fo
     if (!timings_settle(reader, &duration))
         return false;
     struct timing_entry *entry =
-        timings_add(reader, words_trim(buffer_span(&log->label)), clock, duration);
+        timings_add(reader, phrase_trim(buffer_span(&log->label)), clock, duration);
     entry->detail = arena_copy(&reader->arena, detail);
     entry->heading = log->heading;
     return true;
@@ -316,7 +316,7 @@ static bool could_be_time(const struct log *log, const struct found *bare)
 {
     if (log->has_named_bare)
         return is_called_time(bare);
-    bool is_result = words_trim(bare->before).size && words_are_all(bare->before, RESULT_WORDS);
+    bool is_result = phrase_trim(bare->before).size && words_are_all(bare->before, RESULT_WORDS);
     return !is_result && (!log->has_units || ends_in_separator(bare->before));
 }
 
@@ -339,7 +339,7 @@ static bool is_measurement(const struct found *found, struct span line)
 {
     if (words_include(found->before, "timeout|eta|sleeping|waiting|retrying"))
         return false;
-    return found->is_introduced || !words_trim(found->before).size ||
+    return found->is_introduced || !phrase_trim(found->before).size ||
            !starts_with_word(found->after) || words_include(line, TIME_WORDS "|cpu");
 }
 
@@ -347,7 +347,7 @@ static bool is_measurement(const struct found *found, struct span line)
  * are results, which can differ between repeats. */
 static void note_heading(struct log *log, struct span line)
 {
-    line = words_trim(line);
+    line = phrase_trim(line);
     size_t digit = 0;
     while (digit < line.size && !is_digit(line.at[digit]))
         digit++;
@@ -390,7 +390,8 @@ static bool read_line(struct log *log, struct span line)
     if (!check_not_split(log, times))
         return false;
     if (times[0].is_introduced && is_measurement(times, line) && !starts_with_word(rest) &&
-        !span_contains(rest, "\"") && !span_ends(rest, ";"))
+        !span_contains(rest, "\"") && !span_ends(rest, ";") &&
+        !span_to_unsigned(span_trim(rest), &(uint64_t){0}))
         log->reader->is_sure = true;
     for (size_t i = 0; i < count; i++)
         if (is_measurement(&times[i], line) && !add_time(log, times, &times[i]))

@@ -24,7 +24,7 @@ static bool take_part(struct span *text, struct span label, double above_ms, str
     if (span_take(&rest, ",") || span_take(&rest, ";"))
         rest = span_trim_left(rest);
     struct span name = take_while(&rest, is_word_character);
-    double unit_ms = unit_take_from_label(&name);
+    double unit_ms = phrase_take_unit(&name);
     rest = span_trim_left(rest);
     if (unit_ms == 0 || unit_ms >= above_ms ||
         !span_equal(span_from(label, label.size - name.size), name) ||

@@ -17,7 +17,7 @@ static void note_counter(struct run *run, const struct counter *counter)
                    : span_is(name, "sys")           ? &run->system
                    : span_is(name, "task-clock")    ? &run->task_clock
                                                     : NULL;
-    double unit_ms = unit_from_name(span_of(counter->unit));
+    double unit_ms = unit_length(span_of(counter->unit));
     if (time && unit_ms > 0 && counter->state == COUNTER_COUNTED)
         *time = decimal_to_double(counter->value) * unit_ms;
 }

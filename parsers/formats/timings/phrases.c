@@ -1,73 +1,20 @@
 #include "parsers/formats/timings/phrases.h"
 
-#include <strings.h>
-
-static bool is_word_letter(char c)
-{
-    return is_letter(c) || (unsigned char)c >= 0x80;
-}
-
-static struct span take_word(struct span *text)
-{
-    while (text->size && !is_word_letter(*text->at) && !is_digit(*text->at))
-        *text = span_from(*text, 1);
-    bool (*belongs)(char) = text->size && is_digit(*text->at) ? is_digit : is_word_letter;
-    const char *start = text->at;
-    while (text->size && belongs(*text->at))
-        *text = span_from(*text, 1);
-    return span_between(start, text->at);
-}
-
-static bool take_phrase(struct span *text, struct span phrase)
-{
-    struct span rest = *text;
-    while (phrase.size) {
-        struct span wanted = span_take_word(&phrase), word = take_word(&rest);
-        if (word.size != wanted.size || strncasecmp(word.at, wanted.at, word.size) != 0)
-            return false;
-    }
-    *text = rest;
-    return true;
-}
-
-static bool take_entry(struct span *text, const char *vocabulary)
-{
-    for (struct span entries = span_of(vocabulary); entries.size;)
-        if (take_phrase(text, span_take_field(&entries, '|')))
-            return true;
-    return false;
-}
-
-bool words_include(struct span text, const char *vocabulary)
-{
-    while (!take_entry(&text, vocabulary))
-        if (!take_word(&text).size)
-            return false;
-    return true;
-}
-
-bool words_are_all(struct span text, const char *vocabulary)
-{
-    while (take_entry(&text, vocabulary))
-        continue;
-    return !take_word(&text).size;
-}
-
-bool words_name_nothing(struct span text)
+bool phrase_names_nothing(struct span text)
 {
     return words_are_all(
-        text,
-        TIME_WORDS "|total|real|clock|cpu|user|execution|exec|running|run|"
-                   "spent|used|measured|the|it|done|finished|execute|complete|finish|to|completed");
+        text, ENGLISH_TIME_WORDS
+        "|total|real|clock|cpu|user|execution|exec|running|run|"
+        "spent|used|measured|the|it|done|finished|execute|complete|finish|to|completed");
 }
 
-enum timing_clock words_clock(struct span text, bool beside_gpu)
+enum timing_clock phrase_clock(struct span text, bool beside_gpu)
 {
-    bool is_bare = text.size && words_name_nothing(text);
-    if (words_include(text, "wall|walltime|wallclock|real time|monotonic|gettimeofday") ||
-        (is_bare && words_include(text, "real")))
+    bool is_bare = text.size && phrase_names_nothing(text);
+    if (words_include(text, "wall|walltime|wallclock|monotonic|gettimeofday") ||
+        words_hold(text, "real time|real-time") || (is_bare && words_include(text, "real")))
         return TIMING_CLOCK_WALL;
-    if (span_contains(text, "clock()") || words_include(text, "cputime|user time|process time") ||
+    if (words_hold(text, "clock()|cputime|user time|process time") ||
         (is_bare && words_include(text, "user")))
         return TIMING_CLOCK_CPU;
     if (words_include(text, "cpu"))
@@ -80,7 +27,7 @@ static bool is_among(char c, const char *characters)
     return is_blank(c) || (c && strchr(characters, c));
 }
 
-struct span words_trim(struct span text)
+struct span phrase_trim(struct span text)
 {
     while (text.size && is_among(*text.at, ":=,;|*#>-)]\""))
         text = span_from(text, 1);
@@ -93,14 +40,33 @@ struct span words_trim(struct span text)
     return text;
 }
 
-bool words_take_last(struct span *text, const char *vocabulary)
+double phrase_take_unit(struct span *label)
 {
-    size_t start = text->size;
-    while (start && is_letter(text->at[start - 1]))
+    struct span rest = *label;
+    bool bracketed = span_take_suffix(&rest, ")") || span_take_suffix(&rest, "]");
+    size_t start = rest.size;
+    while (start && (is_letter(rest.at[start - 1]) || (unsigned char)rest.at[start - 1] >= 0x80))
         start--;
-    if (start == text->size || (start && !is_blank(text->at[start - 1])) ||
-        !words_are_all(span_from(*text, start), vocabulary))
-        return false;
-    *text = span_trim_right(span_head(*text, start));
-    return true;
+    struct span name = span_from(rest, start), before = span_head(rest, start);
+    struct time_unit unit = unit_find(name);
+    double ms = unit.is_doubtful ? 0 : unit.ms;
+    bool is_divided = span_ends(before, "/") && !phrase_names_nothing(before);
+    bool is_set_off = bracketed || span_ends(before, "_") || span_ends(before, "/");
+    /* "min" is a minimum, "s" a variable, "item(s)" a plural, and "ops/s" a rate. */
+    bool is_plural = name.size == 1 && start > 1 && span_ends(before, "(") &&
+                     is_letter(before.at[start - 2]) && !words_include(before, TIME_WORDS);
+    if (ms == 0 || (ms > MS_PER_SECOND && !bracketed) || is_divided || is_plural ||
+        (start && is_digit(before.at[start - 1])) || (start && name.size == 1 && !is_set_off))
+        return 0;
+    span_take_suffix(&before, "/");
+    before = phrase_trim(before);
+    if (span_ends(before, "_per") || words_take_last(&before, "per|por|pro|je|za") ||
+        words_is_listed(name, "секунду|segundo|sekunde|sekundu"))
+        return 0;
+    if (unit.is_translated)
+        return ms;
+    if (!span_take_suffix(&before, "(in"))
+        words_take_last(&before, "in");
+    *label = phrase_trim(before);
+    return ms;
 }

@@ -1,27 +1,36 @@
-/* words.h: what the words of a label or a heading say about a time.
- * Words are runs of letters or of digits, and their case does not matter. */
+/* phrases.h: what the words of a label or a heading say about a time. */
 #pragma once
 
 #include "parsers/model/study.h"
+#include "parsers/text/units.h"
+#include "parsers/text/words.h"
 
-/* A vocabulary is text such as "run|wall clock": words and phrases between bars. */
-#define TIME_WORDS                                                                                 \
+#define ENGLISH_TIME_WORDS                                                                         \
     "time|times|timing|elapsed|duration|runtime|latency|took|taken|wall|walltime|wallclock|"       \
     "cputime"
-#define RUN_WORDS "run|iteration|iter|trial|rep|repeat|repetition|round|attempt|sample"
-
-/* Whether any entry of the vocabulary is in the text. */
-bool words_include(struct span text, const char *vocabulary);
-/* Whether the text is made of such entries alone. True of text without a word. */
-bool words_are_all(struct span text, const char *vocabulary);
+#define TIME_WORDS                                                                                 \
+    ENGLISH_TIME_WORDS "|tempo|duração|duracao|tiempo|duración|duracion|zeit|dauer|laufzeit|"   \
+                       "rechenzeit|gesamtzeit|čas|doba|trvání|время|длительность"
+/* With a number, each of these counts the repeats. */
+#define RUN_WORDS                                                                                                \
+    "run|iteration|iter|trial|rep|repeat|repetition|round|attempt|sample|execução|execucao|"                   \
+    "rodada|iteração|repetição|tentativa|corrida|ejecución|ejecucion|iteración|iteracion|"                 \
+    "repetición|intento|lauf|durchlauf|versuch|messung|běh|pokus|iterace|měření|запуск|прогон|" \
+    "итерация|попытка|замер"
+/* With a number, each of these says what was run. */
+#define PARAMETER_WORDS                                                                            \
+    "n|size|threads|worker|workers|processes|procs|ranks|cores|tamanho|processos|tamaño|hilos|"   \
+    "procesos|größe|groesse|prozesse|velikost|vlákna|vláken|размер|потоки|потока|потоков"
 
 /* Whether the text says only that a time follows, as "Total elapsed time" does. */
-bool words_name_nothing(struct span text);
+bool phrase_names_nothing(struct span text);
 
 /* "CPU time" beside a GPU's time says where the code ran, not which clock was read. */
-enum timing_clock words_clock(struct span text, bool beside_gpu);
+enum timing_clock phrase_clock(struct span text, bool beside_gpu);
 
 /* Without blanks and punctuation at either end. */
-struct span words_trim(struct span text);
-/* Removes the last word, if the vocabulary has it and a blank or nothing precedes it. */
-bool words_take_last(struct span *text, const char *vocabulary);
+struct span phrase_trim(struct span text);
+
+/* Removes the unit from the end of "time (ms)", "time_ms" or "Time in seconds", and returns its
+ * length in ms; or 0. A phrase in another language stays whole, as its grammar is not known. */
+double phrase_take_unit(struct span *label);

@@ -1,7 +1,6 @@
 #include "parsers/formats/timings/reader.h"
 
 #include "parsers/base/buffer.h"
-#include "parsers/base/limits.h"
 #include "parsers/base/path.h"
 #include "parsers/formats/gprof/reader.h"
 #include "parsers/formats/perf_script/survey.h"
@@ -9,6 +8,7 @@
 #include "parsers/formats/timings/entries.h"
 #include "parsers/formats/valgrind/cachegrind.h"
 #include "parsers/formats/valgrind/callgrind.h"
+#include "parsers/input/decoder.h"
 
 #define LONGEST_MS 1e12 /* Some thirty years: a date, or a timer that wrapped round. */
 
@@ -132,35 +132,21 @@ static bool read_text(struct timings_reader *reader, struct study *study)
            commit(reader, study);
 }
 
-/* Drops the sequences that colour a terminal, such as ESC [ 1 ; 32 m. A lone CR ends a line, as it
- * does after a progress report. */
-static void add_plain(struct buffer *text, struct span raw)
+/* As UTF-8, and without the sequences that colour a terminal, such as ESC [ 1 ; 32 m. A lone CR
+ * ends a line, as it does after a progress report. */
+static struct span make_plain(struct buffer *text, struct span raw)
 {
+    decoder_add_text(text, raw);
+    raw = buffer_span(text);
+    text->size = 0;
     for (size_t at = 0; at < raw.size; at++) {
-        if (span_starts(span_from(raw, at), "\x1b["))
+        if (!span_starts(span_from(raw, at), "\x1b["))
+            text->at[text->size++] = raw.at[at];
+        else
             while (at + 1 < raw.size && !is_letter(raw.at[at]) && raw.at[at + 1] != '\n')
                 at++;
-        else if (raw.at[at] != '\r')
-            buffer_add_char(text, raw.at[at]);
-        else if (!span_starts(span_from(raw, at), "\r\n"))
-            buffer_add_char(text, '\n');
     }
-}
-
-static bool read_whole(struct input *input, struct buffer *text)
-{
-    for (struct span line; input_line(input, &line);) {
-        add_plain(text, line);
-        buffer_add_char(text, '\n');
-        if (text->size > LIMIT_SOURCE_BYTES)
-            return diag_error(input->diag, input->name, input->line,
-                              "larger than the limit of %d MiB; pick out the timings with grep",
-                              LIMIT_SOURCE_BYTES >> 20);
-    }
-    if (input->cut)
-        diag_warning(input->diag, input->name, input->line,
-                     "the file was cut short: its compressed data ends early");
-    return !input->failed;
+    return buffer_span(text);
 }
 
 bool timings_read_with(struct input *input, struct timings_options options, struct study *study)
@@ -168,13 +154,17 @@ bool timings_read_with(struct input *input, struct timings_options options, stru
     struct timings_reader reader = {.file = input->name,
                                     .diag = input->diag,
                                     .options = options,
-                                    .unit_ms = unit_from_name(span_of(options.unit))};
+                                    .unit_ms = unit_length(span_of(options.unit))};
     if (options.unit && reader.unit_ms == 0)
         return diag_error(input->diag, NULL, 0, "'%s' is no unit of time; use ns, us, ms or s",
                           options.unit);
-    struct buffer text = {0};
-    bool ok = read_whole(input, &text);
-    reader.text = buffer_span(&text);
+    struct buffer raw = {0}, text = {0};
+    bool ok = input_whole(input, &raw);
+    if (input->cut)
+        diag_warning(input->diag, input->name, input->line,
+                     "the file was cut short: its compressed data ends early");
+    reader.text = make_plain(&text, buffer_span(&raw));
+    buffer_free(&raw);
     ok = ok && read_text(&reader, study);
     reader_free(&reader);
     buffer_free(&text);
@@ -198,9 +188,8 @@ bool timings_recognise(struct input *input)
         return false;
     struct diag unheard = {0};
     struct buffer text = {0};
-    add_plain(&text, start);
     struct timings_reader reader = {
-        .text = buffer_span(&text), .diag = &unheard, .options.name = ""};
+        .text = make_plain(&text, start), .diag = &unheard, .options.name = ""};
     read_entries(&reader);
     /* perf stat may yet follow a program's output that does not end in view. */
     bool is_sure = reader.is_sure && !(reader.is_log && start.size >= PEEK_BYTES / 2);

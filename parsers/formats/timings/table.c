@@ -1,7 +1,7 @@
 /* Tables of times: CSV with any usual separator, whose headings say what each column holds. */
-#include "parsers/base/buffer.h"
 #include "parsers/formats/timings/entries.h"
 #include "parsers/formats/timings/phrases.h"
+#include "parsers/text/csv.h"
 
 enum {
     MOST_COLUMNS = 256,
@@ -60,6 +60,7 @@ struct table {
     char separator;
     struct span rest;
     uint64_t lines_read;
+    struct csv_row written; /* Scratch. */
     struct row heading;
     struct column columns[MOST_COLUMNS];
     size_t count;
@@ -69,39 +70,18 @@ struct table {
     bool from_google_benchmark;
 };
 
-static struct span take_quoted(struct arena *arena, struct span *text, uint64_t *lines)
-{
-    struct buffer cell = {0};
-    while (text->size && (!span_take(text, "\"") || span_starts(*text, "\""))) {
-        *lines += *text->at == '\n';
-        buffer_add_char(&cell, *text->at);
-        *text = span_from(*text, 1);
-    }
-    struct span copy = {arena_copy(arena, buffer_span(&cell)), cell.size};
-    buffer_free(&cell);
-    return span_trim(copy);
-}
-
 static void take_row(struct table *table, struct span *text, struct row *row)
 {
-    row->count = 0;
-    row->lines = 1;
-    size_t position = 0;
-    do {
-        while (span_take(text, " "))
-            continue;
-        bool quoted = span_take(text, "\"");
-        struct span cell = quoted ? take_quoted(&table->reader->arena, text, &row->lines) : *text;
-        size_t size = 0;
-        while (size < text->size && text->at[size] != table->separator && text->at[size] != '\n')
-            size++;
-        cell = quoted ? cell : span_trim(span_head(cell, size));
-        *text = span_from(*text, size);
-        row->cells[MIN(position, MOST_COLUMNS - 1)] = cell;
-        position++;
-        row->count = cell.size ? MIN(position, MOST_COLUMNS) : row->count;
-    } while (span_take(text, (char[]){table->separator, '\0'}));
-    span_take(text, "\n");
+    const char *start = text->at;
+    csv_take_row(text, table->separator, &table->written);
+    row->count = row->lines = 0;
+    for (uint32_t i = 0; i < MIN(table->written.count, MOST_COLUMNS); i++) {
+        row->cells[i] =
+            span_trim(csv_plain(table->written.at[i], table->separator, &table->reader->arena));
+        row->count = row->cells[i].size ? i + 1 : row->count;
+    }
+    for (; start < text->at; start++)
+        row->lines += *start == '\n';
 }
 
 static struct span cell_at(const struct row *row, size_t column)
@@ -131,7 +111,7 @@ static bool is_number(struct span cell)
 static struct column classify(struct span heading)
 {
     struct column column = {.name = heading};
-    column.unit_ms = unit_take_from_label(&column.name);
+    column.unit_ms = phrase_take_unit(&column.name);
     if (words_are_all(heading, "") && column.unit_ms == 0)
         return (struct column){.role = ROLE_IGNORED};
     for (size_t i = 0; i < COUNT_OF(headings) && !column.role; i++)
@@ -182,9 +162,9 @@ static void assign_roles(struct table *table, const struct row *sample)
         else if (column->role == ROLE_OTHER && cell.size && !is_number(cell) &&
                  i < MIN(table->first[ROLE_LABEL], first_figure(table)) && !has(table, ROLE_LABEL))
             column->role = ROLE_LABEL;
-        if (column->role == ROLE_TIME && times_on[words_clock(column->name, false)]++)
+        if (column->role == ROLE_TIME && times_on[phrase_clock(column->name, false)]++)
             table->labels_by_column = true;
-        if (column->role == ROLE_TIME && !words_name_nothing(column->name) &&
+        if (column->role == ROLE_TIME && !phrase_names_nothing(column->name) &&
             i > table->first[ROLE_TIME])
             table->labels_by_column = true;
         index_roles(table);
@@ -288,7 +268,7 @@ static bool try_heading(struct table *table, struct span text)
         return (table->names_times || table->count > 1) && all_rows_fit(table, table->rest);
     return is_number(cell_at(&sample, first_figure(table))) ||
            (sample.count > 1 && has(table, ROLE_LABEL) &&
-            words_name_nothing(table->columns[first_figure(table)].name));
+            phrase_names_nothing(table->columns[first_figure(table)].name));
 }
 
 /* sort,12.5    or    sort,12.5,ms */
@@ -298,7 +278,7 @@ static bool try_without_heading(struct table *table)
     struct span text = table->rest = table->reader->text;
     struct row row;
     if (table->separator == '\t' || !take_full_row(table, &text, &row) || is_number(row.cells[0]) ||
-        (row.count != 2 && (row.count != 3 || unit_from_name(row.cells[2]) == 0)))
+        (row.count != 2 && (row.count != 3 || unit_length(row.cells[2]) == 0)))
         return false;
     /* sort: 1 s, 250 ms */
     if (span_contains(row.cells[0], ": ") || words_include(row.cells[0], "took"))
@@ -349,12 +329,12 @@ static bool read_figure(struct table *table, const struct row *row, size_t colum
     if (!parse_cell(cell, reader->options.mark, duration))
         return timings_error(reader, "expected a time in column %zu, not '%.*s'", column + 1,
                              SPAN_ARG(cell));
-    if (unit.size && unit_from_name(unit) == 0)
+    if (unit.size && unit_length(unit) == 0)
         return timings_error(reader, "'%.*s' is no unit of time; use ns, us, ms or s",
                              SPAN_ARG(unit));
     double unit_ms = table->columns[column].unit_ms;
     if (!duration->has_unit && (unit_ms > 0 || unit.size))
-        duration_give_unit(duration, unit_ms > 0 ? unit_ms : unit_from_name(unit));
+        duration_give_unit(duration, unit_ms > 0 ? unit_ms : unit_length(unit));
     return timings_settle(reader, duration);
 }
 
@@ -381,7 +361,7 @@ static struct timing *add_figure(struct table *table, const struct row *row, str
             arena_printf(&table->reader->arena, "%.*s %.*s", SPAN_ARG(label), SPAN_ARG(name))));
     struct timing_entry *entry =
         timings_add(table->reader, label,
-                    words_clock(clock.size ? clock : name, table->labels_by_column), duration);
+                    phrase_clock(clock.size ? clock : name, table->labels_by_column), duration);
     entry->detail = parameters_of(table, row);
     return &entry->timing;
 }
@@ -462,14 +442,9 @@ static bool read_row(struct table *table, const struct row *row)
     return is_summary(table) ? read_summary(table, row) : read_runs(table, row);
 }
 
-bool timings_read_table(struct timings_reader *reader, bool *is_table)
+static bool read_rows(struct table *table)
 {
-    struct table *table = arena_alloc(&reader->arena, 1, sizeof *table);
-    table->reader = reader;
-    /* With a decimal comma, "real 0,10" has the shape of a row. */
-    *is_table = find_table(table) && (table->names_times || !timings_has_shell_time(reader->text));
-    if (!*is_table)
-        return true;
+    struct timings_reader *reader = table->reader;
     size_t figure = first_figure(table);
     reader->is_sure =
         table->names_times && (table->columns[figure].unit_ms > 0 || has(table, ROLE_UNIT));
@@ -481,4 +456,15 @@ bool timings_read_table(struct timings_reader *reader, bool *is_table)
             return false;
     }
     return true;
+}
+
+bool timings_read_table(struct timings_reader *reader, bool *is_table)
+{
+    struct table *table = arena_alloc(&reader->arena, 1, sizeof *table);
+    table->reader = reader;
+    /* With a decimal comma, "real 0,10" has the shape of a row. */
+    *is_table = find_table(table) && (table->names_times || !timings_has_shell_time(reader->text));
+    bool ok = !*is_table || read_rows(table);
+    free(table->written.at);
+    return ok;
 }
