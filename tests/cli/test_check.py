@@ -180,6 +180,15 @@ def test_rules_come_from_a_file(check, tmp_path):
     assert "linelight: budgets:2: " in check("new", "--budgets", "budgets", status=2).stderr
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_file_of_rules_may_be_saved_as_profiles_are(check, tmp_path, encoding, end):
+    (tmp_path / "budgets").write_bytes(f"Ir 2k # generous{end}{end}Dr 3{end}".encode(encoding))
+    rows = table("check", "new", "--budgets", "budgets", cwd=tmp_path, status=1)
+    assert [(row["rule"], row["result"]) for row in rows] == [
+        ("Ir 2k", "met"), ("Dr 3", "exceeded")]
+
+
 def test_junit_has_a_case_for_each_rule(check, tmp_path):
     check("new", "--budget", "Ir 2k", "--budget", "Ir 1", "--budget", "Ir 1 function <&\x01\udcff>",
           "--junit", "out/junit.xml", status=2)

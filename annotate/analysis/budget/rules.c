@@ -147,7 +147,6 @@ bool budget_add_file(struct budget_rules *rules, struct span text, const char *p
 {
     bool ok = true, any = false;
     uint32_t number = 0;
-    span_take(&text, "\xEF\xBB\xBF");
     for (struct span line; span_take_line(&text, &line);) {
         number++;
         line = span_trim(without_comment(line));

@@ -6,9 +6,7 @@
 #include "annotate/cli/output.h"
 #include "annotate/export/github.h"
 #include "annotate/export/junit.h"
-#include "annotate/host/files.h"
-
-#include <errno.h>
+#include "parsers/input/lines.h"
 
 static const struct option option_budget = {
     .name = "budget",
@@ -38,9 +36,11 @@ static const struct option option_github = {
 static bool read_rule_file(struct budget_rules *rules, const char *path, struct diag *diag)
 {
     struct buffer text = {0};
-    bool ok = file_read(path, LIMIT_SOURCE_BYTES, &text)
-                  ? budget_add_file(rules, buffer_span(&text), path, diag)
-                  : diag_error(diag, path, 0, "cannot read: %s", strerror(errno));
+    struct input *input = input_open(path, diag);
+    bool ok = input && input_whole(input, &text) &&
+              (!input->cut || diag_error(diag, path, 0, "the file was cut short")) &&
+              budget_add_file(rules, buffer_span(&text), path, diag);
+    input_close(input);
     buffer_free(&text);
     return ok;
 }
