@@ -184,7 +184,7 @@ bool timings_read(struct input *input, const char *unit, struct study *study)
 bool timings_recognise(struct input *input)
 {
     struct span start = input_peek(input);
-    if (!start.size || memchr(start.at, '\0', start.size))
+    if (!start.size || memchr(start.at, '\0', start.size) || perf_stat_probe(start))
         return false;
     struct diag unheard = {0};
     struct buffer text = {0};
