@@ -83,3 +83,21 @@ def test_check_keeps_no_table_for_each_rule(tmp_path, limit, status):
         assert child.returncode == status
         peaks.append(usage.ru_maxrss)
     assert peaks[1] - peaks[0] < 100 * 100  # 100 KiB for each rule, where its lines would take 800.
+
+
+def test_rules_past_the_limit_are_refused(tmp_path):
+    lines = "".join(f"{line} 1\n" for line in range(1, 9996))
+    (tmp_path / "a.out").write_text(f"# callgrind format\nevents: Ir\nfl=a.c\nfn=f\n{lines}")
+    arguments = LINELIGHT, "check", "a.out", "--budgets", "budgets"
+    # Just under 10,000 records, with the unknown ones, leave room for just over 5,000 rules.
+    (tmp_path / "budgets").write_text("Ir 1M\n" * 5000)
+    assert "5,000 budgets met" in run(*arguments, cwd=tmp_path).stdout
+    (tmp_path / "budgets").write_text("Ir 1M\n" * 5003)
+    refusal = run(*arguments, cwd=tmp_path, status=2).stderr
+    assert "5003 budgets, and the limit for profiles of this size is 500" in refusal
+
+
+def test_many_equal_matches_are_ambiguous(tmp_path):
+    write_namesakes(tmp_path, "strangers", 40)
+    assert "(and many more) match equally well" in run(LINELIGHT, "annotate", "a.out",
+                                                       cwd=tmp_path).stderr

@@ -5,6 +5,13 @@
 #include "annotate/analysis/query/patterns.h"
 #include "annotate/analysis/statistics/significance.h"
 
+/* Each rule may take a pass over the profiles. */
+enum {
+    RULES_ALWAYS_ALLOWED = 100,
+    MOST_RULES = 50000,
+    MOST_RULES_TIMES_RECORDS = 50000000,
+};
+
 struct budget_judge {
     const struct study *studies[SIDES];
     const struct string_list *touched;
@@ -13,8 +20,9 @@ struct budget_judge {
     struct metrics against; /* Against the baseline, if there is one. */
     ARRAY(struct comparison *) comparisons;
     struct tally *tallies[SIDES]; /* Made for the first inclusive rule. */
-    struct arena arena;           /* For what outcomes refer to. */
-    struct arena scratch;         /* For the rule in hand. */
+    struct scope_names names;
+    struct arena arena;   /* For what outcomes refer to. */
+    struct arena scratch; /* For the rule in hand. */
 };
 
 static bool is_whole(const struct study *study, struct diag *diag)
@@ -46,13 +54,30 @@ static bool ended_as_before(const struct provenance *before, const struct proven
                       after->exit_status, before->exit_status);
 }
 
-struct budget_judge *budget_judge_new(const struct study *const studies[SIDES],
+static bool can_take(uint32_t rule_count, const struct study *const studies[SIDES],
+                     struct diag *diag)
+{
+    uint64_t records = 1;
+    for (enum side side = studies[SIDE_OLD] ? SIDE_OLD : SIDE_NEW; side < SIDES; side++)
+        ARRAY_EACH (each, studies[side]->profiles)
+            records += (uint64_t)(*each)->functions.count + (*each)->locations.count +
+                       (*each)->arcs.count + (*each)->frames.count;
+    uint64_t fitting = MAX(MOST_RULES_TIMES_RECORDS / records, (uint64_t)RULES_ALWAYS_ALLOWED);
+    unsigned most = (unsigned)MIN(fitting, (uint64_t)MOST_RULES);
+    return rule_count <= most ||
+           diag_error(diag, NULL, 0,
+                      "there are %u budgets, and the limit for profiles of this size is %u; "
+                      "check them in several goes",
+                      rule_count, most);
+}
+
+struct budget_judge *budget_judge_new(const struct study *const studies[SIDES], uint32_t rule_count,
                                       const struct string_list *touched, struct diag *diag)
 {
     const struct study *before = studies[SIDE_OLD], *after = studies[SIDE_NEW];
     struct budget_judge *judge = memory_zeroed(1, sizeof *judge);
     *judge = (struct budget_judge){.studies = {before, after}, .touched = touched, .diag = diag};
-    if (is_whole(after, diag) &&
+    if (can_take(rule_count, studies, diag) && is_whole(after, diag) &&
         metrics_pair(&judge->own, (const struct study *[]){after, after}, diag) &&
         (!before || (is_whole(before, diag) &&
                      ended_as_before(&before->provenance, &after->provenance, diag) &&
@@ -71,6 +96,7 @@ void budget_judge_free(struct budget_judge *judge)
     free(judge->comparisons.at);
     tally_free(judge->tallies[SIDE_OLD]);
     tally_free(judge->tallies[SIDE_NEW]);
+    scope_names_free(&judge->names);
     free(judge->own.at);
     free(judge->against.at);
     arena_free(&judge->scratch);
@@ -198,7 +224,8 @@ static bool select_functions(struct rule_check *check)
     bool *functions = arena_alloc(arena, comparison->functions.count, sizeof *functions);
     bool any = false, any_inlined = false;
     for (enum side side = 0; side < SIDES; side++) {
-        const bool *own = scope_functions(profile_of(check, side), check->rule->glob, arena);
+        const bool *own = scope_functions(&check->judge->names, profile_of(check, side),
+                                          check->rule->glob, arena);
         for (uint32_t id = 0; own && id < profile_of(check, side)->functions.count; id++) {
             uint32_t function = comparison->ids[side].function[id];
             if (own[id] && function != NO_ID)
@@ -227,7 +254,8 @@ static bool add_inclusive(struct rule_check *check, enum side side)
         return refuse(check, "%s has no calls, so it gives no inclusive cost%s%s", profile->origin,
                       profile->producer->stack_advice ? "; " : "",
                       span_of(profile->producer->stack_advice).at);
-    const bool *functions = scope_functions(profile, check->rule->glob, &judge->scratch);
+    const bool *functions =
+        scope_functions(&check->judge->names, profile, check->rule->glob, &judge->scratch);
     if (!functions)
         return side == SIDE_OLD || refuse_unmatched(check);
     metric_add(check->outcome.metric, side,
@@ -240,7 +268,8 @@ static bool add_inclusive(struct rule_check *check, enum side side)
 static void select_reach(struct rule_check *check)
 {
     struct arena *arena = &check->judge->scratch;
-    const bool *named = scope_functions(profile_of(check, SIDE_NEW), check->rule->glob, arena);
+    const bool *named = scope_functions(&check->judge->names, profile_of(check, SIDE_NEW),
+                                        check->rule->glob, arena);
     check->filter.functions = scope_reach(check->outcome.comparison, named, arena);
 }
 

@@ -25,10 +25,10 @@ struct budget_outcome {
 
 struct budget_judge;
 
-/* The old study is NULL where there is no baseline. Borrows all three arguments until it is freed.
- * NULL, with a message, if part of either study is missing, only the new run failed, or a figure
- * overflows. */
-struct budget_judge *budget_judge_new(const struct study *const studies[SIDES],
+/* The old study is NULL where there is no baseline. Borrows its arguments until it is freed.
+ * NULL, with a message, if the rules are too many, part of either study is missing, only the new
+ * run failed, or a figure overflows. */
+struct budget_judge *budget_judge_new(const struct study *const studies[SIDES], uint32_t rule_count,
                                       const struct string_list *touched, struct diag *diag);
 void budget_judge_free(struct budget_judge *judge); /* Accepts NULL. */
 

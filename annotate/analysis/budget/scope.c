@@ -2,14 +2,37 @@
 
 #include "annotate/analysis/query/patterns.h"
 
-const bool *scope_functions(const struct profile *profile, const char *glob, struct arena *arena)
+static const struct pattern_names *names_of(struct scope_names *known,
+                                            const struct profile *profile)
 {
+    ARRAY_EACH (each, known->profiles)
+        if (each->profile == profile)
+            return each->names;
+    struct pattern_names *names =
+        arena_alloc(&known->arena, profile->functions.count, sizeof *names);
+    for (uint32_t id = 0; id < profile->functions.count; id++) {
+        const struct function *function = &profile->functions.at[id];
+        names[id] =
+            pattern_names_of(&known->arena, function->name, profile->files.at[function->file].path);
+    }
+    ARRAY_PUSH(known->profiles, (struct profile_names){profile, names});
+    return names;
+}
+
+void scope_names_free(struct scope_names *known)
+{
+    free(known->profiles.at);
+    arena_free(&known->arena);
+}
+
+const bool *scope_functions(struct scope_names *known, const struct profile *profile,
+                            const char *glob, struct arena *arena)
+{
+    const struct pattern_names *names = names_of(known, profile);
     bool *functions = arena_alloc(arena, profile->functions.count, sizeof *functions);
     bool any = false;
     for (uint32_t id = 0; id < profile->functions.count; id++) {
-        const struct function *function = &profile->functions.at[id];
-        functions[id] =
-            pattern_matches_name(function->name, profile->files.at[function->file].path, glob);
+        functions[id] = pattern_matches_names(&names[id], glob);
         any |= functions[id];
     }
     return any ? functions : NULL;

@@ -11,13 +11,26 @@ static bool matches(const char *text, const char *glob)
     return *text && (strcmp(text, glob) == 0 || fnmatch(glob, text, 0) == 0);
 }
 
+struct pattern_names pattern_names_of(struct arena *arena, const char *raw_name, const char *path)
+{
+    const char *readable = name_as_in_source(arena, name_readable(arena, raw_name), path);
+    return (struct pattern_names){
+        {raw_name, readable, name_without_clone(arena, readable), name_stem(arena, readable)}};
+}
+
+bool pattern_matches_names(const struct pattern_names *names, const char *glob)
+{
+    for (size_t i = 0; i < COUNT_OF(names->at); i++)
+        if ((!i || names->at[i] != names->at[i - 1]) && matches(names->at[i], glob))
+            return true;
+    return false;
+}
+
 bool pattern_matches_name(const char *raw_name, const char *path, const char *glob)
 {
     struct arena arena = {0};
-    const char *readable = name_as_in_source(&arena, name_readable(&arena, raw_name), path);
-    bool found = matches(raw_name, glob) || matches(readable, glob) ||
-                 matches(name_without_clone(&arena, readable), glob) ||
-                 matches(name_stem(&arena, readable), glob);
+    struct pattern_names names = pattern_names_of(&arena, raw_name, path);
+    bool found = pattern_matches_names(&names, glob);
     arena_free(&arena);
     return found;
 }

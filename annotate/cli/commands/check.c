@@ -130,7 +130,7 @@ static enum status run(struct invocation *invocation)
                                           &sides.studies[SIDE_NEW]};
     struct budget_judge *judge = NULL;
     if (read_rules(invocation, &rules) && input_load_sides(invocation, inputs, &sides))
-        judge = budget_judge_new(studies, &sides.touched, invocation->diag);
+        judge = budget_judge_new(studies, rules.all.count, &sides.touched, invocation->diag);
     for (uint32_t i = 0; judge && i < rules.all.count; i++)
         ARRAY_PUSH(view.outcomes, budget_judge_rule(judge, &rules.all.at[i]));
     if (!judge || !print_outcomes(invocation, &view, form))
