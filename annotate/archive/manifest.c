@@ -42,7 +42,7 @@ bool manifest_fits_limits(const struct members *members, const char *name, struc
 
 static void write_build_ids(struct xml_out *out, const struct study *study)
 {
-    struct strings written = {0};
+    AUTO(strings) written = {0};
     ARRAY_EACH (profile, study->profiles) {
         ARRAY_EACH (object, (*profile)->objects) {
             uint32_t known = written.texts.count;
@@ -54,7 +54,6 @@ static void write_build_ids(struct xml_out *out, const struct study *study)
             xml_close(out);
         }
     }
-    strings_free(&written);
 }
 
 static void write_member(struct xml_out *out, const struct member *member)

@@ -52,7 +52,7 @@ static void take_inputs(struct members *members, struct members *saved)
 
 static bool add_file(struct members *members, const char *path, const char *name, struct diag *diag)
 {
-    struct members saved = {0};
+    AUTO(members) saved = {0};
     struct input *input = input_open(path, diag);
     bool ok = input;
     if (ok && container_recognise(input_peek_magic(input)))
@@ -64,17 +64,15 @@ static bool add_file(struct members *members, const char *path, const char *name
     if (ok)
         take_inputs(members, &saved);
     input_close(input);
-    members_free(&saved);
     return ok;
 }
 
 static bool add_folder(struct members *members, const char *path, struct diag *diag)
 {
-    struct members saved = {0};
+    AUTO(members) saved = {0};
     bool ok = unpack_folder(path, UNPACK_TO_COPY, &saved, diag);
     if (ok)
         take_inputs(members, &saved);
-    members_free(&saved);
     return ok;
 }
 

@@ -90,7 +90,7 @@ static bool add_block(void *context, struct span block)
 
 static bool add_member(struct packer *packer, const struct member *member)
 {
-    struct buffer name = {0};
+    AUTO(buffer) name = {0};
     buffer_printf(&name, TOP_FOLDER "/%s", member->name);
     struct archive_entry *entry = memory_checked(archive_entry_new());
     archive_entry_set_pathname(entry, buffer_string(&name));
@@ -100,7 +100,6 @@ static bool add_member(struct packer *packer, const struct member *member)
     bool ok = check(packer, archive_write_header(packer->archive, entry) == ARCHIVE_OK) &&
               member_copy(member, add_block, packer, packer->diag);
     archive_entry_free(entry);
-    buffer_free(&name);
     return ok;
 }
 
@@ -150,11 +149,10 @@ bool pack_archive(const struct members *members, const char *path, time_t date, 
     struct packer packer = {
         .path = path, .fd = staging_open(staging, path), .date = date, .diag = diag};
     const char *set_zone = getenv("TZ");
-    char *zone = set_zone ? memory_string(set_zone) : NULL;
+    AUTO_FREE char *zone = set_zone ? memory_string(set_zone) : NULL;
     set_time_zone("UTC0");
     bool ok = packer.fd >= 0 && write_archive(&packer, members) && staging_commit(staging);
     set_time_zone(zone);
-    free(zone);
     staging_free(staging);
     return ok;
 }

@@ -90,11 +90,9 @@ static bool stage(struct folder_writer *writer, const struct member *member)
         writer->fd = staging_open(writer->staging, writer->target);
         return writer->fd >= 0 && member_copy(member, write_block, writer, writer->diag);
     }
-    struct buffer bytes = {0};
-    bool ok = member_copy(member, gather_block, &bytes, writer->diag) &&
-              staging_add(writer->staging, writer->target, buffer_span(&bytes));
-    buffer_free(&bytes);
-    return ok;
+    AUTO(buffer) bytes = {0};
+    return member_copy(member, gather_block, &bytes, writer->diag) &&
+           staging_add(writer->staging, writer->target, buffer_span(&bytes));
 }
 
 /* With the folders that this leaves empty. */

@@ -32,20 +32,16 @@ bool saved_run_read(struct input *input, const char *path, struct study *study)
                           "it is only a part of a saved run; give the folder that holds it");
     if (!container_recognise(magic))
         return model_read(input, NULL, study);
-    struct members members = {0};
-    bool ok = unpack_input(input, path, UNPACK_TO_READ, &members) &&
-              read_members(&members, input->name, study, input->diag);
-    members_free(&members);
-    return ok;
+    AUTO(members) members = {0};
+    return unpack_input(input, path, UNPACK_TO_READ, &members) &&
+           read_members(&members, input->name, study, input->diag);
 }
 
 bool saved_folder_read(const char *path, struct study *study, struct diag *diag)
 {
-    struct members members = {0};
-    bool ok = unpack_folder(path, UNPACK_TO_READ, &members, diag) &&
-              read_members(&members, path, study, diag);
-    members_free(&members);
-    return ok;
+    AUTO(members) members = {0};
+    return unpack_folder(path, UNPACK_TO_READ, &members, diag) &&
+           read_members(&members, path, study, diag);
 }
 
 bool saved_xml_write(const struct study *study, struct buffer *into, struct diag *diag)

@@ -276,13 +276,12 @@ bool unpack_manifest(const char *path, struct members *members, struct diag *dia
                           "write it; name the profiles in it instead");
     if (fd < 0)
         return diag_error(diag, path, 0, MANIFEST_MEMBER " %s", why_not_open());
-    struct buffer bytes = {0};
+    AUTO(buffer) bytes = {0};
     const char *name = arena_printf(&members->arena, "%s/" MANIFEST_MEMBER, path);
     bool ok = (file_read_all(fd, LIMIT_MANIFEST_BYTES, &bytes) ||
                diag_error(diag, name, 0, "cannot read: %s", strerror(errno))) &&
               manifest_read(buffer_span(&bytes), name, members, diag);
     close(fd);
-    buffer_free(&bytes);
     return ok;
 }
 

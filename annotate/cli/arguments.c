@@ -36,7 +36,7 @@ static const struct option *find_option(struct invocation *invocation, struct sp
 static bool check_choice(struct invocation *invocation, struct given_option given)
 {
     struct nearest nearest = {.typed = span_of(given.value)};
-    struct buffer choices = {0};
+    AUTO(buffer) choices = {0};
     bool found = false;
     for (const char *const *choice = given.option->choices; *choice; choice++) {
         found = found || strcmp(*choice, given.value) == 0;
@@ -48,7 +48,6 @@ static bool check_choice(struct invocation *invocation, struct given_option give
     if (!found)
         arguments_refuse(invocation, "--%s cannot be '%s': it takes %s", given.option->name,
                          given.value, buffer_string(&choices));
-    buffer_free(&choices);
     return found;
 }
 

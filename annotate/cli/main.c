@@ -71,13 +71,12 @@ int main(int count, char **words)
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 
-    struct diag diag = {.stream = stderr};
+    AUTO(diag) diag = {.stream = stderr};
     struct invocation invocation = {.diag = &diag};
     enum status status = dispatch(&invocation, words + (count > 0));
     output_end(&invocation);
     free(invocation.operands.at);
     free(invocation.options.at);
     arena_free(&invocation.arena);
-    diag_free(&diag);
     return (int)status;
 }

@@ -155,13 +155,12 @@ bool output_render_within(struct invocation *invocation, const char *name, size_
     bool ok = templates != NULL, again = ok;
     size_t start = out->size;
     for (unsigned shortening = 0; again; shortening++) {
-        struct arena arena = {0};
+        AUTO(arena) arena = {0};
         struct value *data = value_new_object(&arena);
         bool can_shrink = fill(context, data, shortening);
         out->size = start;
         ok = templates_render(templates, name, data, out, invocation->diag);
         again = ok && can_shrink && out->size - start > most_bytes;
-        arena_free(&arena);
     }
     return ok;
 }
@@ -177,17 +176,15 @@ bool output_template(struct invocation *invocation, enum form form, const char *
     if (form == FORM_SITE)
         path = arena_printf(&invocation->arena, "%s/index.html", path);
     output_add_globals(invocation, data);
-    struct buffer out = {0};
-    bool ok = templates_render(templates, arena_printf(&invocation->arena, "%s/%s", folder, name),
-                               data, &out, invocation->diag) &&
-              output_to(invocation, path, buffer_span(&out));
-    buffer_free(&out);
-    return ok;
+    AUTO(buffer) out = {0};
+    return templates_render(templates, arena_printf(&invocation->arena, "%s/%s", folder, name),
+                            data, &out, invocation->diag) &&
+           output_to(invocation, path, buffer_span(&out));
 }
 
 bool output_records(struct invocation *invocation, enum form form, struct value *data)
 {
-    struct buffer out = {0};
+    AUTO(buffer) out = {0};
     if (form == FORM_JSON) {
         value_add_int(data, "version", JSON_VERSION);
         records_json(data, &out);
@@ -195,7 +192,5 @@ bool output_records(struct invocation *invocation, enum form form, struct value 
         (form == FORM_TSV ? records_tsv : records_csv)(value_get(data, "columns"),
                                                        value_get(data, "rows"), &out);
     }
-    bool ok = output_bytes(invocation, buffer_span(&out));
-    buffer_free(&out);
-    return ok;
+    return output_bytes(invocation, buffer_span(&out));
 }

@@ -51,7 +51,7 @@ static bool read_source_url(struct report *report)
                                 "--source-url must start with https:// or http://");
     const struct provenance *provenance = &report->tally->study->provenance;
     const char *commit = provenance->date ? provenance->commit : provenance_commit(&report->arena);
-    struct buffer url = {0};
+    AUTO(buffer) url = {0};
     for (struct span rest = span_of(pattern); rest.size;) {
         if (span_take(&rest, "{commit}")) {
             buffer_add_string(&url, commit ? commit : "HEAD");
@@ -61,7 +61,6 @@ static bool read_source_url(struct report *report)
         }
     }
     report->source_url = arena_copy(&report->arena, buffer_span(&url));
-    buffer_free(&url);
     return true;
 }
 

@@ -37,7 +37,7 @@ static bool write_page(void *context, uint32_t page)
     if (page == PAGE_FUNCTIONS && !site->plan->homeless.count)
         return true;
     progress_steps(site->progress, page, writing->page_count);
-    struct arena arena = {0};
+    AUTO(arena) arena = {0};
     struct value *data = value_new_object(&arena);
     value_add_members(data, page == PAGE_INDEX ? site->overview : site->common);
     const char *path, *template_name = "html/source-page";
@@ -51,12 +51,9 @@ static bool write_page(void *context, uint32_t page)
         if (page == PAGE_FUNCTIONS)
             page_add_functions(data, site->plan);
     }
-    struct buffer out = {0};
-    bool ok = templates_render(site->templates, template_name, data, &out, &writing->diags[page]) &&
-              site_folder_add(writing->folder, path, buffer_span(&out));
-    buffer_free(&out);
-    arena_free(&arena);
-    return ok;
+    AUTO(buffer) out = {0};
+    return templates_render(site->templates, template_name, data, &out, &writing->diags[page]) &&
+           site_folder_add(writing->folder, path, buffer_span(&out));
 }
 
 bool site_write(const struct website *site, struct diag *diag)

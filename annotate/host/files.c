@@ -66,7 +66,7 @@ bool file_make_folders(const char *path)
 {
     if (file_is_folder(path))
         return true;
-    char *copy = memory_string(path);
+    AUTO_FREE char *copy = memory_string(path);
     bool ok = true;
     for (char *slash = *copy ? strchr(copy + 1, '/') : NULL; ok && slash;
          slash = strchr(slash + 1, '/')) {
@@ -74,9 +74,7 @@ bool file_make_folders(const char *path)
         ok = make_folder(copy);
         *slash = '/';
     }
-    ok = ok && make_folder(copy);
-    free(copy);
-    return ok;
+    return ok && make_folder(copy);
 }
 
 int64_t file_modified_at(const struct stat *status)

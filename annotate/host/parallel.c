@@ -27,7 +27,7 @@ bool parallel_for(uint32_t count, unsigned jobs, bool (*task)(void *context, uin
                   void *context)
 {
     struct work work = {.task = task, .context = context, .count = count};
-    pthread_t *threads = memory_zeroed(jobs, sizeof *threads);
+    AUTO_FREE pthread_t *threads = memory_zeroed(jobs, sizeof *threads);
     unsigned started = 0;
     while (started + 1 < MIN(jobs, count) &&
            !pthread_create(&threads[started], NULL, take_tasks, &work))
@@ -35,6 +35,5 @@ bool parallel_for(uint32_t count, unsigned jobs, bool (*task)(void *context, uin
     take_tasks(&work);
     while (started)
         pthread_join(threads[--started], NULL);
-    free(threads);
     return !work.failed;
 }

@@ -63,7 +63,7 @@ static bool is_replaced(const char *variable, const char *const *settings)
 
 static int spawn(const struct command_line *line, const int streams[3], pid_t *id)
 {
-    struct string_list environment = {0};
+    AUTO_FREE struct string_list environment = {0};
     for (char **variable = environ; *variable; variable++)
         if (!is_replaced(*variable, line->environment))
             ARRAY_PUSH(environment, *variable);
@@ -93,7 +93,6 @@ static int spawn(const struct command_line *line, const int streams[3], pid_t *i
                              (char *const *)line->arguments, (char *const *)environment.at);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
-    free(environment.at);
     return error;
 }
 

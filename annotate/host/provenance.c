@@ -25,24 +25,21 @@ const char *provenance_first_line(const char *const *arguments, struct arena *ar
                                    .environment = environment,
                                    .output = STREAM_CAPTURE,
                                    .errors = STREAM_DISCARD};
-    struct buffer output = {0};
+    AUTO(buffer) output = {0};
     bool ok = process_run(&command, &output, NULL) == 0;
     struct span rest = buffer_span(&output);
-    const char *line = ok ? arena_copy(arena, span_trim(span_take_field(&rest, '\n'))) : NULL;
-    buffer_free(&output);
-    return line;
+    return ok ? arena_copy(arena, span_trim(span_take_field(&rest, '\n'))) : NULL;
 }
 
 /* model name	: Intel(R) Xeon(R) Processor */
 static const char *cpu_name(struct arena *arena)
 {
-    struct buffer text = {0};
+    AUTO(buffer) text = {0};
     const char *name = NULL;
     file_read("/proc/cpuinfo", 0, &text); /* The first block holds the first processor. */
     for (struct span rest = buffer_span(&text), line; !name && span_take_line(&rest, &line);)
         if (span_is(span_trim(span_take_field(&line, ':')), "model name"))
             name = arena_copy(arena, span_trim(line));
-    buffer_free(&text);
     return name;
 }
 

@@ -77,7 +77,7 @@ static bool may_replace(const struct site_folder *folder, const char *name, cons
 
 bool site_folder_add(struct site_folder *folder, const char *name, struct span bytes)
 {
-    struct buffer path = {0};
+    AUTO(buffer) path = {0};
     buffer_printf(&path, "%s%s%s", folder->path, span_ends(span_of(folder->path), "/") ? "" : "/",
                   name);
     bool ok = may_replace(folder, name, buffer_string(&path));
@@ -93,7 +93,6 @@ bool site_folder_add(struct site_folder *folder, const char *name, struct span b
     /* Staging may report too, and a diag takes one thread at a time. */
     ok = !folder->refused && staging_add(folder->staging, path.at, bytes);
     pthread_mutex_unlock(&folder->lock);
-    buffer_free(&path);
     return ok;
 }
 
@@ -104,7 +103,7 @@ static int by_name(const void *left, const void *right)
 
 static bool stage_list(struct site_folder *folder)
 {
-    struct string_list names = {0};
+    AUTO_FREE struct string_list names = {0};
     ARRAY_EACH (name, folder->written.names.texts)
         ARRAY_PUSH(names, name->at);
     ARRAY_SORT(names, by_name);
@@ -117,7 +116,6 @@ static bool stage_list(struct site_folder *folder)
     bool ok = staging_add(folder->staging, buffer_string(&path), buffer_span(&list));
     buffer_free(&list);
     buffer_free(&path);
-    free(names.at);
     return ok;
 }
 

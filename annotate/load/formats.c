@@ -151,13 +151,12 @@ static const struct format *search_past_output(struct input *input)
 
 static void report_unknown(struct input *input, uint64_t line)
 {
-    struct buffer names = {0};
+    AUTO(buffer) names = {0};
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         buffer_printf(&names, "%s, ", formats[i].name);
     diag_report(input->diag, SEVERITY_ERROR, input->name, line,
                 "not a profile in any known format (%sor a linelight archive)",
                 buffer_string(&names));
-    buffer_free(&names);
 }
 
 static const struct format *detect(struct input *input, struct span start)
@@ -213,11 +212,10 @@ bool formats_recognise(struct input *input)
 {
     if (by_magic(input))
         return true;
-    struct diag unheard = {0};
+    AUTO(diag) unheard = {0};
     struct input *copy = input_from_memory(input_peek(input), "", &unheard);
     bool bids = take_bids(skip_preamble(copy)).best != NULL;
     input_close(copy);
-    diag_free(&unheard);
     return bids;
 }
 

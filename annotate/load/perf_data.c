@@ -41,11 +41,9 @@ static bool is_plain_file(const struct input *input, const char *path)
 {
     if (!input->modified_at || strcmp(path, "-") == 0)
         return false;
-    struct buffer start = {0};
+    AUTO(buffer) start = {0};
     file_read(path, 0, &start); /* Stops after the first block. */
-    bool plain = perf_data_recognise(buffer_span(&start));
-    buffer_free(&start);
-    return plain;
+    return perf_data_recognise(buffer_span(&start));
 }
 
 /* 9d1c0e5f0c4b1f7e2a6d3b8c5e4f7a1b2c3d4e5f /usr/lib/x86_64-linux-gnu/libc.so.6 */
@@ -56,7 +54,7 @@ static void add_build_ids(struct profile *profile, const char *path)
                                    .environment = environment,
                                    .output = STREAM_CAPTURE,
                                    .errors = STREAM_DISCARD};
-    struct buffer listing = {0};
+    AUTO(buffer) listing = {0};
     if (process_run(&command, &listing, NULL) != 0)
         listing.size = 0;
     struct span rest = buffer_span(&listing), line;
@@ -66,7 +64,6 @@ static void add_build_ids(struct profile *profile, const char *path)
             if (!*object->build_id && span_is(span_trim(line), object->path))
                 object->build_id = build_text(profile, id);
     }
-    buffer_free(&listing);
 }
 
 /* What perf said, on one line and within reason. */
@@ -76,13 +73,12 @@ static void report_perf(const struct input *input, enum severity severity, const
     enum {
         MOST_BYTES = 400
     };
-    struct buffer text = {0};
+    AUTO(buffer) text = {0};
     for (struct span line; span_take_line(&said, &line) && text.size < MOST_BYTES;)
         if (span_trim(line).size)
             buffer_printf(&text, " %.*s", SPAN_ARG(span_head(span_trim(line), MOST_BYTES)));
     diag_report(input->diag, severity, input->name, 0, "%s%s%s", opening, text.size ? ":" : "",
                 buffer_string(&text));
-    buffer_free(&text);
 }
 
 static struct profile *run_script(struct input *input, const char *path, enum detail detail)
@@ -111,7 +107,7 @@ static struct profile *run_script(struct input *input, const char *path, enum de
             : NULL;
     input_close(text);
 
-    struct buffer errors = {0};
+    AUTO(buffer) errors = {0};
     int status = process_wait(&perf, NULL, &errors);
     struct span said = buffer_span(&errors);
     if (!printed || (status != 0 && status != 128 + SIGPIPE)) {
@@ -121,7 +117,6 @@ static struct profile *run_script(struct input *input, const char *path, enum de
     } else if (profile && (span_contains(said, " lost ") || span_contains(said, "WARNING"))) {
         report_perf(input, SEVERITY_WARNING, "samples may be missing; perf says", said);
     }
-    buffer_free(&errors);
     return profile;
 }
 

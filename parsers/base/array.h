@@ -7,11 +7,12 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-#define ARRAY(type)                                                                                \
-    struct {                                                                                       \
+#define ARRAY_TYPE(name, type)                                                                     \
+    struct name {                                                                                  \
         type *at; /* NOLINT(bugprone-macro-parentheses) */                                         \
         uint32_t count, capacity;                                                                  \
     }
+#define ARRAY(type) ARRAY_TYPE(, type)
 
 #define ARRAY_PUSH(array, ...)                                                                     \
     do {                                                                                           \
@@ -34,15 +35,8 @@
             qsort((array).at, (array).count, sizeof *(array).at, compare);                         \
     } while (0)
 
-struct id_list {
-    uint32_t *at;
-    uint32_t count, capacity;
-};
-
-struct string_list {
-    const char **at;
-    uint32_t count, capacity;
-};
+ARRAY_TYPE(id_list, uint32_t);
+ARRAY_TYPE(string_list, const char *);
 
 static inline uint32_t array_next_capacity(uint32_t capacity)
 {

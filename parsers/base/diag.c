@@ -8,7 +8,7 @@ static void print_message(FILE *stream, const struct message *message)
 {
     static const char *const labels[] = {
         [SEVERITY_NOTE] = "note: ", [SEVERITY_WARNING] = "warning: ", [SEVERITY_ERROR] = ""};
-    struct buffer out = {0};
+    AUTO(buffer) out = {0};
     if (message->file) {
         utf8_add_printable(&out, span_of(message->file));
         if (message->line)
@@ -18,7 +18,6 @@ static void print_message(FILE *stream, const struct message *message)
     buffer_add_string(&out, labels[message->severity]);
     utf8_add_printable(&out, span_of(message->text));
     fprintf(stream, "linelight: %s\n", buffer_string(&out));
-    buffer_free(&out);
 }
 
 /* A command that renders a run twice meets the same doubts twice. */

@@ -63,3 +63,12 @@ uint32_t index_find(const struct index *index, struct keyed_records records, con
 
 /* The same, but a new key is entered as id `records.count`, and the caller must then push it. */
 uint32_t index_intern(struct index *index, struct keyed_records records, const void *key);
+
+/* The id of a record in an ARRAY, to which it is added if its key is new. */
+#define ARRAY_INTERN(array, index, key_size, record)                                               \
+    __extension__({                                                                                \
+        uint32_t interned = index_intern(index, KEYED(array, key_size), &(record));                \
+        if (interned == (array).count)                                                             \
+            ARRAY_PUSH(array, record);                                                             \
+        interned;                                                                                  \
+    })

@@ -34,3 +34,11 @@ char *memory_string(const char *text)
 {
     return memory_checked(strdup(text));
 }
+
+/* An ARRAY starts with its pointer. */
+void memory_release(void *variable)
+{
+    void *block;
+    memcpy(&block, variable, sizeof block);
+    free(block);
+}

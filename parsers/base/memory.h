@@ -19,6 +19,13 @@ NEVER_NULL void *memory_zeroed(size_t count, size_t size);
 NEVER_NULL void *memory_resize(void *block, size_t count, size_t size);
 NEVER_NULL char *memory_string(const char *text);
 
+/* A local variable that is released when its block ends. AUTO(buffer) is a struct buffer that goes
+ * to buffer_free. AUTO_FREE stands before a pointer or an ARRAY, whose memory goes to free(). Give
+ * each a value where it is declared. */
+#define AUTO(type) __attribute__((cleanup(type##_free))) struct type
+#define AUTO_FREE __attribute__((cleanup(memory_release)))
+void memory_release(void *variable);
+
 /* Passes through what a library allocated, treating NULL as out of memory. */
 NEVER_NULL void *memory_checked(void *block);
 _Noreturn void memory_exhausted(void);

@@ -10,9 +10,7 @@ uint32_t suffixes_add(struct suffixes *suffixes, const char *path, uint32_t kind
     for (struct span rest = span_of(path); rest.size;) {
         suffix.first = strings_id(&suffixes->names, path_take_last(&rest));
         suffix.components++;
-        uint32_t id = index_intern(&suffixes->index, KEYED(suffixes->all, KEY_SIZE), &suffix);
-        if (id == suffixes->all.count)
-            ARRAY_PUSH(suffixes->all, suffix);
+        uint32_t id = ARRAY_INTERN(suffixes->all, &suffixes->index, KEY_SIZE, suffix);
         suffixes->all.at[id].paths++;
         suffix.shorter = id;
     }

@@ -86,14 +86,13 @@ void input_close(struct input *input)
 {
     if (!input)
         return;
-    struct input_state *state = input->state;
+    AUTO_FREE struct input_state *state = input->state;
     decoder_free(state->decoder);
     stream_close(state->stream);
     if (state->owned_fd >= 0)
         close(state->owned_fd);
     buffer_free(&state->data);
     free(state->name);
-    free(state);
     free(input);
 }
 

@@ -1,7 +1,7 @@
 /* annotations.h: words that stand on a source line, and carry no cost. */
 #pragma once
 
-#include <stdint.h>
+#include "parsers/base/array.h"
 
 enum annotation_kind {
     ANNOTATION_NOTE,      /* The author's Markdown. */
@@ -18,7 +18,4 @@ struct annotation {
     const char *text;
 };
 
-struct annotations {
-    struct annotation *at;
-    uint32_t count, capacity;
-};
+ARRAY_TYPE(annotations, struct annotation);

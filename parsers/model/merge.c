@@ -41,7 +41,7 @@ static bool has_all_events(const struct profile *profile, const struct profile *
 
 static const char *event_names(struct merge *merge, const struct profile *profile)
 {
-    struct buffer names = {0};
+    AUTO(buffer) names = {0};
     ARRAY_EACH (event, profile->events) {
         if (event->hidden)
             continue;
@@ -49,9 +49,7 @@ static const char *event_names(struct merge *merge, const struct profile *profil
         if (!strstr(event->name, event->unit))
             buffer_printf(&names, "[%s]", event->unit);
     }
-    const char *text = arena_copy(&merge->arena, buffer_span(&names));
-    buffer_free(&names);
-    return text;
+    return arena_copy(&merge->arena, buffer_span(&names));
 }
 
 static bool match_events(struct merge *merge)
@@ -145,7 +143,7 @@ static void map_locations(struct merge *merge)
     const struct location *locations = merge->part->locations.at;
     for (uint32_t i = 1; i < merge->part->locations.count; i++)
         merge->locations[i] = NO_ID;
-    struct id_list chain = {0};
+    AUTO_FREE struct id_list chain = {0};
     for (uint32_t i = 1; i < merge->part->locations.count; i++) {
         for (uint32_t id = i; merge->locations[id] == NO_ID; id = locations[id].inlined_at)
             ARRAY_PUSH(chain, id);
@@ -158,7 +156,6 @@ static void map_locations(struct merge *merge)
             merge->locations[id] = build_location(merge->sum, location);
         }
     }
-    free(chain.at);
 }
 
 static void map_records(struct merge *merge)
@@ -242,7 +239,7 @@ static bool add_stated_costs(struct merge *merge)
 static bool add_stacks(struct merge *merge)
 {
     const struct profile *part = merge->part;
-    struct id_list frames = {0};
+    AUTO_FREE struct id_list frames = {0};
     bool ok = true;
     for (uint32_t i = 0; ok && i < part->stacks.count; i++) {
         struct stack stack = part->stacks.at[i];
@@ -253,14 +250,13 @@ static bool add_stacks(struct merge *merge)
         ok = convert_row(merge, &part->stack_costs, i) &&
              build_stack_only(merge->sum, frames.at, frames.count, merge->row);
     }
-    free(frames.at);
     return ok;
 }
 
 /* What the labels leave of each stack goes under set 0, as only one side may have had any. */
 static bool label_the_rest(struct profile *sum)
 {
-    struct costs rest = {.width = sum->events.count};
+    AUTO(costs) rest = {.width = sum->events.count};
     for (uint32_t i = 0; i < sum->stacks.count; i++)
         memcpy(costs_write(&rest, i), costs_read(&sum->stack_costs, i),
                rest.width * sizeof *rest.at);
@@ -272,7 +268,6 @@ static bool label_the_rest(struct profile *sum)
     for (uint32_t i = 0; ok && i < rest.rows; i++)
         ok = !costs_any(costs_read(&rest, i), rest.width) ||
              build_labelled(sum, (struct labelled){.stack = i}, costs_read(&rest, i));
-    costs_free(&rest);
     return ok;
 }
 

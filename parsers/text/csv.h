@@ -3,12 +3,10 @@
 #pragma once
 
 #include "parsers/base/arena.h"
+#include "parsers/base/array.h"
 
 /* Cells as they are written. All zeroes is an empty row; free(row.at) releases one. */
-struct csv_row {
-    struct span *at;
-    uint32_t count, capacity;
-};
+ARRAY_TYPE(csv_row, struct span);
 
 /* Removes the first cell and the separator after it, and returns the cell as it is written. */
 struct span csv_take_cell(struct span *text, char separator);

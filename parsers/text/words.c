@@ -27,23 +27,21 @@ bool words_is_listed(struct span text, const char *list)
     };
     if (!text.size || text.size > LONGEST_ENTRY || memchr(text.at, '|', text.size))
         return false;
-    struct buffer lower = lowered(text);
+    AUTO(buffer) lower = lowered(text);
     const char *at = strlen(buffer_string(&lower)) == lower.size ? strstr(list, lower.at) : NULL;
     while (at && !((at == list || at[-1] == '|') && (!at[lower.size] || at[lower.size] == '|')))
         at = strstr(at + 1, lower.at);
-    buffer_free(&lower);
     return at;
 }
 
 bool words_hold(struct span text, const char *list)
 {
-    struct buffer lower = lowered(text);
+    AUTO(buffer) lower = lowered(text);
     bool found = false;
     for (struct span entries = span_of(list); entries.size && lower.size && !found;) {
         struct span entry = span_take_field(&entries, '|');
         found = memmem(lower.at, lower.size, entry.at, entry.size);
     }
-    buffer_free(&lower);
     return found;
 }
 

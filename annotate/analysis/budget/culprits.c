@@ -28,7 +28,7 @@ void culprits_add(struct culprits *culprits, struct arena *arena, enum culprit_k
 {
     if (!culprits->at)
         culprits->at = arena_alloc(arena, (size_t)MOST_OF_A_KIND * KINDS, sizeof *culprits->at);
-    struct movers movers = run_diff_list_movers(
+    AUTO_FREE struct movers movers = run_diff_list_movers(
         comparison, changes, kind == CULPRIT_FUNCTION ? MOVER_FUNCTION : MOVER_LINE);
     uint32_t count = 0;
     ARRAY_EACH (mover, movers)
@@ -47,5 +47,4 @@ void culprits_add(struct culprits *culprits, struct arena *arena, enum culprit_k
         mover->change = kept;
         culprits->at[culprits->count++] = (struct culprit){kind, *mover};
     }
-    free(movers.at);
 }

@@ -144,7 +144,7 @@ static const struct metric *against_baseline(const struct budget_judge *judge,
 
 static bool find_metric(struct rule_check *check)
 {
-    struct buffer why = {0};
+    AUTO(buffer) why = {0};
     const struct metric *metric = metrics_find(&check->judge->own, check->rule->event, &why);
     check->outcome.has_baseline = check->rule->kind == BUDGET_GROWTH;
     if (metric && check->outcome.has_baseline)
@@ -152,7 +152,6 @@ static bool find_metric(struct rule_check *check)
     check->outcome.metric = metric;
     if (!metric)
         refuse(check, "%s", buffer_string(&why));
-    buffer_free(&why);
     return metric != NULL;
 }
 

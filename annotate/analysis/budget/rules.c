@@ -11,13 +11,12 @@ static const struct {
 
 bool budget_refuse(const struct budget_rule *rule, struct diag *diag, const char *format, ...)
 {
-    struct arena arena = {0};
+    AUTO(arena) arena = {0};
     va_list arguments;
     va_start(arguments, format);
     const char *cause = arena_vprintf(&arena, format, arguments);
     va_end(arguments);
     diag_report(diag, SEVERITY_ERROR, rule->file, rule->line, "budget '%s': %s", rule->text, cause);
-    arena_free(&arena);
     return false;
 }
 

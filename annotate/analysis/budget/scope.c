@@ -76,7 +76,7 @@ static void add_own_and_calls_out(const struct profile *profile, const bool *fun
 static uint32_t add_each_alone(const struct tally *tally, const struct part *part,
                                const bool *functions, int64_t *sum)
 {
-    bool *added = memory_zeroed(tally->functions.count, sizeof *added);
+    AUTO_FREE bool *added = memory_zeroed(tally->functions.count, sizeof *added);
     uint32_t count = 0;
     for (uint32_t id = 0; id < part->profile->functions.count; id++) {
         uint32_t row = part->functions[id];
@@ -87,7 +87,6 @@ static uint32_t add_each_alone(const struct tally *tally, const struct part *par
         tally_add_counts(sum, costs_read(&tally->function_inclusive, row) + part->first_column,
                          part->profile->events.count);
     }
-    free(added);
     return count;
 }
 
@@ -140,7 +139,7 @@ const bool *scope_reach(const struct comparison *comparison, const bool *functio
         add_call(&callees, ids[profile_outermost(profile, arc->site)->function], ids[arc->callee]);
 
     bool *reached = arena_alloc(arena, comparison->functions.count, sizeof *reached);
-    struct id_list pending = {0};
+    AUTO_FREE struct id_list pending = {0};
     for (uint32_t id = 0; id < profile->locations.count; id++)
         if (lies_in(profile, id, functions))
             ARRAY_PUSH(pending, ids[profile_outermost(profile, id)->function]);
@@ -160,7 +159,6 @@ const bool *scope_reach(const struct comparison *comparison, const bool *functio
             ARRAY_PUSH(pending, callees.links.at[link - 1].callee);
         callees.first[function] = 0;
     }
-    free(pending.at);
     free(callees.first);
     free(callees.links.at);
     return reached;

@@ -47,7 +47,7 @@ static int by_place(const void *a, const void *b)
 /* `row` is not in use yet, and carries each cell's first index through the sort. */
 static void sort_cells(struct comparison *comparison)
 {
-    uint32_t *sorted_id = memory_zeroed(comparison->cells.count, sizeof *sorted_id);
+    AUTO_FREE uint32_t *sorted_id = memory_zeroed(comparison->cells.count, sizeof *sorted_id);
     for (uint32_t id = 0; id < comparison->cells.count; id++)
         comparison->cells.at[id].row[0] = id;
     ARRAY_SORT(comparison->cells, by_place);
@@ -59,7 +59,6 @@ static void sort_cells(struct comparison *comparison)
              location++)
             ids[location] = ids[location] == NO_ID ? NO_ID : sorted_id[ids[location]];
     }
-    free(sorted_id);
 }
 
 const struct line_pair *comparison_pair(const struct compared_file *file, enum side side,
@@ -101,8 +100,9 @@ static struct compared_line line_of_cell(const struct comparison *comparison,
 
 static void list_lines(struct comparison *comparison)
 {
-    struct index index = {0};
-    uint64_t *largest = memory_zeroed((size_t)comparison->cells.count * SIDES, sizeof *largest);
+    AUTO(index) index = {0};
+    AUTO_FREE uint64_t *largest =
+        memory_zeroed((size_t)comparison->cells.count * SIDES, sizeof *largest);
     ARRAY_EACH (cell, comparison->cells)
         for (enum side side = 0; side < SIDES; side++) {
             if (!cell->has_cost[side])
@@ -117,8 +117,6 @@ static void list_lines(struct comparison *comparison)
             }
             cell->row[side] = row;
         }
-    free(largest);
-    index_free(&index);
 }
 
 struct comparison *comparison_new(const struct metric *metric, const struct string_list *touched)

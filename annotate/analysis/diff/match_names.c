@@ -49,8 +49,8 @@ static void list_functions(struct matcher *matcher, enum side side)
     struct members *own = &matcher->sides[side];
     const struct profile *profile = comparison_profile(comparison, side);
     uint32_t *ids = arena_alloc(&comparison->arena, profile->functions.count, sizeof *ids);
-    uint8_t *uses = identity_uses(profile);
-    struct strings keys = {0};
+    AUTO_FREE uint8_t *uses = identity_uses(profile);
+    AUTO(strings) keys = {0};
     for (uint32_t id = 0; id < profile->functions.count; id++) {
         ids[id] = NO_ID;
         if (uses[id] & USE_INLINED && !(uses[id] & USE_REAL))
@@ -64,8 +64,6 @@ static void list_functions(struct matcher *matcher, enum side side)
             ARRAY_PUSH(own->functions, (struct clones){&profile->functions.at[id], is});
     }
     comparison->ids[side].function = ids;
-    strings_free(&keys);
-    free(uses);
 }
 
 static void offer_lines(struct matcher *matcher, struct pairing *pairing, enum side side)
@@ -131,7 +129,7 @@ static void match_files(struct matcher *matcher)
 {
     struct comparison *comparison = matcher->comparison;
     const struct members *before = &matcher->sides[SIDE_OLD];
-    struct pairing pairing = pair_files(matcher);
+    AUTO(pairing) pairing = pair_files(matcher);
     uint32_t *numbers = pairing.partners[SIDE_OLD].at;
     ARRAY_EACH (file, matcher->sides[SIDE_NEW].files)
         ARRAY_PUSH(comparison->files, (struct compared_file){.source[SIDE_NEW] = *file});
@@ -146,13 +144,12 @@ static void match_files(struct matcher *matcher)
              numbers);
     ARRAY_EACH (function, before->functions)
         function->is.file = numbers[function->is.file];
-    pairing_free(&pairing);
 }
 
 static void match_functions(struct matcher *matcher)
 {
     struct comparison *comparison = matcher->comparison;
-    struct pairing pairing = pair_functions(matcher);
+    AUTO(pairing) pairing = pair_functions(matcher);
     uint32_t *numbers = pairing.partners[SIDE_OLD].at;
     ARRAY_EACH (after, matcher->sides[SIDE_NEW].functions)
         ARRAY_PUSH(comparison->functions,
@@ -172,7 +169,6 @@ static void match_functions(struct matcher *matcher)
     }
     renumber(comparison->ids[SIDE_OLD].function,
              comparison_profile(comparison, SIDE_OLD)->functions.count, numbers);
-    pairing_free(&pairing);
 }
 
 void match_names(struct comparison *comparison)

@@ -30,7 +30,7 @@ static bool any_text(const struct comparison *comparison, enum side side)
 /* A file that only one side has is set against nothing, if the other side came with sources. */
 static void map_texts(struct comparison *comparison)
 {
-    bool *has_cost = memory_zeroed(comparison->files.count, sizeof *has_cost);
+    AUTO_FREE bool *has_cost = memory_zeroed(comparison->files.count, sizeof *has_cost);
     ARRAY_EACH (cell, comparison->cells)
         has_cost[cell->file] |= cell->number != 0;
     bool came_with_sources[] = {any_text(comparison, SIDE_OLD), any_text(comparison, SIDE_NEW)};
@@ -47,13 +47,13 @@ static void map_texts(struct comparison *comparison)
         if (usable)
             file->map = linemap_new(texts[SIDE_OLD], texts[SIDE_NEW]);
     }
-    free(has_cost);
 }
 
 /* Cost beyond the end of a text, or on many lines without code, shows that it is another text. */
 static void refute_by_lines(struct comparison *comparison, enum side side)
 {
-    struct staleness_lines *counts = memory_zeroed(comparison->files.count, sizeof *counts);
+    AUTO_FREE struct staleness_lines *counts =
+        memory_zeroed(comparison->files.count, sizeof *counts);
     ARRAY_EACH (cell, comparison->cells) {
         struct compared_file *file = &comparison->files.at[cell->file];
         struct span text;
@@ -69,7 +69,6 @@ static void refute_by_lines(struct comparison *comparison, enum side side)
         for (uint32_t id = 0; id < comparison->files.count; id++)
             if (staleness_refutes(counts[id]))
                 comparison->files.at[id].refuted[side] = true;
-    free(counts);
 }
 
 /* The next cell from `at` on that has a line with cost on the side, or the run's count. */

@@ -15,10 +15,7 @@ struct figure {
     bool taken;
 };
 
-struct figures {
-    struct figure *at;
-    uint32_t count, capacity;
-};
+ARRAY_TYPE(figures, struct figure);
 
 static void list_events(struct figures *figures, const struct profile *profile)
 {

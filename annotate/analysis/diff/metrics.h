@@ -38,10 +38,7 @@ struct metric {
     struct change total;
 };
 
-struct metrics {
-    struct metric *at;
-    uint32_t count, capacity;
-};
+ARRAY_TYPE(metrics, struct metric);
 
 /* Lists the new study's events and then those that only the old one has. Borrows both studies.
  * False, with a message, if a figure overflows. The caller frees `metrics->at` in any case. */

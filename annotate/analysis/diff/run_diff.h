@@ -36,10 +36,7 @@ struct mover {
     enum code_status status;
 };
 
-struct movers {
-    struct mover *at;
-    uint32_t count, capacity;
-};
+ARRAY_TYPE(movers, struct mover);
 
 enum mover_kind {
     MOVER_FUNCTION,

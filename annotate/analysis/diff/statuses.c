@@ -119,13 +119,12 @@ static bool exists_on(struct comparison *comparison, const struct compared_funct
 
 static void mark_missing(struct comparison *comparison, enum side side, enum code_status status)
 {
-    struct strings *words = memory_zeroed(comparison->files.count, sizeof *words);
+    AUTO_FREE struct strings *words = memory_zeroed(comparison->files.count, sizeof *words);
     ARRAY_EACH (function, comparison->functions)
         if (!exists_on(comparison, function, side, words))
             function->status = status;
     for (uint32_t file = 0; file < comparison->files.count; file++)
         strings_free(&words[file]);
-    free(words);
 }
 
 void statuses_describe(struct comparison *comparison)

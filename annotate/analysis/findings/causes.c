@@ -44,10 +44,7 @@ struct pattern {
     const struct known_names *group;
 };
 
-struct patterns {
-    struct pattern *at;
-    uint32_t count, capacity;
-};
+ARRAY_TYPE(patterns, struct pattern);
 
 static struct patterns split_patterns(void)
 {

@@ -64,9 +64,7 @@ static void enter(struct tracer *tracer, const struct trail *trail, double count
                          .cause = trail->cause,
                          .traced = trail->arrived};
     uint32_t id =
-        index_intern(&tracer->index, KEYED(ledger->charges, offsetof(struct charge, share)), &key);
-    if (id == ledger->charges.count)
-        ARRAY_PUSH(ledger->charges, key);
+        ARRAY_INTERN(ledger->charges, &tracer->index, offsetof(struct charge, share), key);
     struct charge *charge = &ledger->charges.at[id];
     charge->share += count;
     charge->estimated |= trail->estimated;
@@ -157,7 +155,7 @@ static bool skips_a_caller(const struct tracer *tracer, uint32_t inner, uint32_t
 static void follow_stacks_and_self_costs(struct tracer *tracer)
 {
     const struct profile *profile = tracer->part->profile;
-    double *in_stacks = memory_zeroed(profile->locations.count, sizeof *in_stacks);
+    AUTO_FREE double *in_stacks = memory_zeroed(profile->locations.count, sizeof *in_stacks);
     for (uint32_t id = 0; id < profile->stacks.count; id++) {
         double count = count_in(tracer, &profile->stack_costs, id);
         const uint32_t *frames = profile->frames.at + profile->stacks.at[id].first;
@@ -180,7 +178,6 @@ static void follow_stacks_and_self_costs(struct tracer *tracer)
         pass(tracer, &trail, tracer->part, id);
         deposit(tracer, &trail, count);
     }
-    free(in_stacks);
 }
 
 static int by_pool(const void *left, const void *right)
@@ -199,7 +196,7 @@ static struct edge edge_of(const struct part *part, uint32_t id)
 static void find_pools(struct tracer *tracer)
 {
     const enum cause *causes = tracer->causes->of;
-    ARRAY(struct edge) edges = {0};
+    AUTO_FREE ARRAY(struct edge) edges = {0};
     for (uint32_t id = 0; id < tracer->guide->profile->arc_costs.rows; id++) {
         struct edge edge = edge_of(tracer->guide, id);
         if (causes[edge.from] != CAUSE_OWN && causes[edge.to] != CAUSE_OWN)
@@ -211,7 +208,6 @@ static void find_pools(struct tracer *tracer)
     tracer->pool_of_alias = memory_zeroed(count, sizeof *tracer->pool_of_alias);
     for (uint32_t alias = 0; alias < count; alias++)
         tracer->pool_of_alias[alias] = NO_ID;
-    free(edges.at);
 }
 
 static void find_inflows(struct tracer *tracer)

@@ -16,10 +16,7 @@ struct finding {
     const char *hint;  /* What to try, in a few words. */
 };
 
-struct findings {
-    struct finding *at;
-    uint32_t count, capacity;
-};
+ARRAY_TYPE(findings, struct finding);
 
 /* The largest share first. Borrows the selection, whose tally needs TALLY_CALLS. Text lives in the
  * arena; the caller frees `at`. */

@@ -51,8 +51,8 @@ static void grow_from_stacks(struct growth *growth, const struct part *part)
     const struct profile *profile = part->profile;
     uint32_t event = growth->measure->column - part->first_column;
     double total = (double)profile->events.at[event].magnitude;
-    struct index index = {0};
-    struct id_list functions = {0};
+    AUTO(index) index = {0};
+    AUTO_FREE struct id_list functions = {0};
     for (uint32_t id = 0; id < profile->stacks.count; id++) {
         int64_t cost = costs_read(&profile->stack_costs, id)[event];
         if (cost <= 0)
@@ -70,8 +70,6 @@ static void grow_from_stacks(struct growth *growth, const struct part *part)
             parent = child;
         }
     }
-    free(functions.at);
-    index_free(&index);
 }
 
 static double inclusive_share(const struct growth *growth, uint32_t function)
@@ -85,7 +83,7 @@ static void add_roots(struct growth *growth)
 {
     const struct tally *tally = growth->tally;
     uint32_t column = growth->measure->column, costliest = UNKNOWN;
-    bool *called = memory_zeroed(tally->functions.count, sizeof *called);
+    AUTO_FREE bool *called = memory_zeroed(tally->functions.count, sizeof *called);
     for (uint32_t id = 0; id < tally->calls.count; id++) {
         const struct call *call = &tally->calls.at[id];
         if (call->caller != UNKNOWN && call->caller != call->callee &&
@@ -107,7 +105,6 @@ static void add_roots(struct growth *growth)
         add_branch(growth, 0, costliest, inclusive_share(growth, costliest));
     for (uint32_t i = 1; sum > 1 && i < growth->branches.count; i++)
         growth->branches.at[i].share /= sum;
-    free(called);
 }
 
 static bool is_on_path(const struct growth *growth, uint32_t branch, uint32_t function)
@@ -137,7 +134,7 @@ static void add_callees(struct growth *growth, uint32_t id, struct neighbours ca
 
 static void grow_from_arcs(struct growth *growth, const struct call_graph *graph)
 {
-    struct arena arena = {0};
+    AUTO(arena) arena = {0};
     struct neighbours *callees =
         arena_alloc(&arena, growth->tally->functions.count, sizeof *callees);
     add_roots(growth);
@@ -153,7 +150,6 @@ static void grow_from_arcs(struct growth *growth, const struct call_graph *graph
         else
             growth->cut = growth->cut || callees[branch.function].count;
     }
-    arena_free(&arena);
 }
 
 static void mark_start_up(struct growth *growth)
@@ -191,13 +187,13 @@ static int left_to_right(const void *left, const void *right)
 
 static void lay_out(const struct growth *growth, struct call_tree *tree)
 {
-    ARRAY(struct numbered_branch) kept = {0};
+    AUTO_FREE ARRAY(struct numbered_branch) kept = {0};
     for (uint32_t id = 1; id < growth->branches.count; id++)
         if (growth->branches.at[id].share >= growth->least_share)
             ARRAY_PUSH(kept, (struct numbered_branch){growth->branches.at[id], id});
     ARRAY_SORT(kept, by_depth_and_name);
-    double *next_start = memory_zeroed(growth->branches.count, sizeof *next_start);
-    uint32_t *depths = memory_zeroed(growth->branches.count, sizeof *depths);
+    AUTO_FREE double *next_start = memory_zeroed(growth->branches.count, sizeof *next_start);
+    AUTO_FREE uint32_t *depths = memory_zeroed(growth->branches.count, sizeof *depths);
     ARRAY_PUSH(tree->nodes, (struct tree_node){.share = 1});
     ARRAY_EACH (each, kept) {
         const struct branch *branch = &each->branch;
@@ -209,9 +205,6 @@ static void lay_out(const struct growth *growth, struct call_tree *tree)
                                                        next_start[each->id], branch->share});
     }
     ARRAY_SORT(tree->nodes, left_to_right);
-    free(depths);
-    free(next_start);
-    free(kept.at);
 }
 
 struct call_tree call_tree_of(const struct call_graph *graph, const struct measure *measure,

@@ -111,7 +111,7 @@ static struct neighbours sum_calls(struct arena *arena, const struct tally *tall
     uint32_t count = end - first, distinct = 0;
     if (!count)
         return (struct neighbours){0};
-    struct entry *entries = memory_zeroed(count, sizeof *entries);
+    AUTO_FREE struct entry *entries = memory_zeroed(count, sizeof *entries);
     for (uint32_t i = 0; i < count; i++)
         entries[i] = entry_for(tally, measure, ids ? ids[first + i] : first + i, of_caller);
     qsort(entries, count, sizeof *entries, by_function);
@@ -121,7 +121,6 @@ static struct neighbours sum_calls(struct arena *arena, const struct tally *tall
     struct neighbours result = {arena_alloc(arena, distinct, sizeof *result.at), distinct};
     for (uint32_t i = 0; i < distinct; i++)
         result.at[i] = entries[i].neighbour;
-    free(entries);
     return result;
 }
 

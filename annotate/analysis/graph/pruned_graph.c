@@ -36,7 +36,7 @@ static void add_nodes(struct pruned_graph *graph, const struct tally *tally, uin
     const struct measure *measure = graph->measure;
     /* A run too short for gprof to sample still has its calls. */
     bool by_calls = !measure_count(measure, tally->totals);
-    struct ranking ranking =
+    AUTO_FREE struct ranking ranking =
         ranking_of(tally, measure, BY_FUNCTION, by_calls ? ORDER_CALLS : ORDER_INCLUSIVE);
     double main_share = share_of_main(tally, measure);
     ARRAY_EACH (row, ranking) {
@@ -58,17 +58,17 @@ static void add_nodes(struct pruned_graph *graph, const struct tally *tally, uin
         else
             ARRAY_PUSH(graph->nodes, node);
     }
-    free(ranking.at);
 }
 
 static void add_edges(struct pruned_graph *graph, const struct tally *tally, double least_share)
 {
     bool by_calls = !measure_count(graph->measure, tally->totals);
-    uint32_t *node_plus_one = memory_zeroed(tally->functions.count, sizeof *node_plus_one);
+    AUTO_FREE uint32_t *node_plus_one =
+        memory_zeroed(tally->functions.count, sizeof *node_plus_one);
     for (uint32_t id = 0; id < graph->nodes.count; id++)
         node_plus_one[graph->nodes.at[id].function] = id + 1;
     struct call_graph calls = graph_of(tally);
-    struct arena arena = {0};
+    AUTO(arena) arena = {0};
     for (uint32_t to = 0; to < graph->nodes.count; to++) {
         bool reached = false;
         struct neighbours callers =
@@ -91,9 +91,7 @@ static void add_edges(struct pruned_graph *graph, const struct tally *tally, dou
             reached = reached || edge.from != to;
         }
     }
-    arena_free(&arena);
     graph_free(&calls);
-    free(node_plus_one);
 }
 
 struct pruned_graph pruned_graph_of(const struct selection *selection, uint32_t most_nodes,

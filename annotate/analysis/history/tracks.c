@@ -162,7 +162,7 @@ static int most_moved_first(const void *a, const void *b)
 
 static void keep_changes(struct step *step)
 {
-    ARRAY(struct track_change) all = {0};
+    AUTO_FREE ARRAY(struct track_change) all = {0};
     for (uint32_t id = 0; id < step->comparison->functions.count; id++) {
         if (!costs_any(step->changes[id].cost, SIDES))
             continue;
@@ -179,7 +179,6 @@ static void keep_changes(struct step *step)
     kept->at = arena_alloc(&step->functions->arena, all.count, sizeof *kept->at);
     ARRAY_EACH (each, all)
         kept->at[kept->count++] = *each;
-    free(all.at);
 }
 
 void history_functions_add(struct history_functions *functions, uint32_t run,
@@ -238,7 +237,7 @@ static int hottest_first(const void *a, const void *b)
 
 struct trends history_hot_functions(struct history_functions *functions, uint32_t limit)
 {
-    ARRAY(struct contender) hot = {0};
+    AUTO_FREE ARRAY(struct contender) hot = {0};
     for (uint32_t id = 0; id < functions->tracks.count; id++)
         if (functions->tracks.at[id].peak >= LEAST_HOT_SHARE)
             ARRAY_PUSH(hot, (struct contender){functions->tracks.at[id].peak, id});
@@ -258,6 +257,5 @@ struct trends history_hot_functions(struct history_functions *functions, uint32_
             trend.points[run] = point_of(functions, each->track, run);
         ARRAY_PUSH(trends, trend);
     }
-    free(hot.at);
     return trends;
 }

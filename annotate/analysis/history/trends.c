@@ -79,7 +79,7 @@ static int earliest_first(const void *a, const void *b)
 /* A run without a date keeps its place, and the others are sorted round it. */
 static void order_runs(struct history *history)
 {
-    ARRAY(struct dated_run) dated = {0};
+    AUTO_FREE ARRAY(struct dated_run) dated = {0};
     ARRAY_EACH (run, history->runs)
         if (run->outline.provenance.date)
             ARRAY_PUSH(dated, (struct dated_run){*run, dated.count});
@@ -90,7 +90,6 @@ static void order_runs(struct history *history)
             place++;
         *place++ = next->run;
     }
-    free(dated.at);
 }
 
 static bool is_trend_of(const struct trend *trend, const struct metric *metric)
@@ -166,7 +165,7 @@ static void judge_point(const struct history *history, struct trend_point *point
 
 static bool follow_run(struct history *history, uint32_t run, struct diag *diag)
 {
-    struct metrics metrics = {0};
+    AUTO_FREE struct metrics metrics = {0};
     uint32_t paired_with = run;
     bool ok = pair_runs(history, run, run, &metrics, diag);
     ARRAY_EACH (metric, metrics)
@@ -182,7 +181,6 @@ static bool follow_run(struct history *history, uint32_t run, struct diag *diag)
             if (is_trend_of(trend, metric) && metric_is_shared(metric))
                 judge_point(history, point, metric);
     }
-    free(metrics.at);
     return ok;
 }
 
@@ -236,7 +234,7 @@ static bool choose(struct history *history, const struct trend *trend)
 static bool report_unknown(const struct history *history, const char *name, struct diag *diag)
 {
     struct nearest nearest = {.typed = span_of(name)};
-    struct buffer names = {0};
+    AUTO(buffer) names = {0};
     ARRAY_EACH (trend, history->events) {
         if (!most_counted(history, (struct wanted){trend->name, false, trend->producer}))
             continue;
@@ -247,7 +245,6 @@ static bool report_unknown(const struct history *history, const char *name, stru
         buffer_printf(&names, "; did you mean '%s'?", nearest.best);
     diag_report(diag, SEVERITY_ERROR, NULL, 0, "no run counted the event '%s'; the events are%s",
                 name, buffer_string(&names));
-    buffer_free(&names);
     return false;
 }
 

@@ -31,10 +31,7 @@ struct trend {
     struct trend_point *points;     /* By run. */
 };
 
-struct trends {
-    struct trend *at;
-    uint32_t count, capacity;
-};
+ARRAY_TYPE(trends, struct trend);
 
 /* All zeroes, with a threshold, is an empty history. */
 struct history {

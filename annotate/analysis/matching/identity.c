@@ -121,12 +121,11 @@ struct span identity_key(const struct identity *identity, unsigned round, struct
         {.parameters = true},
         {.file = true},
     };
-    struct arena arena = {0};
+    AUTO(arena) arena = {0};
     key->size = 0;
     buffer_printf(key, "%u %s/%s", rounds[round].file ? identity->file : 0,
                   rounds[round].object ? path_basename(identity->object_path) : "",
                   rounds[round].parameters ? identity->plain_name
                                            : name_stem(&arena, identity->plain_name));
-    arena_free(&arena);
     return buffer_span(key);
 }

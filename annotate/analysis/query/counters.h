@@ -10,10 +10,7 @@ struct counter_ratio {
     const struct counter *over, *under;
 };
 
-struct counter_ratios {
-    struct counter_ratio *at;
-    uint32_t count, capacity;
-};
+ARRAY_TYPE(counter_ratios, struct counter_ratio);
 
 /* The counters of one run, which are `count` neighbours in the profile's array. */
 struct counter_run {

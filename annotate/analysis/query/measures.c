@@ -130,8 +130,8 @@ const struct measure *measures_require(const struct measures *measures, const ch
     const struct measure *found = measures_find(measures, name);
     if (found)
         return found;
-    struct arena arena = {0};
-    struct buffer names = {0};
+    AUTO(arena) arena = {0};
+    AUTO(buffer) names = {0};
     struct nearest nearest = {.typed = span_of(name)};
     ARRAY_EACH (measure, measures->all) {
         const char *whole = arena_printf(&arena, "%s:%s", measure->tool, measure->name);
@@ -147,8 +147,6 @@ const struct measure *measures_require(const struct measures *measures, const ch
     else
         diag_report(diag, SEVERITY_ERROR, NULL, 0, "unknown event '%s'; the events are: %s", name,
                     names.size ? buffer_string(&names) : "none that belong to code");
-    buffer_free(&names);
-    arena_free(&arena);
     return NULL;
 }
 

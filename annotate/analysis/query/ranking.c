@@ -27,7 +27,7 @@ struct ranked ranking_function(const struct tally *tally, const struct measure *
 static void add_lines(struct ranking *ranking, const struct tally *tally,
                       const struct measure *measure)
 {
-    uint32_t *owners = tally_line_owners(tally, measure->column);
+    AUTO_FREE uint32_t *owners = tally_line_owners(tally, measure->column);
     for (uint32_t id = 0; id < tally->lines.count; id++) {
         const struct tally_line *line = &tally->lines.at[id];
         struct ranked row = {
@@ -43,7 +43,6 @@ static void add_lines(struct ranking *ranking, const struct tally *tally,
         };
         ARRAY_PUSH(*ranking, row);
     }
-    free(owners);
 }
 
 static void add_groups(struct ranking *ranking, const struct tally *tally, enum rank_by by)
@@ -102,7 +101,7 @@ static struct sort_key key_of(const struct tally *tally, const struct measure *m
 struct ranking ranking_of(const struct tally *tally, const struct measure *measure, enum rank_by by,
                           enum rank_order order)
 {
-    struct ranking rows = {0};
+    AUTO_FREE struct ranking rows = {0};
     if (by == BY_FUNCTION)
         for (uint32_t id = 0; id < tally->functions.count; id++)
             ARRAY_PUSH(rows, ranking_function(tally, measure, id));
@@ -111,7 +110,7 @@ struct ranking ranking_of(const struct tally *tally, const struct measure *measu
     else
         add_groups(&rows, tally, by);
 
-    ARRAY(struct sort_key) keys = {0};
+    AUTO_FREE ARRAY(struct sort_key) keys = {0};
     for (uint32_t i = 0; i < rows.count; i++) {
         if (i == UNKNOWN && !costs_any(rows.at[i].self, tally->columns.count))
             continue;
@@ -123,7 +122,5 @@ struct ranking ranking_of(const struct tally *tally, const struct measure *measu
     struct ranking sorted = {0};
     ARRAY_EACH (key, keys)
         ARRAY_PUSH(sorted, rows.at[key->position]);
-    free(keys.at);
-    free(rows.at);
     return sorted;
 }

@@ -24,10 +24,7 @@ struct ranked {
     int64_t calls; /* 0 if unknown. */
 };
 
-struct ranking {
-    struct ranked *at;
-    uint32_t count, capacity;
-};
+ARRAY_TYPE(ranking, struct ranked);
 
 /* Every row, by size of cost; ties go by name. The unattributed row is there only if it has cost.
  * Borrows the tally. The caller frees `at`. */

@@ -74,13 +74,13 @@ static int worthiest_first(const void *left, const void *right)
 static void choose_few(const struct selection *selection, uint32_t most, bool *chosen)
 {
     const struct measures *measures = &selection->measures;
-    ARRAY(struct bid) bids = {0};
+    AUTO_FREE ARRAY(struct bid) bids = {0};
     ARRAY_EACH (measure, measures->all)
         ARRAY_PUSH(
             bids,
             (struct bid){measure, measure == selection->rank ? 2 : worth_of(measures, measure)});
     ARRAY_SORT(bids, worthiest_first);
-    bool *part_shown = memory_zeroed(measures->tally->parts.count, sizeof *part_shown);
+    AUTO_FREE bool *part_shown = memory_zeroed(measures->tally->parts.count, sizeof *part_shown);
     uint32_t count = 0;
     ARRAY_EACH (bid, bids) {
         bool *shown = &part_shown[part_of(measures, bid->measure)];
@@ -97,8 +97,6 @@ static void choose_few(const struct selection *selection, uint32_t most, bool *c
             count++;
         }
     }
-    free(part_shown);
-    free(bids.at);
 }
 
 static bool choose_named(struct selection *selection, const struct string_list *names, bool *chosen,
@@ -126,7 +124,7 @@ bool selection_make(struct selection *selection, const struct tally *tally,
 {
     *selection = (struct selection){.tally = tally, .measures = measures_of(tally)};
     const struct measures *measures = &selection->measures;
-    bool *chosen = memory_zeroed(measures->all.count, sizeof *chosen);
+    AUTO_FREE bool *chosen = memory_zeroed(measures->all.count, sizeof *chosen);
     bool ok = choose_named(selection, names, chosen, diag);
     if (!selection->rank && measures->all.count)
         selection->rank = &measures->all.at[0];
@@ -140,7 +138,6 @@ bool selection_make(struct selection *selection, const struct tally *tally,
         else
             ARRAY_PUSH(selection->left_out, measure);
     }
-    free(chosen);
     return ok;
 }
 

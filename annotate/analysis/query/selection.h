@@ -3,10 +3,7 @@
 
 #include "annotate/analysis/query/measures.h"
 
-struct measure_list {
-    const struct measure **at;
-    uint32_t count, capacity;
-};
+ARRAY_TYPE(measure_list, const struct measure *);
 
 struct selection {
     const struct tally *tally;

@@ -48,7 +48,7 @@ void calls_sort(struct tally *tally, struct call_index *calls)
 {
     index_free(&calls->index);
     uint32_t count = tally->calls.count;
-    struct numbered_call *order = memory_zeroed(count, sizeof *order);
+    AUTO_FREE struct numbered_call *order = memory_zeroed(count, sizeof *order);
     for (uint32_t id = 0; id < count; id++)
         order[id] = (struct numbered_call){tally->calls.at[id], id};
     qsort(order, count, sizeof *order, by_line);
@@ -56,5 +56,4 @@ void calls_sort(struct tally *tally, struct call_index *calls)
         tally->calls.at[id] = order[id].call;
     reorder(&tally->call_costs, order);
     reorder(&tally->call_counts, order);
-    free(order);
 }

@@ -30,8 +30,9 @@ void flow_add_edge(struct flow *flow, uint32_t from, uint32_t to, const int64_t 
 void flow_solve(struct flow *flow)
 {
     uint32_t width = flow->costs.width;
-    uint32_t *components = cycles_find(flow->node_count, flow->edges.at, flow->edges.count);
-    struct costs wholes = {.width = width};
+    AUTO_FREE uint32_t *components =
+        cycles_find(flow->node_count, flow->edges.at, flow->edges.count);
+    AUTO(costs) wholes = {.width = width};
     for (uint32_t node = 0; node < flow->node_count; node++)
         tally_add_counts(costs_write(&wholes, components[node]), costs_read(&flow->costs, node),
                          width);
@@ -52,8 +53,6 @@ void flow_solve(struct flow *flow)
             costs[i] = MIN(costs[i], whole[i]);
         }
     }
-    costs_free(&wholes);
-    free(components);
 }
 
 void flow_free(struct flow *flow)

@@ -20,7 +20,7 @@ static void add_function_costs(struct tally *tally, const struct part *part)
 {
     const struct profile *profile = part->profile;
     uint32_t width = profile->events.count;
-    struct flow flow = flow_new(function_node(tally->functions.count, false), width);
+    AUTO(flow) flow = flow_new(function_node(tally->functions.count, false), width);
     bool marks_recursion = false;
     for (uint32_t id = 0; id < profile->self.rows; id++)
         flow_add_own(&flow, site_node(part, id), costs_read(&profile->self, id));
@@ -42,7 +42,6 @@ static void add_function_costs(struct tally *tally, const struct part *part)
         if (flow.capped[node] || (flow.in_cycle[node] && !marks_recursion))
             part_add_to(tally, part, &tally->functions.at[function].estimated_by);
     }
-    flow_free(&flow);
 }
 
 static void add_stated_costs(struct tally *tally, const struct part *part)
@@ -109,13 +108,11 @@ struct edge *inclusive_arc_edges(const struct part *part)
 bool *inclusive_recursive_arcs(const struct tally *tally, const struct part *part)
 {
     uint32_t count = part->profile->arcs.count;
-    struct edge *edges = inclusive_arc_edges(part);
-    uint32_t *components = cycles_find(tally->functions.count, edges, count);
+    AUTO_FREE struct edge *edges = inclusive_arc_edges(part);
+    AUTO_FREE uint32_t *components = cycles_find(tally->functions.count, edges, count);
     bool *recursive = memory_zeroed(count, sizeof *recursive);
     for (uint32_t id = 0; id < count; id++)
         recursive[id] = components[edges[id].from] == components[edges[id].to];
-    free(components);
-    free(edges);
     return recursive;
 }
 
@@ -216,9 +213,8 @@ void inclusive_from_arcs(struct tally *tally, struct call_index *calls, const st
                              part->profile->events.count);
         return;
     }
-    bool *recursive_arcs = inclusive_recursive_arcs(tally, part);
+    AUTO_FREE bool *recursive_arcs = inclusive_recursive_arcs(tally, part);
     add_line_costs(tally, part, recursive_arcs);
     if (tally_has(tally, TALLY_CALLS))
         add_calls(tally, calls, part, recursive_arcs);
-    free(recursive_arcs);
 }

@@ -266,13 +266,13 @@ static void join_part(struct joiner *joiner)
     struct part *part = joiner->part;
     uint32_t count = part->profile->functions.count;
     part->functions = arena_alloc(&joiner->tally->arena, count, sizeof *part->functions);
-    uint8_t *uses = identity_uses(part->profile);
+    AUTO_FREE uint8_t *uses = identity_uses(part->profile);
     if (joiner->tally->parts.count > 1)
         ARRAY_EACH (location, part->profile->locations)
             add_pair(&joiner->own_files,
                      (struct pair){location->function, part->files[location->file]});
     index_starts(joiner);
-    ARRAY(struct candidate) candidates = {0};
+    AUTO_FREE ARRAY(struct candidate) candidates = {0};
     for (uint32_t id = 1; id < count; id++)
         if (uses[id])
             ARRAY_PUSH(candidates, candidate_for(joiner, id, uses[id] == USE_INLINED));
@@ -282,8 +282,6 @@ static void join_part(struct joiner *joiner)
     ARRAY_EACH (pair, joiner->own_files.pairs)
         add_pair(&joiner->row_files, (struct pair){part->functions[pair->function], pair->file});
     free_pairs(&joiner->own_files);
-    free(candidates.at);
-    free(uses);
 }
 
 /* A row has the name and the object that the first input gives it, unless a later name says more.

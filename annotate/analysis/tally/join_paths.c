@@ -13,10 +13,7 @@ struct spelling {
     const struct part *claimed_by; /* The last to have it. */
 };
 
-struct spelling_list {
-    struct spelling *at;
-    uint32_t count, capacity;
-};
+ARRAY_TYPE(spelling_list, struct spelling);
 
 struct spellings {
     struct spelling_list all;

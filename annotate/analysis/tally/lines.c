@@ -71,7 +71,7 @@ static void offer_start(struct tally *tally, const struct place *place)
 
 void lines_find(struct tally *tally)
 {
-    ARRAY(struct place) places = {0};
+    AUTO_FREE ARRAY(struct place) places = {0};
     ARRAY_EACH (part, tally->parts) {
         uint32_t count = part->profile->locations.count;
         part->sites = arena_alloc(&tally->arena, count, sizeof *part->sites);
@@ -93,9 +93,7 @@ void lines_find(struct tally *tally)
         *place->site = tally->sites.count - 1;
         previous = place;
     }
-    uint32_t *new_ids = group_sites_by_function(tally);
+    AUTO_FREE uint32_t *new_ids = group_sites_by_function(tally);
     ARRAY_EACH (place, places)
         *place->site = new_ids[*place->site];
-    free(new_ids);
-    free(places.at);
 }

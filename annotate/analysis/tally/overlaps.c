@@ -27,20 +27,18 @@ static int by_caller(const void *left, const void *right)
 static uint32_t *find_heights(const struct tally *tally, const struct part *part)
 {
     uint32_t count = part->profile->arcs.count;
-    struct edge *edges = inclusive_arc_edges(part);
+    AUTO_FREE struct edge *edges = inclusive_arc_edges(part);
     uint32_t *components = cycles_find(tally->functions.count, edges, count);
     for (uint32_t i = 0; i < count; i++)
         edges[i] = (struct edge){components[edges[i].from], components[edges[i].to]};
     qsort(edges, count, sizeof *edges, by_caller);
-    uint32_t *below = memory_zeroed(tally->functions.count, sizeof *below);
+    AUTO_FREE uint32_t *below = memory_zeroed(tally->functions.count, sizeof *below);
     for (uint32_t i = 0; i < count; i++)
         if (edges[i].from != edges[i].to)
             below[edges[i].from] = MAX(below[edges[i].from], below[edges[i].to] + 1);
     uint32_t *heights = components;
     for (uint32_t function = 0; function < tally->functions.count; function++)
         heights[function] = below[components[function]] + 1;
-    free(below);
-    free(edges);
     return heights;
 }
 

@@ -105,8 +105,8 @@ static struct timing_row sum_up(const struct timing *all, struct id_list ids)
 
 static void make_rows(const struct study *study, struct timings *timings)
 {
-    struct strings labels = {0};
-    ARRAY(struct label_timings) groups = {0};
+    AUTO(strings) labels = {0};
+    AUTO_FREE ARRAY(struct label_timings) groups = {0};
     for (uint32_t i = 0; i < study->timings.count; i++) {
         const struct timing *timing = &study->timings.at[i];
         uint32_t label = strings_id(&labels, span_of(timing->label));
@@ -116,14 +116,11 @@ static void make_rows(const struct study *study, struct timings *timings)
     }
     ARRAY_EACH (group, groups) {
         for (size_t i = 0; i < COUNT_OF(clock_order); i++) {
-            struct id_list ids = group->on[clock_order[i]];
+            AUTO_FREE struct id_list ids = group->on[clock_order[i]];
             if (ids.count)
                 ARRAY_PUSH(timings->rows, sum_up(study->timings.at, ids));
-            free(ids.at);
         }
     }
-    free(groups.at);
-    strings_free(&labels);
 }
 
 /* The rows of one label. */

@@ -73,8 +73,8 @@ static uint32_t write_source(struct model_writer *writer, const struct source_fi
 static bool *files_in_use(const struct profile *profile)
 {
     bool *files = memory_zeroed(profile->files.count, sizeof *files);
-    bool *used = memory_zeroed(profile->locations.count, sizeof *used);
-    bool *followed = memory_zeroed(profile->locations.count, sizeof *followed);
+    AUTO_FREE bool *used = memory_zeroed(profile->locations.count, sizeof *used);
+    AUTO_FREE bool *followed = memory_zeroed(profile->locations.count, sizeof *followed);
     for (uint32_t id = 0; id < profile->self.rows; id++)
         used[id] = costs_any(costs_read(&profile->self, id), profile->self.width);
     ARRAY_EACH (frame, profile->frames)
@@ -92,8 +92,6 @@ static bool *files_in_use(const struct profile *profile)
             id = location->inlined_at;
         }
     }
-    free(used);
-    free(followed);
     return files;
 }
 

@@ -5,10 +5,7 @@
 #include "parsers/model/profile.h"
 
 /* The texts of the <source> elements so far, by id. */
-struct source_texts {
-    struct span *at;
-    uint32_t count, capacity;
-};
+ARRAY_TYPE(source_texts, struct span);
 
 /* The caller frees the profile, which is of no use if `in->failed` is set. */
 struct profile *profile_read_xml(struct xml_in *in, const struct source_texts *sources);

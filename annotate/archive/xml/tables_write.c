@@ -87,7 +87,7 @@ static void write_location(struct table_writer *writer, uint32_t id)
 static void write_locations(struct table_writer *writer)
 {
     const struct profile *profile = writer->profile;
-    struct id_list chain = {0};
+    AUTO_FREE struct id_list chain = {0};
     uint32_t written = 0;
     write_location(writer, UNKNOWN);
     for (uint32_t first = 1; first < profile->locations.count; first++) {
@@ -100,7 +100,6 @@ static void write_locations(struct table_writer *writer)
             write_location(writer, id);
         }
     }
-    free(chain.at);
 }
 
 static void write_arcs(struct table_writer *writer)

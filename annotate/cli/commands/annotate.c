@@ -85,17 +85,15 @@ static bool show(struct invocation *invocation, const struct selection *selectio
     }
     if (subject_is_line_table(selection->tally) && !argument_given(invocation, &option_context))
         options.context = CONTEXT_ALL;
-    struct annotation_index annotations =
+    AUTO(annotation_index) annotations =
         annotation_index_of(selection->tally, form == FORM_TEXT ? prose_text : prose_markdown,
                             argument_value(invocation, &option_notes), invocation->diag);
     options.annotations = &annotations;
     wording_add_selection(data, selection, options.look);
     wording_add_advice(data, "advice", selection->tally);
     annotation_add_opening(data, &annotations);
-    bool ok = listing_add(data, selection, &options, invocation->diag) &&
-              output_template(invocation, form, "annotate", data);
-    annotation_index_free(&annotations);
-    return ok;
+    return listing_add(data, selection, &options, invocation->diag) &&
+           output_template(invocation, form, "annotate", data);
 }
 
 static enum status run(struct invocation *invocation)

@@ -68,11 +68,9 @@ static enum status run(struct invocation *invocation)
     if (!path || !pack_is_archive_name(path))
         return command_status(arguments_refuse(
             invocation, "archive needs -o and a name that ends in " ARCHIVE_SUFFIXES));
-    struct study study = {0};
-    struct members members = {0};
+    AUTO(study) study = {0};
+    AUTO(members) members = {0};
     bool ok = save(invocation, path, &study, &members);
-    members_free(&members);
-    study_free(&study);
     return command_status(ok);
 }
 

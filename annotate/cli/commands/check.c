@@ -35,13 +35,12 @@ static const struct option option_github = {
 
 static bool read_rule_file(struct budget_rules *rules, const char *path, struct diag *diag)
 {
-    struct buffer text = {0};
+    AUTO(buffer) text = {0};
     struct input *input = input_open(path, diag);
     bool ok = input && input_whole(input, &text) &&
               (!input->cut || diag_error(diag, path, 0, "the file was cut short")) &&
               budget_add_file(rules, buffer_span(&text), path, diag);
     input_close(input);
-    buffer_free(&text);
     return ok;
 }
 
@@ -73,7 +72,7 @@ static bool tell_ci(struct invocation *invocation, const struct check_view *view
 {
     const char *junit = argument_value(invocation, &option_junit);
     struct value *data = value_new_object(&invocation->arena);
-    struct buffer out = {0};
+    AUTO(buffer) out = {0};
     bool ok = true;
     check_rules(data, view);
     if (junit) {
@@ -85,7 +84,6 @@ static bool tell_ci(struct invocation *invocation, const struct check_view *view
         github_write(data, &out);
         ok &= output_write(invocation, NULL, buffer_span(&out));
     }
-    buffer_free(&out);
     return ok;
 }
 
@@ -124,8 +122,8 @@ static enum status run(struct invocation *invocation)
 
     struct string_list inputs[SIDES] = {argument_values(invocation, &option_baseline),
                                         invocation->operands};
-    struct budget_rules rules = {0};
-    struct sides sides = {0};
+    AUTO(budget_rules) rules = {0};
+    AUTO(sides) sides = {0};
     const struct study *studies[SIDES] = {inputs[SIDE_OLD].count ? &sides.studies[SIDE_OLD] : NULL,
                                           &sides.studies[SIDE_NEW]};
     struct budget_judge *judge = NULL;
@@ -139,8 +137,6 @@ static enum status run(struct invocation *invocation)
 
     free(view.outcomes.at);
     budget_judge_free(judge);
-    sides_free(&sides);
-    budget_rules_free(&rules);
     return status;
 }
 

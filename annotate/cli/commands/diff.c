@@ -96,16 +96,14 @@ static bool fill_comment(void *context, struct value *data, unsigned shortening)
 
 static bool write_comment(struct invocation *invocation, struct page *page)
 {
-    struct buffer out = {0};
+    AUTO(buffer) out = {0};
     bool ok = output_render_within(invocation, "markdown/diff", OUTPUT_COMMENT_BYTES, fill_comment,
                                    page, &out);
     if (ok && out.size > OUTPUT_COMMENT_BYTES)
         diag_warning(invocation->diag, NULL, 0,
                      "the Markdown is longer than the %d bytes that a comment may have",
                      OUTPUT_COMMENT_BYTES);
-    ok = ok && output_bytes(invocation, buffer_span(&out));
-    buffer_free(&out);
-    return ok;
+    return ok && output_bytes(invocation, buffer_span(&out));
 }
 
 static bool show(struct invocation *invocation, struct page *page, enum form form)

@@ -88,14 +88,13 @@ static bool survey(struct invocation *invocation, struct history *history)
     bool ok = true;
     for (uint32_t i = 0; ok && i < invocation->operands.count; i++) {
         const char *path = invocation->operands.at[i];
-        struct study study = {0};
+        AUTO(study) study = {0};
         ok = (can_be_read_twice(path) ||
               diag_error(invocation->diag, path, 0,
                          "history reads each run twice, so it cannot be a pipe; give a file")) &&
              load_run(invocation, path, &study) && stands_alone(&study, path, invocation->diag);
         if (ok)
             history_add_run(history, path, &study);
-        study_free(&study);
     }
     struct string_list events = argument_values(invocation, &option_event);
     return ok && history_finish(history, &events, invocation->diag);
@@ -179,11 +178,10 @@ static bool render_step(struct walk *walk, uint32_t run, const struct run_diff *
                              .anchor_prefix =
                                  arena_printf(&invocation->arena, "step-%u-", run + 1)};
     struct step step = {view, ahead < STEPS_WITH_SOURCE ? STEP_SOURCE_ROWS : 0, doubts};
-    struct buffer out = {0};
+    AUTO(buffer) out = {0};
     bool ok =
         output_render_within(invocation, "html/history-step", STEP_BYTES, fill_step, &step, &out);
     walk->diffs[run] = (struct span){arena_copy(&invocation->arena, buffer_span(&out)), out.size};
-    buffer_free(&out);
     return ok;
 }
 
@@ -193,7 +191,7 @@ static bool take_step(struct walk *walk, uint32_t run, const struct study *const
     const char *event =
         arena_printf(&walk->invocation->arena, "%s:%s", rank->producer->name, rank->name);
     struct string_list events = {.at = &event, .count = 1};
-    struct diag doubts = {0};
+    AUTO(diag) doubts = {0};
     struct run_diff diff;
     bool ok = run_diff_make(&diff, studies, &events, NULL, &doubts);
     pass_on_doubts(walk, walk->history.runs.at[run].path, &doubts);
@@ -202,7 +200,6 @@ static bool take_step(struct walk *walk, uint32_t run, const struct study *const
     if (ok && walk->diffs && rank->points[run].before != NO_ID)
         ok = render_step(walk, run, &diff, &doubts);
     run_diff_free(&diff);
-    diag_free(&doubts);
     return ok;
 }
 

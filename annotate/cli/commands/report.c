@@ -20,11 +20,9 @@ static bool publish(struct invocation *invocation, const struct study *study, en
 {
     if (form == FORM_SITE)
         return reporting_write_site(invocation, study, argument_value(invocation, &option_output));
-    struct buffer out = {0};
-    bool ok = reporting_render(invocation, study, form, &out) &&
-              output_bytes(invocation, buffer_span(&out));
-    buffer_free(&out);
-    return ok;
+    AUTO(buffer) out = {0};
+    return reporting_render(invocation, study, form, &out) &&
+           output_bytes(invocation, buffer_span(&out));
 }
 
 static enum status run(struct invocation *invocation)
@@ -38,9 +36,8 @@ static enum status run(struct invocation *invocation)
         .wants_sources = true,
         .takes_timings = true,
     };
-    struct study study = {0};
+    AUTO(study) study = {0};
     bool ok = input_load(invocation, load, &study) && publish(invocation, &study, form);
-    study_free(&study);
     return command_status(ok);
 }
 

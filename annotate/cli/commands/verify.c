@@ -25,17 +25,15 @@ static enum status check_members(const char *path, struct members *members, stru
 
 static enum status verify(struct invocation *invocation, const char *path)
 {
-    struct members members = {0};
+    AUTO(members) members = {0};
     enum status status = check_members(path, &members, invocation->diag);
     if (status == STATUS_DONE) {
-        struct buffer line = {0};
+        AUTO(buffer) line = {0};
         utf8_add_printable(&line, span_of(path));
         buffer_printf(&line, ": OK, %u member%s as in the manifest\n", members.list.count,
                       members.list.count == 1 ? "" : "s");
         status = command_status(output_to(invocation, NULL, buffer_span(&line)));
-        buffer_free(&line);
     }
-    members_free(&members);
     return status;
 }
 

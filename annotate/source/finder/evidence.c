@@ -54,9 +54,9 @@ static void add_name(struct path_evidence *known, struct evidence *evidence, con
  * where it is listed under one file name. The result holds that file name, or NULL, by function. */
 static const char **sole_homes(const struct profile *profile)
 {
-    struct strings names = {0};
-    struct string_list homes = {0};
-    struct id_list ids = {0};
+    AUTO(strings) names = {0};
+    AUTO_FREE struct string_list homes = {0};
+    AUTO_FREE struct id_list ids = {0};
     ARRAY_EACH (function, profile->functions) {
         const char *home = path_basename(profile->files.at[function->file].path);
         uint32_t id = strings_id(&names, span_of(function->name));
@@ -69,9 +69,6 @@ static const char **sole_homes(const struct profile *profile)
     const char **by_function = memory_zeroed(ids.count, sizeof *by_function);
     for (uint32_t i = 0; i < ids.count; i++)
         by_function[i] = homes.at[ids.at[i]];
-    free(ids.at);
-    free(homes.at);
-    strings_free(&names);
     return by_function;
 }
 
@@ -96,7 +93,7 @@ static uint32_t add_mention(struct path_evidence *known, struct profile *profile
 static void gather_lines(struct path_evidence *known, const struct profile *profile,
                          const uint32_t *mention_of)
 {
-    bool *system = memory_zeroed(profile->objects.count, sizeof *system);
+    AUTO_FREE bool *system = memory_zeroed(profile->objects.count, sizeof *system);
     for (uint32_t i = 0; i < profile->objects.count; i++)
         system[i] = ownership_is_library_path(profile->objects.at[i].path);
     ARRAY_EACH (location, profile->locations) {
@@ -110,13 +107,12 @@ static void gather_lines(struct path_evidence *known, const struct profile *prof
         evidence->in_system_object |= system[object];
         evidence->in_own_object |= object != UNKNOWN && !system[object];
     }
-    free(system);
 }
 
 static void gather_names(struct path_evidence *known, const struct profile *profile,
                          const uint32_t *mention_of)
 {
-    const char **homes = sole_homes(profile);
+    AUTO_FREE const char **homes = sole_homes(profile);
     for (uint32_t i = 0; i < profile->functions.count; i++) {
         const struct function *function = &profile->functions.at[i];
         uint32_t mention = mention_of[function->file];
@@ -126,12 +122,11 @@ static void gather_names(struct path_evidence *known, const struct profile *prof
         if (evidence->name_count < EVIDENCE_NAMES)
             add_name(known, evidence, function->name);
     }
-    free(homes);
 }
 
 static void gather_profile(struct path_evidence *known, struct profile *profile)
 {
-    uint32_t *mention_of = memory_zeroed(profile->files.count, sizeof *mention_of);
+    AUTO_FREE uint32_t *mention_of = memory_zeroed(profile->files.count, sizeof *mention_of);
     uint32_t before = known->mentions.count;
     for (uint32_t i = 0; i < profile->files.count; i++)
         mention_of[i] = add_mention(known, profile, &profile->files.at[i]);
@@ -139,7 +134,6 @@ static void gather_profile(struct path_evidence *known, struct profile *profile)
         gather_lines(known, profile, mention_of);
         gather_names(known, profile, mention_of);
     }
-    free(mention_of);
 }
 
 struct path_evidence evidence_gather(struct study *study)
@@ -186,10 +180,9 @@ uint32_t evidence_names_in(const struct evidence *evidence, const char *text)
 {
     uint32_t count = 0;
     /* Pascal and Fortran ignore case. Folding both sides once is much quicker than strcasestr. */
-    struct arena arena = {0};
+    AUTO(arena) arena = {0};
     const char *folded = arena_lower_case(&arena, span_of(text));
     for (uint32_t i = 0; i < evidence->name_count; i++)
         count += holds_word(folded, arena_lower_case(&arena, span_of(evidence->names[i])));
-    arena_free(&arena);
     return count;
 }

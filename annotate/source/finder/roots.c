@@ -182,7 +182,7 @@ static void walk(struct roots *roots, struct root *root)
 {
     root->walked = true;
     int budget = root->kind == ROOT_NAMED ? WALK_NAMED : WALK_CURRENT;
-    struct string_list queue = {0};
+    AUTO_FREE struct string_list queue = {0};
     ARRAY_PUSH(queue, root->path);
     for (uint32_t i = 0; i < queue.count && budget > 0; i++, budget -= FOLDER_COST) {
         const char *path = queue.at[i];
@@ -202,7 +202,6 @@ static void walk(struct roots *roots, struct root *root)
         qsort(queue.at + first_child, queue.count - first_child, sizeof *queue.at, by_text);
     }
     root->partial = budget <= 0;
-    free(queue.at);
 }
 
 static const struct root *root_holding(const struct search *search, const char *real)
@@ -266,10 +265,9 @@ static bool offer(struct search *search, const char *path, struct candidate meri
 
 static void probe(struct search *search, const char *folder, const char *rest, bool certain)
 {
-    struct buffer path = {0};
+    AUTO(buffer) path = {0};
     buffer_printf(&path, "%s%s", folder, rest);
     offer(search, buffer_string(&path), (struct candidate){.covered = true, .certain = certain});
-    buffer_free(&path);
 }
 
 static void probe_roots(struct search *search, const char *rest)

@@ -114,8 +114,8 @@ static bool is_copy(const struct binary *a, const struct binary *b)
 static struct binary *choose_beside(struct symbols *symbols, const struct gmon *gmon,
                                     const char *path, struct buffer *reasons)
 {
-    struct arena arena = {0};
-    struct string_list paths = list_executables(path_folder(&arena, path), &arena);
+    AUTO(arena) arena = {0};
+    AUTO_FREE struct string_list paths = list_executables(path_folder(&arena, path), &arena);
     struct binary *chosen = NULL;
     bool ambiguous = false;
     for (uint32_t i = 0; i < paths.count && !ambiguous; i++) {
@@ -133,15 +133,13 @@ static struct binary *choose_beside(struct symbols *symbols, const struct gmon *
         }
         binary_close(binary);
     }
-    free(paths.at);
-    arena_free(&arena);
     return ambiguous ? NULL : chosen;
 }
 
 struct binary *gmon_find_program(struct symbols *symbols, const struct gmon *gmon,
                                  const struct input *input, const char *path)
 {
-    struct buffer reasons = {0};
+    AUTO(buffer) reasons = {0};
     struct binary *binary = choose_named(symbols, gmon, &reasons);
     if (!binary && strcmp(path, "-") != 0)
         binary = choose_beside(symbols, gmon, path, &reasons);
@@ -153,6 +151,5 @@ struct binary *gmon_find_program(struct symbols *symbols, const struct gmon *gmo
                     "very build, made with -pg -g, with %s",
                     reasons.size ? buffer_string(&reasons) : "no executable beside it fits",
                     binaries_option(symbols));
-    buffer_free(&reasons);
     return binary;
 }

@@ -35,18 +35,18 @@ static int callees_first(const void *left, const void *right)
 void propagate_time(struct profile *profile)
 {
     /* From the last arc to the first. The order decides only which call gets a rounded unit. */
-    ARRAY(struct edge) edges = {0};
+    AUTO_FREE ARRAY(struct edge) edges = {0};
     for (uint32_t id = profile->arcs.count; id-- > 0;) {
         const struct arc *arc = &profile->arcs.at[id];
         ARRAY_PUSH(edges,
                    (struct edge){profile_outermost(profile, arc->site)->function, arc->callee});
     }
-    uint32_t *cycle_of = cycles_find(profile->functions.count, edges.at, edges.count);
-    struct cycle *cycles = memory_zeroed(profile->functions.count, sizeof *cycles);
+    AUTO_FREE uint32_t *cycle_of = cycles_find(profile->functions.count, edges.at, edges.count);
+    AUTO_FREE struct cycle *cycles = memory_zeroed(profile->functions.count, sizeof *cycles);
     for (uint32_t id = 0; id < profile->self.rows; id++)
         cycles[cycle_of[profile_outermost(profile, id)->function]].time +=
             *costs_read(&profile->self, id);
-    ARRAY(struct crossing) crossings = {0};
+    AUTO_FREE ARRAY(struct crossing) crossings = {0};
     ARRAY_EACH (edge, edges) {
         struct crossing crossing = {cycle_of[edge->from], cycle_of[edge->to],
                                     edges.count - 1 - crossings.count};
@@ -69,8 +69,4 @@ void propagate_time(struct profile *profile)
         build_arc(profile, arc, &time); /* No sum can overflow, as none exceeds the total. */
     }
     profile->inclusive_is_estimated = true;
-    free(crossings.at);
-    free(cycles);
-    free(cycle_of);
-    free(edges.at);
 }

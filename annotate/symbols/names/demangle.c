@@ -19,7 +19,7 @@ static bool demangle(struct span raw, int options, struct buffer *out)
     if (!span_starts(raw, "_Z") && !span_starts(raw, "_R"))
         return false;
     size_t size = span_find(raw, "@");
-    struct buffer symbol = {0};
+    AUTO(buffer) symbol = {0};
     buffer_add(&symbol, span_head(raw, size));
     /* Rust comes first, as its older symbols are valid C++ too. */
     bool ok = rust_demangle_callback(buffer_string(&symbol), DMGL_NO_OPTS, add_piece, out);
@@ -28,7 +28,6 @@ static bool demangle(struct span raw, int options, struct buffer *out)
         ok = cplus_demangle_v3_callback(buffer_string(&symbol), options, add_piece, out);
     }
     buffer_add(out, span_from(raw, size));
-    buffer_free(&symbol);
     return ok;
 }
 
@@ -39,11 +38,9 @@ static bool spell_cxx_or_rust(struct span raw, struct buffer *out)
 
 const char *name_as_in_perf(struct arena *arena, const char *raw)
 {
-    struct buffer out = {0};
+    AUTO(buffer) out = {0};
     bool mangled = demangle(span_of(raw), DMGL_NO_OPTS, &out);
-    const char *name = mangled ? arena_copy(arena, buffer_span(&out)) : raw;
-    buffer_free(&out);
-    return name;
+    return mangled ? arena_copy(arena, buffer_span(&out)) : raw;
 }
 
 /* Removes and returns what precedes the separator, or everything if there is none. */
@@ -116,13 +113,12 @@ const char *name_readable(struct arena *arena, const char *raw)
     static bool (*const spellers[])(struct span, struct buffer *) = {
         spell_cxx_or_rust, spell_pascal, spell_fortran, spell_main_program};
     struct span symbol = span_of(raw);
-    struct buffer out = {0};
+    AUTO(buffer) out = {0};
     const char *readable = raw;
     for (size_t i = 0; readable == raw && i < COUNT_OF(spellers); i++) {
         out.size = 0;
         if (spellers[i](symbol, &out))
             readable = arena_copy(arena, buffer_span(&out));
     }
-    buffer_free(&out);
     return readable;
 }

@@ -272,7 +272,7 @@ const char *name_shortened(struct arena *arena, const char *readable, size_t wid
     plain = without_return_type(plain);
     struct span head = without_parameters(plain);
     bool long_parameters = plain.size - head.size > strlen("(" ELLIPSIS ")");
-    struct buffer out = {0};
+    AUTO(buffer) out = {0};
     for (size_t i = 0; i < COUNT_OF(steps) && (!i || utf8_width(buffer_span(&out)) > width); i++) {
         bool whole = steps[i].parameters || !long_parameters;
         out.size = 0;
@@ -281,9 +281,7 @@ const char *name_shortened(struct arena *arena, const char *readable, size_t wid
         if (steps[i].parameters || !span_ends(clone, "]"))
             buffer_add(&out, clone);
     }
-    const char *shortened = cut(arena, buffer_span(&out), width);
-    buffer_free(&out);
-    return shortened;
+    return cut(arena, buffer_span(&out), width);
 }
 
 bool name_is_missing(const char *name)

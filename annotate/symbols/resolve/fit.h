@@ -17,10 +17,7 @@ struct sighting {
     uint64_t address; /* Linked. */
 };
 
-struct sightings {
-    struct sighting *at;
-    uint32_t count, capacity;
-};
+ARRAY_TYPE(sightings, struct sighting);
 
 struct fit {
     uint32_t confirmed, contradicted; /* Spots whose symbols bear the binary out, or do not. */

@@ -36,13 +36,12 @@ static const char *place_on_function(struct annotation_index *index, const struc
 static uint32_t line_for(const struct pin *pin, const struct source_file *source,
                          const char *wanted)
 {
-    struct text_lines text = text_lines_of(source);
+    AUTO(text_lines) text = text_lines_of(source);
     struct span line;
     uint32_t number = pin->kind == PIN_LINE && text_line(&text, pin->line, &line) ? pin->line : 0;
     for (uint32_t i = 0; pin->kind == PIN_TEXT && !number && i < text.lines.count; i++)
         if (span_contains(text.lines.at[i], wanted))
             number = text.first + i;
-    text_lines_free(&text);
     return number;
 }
 
@@ -73,8 +72,8 @@ static const char *place_on_line(struct annotation_index *index, const struct ta
 static void place_notes(struct annotation_index *index, const struct tally *tally,
                         const char *notes_name, struct diag *diag)
 {
-    struct notes notes = notes_parse(span_of(tally->study->notes));
-    struct arena arena = {0};
+    AUTO(notes) notes = notes_parse(span_of(tally->study->notes));
+    AUTO(arena) arena = {0};
     index->opening = notes.opening;
     ARRAY_EACH (pin, notes.pins) {
         const char *problem =
@@ -86,8 +85,6 @@ static void place_notes(struct annotation_index *index, const struct tally *tall
             diag_warning(diag, notes_name, pin->notes_line,
                          "the note on '%.*s' matches nothing: %s", SPAN_ARG(pin->heading), problem);
     }
-    arena_free(&arena);
-    notes_free(&notes);
 }
 
 /* The file with that very path, or else the only one whose path ends so; or UNKNOWN. */
@@ -106,8 +103,9 @@ static uint32_t file_named(const struct tally *tally, const char *path)
 /* A compiler remarks on files that never ran too, so one that matches nothing is no fault. */
 static void place_stored(struct annotation_index *index, const struct tally *tally)
 {
-    struct strings paths = {0};
-    uint32_t *files = memory_zeroed(tally->study->annotations.count, sizeof *files); /* By path. */
+    AUTO(strings) paths = {0};
+    AUTO_FREE uint32_t *files =
+        memory_zeroed(tally->study->annotations.count, sizeof *files); /* By path. */
     ARRAY_EACH (stored, tally->study->annotations) {
         uint32_t known = paths.texts.count, path = strings_id(&paths, span_of(stored->file));
         if (path == known)
@@ -121,8 +119,6 @@ static void place_stored(struct annotation_index *index, const struct tally *tal
                                                                index->write,
                                                     .text = span_of(stored->text)});
     }
-    free(files);
-    strings_free(&paths);
 }
 
 static int by_place(const void *left, const void *right)
@@ -200,7 +196,7 @@ bool annotation_has_note(struct annotation_range range)
 void annotation_add_note(struct value *to, const char *key, const struct annotation_index *index,
                          struct annotation_range range)
 {
-    struct buffer prose = {0};
+    AUTO(buffer) prose = {0};
     ARRAY_EACH (annotation, range) {
         if (!annotation->is_note || !index->write)
             continue;
@@ -218,7 +214,6 @@ void annotation_add_note(struct value *to, const char *key, const struct annotat
     } else {
         value_add_null(to, key);
     }
-    buffer_free(&prose);
 }
 
 void annotation_add_opening(struct value *to, const struct annotation_index *index)

@@ -3,7 +3,7 @@
 struct folds folds_of(uint32_t rows, struct weights wanted, struct fold_rule rule)
 {
     struct folds folds = {0};
-    bool *open = memory_zeroed(rows, sizeof *open);
+    AUTO_FREE bool *open = memory_zeroed(rows, sizeof *open);
     for (uint32_t i = 0; i < wanted.count && folds.opened < rule.room; i++) {
         uint32_t middle = wanted.at[i].id;
         for (uint32_t row = middle - MIN(middle, rule.context);
@@ -21,7 +21,6 @@ struct folds folds_of(uint32_t rows, struct weights wanted, struct fold_rule rul
         else
             ARRAY_PUSH(folds, stretch);
     }
-    free(open);
     return folds;
 }
 

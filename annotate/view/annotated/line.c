@@ -83,7 +83,7 @@ struct annotated_code annotated_code_among(struct arena *arena, const struct ann
                                            struct code_range range, uint32_t most)
 {
     const struct costs *costs = &annotator->code.costs;
-    struct weights rows = {0};
+    AUTO_FREE struct weights rows = {0};
     for (uint32_t i = 0; i < range.count; i++)
         ARRAY_PUSH(rows, (struct weighed){.id = i});
     for (uint32_t i = 0; rows.count > most && i < rows.count; i++)
@@ -99,6 +99,5 @@ struct annotated_code annotated_code_among(struct arena *arena, const struct ann
             row, costs_read(costs, row->costs),
             several_binaries ? wording_object(annotator->tally, row->object) : NULL};
     }
-    free(rows.at);
     return code;
 }

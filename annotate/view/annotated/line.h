@@ -41,15 +41,9 @@ struct heading {
     uint32_t number, function;
 };
 
-struct headings {
-    struct heading *at;
-    uint32_t count, capacity;
-};
+ARRAY_TYPE(headings, struct heading);
 
-struct annotated_file {
-    struct annotated_line *at;
-    uint32_t count, capacity;
-};
+ARRAY_TYPE(annotated_file, struct annotated_line);
 
 void annotated_sort_headings(struct headings *headings);
 

@@ -9,10 +9,7 @@ struct weighed {
 };
 
 /* The caller frees `at`. */
-struct weights {
-    struct weighed *at;
-    uint32_t count, capacity;
-};
+ARRAY_TYPE(weights, struct weighed);
 
 /* Heaviest first, and by id among equals. */
 void weights_sort(struct weights *weights);

@@ -104,8 +104,8 @@ static void start_grid(struct patch *patch, struct value *list)
 static uint32_t add_patch(struct value *list, struct patch *patch, const struct run_diff *diff,
                           uint32_t *room)
 {
-    struct sheet_rows rows = sheet_rows(diff, &patch->sheets, patch->sheet);
-    struct weights chosen = {0};
+    AUTO_FREE struct sheet_rows rows = sheet_rows(diff, &patch->sheets, patch->sheet);
+    AUTO_FREE struct weights chosen = {0};
     for (uint32_t i = 0; i < rows.count; i++)
         if (is_telling(patch, &rows.at[i]))
             ARRAY_PUSH(chosen, (struct weighed){(double)size_of(&rows.at[i]), i});
@@ -123,8 +123,6 @@ static uint32_t add_patch(struct value *list, struct patch *patch, const struct 
         }
         grid_finish(patch->grid);
     }
-    free(chosen.at);
-    free(rows.at);
     return wanted - chosen.count;
 }
 

@@ -133,7 +133,7 @@ static double interest_of(const struct lister *lister, const struct sheet_row *r
 /* The caller frees `at`. */
 static struct folds fold_rows(struct lister *lister)
 {
-    struct weights wanted = {0};
+    AUTO_FREE struct weights wanted = {0};
     for (uint32_t row = 0; row < lister->rows.count; row++)
         if (interest_of(lister, &lister->rows.at[row]) > 0)
             ARRAY_PUSH(wanted, (struct weighed){interest_of(lister, &lister->rows.at[row]), row});
@@ -142,7 +142,6 @@ static struct folds fold_rows(struct lister *lister)
         folds_of(lister->rows.count, wanted,
                  (struct fold_rule){CONTEXT_ROWS, SHORTEST_FOLD, lister->open_room * 3 / 4});
     lister->open_room -= MIN(folds.opened, lister->open_room);
-    free(wanted.at);
     return folds;
 }
 
@@ -185,7 +184,7 @@ static void add_listing(struct value *to, struct lister *lister)
     for (enum side side = 0; side < SIDES; side++)
         lister->colourings[side] =
             colouring_start(comparison_path(lister->sheet->file), sheet_text(lister->sheet, side));
-    struct folds folds = fold_rows(lister);
+    AUTO_FREE struct folds folds = fold_rows(lister);
     struct value *stretches = value_add_list(to, "stretches");
     ARRAY_EACH (stretch, folds)
         add_stretch(value_add_object(stretches, NULL), lister, *stretch);
@@ -193,7 +192,6 @@ static void add_listing(struct value *to, struct lister *lister)
     /* For the tokens and lines that have none of their own. */
     value_add_bool(to, "edited", false);
     value_add_null(to, "annotations");
-    free(folds.at);
     colouring_free(&lister->colourings[SIDE_OLD]);
     colouring_free(&lister->colourings[SIDE_NEW]);
     free(lister->rows.at);

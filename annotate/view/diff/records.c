@@ -121,7 +121,7 @@ static void add_rest(struct recorder *recorder, uint32_t count)
 static void add_rows(struct recorder *recorder)
 {
     const struct diff_view *view = recorder->view;
-    struct movers movers =
+    AUTO_FREE struct movers movers =
         run_diff_movers(view->diff->comparison, &view->diff->chosen.at[0].changes, recorder->kind);
     uint32_t shown = 0, left_out = 0;
     ARRAY_EACH (mover, movers) {
@@ -137,7 +137,6 @@ static void add_rows(struct recorder *recorder)
     }
     if (left_out)
         add_rest(recorder, left_out);
-    free(movers.at);
 }
 
 void diff_records(struct value *to, const struct diff_view *view)

@@ -42,7 +42,7 @@ struct survey {
 static struct survey survey_files(const struct comparison *comparison)
 {
     struct survey survey = {0};
-    bool *has_lines = memory_zeroed(comparison->files.count, sizeof *has_lines);
+    AUTO_FREE bool *has_lines = memory_zeroed(comparison->files.count, sizeof *has_lines);
     ARRAY_EACH (cell, comparison->cells)
         if (cell->number)
             has_lines[cell->file] = survey.has_lines = true;
@@ -60,7 +60,6 @@ static struct survey survey_files(const struct comparison *comparison)
         if (!survey.unmatched || (file->sign && !survey.unmatched->sign))
             survey.unmatched = file;
     }
-    free(has_lines);
     return survey;
 }
 

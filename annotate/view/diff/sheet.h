@@ -28,10 +28,7 @@ struct sheets {
     struct annotation_index annotations[SIDES];
 };
 
-struct sheet_rows {
-    struct sheet_row *at;
-    uint32_t count, capacity;
-};
+ARRAY_TYPE(sheet_rows, struct sheet_row);
 
 /* The files that were edited or whose cost changed, the most changed first. */
 struct sheets sheet_gather(const struct run_diff *diff);

@@ -230,7 +230,7 @@ static void add_movers(struct value *to, const struct diff_view *view,
                        const struct wording *wording, enum mover_kind kind)
 {
     const char *noun = kind == MOVER_LINE ? "line" : "function";
-    struct movers movers =
+    AUTO_FREE struct movers movers =
         run_diff_movers(wording->comparison, &view->diff->chosen.at[0].changes, kind);
     struct grid *grid = grid_new(to);
     add_figure_columns(grid);
@@ -251,7 +251,6 @@ static void add_movers(struct value *to, const struct diff_view *view,
     }
     add_rest(grid, wording, &movers, shown, noun);
     grid_finish(grid);
-    free(movers.at);
 }
 
 void diff_add_messages(struct value *to, const char *key, const struct diag *diag, uint32_t first,

@@ -103,14 +103,13 @@ static void add_run_ticks(struct value *list, const struct chart *chart)
 /* The line breaks at a run without a figure. */
 static void add_path(struct value *to, const struct chart *chart)
 {
-    struct buffer path = {0};
+    AUTO(buffer) path = {0};
     const struct trend_point *points = chart->trend->points;
     for (uint32_t run = 0; run < chart->runs; run++)
         if (points[run].counted)
             buffer_printf(&path, "%c%.2f %.2f", run && points[run - 1].counted ? 'L' : 'M',
                           x_of(chart, run), y_of(chart, decimal_to_double(points[run].cost)));
     value_add_copy(to, "path", buffer_span(&path));
-    buffer_free(&path);
 }
 
 static void add_margin(struct value *to, const struct chart *chart, const struct trend_point *point)
@@ -210,8 +209,8 @@ static bool has_cost(const struct history *history, const struct trend *trend)
 void history_charts(struct value *to, const struct history_view *view)
 {
     const struct history *history = view->history;
-    struct trends others = {0};
-    struct buffer idle = {0};
+    AUTO_FREE struct trends others = {0};
+    AUTO(buffer) idle = {0};
     add_chart(value_add_object(to, "lead"), view, history_rank(history));
     ARRAY_EACH (trend, history->events) {
         if (trend == history_rank(history) ||
@@ -225,6 +224,4 @@ void history_charts(struct value *to, const struct history_view *view)
     add_gallery(to, "functions", view, &view->hot);
     add_gallery(to, "events", view, &others);
     value_add_copy(to, "idle_events", buffer_span(&idle));
-    buffer_free(&idle);
-    free(others.at);
 }

@@ -110,7 +110,7 @@ static void add_run_row(struct grid *grid, const struct history_view *view, stru
 
 static void add_left_out(struct value *to, const struct history *history, struct layout layout)
 {
-    struct buffer names = {0};
+    AUTO(buffer) names = {0};
     const struct producer *last = NULL;
     for (uint32_t id = 0; id < history->events.count && !history->events_named; id++) {
         const struct trend *trend = &history->events.at[id];
@@ -125,7 +125,6 @@ static void add_left_out(struct value *to, const struct history *history, struct
         last = trend->producer;
     }
     value_add_copy(to, "left_out", buffer_span(&names));
-    buffer_free(&names);
 }
 
 static void add_runs(struct value *to, const struct history_view *view)

@@ -19,14 +19,13 @@ static int64_t index_of(const struct plan *plan, const struct measure *measure)
 /* "0*1 4*10": a column and its weight, for each term. */
 static void add_formula(struct value *event, const struct measure *measure)
 {
-    struct buffer formula = {0};
+    AUTO(buffer) formula = {0};
     if (measure->kind == MEASURE_EVENT)
         buffer_printf(&formula, "%u*1", measure->column);
     for (uint32_t i = 0; i < measure->over.count; i++)
         buffer_printf(&formula, "%s%u*%" PRId64, i ? " " : "", measure->over.terms[i].column,
                       measure->over.terms[i].weight);
     value_add_copy(event, "formula", buffer_span(&formula));
-    buffer_free(&formula);
 }
 
 /* The number of samples behind a row is one of its counts times a factor. */
@@ -117,7 +116,7 @@ const char *figures_counts(struct arena *arena, const struct tally *tally, const
     uint32_t count = tally->columns.count;
     while (count > 1 && !costs[count - 1])
         count--;
-    struct buffer text = {0};
+    AUTO(buffer) text = {0};
     char digits[DECIMAL_TEXT_SIZE];
     for (uint32_t i = 0; i < count; i++) {
         if (i)
@@ -125,9 +124,7 @@ const char *figures_counts(struct arena *arena, const struct tally *tally, const
         if (costs[i] || !i)
             buffer_add(&text, decimal_format((struct decimal){costs[i], 0}, digits));
     }
-    const char *result = arena_copy(arena, buffer_span(&text));
-    buffer_free(&text);
-    return result;
+    return arena_copy(arena, buffer_span(&text));
 }
 
 static void add_cells(struct value *row, struct figure_columns columns, const int64_t *costs,

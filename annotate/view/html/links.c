@@ -22,7 +22,7 @@ struct namer {
 /* Letters, digits, '_' and inner dots stay; each run of anything else becomes one '-'. */
 static const char *plain_slug(struct arena *arena, const char *prefix, struct span text)
 {
-    struct buffer slug = {0};
+    AUTO(buffer) slug = {0};
     for (size_t i = 0; i < text.size; i++) {
         char c = text.at[i];
         bool after_word =
@@ -37,10 +37,7 @@ static const char *plain_slug(struct arena *arena, const char *prefix, struct sp
     kept = span_from(kept, kept.size > LONGEST_SLUG ? kept.size - LONGEST_SLUG : 0);
     while (span_take(&kept, ".") || span_take(&kept, "-"))
         continue;
-    const char *result =
-        arena_printf(arena, "%s%.*s", prefix, SPAN_ARG(kept.size ? kept : SPAN("_")));
-    buffer_free(&slug);
-    return result;
+    return arena_printf(arena, "%s%.*s", prefix, SPAN_ARG(kept.size ? kept : SPAN("_")));
 }
 
 static uint32_t count_use(struct namer *namer, const char *slug)

@@ -69,7 +69,7 @@ static void mark_hot_lines(struct plan *plan, const struct weights *lines, uint3
 static void choose_files(struct plan *plan, uint32_t room)
 {
     const struct tally *tally = plan->tally;
-    struct weights files = weigh(plan, &tally->file_self, &tally->file_inclusive);
+    AUTO_FREE struct weights files = weigh(plan, &tally->file_self, &tally->file_inclusive);
     ARRAY_EACH (each, files) {
         const struct tally_file *file = &tally->files.at[each->id];
         struct planned_file *planned = &plan->files[each->id];
@@ -87,7 +87,6 @@ static void choose_files(struct plan *plan, uint32_t room)
         if (planned->listed)
             ARRAY_PUSH(plan->listed_files, each->id);
     }
-    free(files.at);
 }
 
 /* The loader's hundreds of little functions are not, unless the listed code calls them. */
@@ -109,9 +108,10 @@ static bool is_of_interest(const struct plan *plan, uint32_t function)
 static void choose_functions(struct plan *plan, struct allowance allowance, bool *chosen)
 {
     const struct tally *tally = plan->tally;
-    struct weights functions = weigh(plan, &tally->function_self, &tally->function_inclusive);
+    AUTO_FREE struct weights functions =
+        weigh(plan, &tally->function_self, &tally->function_inclusive);
     uint32_t headings = 0;
-    struct quotes quotes = {.tally = tally};
+    AUTO(quotes) quotes = {.tally = tally};
     ARRAY_EACH (each, functions) {
         uint32_t file = quotes_function_file(&quotes, each->id);
         bool noted =
@@ -135,28 +135,24 @@ static void choose_functions(struct plan *plan, struct allowance allowance, bool
     }
     ARRAY_EACH (file, plan->listed_files)
         annotated_sort_headings(&plan->files[*file].headings);
-    quotes_free(&quotes);
-    free(functions.at);
 }
 
 /* The hottest lines get instructions, until there is no more room. */
 static void choose_code(struct plan *plan, const struct weights *lines, uint32_t room)
 {
     const struct tally *tally = plan->tally;
-    uint32_t *sizes = memory_zeroed(tally->lines.count, sizeof *sizes);
+    AUTO_FREE uint32_t *sizes = memory_zeroed(tally->lines.count, sizeof *sizes);
     ARRAY_EACH (part, tally->parts)
         for (uint32_t id = 0; id < part->profile->self.rows; id++)
             sizes[tally->sites.at[part->sites[id]].line] +=
                 part->profile->locations.at[id].address_kind != ADDRESS_NONE;
-    bool *wanted = memory_zeroed(tally->lines.count, sizeof *wanted);
+    AUTO_FREE bool *wanted = memory_zeroed(tally->lines.count, sizeof *wanted);
     ARRAY_EACH (line, *lines) {
         uint32_t size = MIN(sizes[line->id], plan->most_instructions);
         wanted[line->id] = plan->lines_listed[line->id] && size <= room;
         room -= wanted[line->id] ? size : 0;
     }
     plan->annotator.code = instructions_of(tally, wanted);
-    free(wanted);
-    free(sizes);
 }
 
 static const char **label_functions(struct plan *plan, size_t width)
@@ -191,13 +187,12 @@ struct plan *plan_new(const struct selection *selection, struct plan_options opt
                                  : options.site ? site_allowance
                                                 : page_allowance;
     plan->most_instructions = options.full ? UINT32_MAX : INSTRUCTIONS_ON_A_LINE;
-    struct weights lines = weigh(plan, &tally->line_self, &tally->line_inclusive);
+    AUTO_FREE struct weights lines = weigh(plan, &tally->line_self, &tally->line_inclusive);
     mark_hot_lines(plan, &lines, allowance.hot_lines);
     choose_files(plan, allowance.whole_lines);
     choose_functions(plan, allowance, has_heading);
     choose_code(plan, &lines, allowance.instructions);
     links_name_places(plan, has_heading);
-    free(lines.at);
     return plan;
 }
 

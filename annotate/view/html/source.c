@@ -140,18 +140,16 @@ static void add_stretch(struct layout *layout, struct stretch stretch)
 
 static void add_sections(struct layout *layout)
 {
-    struct weights wanted = {0};
+    AUTO_FREE struct weights wanted = {0};
     ARRAY_EACH (row, layout->rows)
         if (row->heading_count || subject_is_line_table(layout->tally) ||
             (row->id != NO_ID && layout->plan->lines_listed[row->id]) ||
             annotation_has_note(row->annotations))
             ARRAY_PUSH(wanted, (struct weighed){.id = (uint32_t)(row - layout->rows.at)});
-    struct folds folds = folds_of(layout->rows.count, wanted,
-                                  (struct fold_rule){CONTEXT, SHORTEST_FOLD, UINT32_MAX});
+    AUTO_FREE struct folds folds = folds_of(layout->rows.count, wanted,
+                                            (struct fold_rule){CONTEXT, SHORTEST_FOLD, UINT32_MAX});
     ARRAY_EACH (stretch, folds)
         add_stretch(layout, *stretch);
-    free(folds.at);
-    free(wanted.at);
 }
 
 static void add_heading(struct layout *layout, struct value *listing)
@@ -193,7 +191,7 @@ static void add_heading(struct layout *layout, struct value *listing)
 void source_add_listing(struct value *listing, const struct plan *plan, uint32_t file)
 {
     const struct source_file *source = plan->tally->files.at[file].source;
-    struct text_lines text = text_lines_of(source);
+    AUTO(text_lines) text = text_lines_of(source);
     struct layout layout = {
         .plan = plan,
         .tally = plan->tally,
@@ -210,5 +208,4 @@ void source_add_listing(struct value *listing, const struct plan *plan, uint32_t
     add_sections(&layout);
     free(layout.rows.at);
     colouring_free(&layout.colouring);
-    text_lines_free(&text);
 }

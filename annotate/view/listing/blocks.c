@@ -24,7 +24,7 @@ static bool add_whole_file(struct lister *lister, uint32_t file, struct headings
         !lister_can_list(lister, file, file))
         return false;
     annotated_sort_headings(&headings);
-    struct annotated_file lines = annotated_file_of(
+    AUTO_FREE struct annotated_file lines = annotated_file_of(
         &lister->style.annotator, quotes_file(&lister->quotes, file), file, headings);
     struct excerpt *excerpt = lister_start_file(lister, file);
     ARRAY_EACH (line, lines) {
@@ -36,7 +36,6 @@ static bool add_whole_file(struct lister *lister, uint32_t file, struct headings
         lister_print(lister, excerpt, file, line);
     }
     excerpt_finish(excerpt);
-    free(lines.at);
     return true;
 }
 
@@ -64,7 +63,7 @@ static void add_blocks(struct lister *lister)
     const struct tally *tally = lister->tally;
     bool by_file =
         options->context == CONTEXT_ALL && !options->function_globs.count && lister->any_source;
-    struct ranking ranking =
+    AUTO_FREE struct ranking ranking =
         ranking_of(tally, lister->selection->rank, by_file ? BY_FILE : BY_FUNCTION, ORDER_SELF);
     lister->functions_shown = arena_alloc(lister->arena, tally->functions.count, sizeof(bool));
     struct headings *headings = by_file ? gather_headings(lister) : NULL;
@@ -81,7 +80,6 @@ static void add_blocks(struct lister *lister)
         add_remaining_notes(lister);
     for (uint32_t file = 0; by_file && file < tally->files.count; file++)
         free(headings[file].at);
-    free(ranking.at);
 }
 
 static void choose_columns(struct lister *lister)

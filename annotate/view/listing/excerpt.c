@@ -53,7 +53,7 @@ void excerpt_add_columns(struct grid *grid, struct arena *arena, const struct me
 static void add_totals(struct value *block, struct string_list phrases, size_t width)
 {
     struct value *lines = value_add_list(block, "totals");
-    struct buffer line = {0};
+    AUTO(buffer) line = {0};
     for (uint32_t i = 0; i < phrases.count; i++) {
         buffer_printf(&line, "%s%s%s", line.size ? " " : "", phrases.at[i],
                       i + 1 < phrases.count ? "," : "");
@@ -63,7 +63,6 @@ static void add_totals(struct value *block, struct string_list phrases, size_t w
             line.size = 0;
         }
     }
-    buffer_free(&line);
 }
 
 struct excerpt *excerpt_start(struct value *blocks, const struct excerpt_style *style,
@@ -211,14 +210,13 @@ void excerpt_calls(struct excerpt *excerpt, struct neighbours calls)
 
 void excerpt_subheading(struct excerpt *excerpt, struct excerpt_heading heading)
 {
-    struct buffer text = {0};
+    AUTO(buffer) text = {0};
     buffer_printf(&text, "== %s", heading.name);
     ARRAY_EACH (phrase, heading.phrases)
         buffer_printf(&text, "%s %s", phrase == heading.phrases.at ? ":" : ",", *phrase);
     add_row(excerpt, (struct row){.kind = ROW_HEADING, .text = buffer_string(&text)});
     annotation_add_note(excerpt->texts->row, "note", excerpt->style->annotator.annotations,
                         heading.notes);
-    buffer_free(&text);
 }
 
 void excerpt_lineless_code(struct excerpt *excerpt, uint32_t function)

@@ -9,10 +9,7 @@ struct anchor {
     uint64_t size;
 };
 
-struct anchors {
-    struct anchor *at;
-    uint32_t count, capacity;
-};
+ARRAY_TYPE(anchors, struct anchor);
 
 static struct line_place place_of(const struct tally *tally, uint32_t line)
 {
@@ -139,7 +136,7 @@ static void account_for_libraries(struct lister *lister, struct excerpt *excerpt
 {
     const struct call_graph *graph = &lister->graph;
     const struct tally *tally = lister->tally;
-    struct id_list calls = {0};
+    AUTO_FREE struct id_list calls = {0};
     for (uint32_t i = graph->first_out[function]; i < graph->first_out[function + 1]; i++) {
         const struct call *call = &tally->calls.at[graph->out_of[i]];
         if (lister->scope.functions[function] && call->line != UNKNOWN && !call->inlined &&
@@ -150,7 +147,6 @@ static void account_for_libraries(struct lister *lister, struct excerpt *excerpt
         excerpt_remark(excerpt, "(in files without source)", costs);
     excerpt_calls(excerpt,
                   graph_callees_among(lister->arena, tally, lister->selection->rank, calls));
-    free(calls.at);
 }
 
 /* Of a function that has no line to show. */

@@ -140,13 +140,13 @@ void scope_accounts(struct value *to, const struct scope *scope, const struct se
 {
     const struct tally *tally = scope->tally;
     struct arena *arena = value_arena(to);
-    struct costs sums = {.width = tally->columns.count};
+    AUTO(costs) sums = {.width = tally->columns.count};
     costs_extend(&sums, CAUSE_COUNT);
     for (uint32_t site = 0; site < tally->sites.count; site++)
         tally_add_counts(costs_write(&sums, cause_for(scope, site)),
                          costs_read(&tally->site_self, site), sums.width);
 
-    struct measure_list columns = {0};
+    AUTO_FREE struct measure_list columns = {0};
     ARRAY_EACH (measure, selection->shown)
         if (measure_adds_up(*measure))
             ARRAY_PUSH(columns, *measure);
@@ -163,6 +163,4 @@ void scope_accounts(struct value *to, const struct scope *scope, const struct se
     add_account(grid, arena, selection, &columns, tally->totals, look);
     grid_cell(grid, "total");
     grid_finish(grid);
-    free(columns.at);
-    costs_free(&sums);
 }

@@ -19,7 +19,7 @@ void findings_add(struct value *to, const struct selection *selection, finding_l
                   void *context)
 {
     const struct tally *tally = selection->tally;
-    struct findings findings = findings_seek(value_arena(to), selection);
+    AUTO_FREE struct findings findings = findings_seek(value_arena(to), selection);
     value_add_bool(to, "has_findings", findings.count > 0);
     struct value *list = value_add_list(to, "findings");
     ARRAY_EACH (finding, findings) {
@@ -39,5 +39,4 @@ void findings_add(struct value *to, const struct selection *selection, finding_l
             value_add_null(item, "line");
         value_add_text(item, "url", link ? link(context, &place) : NULL);
     }
-    free(findings.at);
 }

@@ -26,7 +26,7 @@ static uint32_t demote_sourceless(struct ranking *lines, const struct selection 
     bool any_source = false;
     ARRAY_EACH (row, *lines)
         any_source = any_source || quotes_available(tally, row->file);
-    struct ranking demoted = {0};
+    AUTO_FREE struct ranking demoted = {0};
     uint32_t kept = 0;
     ARRAY_EACH (row, *lines) {
         if (!any_source || quotes_available(tally, row->file) ||
@@ -37,7 +37,6 @@ static uint32_t demote_sourceless(struct ranking *lines, const struct selection 
     }
     for (uint32_t i = 0; i < demoted.count; i++)
         lines->at[kept + i] = demoted.at[i];
-    free(demoted.at);
     return kept;
 }
 

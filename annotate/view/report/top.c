@@ -51,7 +51,7 @@ void top_records(struct value *to, const struct top *top)
     struct arena *arena = value_arena(to);
     struct value *columns = value_add_texts(to, "columns", fixed, COUNT_OF(fixed));
     struct value *rows = value_add_list(to, "rows");
-    ARRAY(struct measure_keys) further = {0};
+    AUTO_FREE ARRAY(struct measure_keys) further = {0};
     ARRAY_EACH (each, selection->shown) {
         const struct measure *measure = *each;
         if (measure == selection->rank)
@@ -65,7 +65,7 @@ void top_records(struct value *to, const struct top *top)
     }
     if (top->with_source)
         value_add_text(columns, NULL, "source");
-    struct quotes quotes = {.tally = tally};
+    AUTO(quotes) quotes = {.tally = tally};
     for (uint32_t i = 0, count = shown_count(top); i < count; i++) {
         const struct ranked *row = &top->ranking.at[i];
         struct value *record = value_add_object(rows, NULL);
@@ -83,8 +83,6 @@ void top_records(struct value *to, const struct top *top)
         else if (top->with_source)
             value_add_null(record, "source");
     }
-    quotes_free(&quotes);
-    free(further.at);
 }
 
 struct table {

@@ -67,11 +67,10 @@ void totals_records(struct value *to, const struct measures *measures)
         ARRAY_EACH (counter, profile->counters)
             add_total_record(rows, profile, counter);
         for (struct counter_run run = {0}; counter_next_run(profile, &run);) {
-            struct counter_ratios derived = counter_ratios_of(run);
+            AUTO_FREE struct counter_ratios derived = counter_ratios_of(run);
             ARRAY_EACH (ratio, derived)
                 add_ratio_record(ratios, profile->producer->name, run.at->run, ratio->name,
                                  ratio->kind, ratio->value);
-            free(derived.at);
         }
     }
     double value;

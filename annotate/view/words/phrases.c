@@ -108,7 +108,7 @@ const char *phrase_source_url(struct arena *arena, const char *pattern, const st
     const char *path = tally->files.at[file].source->found_as;
     if (!pattern || !*path)
         return NULL;
-    struct buffer url = {0};
+    AUTO(buffer) url = {0};
     for (struct span rest = span_of(pattern); rest.size;) {
         if (span_take(&rest, "{path}")) {
             add_encoded(&url, span_of(path), "");
@@ -119,7 +119,5 @@ const char *phrase_source_url(struct arena *arena, const char *pattern, const st
             rest = span_from(rest, 1);
         }
     }
-    const char *result = arena_copy(arena, buffer_span(&url));
-    buffer_free(&url);
-    return result;
+    return arena_copy(arena, buffer_span(&url));
 }

@@ -61,7 +61,7 @@ static struct tally_line find_signature(struct quotes *quotes, uint32_t id, uint
 {
     const struct tally *tally = quotes->tally;
     const struct tally_function *function = &tally->functions.at[id];
-    struct arena arena = {0};
+    AUTO(arena) arena = {0};
     const char *name = NULL;
     struct tally_line found = {0};
     for (uint32_t i = 0; !found.number && i <= function->site_count; i++) {
@@ -74,7 +74,6 @@ static struct tally_line find_signature(struct quotes *quotes, uint32_t id, uint
         found.file = line.file;
         found.number = signature_near(quotes, line.file, line.number, name);
     }
-    arena_free(&arena);
     return found;
 }
 

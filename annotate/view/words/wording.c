@@ -71,7 +71,7 @@ void wording_add_selection(struct value *to, const struct selection *selection, 
         add_rank(value_add_object(to, "ranked_by"), selection, look);
     else
         value_add_null(to, "ranked_by");
-    struct buffer names = {0};
+    AUTO(buffer) names = {0};
     const char *tool = NULL;
     ARRAY_EACH (each, selection->left_out) {
         const struct measure *measure = *each;
@@ -83,7 +83,6 @@ void wording_add_selection(struct value *to, const struct selection *selection, 
         tool = measure->tool;
     }
     value_add_printf(to, "left_out", "%s", buffer_string(&names));
-    buffer_free(&names);
 }
 
 void wording_add_advice(struct value *to, const char *key, const struct tally *tally)

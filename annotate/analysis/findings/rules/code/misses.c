@@ -25,10 +25,7 @@ struct stall {
                            function. */
 };
 
-struct stalls {
-    struct stall *at;
-    uint32_t count, capacity;
-};
+ARRAY_TYPE(stalls, struct stall);
 
 static const struct measure *find_beside(const struct inquiry *inquiry, const struct measure *other,
                                          const char *name)
@@ -130,8 +127,8 @@ static void weigh_spots(const struct inquiry *inquiry, struct stalls *stalls,
         .cycles = find_beside(inquiry, misses, type->simulated ? EVENT_ESTIMATED_CYCLES : "cycles"),
     };
     const enum cause *causes = inquiry->causes.of;
-    uint32_t *functions = tally_line_owners(tally, misses->column);
-    bool *narrowed = memory_zeroed(tally->functions.count, sizeof *narrowed);
+    AUTO_FREE uint32_t *functions = tally_line_owners(tally, misses->column);
+    AUTO_FREE bool *narrowed = memory_zeroed(tally->functions.count, sizeof *narrowed);
     for (uint32_t line = 1; line < tally->lines.count; line++) {
         uint32_t function = functions[line];
         if (!causes_line_is_own(&inquiry->causes, line) ||
@@ -148,8 +145,6 @@ static void weigh_spots(const struct inquiry *inquiry, struct stalls *stalls,
             (causes[id] == CAUSE_OWN || (libraries_too && causes[id] == CAUSE_LIBRARY)))
             weigh(inquiry, stalls, &by, (struct spot){id, UNKNOWN},
                   costs_read(&tally->function_self, id));
-    free(narrowed);
-    free(functions);
 }
 
 /* Climbs from the system's code for as long as one caller has most of the cost. */
@@ -164,7 +159,7 @@ static struct spot own_caller(const struct inquiry *inquiry, uint32_t function)
         if (!measure && tally_part_of(tally, each->column)->has_inclusive)
             measure = each;
     struct spot spot = {0};
-    struct arena arena = {0};
+    AUTO(arena) arena = {0};
     struct call_graph graph = graph_of(tally);
     for (int step = 0; measure && step < MOST_STEPS && !spot.function; step++) {
         struct neighbours callers = graph_callers(&arena, &graph, measure, function);
@@ -180,7 +175,6 @@ static struct spot own_caller(const struct inquiry *inquiry, uint32_t function)
             spot = inquiry_own_spot(inquiry, function, most->line);
     }
     graph_free(&graph);
-    arena_free(&arena);
     return spot;
 }
 
@@ -253,7 +247,7 @@ static void seek_in_run(struct inquiry *inquiry, struct counter_run run, enum ev
 /* Whole-run counters speak only where no profile gives a place. */
 static void seek(struct inquiry *inquiry, enum event_role role)
 {
-    struct stalls stalls = {0};
+    AUTO_FREE struct stalls stalls = {0};
     ARRAY_EACH (measure, inquiry->measures->all)
         if (inquiry->cost && measure->type->role == role && measure->type->tries &&
             inquiry_has_shares(inquiry, measure))
@@ -262,7 +256,6 @@ static void seek(struct inquiry *inquiry, enum event_role role)
         report(inquiry, stall);
     for (struct counter_run run = {0}; !stalls.count && counter_next_run(inquiry->counted, &run);)
         seek_in_run(inquiry, run, role);
-    free(stalls.at);
 }
 
 static void seek_cache_misses(struct inquiry *inquiry)
