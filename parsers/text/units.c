@@ -37,8 +37,8 @@ static const struct {
 static struct time_unit find_among(struct span name, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        bool is_translated = words_is_listed(name, units[i].translations);
-        if (is_translated || words_is_listed(name, units[i].names))
+        bool is_translated = !words_is_listed(name, units[i].names);
+        if (!is_translated || words_is_listed(name, units[i].translations))
             return (struct time_unit){units[i].ms, units[i].is_doubtful, is_translated};
     }
     return (struct time_unit){0};
@@ -52,17 +52,16 @@ struct time_unit unit_find(struct span name)
     /* "1M" is a million, and "3D" a shape. */
     if (span_is(name, "M") || span_is(name, "D"))
         return (struct time_unit){0};
-    struct time_unit unit = find_among(name, COUNT_OF(units));
-    for (size_t size = 1; unit.ms == 0 && size < name.size && size <= LONGEST_PREFIX; size++) {
+    for (size_t size = 1; size < name.size && size <= LONGEST_PREFIX; size++) {
         struct span rest = span_from(name, size);
         if (size > 2 && !span_take(&rest, " "))
             span_take(&rest, "-");
         struct time_unit second = find_among(rest, 1);
         for (size_t i = 0; second.ms > 0 && i < COUNT_OF(fractions); i++)
             if (words_is_listed(span_head(name, size), fractions[i].names))
-                unit = (struct time_unit){fractions[i].ms, false, second.is_translated};
+                return (struct time_unit){fractions[i].ms, false, second.is_translated};
     }
-    return unit;
+    return find_among(name, COUNT_OF(units));
 }
 
 double unit_length(struct span name)

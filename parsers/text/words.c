@@ -12,12 +12,16 @@ uint32_t words_lower_case(uint32_t c)
     return c == '_' ? ' ' : c;
 }
 
-static struct buffer lowered(struct span text)
+static void add_lowered(struct buffer *lower, struct span text)
 {
-    struct buffer lower = {0};
-    while (text.size)
-        utf8_add(&lower, words_lower_case(utf8_take(&text)));
-    return lower;
+    while (text.size) {
+        if ((unsigned char)*text.at < 0x80) {
+            buffer_add_char(lower, (char)words_lower_case((uint32_t)*text.at));
+            text = span_from(text, 1);
+        } else {
+            utf8_add(lower, words_lower_case(utf8_take(&text)));
+        }
+    }
 }
 
 bool words_is_listed(struct span text, const char *list)
@@ -25,18 +29,24 @@ bool words_is_listed(struct span text, const char *list)
     enum {
         LONGEST_ENTRY = 64
     };
-    if (!text.size || text.size > LONGEST_ENTRY || memchr(text.at, '|', text.size))
+    if (!text.size || text.size > LONGEST_ENTRY || memchr(text.at, '|', text.size) ||
+        memchr(text.at, '\0', text.size))
         return false;
-    AUTO(buffer) lower = lowered(text);
-    const char *at = strlen(buffer_string(&lower)) == lower.size ? strstr(list, lower.at) : NULL;
+    /* No byte gives more than two, so the buffer never has to grow. */
+    char word[2 * LONGEST_ENTRY + 2];
+    struct buffer lower = {word, 0, sizeof word};
+    add_lowered(&lower, text);
+    word[lower.size] = '\0';
+    const char *at = strstr(list, word);
     while (at && !((at == list || at[-1] == '|') && (!at[lower.size] || at[lower.size] == '|')))
-        at = strstr(at + 1, lower.at);
+        at = strstr(at + 1, word);
     return at;
 }
 
 bool words_hold(struct span text, const char *list)
 {
-    AUTO(buffer) lower = lowered(text);
+    AUTO(buffer) lower = {0};
+    add_lowered(&lower, text);
     bool found = false;
     for (struct span entries = span_of(list); entries.size && lower.size && !found;) {
         struct span entry = span_take_field(&entries, '|');

@@ -4,6 +4,15 @@
 
 #include "parsers/base/span.h"
 
+/* What the rows under a table are called. */
+#define WORDS_FOR_TOTALS                                                                           \
+    "total|totals|grand total|subtotal|sum|all|overall|soma|suma|totales|summe|gesamt|insgesamt|"  \
+    "celkem|součet|итого|итог|всего|сумма|somme|totale"
+#define WORDS_FOR_STATISTICS                                                                         \
+    "average|avg|mean|median|min|minimum|max|maximum|stddev|stdev|std dev|standard deviation|"       \
+    "média|media|promedio|mediana|mínimo|máximo|mittelwert|mittel|durchschnitt|průměr|medián|" \
+    "среднее|медиана|минимум|максимум|moyenne"
+
 /* For the Latin and Cyrillic letters that lists hold. An underscore gives a space. */
 uint32_t words_lower_case(uint32_t character);
 

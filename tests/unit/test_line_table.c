@@ -130,6 +130,27 @@ static void numbers_come_in_many_forms(void **state)
           {"t\nLine\tTime:Total\tTime:Self\n3\t9\t5\n", "Time:Self=5; t:3=5", "do not add up"});
 }
 
+static void ratios_are_not_summed(void **state)
+{
+    CHECK({"t\nLine\tHits\tL1 Bound\n3\t5\t30%\n4\t1\t20%\n", "Hits=6; t:3=5 t:4=1", "not add up"},
+          {"t\nLine\tHits\tTaken %\n3\t5\t30\n", "Hits=5; t:3=5", "not add up"},
+          {"t\nLine\tHits\tCPU %\n3\t5\t70\n4\t1\t65\n", "Hits=6; t:3=5 t:4=1", "not add up"},
+          {"t\nLine\tHits\tns/call\n3\t5\t30\n", "Hits=5; t:3=5", "not add up"},
+          {"t\nLine\tHits\t% Time\n3\t5\t66.7\n4\t1\t33.4\n", "Hits=6;% Time=100.1%; t:3=5 t:4=1",
+           NULL},
+          {"t\nLine\tLoad\n3\t30%\n", "Load=30%; t:3=30", NULL});
+}
+
+static void statistics_of_the_rows_are_no_costs(void **state)
+{
+    CHECK({"t\nLine,Hits\n3,5\n4,6\nAverage,5.5\nMax,6\nTotal,11\n", "Hits=11; t:3=5 t:4=6", NULL},
+          {"t\nLine;Hits\n3;5\n4;6\nCelkem;11\nPrůměr;5,5\n", "Hits=11; t:3=5 t:4=6", NULL},
+          {"t\nLine Hits\n3 5\n4 6\nMean: 5.5\n", "Hits=11; t:3=5 t:4=6", NULL},
+          {"File,Line,Hits\na.c,3,5\na.c,4,6\nAverage,3.5,5.5\n", "Hits=11; a.c:3=5 a.c:4=6", NULL},
+          {"File,Line,Function,Hits\nmean.c,3,max,5\nmean.c,,min,6\n",
+           "Hits=11; mean.c:3=5 mean.c:0=6", NULL});
+}
+
 static void totals_are_checked_and_not_added(void **state)
 {
     CHECK({"t\nLine,Hits\n3,5\n4,6\nTotal,11\n", "Hits=11; t:3=5 t:4=6", NULL},
@@ -210,6 +231,8 @@ int main(void)
         cmocka_unit_test(aligned_rows_are_placed_by_position),
         cmocka_unit_test(ambiguous_rows_are_reported),
         cmocka_unit_test(numbers_come_in_many_forms),
+        cmocka_unit_test(ratios_are_not_summed),
+        cmocka_unit_test(statistics_of_the_rows_are_no_costs),
         cmocka_unit_test(totals_are_checked_and_not_added),
         cmocka_unit_test(each_table_is_a_listing_under_its_title),
         cmocka_unit_test(lines_may_be_sparse_and_unordered),

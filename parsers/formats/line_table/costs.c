@@ -8,6 +8,7 @@ struct survey {
     uint32_t units; /* A bit for each enum figure_unit that a number other than 0 has. */
     char decimal_mark, doubtful_mark;
     const struct table_row *doubtful_row;
+    double least_sum; /* Of the percentages on lines, if each was rounded up. */
 };
 
 struct column_reader {
@@ -17,6 +18,7 @@ struct column_reader {
     struct span name;
     struct survey survey;
     char decimal_mark;
+    bool follows_figures; /* The table has costs that are no percentages. */
     uint32_t event;
 };
 
@@ -25,6 +27,7 @@ static struct survey survey_column(const struct line_table *table, uint32_t colu
     struct survey survey = {0};
     if (table->header.columns[column].role != ROLE_COST)
         return survey;
+    bool is_named_percent = span_contains(table->header.columns[column].name, "%");
     ARRAY_EACH (row, table->rows) {
         struct figure figure;
         if (!figure_parse(row->cells[column], &figure)) {
@@ -32,6 +35,11 @@ static struct survey survey_column(const struct line_table *table, uint32_t colu
             continue;
         }
         survey.numbers++;
+        if ((figure.unit == FIGURE_PERCENT || is_named_percent) && row->has_line &&
+            !row->is_total) {
+            double step, value = numeral_to_double(&figure.numeral, figure.numeral.doubtful, &step);
+            survey.least_sum += figure.is_negative ? -value : MAX(value - step / 2, 0);
+        }
         if (figure.unit != FIGURE_PLAIN || !span_is(figure.numeral.digits, "0"))
             survey.units |= 1U << figure.unit;
         if (figure.numeral.mark)
@@ -90,12 +98,21 @@ static bool repeats_self(const struct column_reader *reader)
     return false;
 }
 
+/* Shares of one whole add up to 100% at most. Beside other costs, a percentage is as likely to be
+ * of its own line, as "L1 Bound" is, unless its name says otherwise. */
+static bool is_ratio(const struct column_reader *reader)
+{
+    return terms_name_a_ratio(reader->name) ||
+           (is_percent(reader) && (reader->survey.least_sum > 100 ||
+                                   (reader->follows_figures && !terms_name_a_share(reader->name))));
+}
+
 static bool holds_costs(const struct column_reader *reader)
 {
     if (reader->table->header.columns[reader->column].role != ROLE_COST ||
         reader->survey.texts > reader->survey.numbers)
         return false;
-    if (!terms_name_a_ratio(reader->name) && !repeats_self(reader))
+    if (!is_ratio(reader) && !repeats_self(reader))
         return true;
     struct input *input = reader->reading->input;
     diag_note(input->diag, input->name, reader->table->header_line,
@@ -198,10 +215,12 @@ bool table_add_costs(struct reading *reading, const struct line_table *table,
     bool has_costs = false;
     /* The first event is the default one, so shares come after the figures that they are of. */
     for (int shares = 0; shares <= 1; shares++) {
+        bool has_figures = has_costs;
         for (uint32_t i = 0; i < header->count; i++) {
             struct column_reader reader = {.reading = reading,
                                            .table = table,
                                            .column = i,
+                                           .follows_figures = has_figures,
                                            .name = header->columns[i].name,
                                            .survey = survey_column(table, i)};
             if (is_percent(&reader) != shares || !holds_costs(&reader))

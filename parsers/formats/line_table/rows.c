@@ -4,6 +4,7 @@
 #include "parsers/formats/line_table/figures.h"
 #include "parsers/formats/line_table/spaces.h"
 #include "parsers/text/csv.h"
+#include "parsers/text/words.h"
 
 enum {
     MOST_HEADER_BYTES = 64 * 1024,
@@ -122,15 +123,22 @@ static void read_line_number(struct span cell, struct table_row *row)
         row->fault = "the line number is not a whole number from 0 to 4294967295";
 }
 
-/* A spreadsheet may add up the line numbers too, but "sum" on a line is a function or source. */
-static bool says_total(const struct table_header *header, const struct table_row *row)
+/* A spreadsheet may add up the line numbers too, but "sum" on a line or in a file is a function or
+ * source, and "all my.c" is a file. */
+static bool is_labelled(const struct table_header *header, const struct table_row *row,
+                        bool (*is_label)(struct span cell))
 {
-    bool lacks_file =
-        header->column_of[ROLE_FILE] != NO_ID && !table_cell(header, row, ROLE_FILE).size;
+    struct span file = table_cell(header, row, ROLE_FILE);
+    bool lacks_file = header->column_of[ROLE_FILE] != NO_ID && !file.size;
     for (uint32_t i = 0; i < header->count; i++) {
         enum role role = header->columns[i].role;
-        bool is_label = !row->has_line || lacks_file || role == ROLE_FILE || role == ROLE_ADDRESS;
-        if (is_label && terms_name_the_total(span_trim(row->cells[i])))
+        struct span cell = span_trim(row->cells[i]);
+        bool is_code = role == ROLE_FUNCTION || role == ROLE_SOURCE;
+        bool may_label =
+            role == ROLE_FILE ? !span_contains(cell, ".")
+            : is_code ? (!row->has_line || lacks_file) && !file.size && !words_hold(cell, "=|;")
+                      : !row->has_line || lacks_file || role == ROLE_ADDRESS;
+        if (may_label && is_label(cell))
             return true;
     }
     return false;
@@ -155,7 +163,9 @@ bool table_parse_row(const struct table_header *header, struct span line, bool a
         else if (role == ROLE_LINE)
             read_line_number(row->cells[i], row);
     }
-    row->is_total = row->has_cost && says_total(header, row);
+    row->is_statistic = row->has_cost && is_labelled(header, row, terms_name_a_statistic);
+    row->is_total =
+        row->is_statistic || (row->has_cost && is_labelled(header, row, terms_name_the_total));
     if (header->separator != ' ')
         return row->has_line || row->has_cost;
     if (row->is_total)

@@ -26,6 +26,7 @@ struct table_row {
     bool has_line, has_cost;
     uint32_t line;
     bool is_total;
+    bool is_statistic; /* A mean or the like. `is_total` is then set too. */
     bool is_short;     /* Its last cells are missing. */
     bool is_wordy;     /* A space follows each separator, and the first cell has several words. */
     const char *fault; /* Why it cannot be read, or NULL. */

@@ -199,6 +199,8 @@ static bool read_row(struct scanner *scanner, struct span line)
     if (!table ||
         !table_parse_row(&table->header, line, table->addressed, &scanner->scan->arena, &row))
         return false;
+    if (row.is_statistic)
+        return true;
     if (!is_credible(scanner, table, &row)) {
         if (row.has_cost && (row.has_line || !row.is_short) && !row.is_total)
             note_strays(scanner, scanner->line, 1);

@@ -142,7 +142,7 @@ static bool fits(const struct splitting *splitting, uint32_t column)
                (header->aligned && !stands_later(splitting, word, column) && is_whole(word) &&
                 !distance(splitting, word, column));
     case ROLE_LINE:
-        return is_whole(word) || terms_name_the_total(word);
+        return is_whole(word) || terms_name_the_total(word) || terms_name_a_statistic(word);
     case ROLE_COST:
         return (is_figure(word) || span_is(word, "-")) && !stands_later(splitting, word, column);
     case ROLE_IGNORED:

@@ -25,8 +25,11 @@ static const char closing_words[] = "retired|rate|ratio|count|mispredicts|mispre
 static const char count_stems[] =
     "tick|sample|count|instruction|cycle|misses|hits|calls|events|такт|отсч|muestra|ciclo";
 static const char ratio_words[] = "cpi|ipc|rate|ratio|per|average|avg|mean|cumulative|inclusive";
-static const char total_words[] = "total|totals|grand total|sum|all|итого|всего|сумма|suma|totales|"
-                                  "summe|gesamt|somme|totale";
+static const char ratio_stems[] =
+    "bound|utiliz|utilis|efficien|retiring|speculation|mpki|maximum|minimum|median|/call|/hit|/op|"
+    "/iter|/inst|/cycle|b/s|promedio|média|durchschnitt|mittel|průměr|средн";
+static const char share_stems[] = "time|share|percent|overhead|self|total|cost|cpu|weight|tempo|"
+                                  "porcent|zeit|anteil|prozent|čas|podíl|врем|доля|процент|tiempo";
 
 enum role terms_column_role(struct span name)
 {
@@ -61,14 +64,31 @@ bool terms_name_a_count(struct span name)
 
 bool terms_name_a_ratio(struct span name)
 {
-    for (struct span word; (word = span_take_word(&name)).size;)
+    for (struct span rest = name, word; (word = span_take_word(&rest)).size;)
         if (words_is_listed(word, ratio_words))
             return true;
-    return false;
+    return words_hold(name, ratio_stems) || words_include(name, "cpi|ipc|rate|ratio|per|max");
+}
+
+bool terms_name_a_share(struct span name)
+{
+    return words_are_all(name, "pct") || words_hold(name, share_stems) ||
+           words_hold(name, count_stems);
+}
+
+/* "Total:", "Average per line" */
+static bool starts_with_listed(struct span cell, const char *list)
+{
+    span_take_suffix(&cell, ":");
+    return words_is_listed(cell, list) || words_is_listed(span_take_word(&cell), list);
 }
 
 bool terms_name_the_total(struct span cell)
 {
-    span_take_suffix(&cell, ":");
-    return words_is_listed(cell, total_words);
+    return starts_with_listed(cell, WORDS_FOR_TOTALS);
+}
+
+bool terms_name_a_statistic(struct span cell)
+{
+    return starts_with_listed(cell, WORDS_FOR_STATISTICS);
 }

@@ -25,4 +25,6 @@ bool terms_name_one_cost(struct span first, struct span second);
 
 bool terms_name_a_count(struct span name); /* Its values are whole: "Clockticks". */
 bool terms_name_a_ratio(struct span name); /* Its values do not add up: "CPI Rate". */
+bool terms_name_a_share(struct span name); /* Its percentages are of one whole: "% Time". */
 bool terms_name_the_total(struct span cell);
+bool terms_name_a_statistic(struct span cell); /* Of the rows above it: "Average". */

@@ -6,6 +6,9 @@
 
 #define HEADING "Performance counter stats for "
 #define ELAPSED " seconds time elapsed"
+/* simpleperf, on Android, prints the same counts between lines of its own. */
+#define SIMPLE_HEADING "Performance counter statistics:"
+#define SIMPLE_ELAPSED "Total test time:"
 #define STARTED "# started on "
 #define SEPARATORS ",;\t|: "
 
@@ -114,6 +117,7 @@ enum bid perf_stat_probe(struct span start)
     struct stat_row row;
     for (struct span line; span_take_line(&start, &line);) {
         if (span_starts(span_trim_left(line), HEADING) ||
+            span_is(span_trim(line), SIMPLE_HEADING) ||
             (stat_row_from_json(line, &row) && row.is_complete))
             return BID_CERTAIN;
         if (find_separator(line, &row)) {
@@ -200,6 +204,7 @@ static const struct clock_line {
     enum block follows, leads_to;
 } clock_lines[] = {
     {ELAPSED, "elapsed", BLOCK_COUNTS, BLOCK_TIMES},
+    {SIMPLE_ELAPSED, "elapsed", BLOCK_COUNTS, BLOCK_NONE},
     {" seconds user", "user", BLOCK_TIMES, BLOCK_AFTER_USER},
     {" seconds sys", "sys", BLOCK_AFTER_USER, BLOCK_NONE},
 };
@@ -209,6 +214,8 @@ static bool read_clock(struct stat_reader *reader, const struct clock_line *cloc
 {
     struct span rest = span_trim_left(line);
     struct decimal seconds;
+    span_take(&rest, SIMPLE_ELAPSED);
+    rest = span_trim_left(rest);
     if (!numeral_parse_fraction(numeral_take_digits(&rest), &seconds, &reader->run.mark))
         return reading_error(reader->reading, "expected a time in seconds");
     read_spread(&reader->run, rest, seconds);
@@ -226,8 +233,7 @@ static void reject_line(struct stat_reader *reader)
 }
 
 /*                            #    0.10  stalled cycles per insn  (66.67%)
- *      TopdownL1             #     24.6 %  tma_retiring
- *    0.3821 (-0.0021) #### */
+ *      TopdownL1             #     24.6 %  tma_retiring */
 static bool is_metric_text(struct span line)
 {
     struct span figures = span_head(line, span_find(line, "#"));
@@ -237,13 +243,27 @@ static bool is_metric_text(struct span line)
     if (stat_is_time(word))
         word = span_take_word(&figures);
     struct span next = span_take_word(&figures);
-    if (word.size && is_digit(*word.at))
-        return span_starts(next, "(");
-    return !next.size || !is_letter(*next.at);
+    return !(word.size && is_digit(*word.at)) && (!next.size || !is_letter(*next.at));
+}
+
+/*    0.3821 (-0.0021) #### */
+static bool read_listed_run(struct stat_run *run, struct span line)
+{
+    struct span seconds = span_take_word(&line);
+    struct decimal value;
+    if (!(span_starts(line, " (+") || span_starts(line, " (-")) ||
+        !numeral_parse_fraction(seconds, &value, NULL))
+        return false;
+    buffer_add_string(&run->each, run->each_count++ ? "; " : "");
+    for (size_t i = 0; i < seconds.size; i++)
+        buffer_add_char(&run->each, (char)(seconds.at[i] == ',' ? '.' : seconds.at[i]));
+    return true;
 }
 
 static bool read_block_line(struct stat_reader *reader, struct span line)
 {
+    if (read_listed_run(&reader->run, line))
+        return true;
     struct stat_row row;
     /* The program's own "250 staves" has the shape of a count, but not its columns. */
     bool is_row = is_sure_text(line, &row) || (stat_row_from_text(line, &row) &&
@@ -354,10 +374,10 @@ static bool read_line(struct stat_reader *reader, struct span line)
     }
     if (span_starts(text, STARTED))
         return end_run(reader) && commit_intervals(reader);
-    if (span_take(&text, HEADING)) {
+    if (span_is(text, SIMPLE_HEADING) || span_take(&text, HEADING)) {
         if (!end_run(reader))
             return false;
-        read_heading(reader, text);
+        read_heading(reader, span_is(text, SIMPLE_HEADING) ? SPAN(":") : text);
         return true;
     }
     struct stat_row row;
@@ -374,6 +394,16 @@ static bool read_line(struct stat_reader *reader, struct span line)
                                          : read_loose_line(reader, line);
 }
 
+/* Some releases end no line after an object that has no metric. */
+static bool read_objects(struct stat_reader *reader, struct span line)
+{
+    for (size_t end; span_starts(line, "{") && (end = span_find(line, "}{")) != SPAN_NOT_FOUND;
+         line = span_from(line, end + 1))
+        if (!read_line(reader, span_head(line, end + 1)))
+            return false;
+    return read_line(reader, line);
+}
+
 bool perf_stat_read(struct reading *reading)
 {
     struct input *input = reading->input;
@@ -381,7 +411,7 @@ bool perf_stat_read(struct reading *reading)
                                  .headless = !span_contains(input_peek(input), HEADING)};
     bool ok = true;
     for (struct span line; ok && input_line(input, &line);)
-        ok = read_line(&reader, without_output(line));
+        ok = read_objects(&reader, without_output(line));
     ok = ok && !input->failed && end_run(&reader) && commit_intervals(&reader);
     if (ok && !reading->profile->counters.count)
         ok = reading_error(reading, "no counts of perf stat's; it prints them to standard error, "

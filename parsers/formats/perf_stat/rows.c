@@ -151,6 +151,8 @@ bool stat_row_from_text(struct span line, struct stat_row *row)
     rest = span_trim_left(rest);
     if (!take_absence(&rest, &row->state) && !(row->value = numeral_take_digits(&rest)).size)
         return false;
+    if (span_take(&rest, "(ms)")) /* simpleperf's */
+        row->unit = SPAN("msec");
     row->running = stat_running_of_text(rest);
     return rest.size && is_blank(*rest.at) && read_text_names(rest, row);
 }

@@ -203,6 +203,8 @@ static void commit_facts(const struct stat_run *run, struct profile *profile, ui
     char text[DECIMAL_TEXT_SIZE];
     snprintf(text, sizeof text, "%" PRIu64, run->repeats);
     build_fact(profile, number, SPAN("repeats"), span_of(text));
+    if (run->each_count == run->repeats)
+        build_fact(profile, number, SPAN("elapsed in each run"), buffer_span(&run->each));
     double nanoseconds = run->elapsed_error * sqrt((double)run->repeats) * 1e9;
     if (run->has_elapsed_error && nanoseconds < (double)INT64_MAX)
         build_fact(profile, number, SPAN("elapsed stddev"),
@@ -240,5 +242,6 @@ void stat_run_clear(struct stat_run *run)
     strings_free(&run->names);
     strings_free(&run->slots);
     buffer_free(&run->key);
+    buffer_free(&run->each);
     *run = (struct stat_run){0};
 }

@@ -11,6 +11,8 @@ struct stat_run {
     uint64_t repeats;     /* Or 0. */
     double elapsed_error; /* The standard error of the mean, in seconds. */
     bool has_elapsed_error;
+    struct buffer each; /* The elapsed times that --table lists. */
+    uint64_t each_count;
     char mark; /* The decimal mark, once something has shown it. */
 
     ARRAY(struct stat_sum) sums; /* By id in `names`. */
