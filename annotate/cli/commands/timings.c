@@ -6,6 +6,7 @@
 #include "annotate/host/files.h"
 #include "annotate/view/timings/tables.h"
 #include "parsers/base/path.h"
+#include "parsers/formats/timings/perf_stat.h"
 #include "parsers/formats/timings/reader.h"
 #include "parsers/text/nearest.h"
 
@@ -24,6 +25,11 @@ static const struct option option_decimal_mark = {
     .argument = "MARK",
     .choices = CHOICES("point", "comma"),
     .help = "What parts off the decimals, where the input does not show it",
+};
+static const struct option option_match = {
+    .name = "match",
+    .argument = "REGEX",
+    .help = "Read only what this matches; its groups are the label and the time",
 };
 static const struct option option_by_file = {
     .name = "by-file",
@@ -65,7 +71,8 @@ static bool take_saved(const struct study *saved, const char *name, struct study
 static bool read_path(struct invocation *invocation, const char *path, const char *name,
                       struct study *study)
 {
-    struct timings_options options = {.unit = argument_value(invocation, &option_unit),
+    struct timings_options options = {.pattern = argument_value(invocation, &option_match),
+                                      .unit = argument_value(invocation, &option_unit),
                                       .name = name};
     if (argument_given(invocation, &option_decimal_mark))
         options.mark = argument_choice(invocation, &option_decimal_mark) ? ',' : '.';
@@ -179,8 +186,9 @@ const struct command command_timings = {
     .operands = "INPUT...",
     .summary = "Elapsed times and speed-ups",
     .example = "linelight timings times.log --baseline naive -o times.html",
-    .options = OPTIONS(&option_baseline, &option_unit, &option_decimal_mark, &option_by_file,
-                       &option_format, &option_output, &option_title, &option_strict, TEXT_OPTIONS),
+    .options = OPTIONS(&option_baseline, &option_unit, &option_decimal_mark, &option_match,
+                       &option_by_file, &option_format, &option_output, &option_title,
+                       &option_strict, TEXT_OPTIONS),
     .least_operands = 1,
     .run = run,
 };

@@ -5,6 +5,7 @@
 #include "annotate/view/timings/words.h"
 #include "annotate/view/words/numbers.h"
 #include "parsers/base/buffer.h"
+#include "parsers/formats/timings/reader.h"
 #include "parsers/model/vocabulary.h"
 
 #include <math.h>
@@ -89,14 +90,47 @@ static size_t label_width(const struct timings *timings, size_t page_width, stru
     return stay_apart ? width : 0;
 }
 
+/* A copy or a total is no other way of doing what a kernel does. */
+static bool is_rival(const struct timing_row *row)
+{
+    struct span label = span_of(row->label);
+    return !span_contains(label, TIMING_GPU_OPERATION) && !span_ends(label, TIMING_ALL_KERNELS) &&
+           !span_ends(label, TIMING_ALL_COPIES);
+}
+
+/* With --by-file, the labels of each input have a prefix. */
+static void add_copies_against_kernels(struct value *notes, const struct timings *timings,
+                                       bool exact)
+{
+    struct arena *arena = value_arena(notes);
+    ARRAY_EACH (copies, timings->rows) {
+        struct span prefix = span_of(copies->label);
+        if (!span_take_suffix(&prefix, TIMING_ALL_COPIES))
+            continue;
+        const char *label = arena_printf(arena, "%.*s" TIMING_ALL_KERNELS, SPAN_ARG(prefix));
+        ARRAY_EACH (kernels, timings->rows)
+            if (strcmp(kernels->label, label) == 0 && kernels->median_ms > 0)
+                value_add_printf(notes, NULL,
+                                 "%.*sThe GPU spent %s on copies and %s on kernels: copies are "
+                                 "%.0f%% of its time.",
+                                 SPAN_ARG(prefix), timing_text(arena, copies->median_ms, exact),
+                                 timing_text(arena, kernels->median_ms, exact),
+                                 100 * copies->median_ms /
+                                     (copies->median_ms + kernels->median_ms));
+    }
+}
+
 /* Of the fastest label, on the first clock on which it is compared. */
 static const char *verdict(struct arena *arena, const struct timings *timings)
 {
     const struct timing_row *best = NULL;
     const char *label = NULL;
     uint32_t labels = 0;
+    bool has_copies = false;
     ARRAY_EACH (row, timings->rows) {
-        if (!row->against || (label && strcmp(label, row->label) == 0))
+        has_copies |= span_ends(span_of(row->label), TIMING_ALL_COPIES);
+        if (!row->against || !is_rival(row) || !is_rival(row->against) ||
+            (label && strcmp(label, row->label) == 0))
             continue;
         label = row->label;
         labels++;
@@ -109,8 +143,8 @@ static const char *verdict(struct arena *arena, const struct timings *timings)
                        : best->speedup > 1 ? "Fastest: "
                                            : "Nearest to the baseline: ";
     bool is_cpu = best->clock == TIMING_CLOCK_CPU && !timing_mixes_clocks(best);
-    return arena_printf(arena, "%s%s%s", rank, timing_verdict_text(arena, best),
-                        is_cpu ? " in CPU time" : "");
+    return arena_printf(arena, "%s%s%s%s", rank, timing_verdict_text(arena, best),
+                        is_cpu ? " in CPU time" : "", has_copies ? ", not counting copies" : "");
 }
 
 void timings_view(struct value *to, const struct timings *timings, struct look look)
@@ -121,6 +155,7 @@ void timings_view(struct value *to, const struct timings *timings, struct look l
     value_add_bool(to, "has_clocks", has.clocks);
     value_add_bool(to, "has_repeats", has.repeats);
     struct value *footnotes = value_add_list(to, "footnotes");
+    add_copies_against_kernels(footnotes, timings, look.exact);
     if (has.means)
         value_add_text(footnotes, NULL, "~ marks a mean, where the input gives no median.");
     if (has.noise)
@@ -136,7 +171,7 @@ void timings_view(struct value *to, const struct timings *timings, struct look l
 
 static bool is_single(const struct timing_row *row)
 {
-    return row->runs == 1;
+    return row->runs == 1 && is_rival(row);
 }
 
 static const char *name_of(struct arena *arena, const struct timing_row *row)

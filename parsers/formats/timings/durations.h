@@ -7,8 +7,9 @@ struct duration {
     struct span text;
     double amount, step; /* In ms if it has a unit. The step is that of the last digit. */
     bool has_unit;
-    char mark;     /* The decimal mark that it shows for certain, or 0. */
-    char doubtful; /* A separator that may also group digits, as in "1,500"; or 0. */
+    bool unit_is_assumed; /* On the word of the user. */
+    char mark;            /* The decimal mark that it shows for certain, or 0. */
+    char doubtful;        /* A separator that may also group digits, as in "1,500"; or 0. */
 };
 
 /* Each of these two removes a duration from the front of the text, or is false and leaves it.

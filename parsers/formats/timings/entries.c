@@ -21,10 +21,11 @@ bool timings_settle(struct timings_reader *reader, struct duration *duration)
         return true;
     if (reader->unit_ms == 0)
         return timings_error(reader,
-                             "'%.*s' has no unit; print one, or give 'linelight timings' --unit "
-                             "ns, us, ms or s",
+                             "'%.*s' has no unit; print one, or if it is a time, give 'linelight "
+                             "timings' --unit ns, us, ms or s",
                              SPAN_ARG(duration->text));
     duration_give_unit(duration, reader->unit_ms);
+    duration->unit_is_assumed = true;
     return true;
 }
 
@@ -38,6 +39,7 @@ struct timing_entry *timings_add(struct timings_reader *reader, struct span labe
         .resolution_ms = duration.step,
         .runs = 1,
     };
-    ARRAY_PUSH(reader->entries, (struct timing_entry){.timing = timing});
+    ARRAY_PUSH(reader->entries,
+               (struct timing_entry){.timing = timing, .had_no_unit = duration.unit_is_assumed});
     return &reader->entries.at[reader->entries.count - 1];
 }

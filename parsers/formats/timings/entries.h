@@ -5,10 +5,21 @@
 #include "parsers/formats/timings/durations.h"
 #include "parsers/formats/timings/reader.h"
 
+enum {
+    TIMINGS_LONGEST_LINE = 1000 /* Of a program's output. Anything longer is data. */
+};
+
+/* A line above a time, which may say what it is of. Entries under one line share the pointer. */
+struct timing_heading {
+    const char *text;  /* Or NULL. */
+    bool is_parameter; /* As "n = 100" is. Other lines with numbers may be results. */
+};
+
 struct timing_entry {
     struct timing timing;
-    const char *detail;  /* Joins the label if it tells entries of that label apart; or NULL. */
-    const char *heading; /* In a log, or NULL. Entries under one heading share the pointer. */
+    const char *detail; /* Joins the label if it tells entries of that label apart; or NULL. */
+    struct timing_heading headings[2]; /* The nearest without a number, and with one. */
+    bool had_no_unit;
 };
 
 /* Something to say once the whole input is read. */
@@ -27,6 +38,7 @@ struct timings_reader {
     uint64_t line;
     ARRAY(struct timing_entry) entries;
     bool is_log;
+    bool failed;
     bool is_sure; /* No other kind of text looks like what was read. */
     bool shows_point, shows_comma;
     bool point_may_group; /* It is saved as where the comma is the decimal mark. */
@@ -46,32 +58,3 @@ bool timings_settle(struct timings_reader *reader, struct duration *duration);
 /* Adds one run, and returns it until the next is added. An empty label stands for the input's. */
 struct timing_entry *timings_add(struct timings_reader *reader, struct span label,
                                  enum timing_clock clock, struct duration duration);
-
-/* For when all entries are in. */
-void timings_finish_labels(struct timings_reader *reader);
-
-/* Whether Google Benchmark gives such a name to a statistic of its runs. */
-bool timings_is_aggregate(struct span name);
-
-bool timings_is_json(struct span text);
-bool timings_read_json(struct timings_reader *reader);
-
-/* Sets `is_table`, and reads nothing unless it is true. */
-bool timings_read_table(struct timings_reader *reader, bool *is_table);
-
-/* A program's output, and that of `time`. */
-bool timings_read_log(struct timings_reader *reader);
-
-/* What `time` has printed so far of one run. All zeroes to begin with. */
-struct shell_time {
-    struct span command;
-    struct duration user;
-    bool in_report; /* Of time -v. */
-};
-
-/* Whether any line gives figures as `time` or Measure-Command does. */
-bool timings_has_shell_time(struct span text);
-
-/* Whether the line belongs to a shell or to `time`. If so, it has been read. */
-bool timings_read_shell_line(struct timings_reader *reader, struct shell_time *state,
-                             struct span line);

@@ -1,5 +1,4 @@
-/* The JSON of hyperfine and of Google Benchmark. */
-#include "parsers/formats/timings/entries.h"
+#include "parsers/formats/timings/json.h"
 
 #include <jansson.h>
 
@@ -23,33 +22,32 @@ static bool add_run(struct timings_reader *reader, const char *label, enum timin
     return true;
 }
 
-static struct timing *last_timing(struct timings_reader *reader)
-{
-    return &reader->entries.at[reader->entries.count - 1].timing;
-}
-
-static void warn_of_failures(struct timings_reader *reader, const char *label, const json_t *codes)
-{
-    for (size_t i = 0; i < json_array_size(codes); i++) {
-        const json_t *code = json_array_get(codes, i);
-        if (!json_is_integer(code) || json_integer_value(code)) {
-            timings_warn(reader, "'%s' failed in some runs, so its time may mean little", label);
-            return;
-        }
-    }
-}
-
-/* {"command": "./sort", "mean": 0.0128, "stddev": 0.0018, "times": [0.0149, 0.0117]} */
+/* 1: {"command": "./sort", "times": [0.0149, 0.0117], "exit_codes": [0, 0]}
+ * 2: {"command": "./sort", "measurements": [
+ *        {"time_wall_clock": {"value": 0.0149, "unit": "second"}, "exit_code": 0}]} */
 static bool read_hyperfine(struct timings_reader *reader, const json_t *result)
 {
-    const char *label = text_at(result, "command");
+    const char *label = text_at(result, text_at(result, "name") ? "name" : "command");
     const json_t *times = json_object_get(result, "times");
-    if (!label || !json_array_size(times))
+    const json_t *runs = times ? times : json_object_get(result, "measurements");
+    if (!label || !json_array_size(runs))
         return timings_error(reader, "a result lacks its \"command\" or its \"times\"");
-    warn_of_failures(reader, label, json_object_get(result, "exit_codes"));
-    for (size_t i = 0; i < json_array_size(times); i++)
-        if (!add_run(reader, label, TIMING_CLOCK_WALL, json_array_get(times, i), MS_PER_SECOND))
+    bool has_failed = false;
+    for (size_t i = 0; i < json_array_size(runs); i++) {
+        const json_t *run = json_array_get(runs, i),
+                     *wall = json_object_get(run, "time_wall_clock");
+        const json_t *code = times ? json_array_get(json_object_get(result, "exit_codes"), i)
+                                   : json_object_get(run, "exit_code");
+        has_failed |= code && (!json_is_integer(code) || json_integer_value(code));
+        double unit_ms = times ? MS_PER_SECOND : unit_length(span_of(text_at(wall, "unit")));
+        if (unit_ms == 0)
+            return timings_error(reader, "'%s' has no \"time_wall_clock\" in a known unit", label);
+        if (!add_run(reader, label, TIMING_CLOCK_WALL, times ? run : json_object_get(wall, "value"),
+                     unit_ms))
             return false;
+    }
+    if (has_failed)
+        timings_warn(reader, "'%s' failed in some runs, so its time may mean little", label);
     return true;
 }
 
@@ -86,7 +84,8 @@ static bool read_aggregate(struct timings_reader *reader, const json_t *benchmar
     for (enum timing_clock clock = TIMING_CLOCK_WALL; clock <= TIMING_CLOCK_CPU; clock++) {
         if (!add_run(reader, label, clock, json_object_get(benchmark, keys[clock]), unit_ms))
             return false;
-        last_timing(reader)->runs = span_is(name, "mean") ? runs : TIMING_MEDIAN;
+        reader->entries.at[reader->entries.count - 1].timing.runs =
+            span_is(name, "mean") ? runs : TIMING_MEDIAN;
     }
     return true;
 }
@@ -117,16 +116,6 @@ static bool read_benchmark(struct timings_reader *reader, const json_t *benchmar
                    unit_ms);
 }
 
-static bool read_document(struct timings_reader *reader, const json_t *document)
-{
-    const json_t *results = json_object_get(document, "results");
-    const json_t *list = results ? results : json_object_get(document, "benchmarks");
-    for (size_t i = 0; i < json_array_size(list); i++)
-        if (!(results ? read_hyperfine : read_benchmark)(reader, json_array_get(list, i)))
-            return false;
-    return true;
-}
-
 /* The document starts a line, and may follow other output. */
 static struct span find_document(struct span text)
 {
@@ -134,14 +123,6 @@ static struct span find_document(struct span text)
         if (span_starts(span_trim_left(line), "{"))
             return span_between(line.at, span_end(text));
     return span_from(text, text.size);
-}
-
-bool timings_is_json(struct span text)
-{
-    text = find_document(text);
-    return (span_contains(text, "\"results\"") && span_contains(text, "\"command\"")) ||
-           (span_contains(text, "\"benchmarks\"") &&
-            (span_contains(text, "\"real_time\"") || span_contains(text, "\"context\"")));
 }
 
 /* Google Benchmark writes NaN and Infinity for counters, which JSON does not have. */
@@ -169,9 +150,9 @@ static uint64_t lines_before(struct span text, const char *place)
     return count;
 }
 
-bool timings_read_json(struct timings_reader *reader)
+static bool read_documents(struct timings_reader *reader, const char *key,
+                           bool (*read)(struct timings_reader *reader, const json_t *item))
 {
-    reader->is_sure = true;
     struct span text = with_finite_numbers(&reader->arena, reader->text);
     for (struct span rest = find_document(text); rest.size; rest = find_document(rest)) {
         json_error_t error;
@@ -181,11 +162,24 @@ bool timings_read_json(struct timings_reader *reader)
             reader->line = lines_before(text, rest.at) + (uint64_t)MAX(error.line, 1);
             return timings_error(reader, "bad JSON (%s); was the file cut short?", error.text);
         }
-        bool ok = read_document(reader, document);
+        const json_t *list = json_object_get(document, key);
+        bool ok = true;
+        for (size_t i = 0; ok && i < json_array_size(list); i++)
+            ok = read(reader, json_array_get(list, i));
         json_decref(document);
         if (!ok)
             return false;
         rest = span_from(rest, (size_t)error.position);
     }
     return true;
+}
+
+bool timings_read_hyperfine_json(struct timings_reader *reader)
+{
+    return read_documents(reader, "results", read_hyperfine);
+}
+
+bool timings_read_benchmark_json(struct timings_reader *reader)
+{
+    return read_documents(reader, "benchmarks", read_benchmark);
 }

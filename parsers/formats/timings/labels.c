@@ -1,6 +1,8 @@
-/* What only the whole input shows about its labels. */
-#include "parsers/formats/timings/entries.h"
+#include "parsers/formats/timings/labels.h"
+
 #include "parsers/formats/timings/phrases.h"
+
+#include <math.h>
 
 #define CLOCK_WORDS "wall|walltime|wallclock|clock|real|elapsed|cpu|cputime|user|time"
 
@@ -31,32 +33,75 @@ static void add_telling_details(struct timings_reader *reader)
     free(details);
 }
 
-/* "Time: 12 ms" under "Serial" and "Time: 3 ms" under "Parallel" are not repeats either. A line
- * that comes twice running tells nothing apart, so it shows that the label's headings are only
- * other output. */
-static void add_telling_headings(struct timings_reader *reader)
+/* "Time: 12 ms" under "Serial" and "Time: 3 ms" under "Parallel" are not repeats either. But other
+ * output looks like headings. A line of words is that if it comes twice running, and one with a
+ * number unless it gives a parameter or stands over several runs. */
+static void add_telling_headings(struct timings_reader *reader, bool with_numbers)
 {
     struct headings {
-        const char *last;
-        bool vary, are_other_output;
+        const struct timing_entry *last;
+        bool vary, repeat, head_runs;
     } *all = memory_zeroed(reader->entries.count, sizeof *all);
     struct strings labels = {0};
     ARRAY_EACH (entry, reader->entries) {
         struct headings *its = &all[strings_id(&labels, span_of(entry->timing.label))];
-        bool is_next = its->last && entry->heading != its->last;
-        its->vary |= is_next;
-        its->are_other_output |=
-            !entry->heading || (is_next && strcmp(entry->heading, its->last) == 0);
-        its->last = entry->heading;
+        if (its->last && its->last->timing.clock != entry->timing.clock)
+            continue;
+        const char *text = entry->headings[with_numbers].text;
+        const char *last = its->last ? its->last->headings[with_numbers].text : NULL;
+        bool is_same = text && last && strcmp(text, last) == 0;
+        its->vary |= its->last && text && !is_same;
+        its->repeat |= !text || (is_same && text != last);
+        its->head_runs |= entry->headings[with_numbers].is_parameter || (text && text == last);
+        its->last = entry;
     }
     ARRAY_EACH (entry, reader->entries) {
         const struct headings *its = &all[strings_find(&labels, span_of(entry->timing.label))];
-        if (its->vary && !its->are_other_output)
-            entry->timing.label =
-                entry->timing.label == reader->options.name
-                    ? entry->heading
-                    : arena_printf(&reader->arena, "%s: %s", entry->heading, entry->timing.label);
+        const char *text = entry->headings[with_numbers].text, **label = &entry->timing.label;
+        if (text && its->vary && (with_numbers ? its->head_runs : !its->repeat))
+            *label = *label == reader->options.name
+                         ? text
+                         : arena_printf(&reader->arena, "%s: %s", text, *label);
     }
+    strings_free(&labels);
+    free(all);
+}
+
+/* --unit is not meant for numbers that go 1, 2, 3 between others, whatever they are called. */
+static void drop_counters(struct timings_reader *reader)
+{
+    struct counter_so_far {
+        double first, last;
+        bool rises, is_broken, is_reported;
+    } *all = memory_zeroed(reader->entries.count, sizeof *all);
+    struct strings labels = {0};
+    uint32_t previous = NO_ID;
+    ARRAY_EACH (entry, reader->entries) {
+        uint32_t known = labels.texts.count, id = strings_id(&labels, span_of(entry->timing.label));
+        double number = round(entry->timing.ms / reader->unit_ms);
+        if (id == known)
+            all[id].first = all[id].last = number;
+        all[id].rises |= number == all[id].last + 1;
+        all[id].is_broken |= !entry->had_no_unit ||
+                             entry->timing.resolution_ms != reader->unit_ms || all[id].first > 1 ||
+                             id == previous ||
+                             words_include(span_of(entry->timing.label), TIME_WORDS) ||
+                             (number != all[id].first && number != all[id].last + 1);
+        all[id].last = number;
+        previous = id;
+    }
+    uint32_t kept = 0;
+    reader->line = 0;
+    ARRAY_EACH (entry, reader->entries) {
+        struct counter_so_far *its = &all[strings_find(&labels, span_of(entry->timing.label))];
+        if (!its->rises || its->is_broken)
+            reader->entries.at[kept++] = *entry;
+        else if (!its->is_reported)
+            timings_warn(reader, "left out '%s', whose numbers count the runs",
+                         entry->timing.label);
+        its->is_reported = true;
+    }
+    reader->entries.count = kept;
     strings_free(&labels);
     free(all);
 }
@@ -103,10 +148,13 @@ static void join_clocks(struct timings_reader *reader)
     free(clocks);
 }
 
-void timings_finish_labels(struct timings_reader *reader)
+void labels_finish(struct timings_reader *reader)
 {
+    if (reader->unit_ms > 0 && !reader->options.pattern)
+        drop_counters(reader);
     if (reader->is_log) {
-        add_telling_headings(reader);
+        add_telling_headings(reader, false);
+        add_telling_headings(reader, true);
         name_after_input(reader);
         join_clocks(reader);
     }

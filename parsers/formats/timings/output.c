@@ -1,19 +1,27 @@
-/* The times that a program prints among its other output. */
+#include "parsers/formats/timings/output.h"
+
 #include "parsers/base/buffer.h"
-#include "parsers/formats/timings/entries.h"
-#include "parsers/formats/timings/parts.h"
 #include "parsers/formats/timings/phrases.h"
+#include "parsers/formats/timings/shell.h"
+
+#include <math.h>
 
 #define LINK_WORDS "took|takes|in|is|was|after|of|about"
 #define VERB_WORDS "it|finished|completed|done|ran|executed"
-#define RESULT_WORDS "checksum|hash|result|answer|count|total|size|n|threads|iterations|seed|error"
+#define RESULT_WORDS                                                                               \
+    RUN_WORDS "|" PARAMETER_WORDS "|checksum|hash|result|answer|count|total|sum|iterations|runs|"  \
+              "seed|error|number|of|resultado|ergebnis|výsledek|результат"
 #define GPU_WORDS "gpu|cuda|opencl|hip|sycl|metal|vulkan|fpga"
 #define STATUS_WORDS "ok|done|finished|pass|passed|test|success|correct|verified|result|results"
 #define STATISTIC_WORDS "min|max|mean|avg|average|median|best|worst|sys|system|per|each"
+/* These make a time one that was set or foreseen, and not measured. */
+#define SETTING_WORDS                                                                              \
+    "timeout|eta|sleeping|waiting|retrying|estimated|remaining|estimado|restante|geschätzt|"      \
+    "geschätzte|verbleibend|verbleibende|odhad|odhadovaný|zbývá|таймаут|осталось"
+#define TOOK_WORDS "took|levou|demorou|tardó|tardo|dauerte|trval|trvala|trvalo|занял|заняла|заняло"
 
 enum {
-    LONGEST_LINE = 1000, /* Anything longer is data. */
-    MOST_TIMES_IN_LINE = 32,
+    MOST_TIMES_IN_LINE = 32
 };
 
 /* "sort: " "12.5 ms" " (wall)" */
@@ -21,7 +29,7 @@ struct found {
     struct span before, after;
     struct duration duration;
     double label_unit_ms; /* If the label gave the unit. */
-    enum parts parts;
+    bool is_at_odds;      /* It has parts, which neither add up to a time nor say one twice. */
     bool is_negative;
     bool is_introduced; /* By a colon or the like, as it is not in a sentence. */
 };
@@ -33,9 +41,8 @@ struct log {
     bool has_named_bare; /* Some number without a unit is called a time, so the others are not. */
     struct duration first_bare; /* The first that was left out for want of a unit. */
     uint64_t first_bare_line;
-    const char *heading; /* The last one so far, or NULL. */
-    struct span command; /* Of the last Measure-Command. */
-    struct found last;   /* The latest first time of a line, and that line. */
+    struct timing_heading headings[2];
+    struct found last; /* The latest first time of a line, and that line. */
     uint64_t last_line;
     struct buffer label;
 };
@@ -51,7 +58,8 @@ static bool has_digit(struct span text)
 static bool starts_with_word(struct span text)
 {
     text = span_trim_left(text);
-    return text.size && is_letter(*text.at);
+    return text.size && is_word_character(*text.at) && !is_digit(*text.at) &&
+           !span_starts(text, "±");
 }
 
 static bool ends_in_separator(struct span before)
@@ -63,7 +71,7 @@ static bool ends_in_separator(struct span before)
 static bool is_introduced(struct span before)
 {
     before = span_trim_right(before);
-    return ends_in_separator(before) || words_take_last(&before, "took|in");
+    return ends_in_separator(before) || words_take_last(&before, TOOK_WORDS "|in");
 }
 
 /* 2024-05-01 12:00:03,120    [12:00:03]    [   3.120511] */
@@ -88,8 +96,8 @@ static struct span without_log_prefix(struct span line)
 {
     for (;;) {
         struct span rest = line, word = span_take_word(&rest);
-        if (span_is(word, "[INFO]") || span_is(word, "INFO") || span_is(word, "[info]") ||
-            span_is(word, "INFO:") || span_is(word, "[DEBUG]") || span_is(word, "DEBUG"))
+        if (span_is(word, "INFO") || span_is(word, "DEBUG") ||
+            words_is_listed(word, "[info]|info:|[debug]"))
             line = rest;
         else if (!take_timestamp(&line))
             return span_trim(line);
@@ -132,23 +140,52 @@ static bool has_minus(struct span before)
     return span_take_suffix(&before, "-") && (span_ends(before, " ") || ends_in_separator(before));
 }
 
-/* Time (ms): 12.5        sec: 1, usec: 2345 */
-static void take_unit_from_label(struct found *found, struct span *rest)
+/* Time (ms): 12.5        sec: 1 usec: 2345 */
+static void take_unit_from_label(struct found *found, char mark, struct span *rest)
 {
-    struct span label = phrase_trim(found->before);
+    struct span label = phrase_trim(found->before), number = found->duration.text;
     double unit_ms = phrase_take_unit(&label);
-    if (unit_ms == 0 || span_contains(found->duration.text, ":"))
+    if (unit_ms == 0 || span_contains(number, ":"))
         return;
-    struct span parts = span_between(found->duration.text.at, span_end(*rest));
-    found->parts = parts_take(&parts, label, unit_ms, &found->duration);
-    if (found->parts)
-        *rest = parts;
-    else if (found->duration.has_unit)
+    if (span_starts(*rest, ":") || span_starts(span_trim_left(*rest), "=")) {
+        number = span_take_word(&number);
+        *rest = span_between(span_end(number), span_end(*rest));
+        duration_take(&number, mark, &found->duration);
+    }
+    if (found->duration.has_unit)
         return;
-    else
-        duration_give_unit(&found->duration, unit_ms);
+    duration_give_unit(&found->duration, unit_ms);
     found->label_unit_ms = unit_ms;
     found->before = label;
+}
+
+/* "tv_sec=2, tv_usec=-345" is one time in parts, and "sec: 1, ms: 1234" is one said twice. */
+static bool join_part(struct found *whole, const struct found *part)
+{
+    struct duration *sum = &whole->duration;
+    if (part->label_unit_ms == 0 || part->label_unit_ms >= whole->label_unit_ms ||
+        sum->step != whole->label_unit_ms ||
+        !span_equal(span_from(whole->before, whole->before.size - part->before.size), part->before))
+        return false;
+    double amount = part->duration.amount * (part->is_negative ? -1 : 1);
+    bool is_part = fabs(amount) < sum->step;
+    whole->is_at_odds |= part->duration.doubtful || amount + sum->amount < 0 ||
+                         (!is_part && fabs(amount - sum->amount) >= sum->step);
+    sum->amount = is_part ? sum->amount + amount : amount;
+    sum->step = part->duration.step;
+    sum->text = span_between(sum->text.at, span_end(part->duration.text));
+    whole->label_unit_ms = part->label_unit_ms;
+    whole->after = part->after;
+    return true;
+}
+
+/* The "2 s" of "Test 2 s vlákny: 5 ms", where it means "with". */
+static bool is_within_label(const struct found *found, struct span rest)
+{
+    struct span after = rest, next = span_take_word(&after), text = found->duration.text;
+    return !found->is_introduced && phrase_trim(found->before).size && next.size &&
+           is_word_character(*next.at) && span_contains(rest, ":") &&
+           (span_ends(text, " s") || span_ends(text, " с")) && !found->duration.mark;
 }
 
 /* Removes everything up to the end of the next number that has a unit. */
@@ -163,8 +200,8 @@ static bool take_time(struct span *text, char mark, struct found *found)
         found->is_negative = has_minus(before);
         found->is_introduced = is_introduced(span_head(before, before.size - found->is_negative));
         if (found->is_introduced)
-            take_unit_from_label(found, &rest);
-        if (found->duration.has_unit) {
+            take_unit_from_label(found, mark, &rest);
+        if (found->duration.has_unit && !is_within_label(found, rest)) {
             found->after = *text = rest;
             return true;
         }
@@ -187,12 +224,11 @@ static bool take_run_number(struct span *text)
 {
     struct span rest = *text;
     const char *closer = span_take(&rest, "(") ? ")" : span_take(&rest, "[") ? "]" : "";
-    size_t letters = 0, size = 0;
-    while (letters < rest.size && is_letter(rest.at[letters]))
-        letters++;
-    if (!letters || !words_are_all(span_head(rest, letters), RUN_WORDS))
+    size_t size = 0;
+    if (!rest.size || !is_word_character(*rest.at) ||
+        !words_is_listed(words_take(&rest), RUN_WORDS))
         return false;
-    rest = span_trim_left(span_from(rest, letters));
+    rest = span_trim_left(rest);
     while (size < rest.size && (is_digit(rest.at[size]) || strchr("#=/", rest.at[size])))
         size++;
     if (!has_digit(span_head(rest, size)) || (size < rest.size && is_letter(rest.at[size])))
@@ -245,6 +281,16 @@ static struct span detail_of(struct span after)
     return (is_parameter || !has_digit(after)) && !phrase_names_nothing(after) ? after : SPAN("");
 }
 
+/* A later time without words of its own is a spread, or the same time in another unit. */
+static bool is_remark(const struct log *log, const struct found *first, const struct found *found)
+{
+    bool names_clock = !has_digit(found->after) && phrase_names_nothing(found->after) &&
+                       phrase_clock(found->after, log->mentions_gpu);
+    bool is_named_after = !phrase_trim(first->before).size && starts_with_word(found->after);
+    return found != first && !names_clock && !is_named_after &&
+           words_are_all(found->before, "or|to|and|std|dev|stddev|sd|σ|±");
+}
+
 static bool add_time(struct log *log, const struct found *first, const struct found *found)
 {
     struct timings_reader *reader = log->reader;
@@ -253,23 +299,6 @@ static bool add_time(struct log *log, const struct found *first, const struct fo
     enum timing_clock clock = has_digit(found->after)
                                   ? TIMING_CLOCK_UNKNOWN
                                   : phrase_clock(found->after, log->mentions_gpu);
-    /* A later time without words of its own is a spread, or the same time in another unit. */
-    bool has_words = !words_are_all(found->before, "or|to|and|std|dev|stddev|sd|σ|±");
-    if (found != first && !has_words && !(clock && phrase_names_nothing(found->after)))
-        return true;
-    if (found->parts == PARTS_AT_ODDS) {
-        timings_warn(reader, "left out '%.*s', whose parts do not make one time; print one number",
-                     SPAN_ARG(duration.text));
-        return true;
-    }
-    if (found->is_negative) {
-        timings_warn(reader, "left out -%.*s, as no time is negative", SPAN_ARG(duration.text));
-        return true;
-    }
-    if (span_ends(span_trim_right(found->before), "<")) {
-        timings_warn(reader, "left out <%.*s, which is only a bound", SPAN_ARG(duration.text));
-        return true;
-    }
     log->label.size = 0;
     if (found != first)
         add_to_label(&log->label, shared_start(first->before, found->before));
@@ -284,10 +313,8 @@ static bool add_time(struct log *log, const struct found *first, const struct fo
     }
     if (!timings_settle(reader, &duration))
         return false;
-    struct timing_entry *entry =
-        timings_add(reader, phrase_trim(buffer_span(&log->label)), clock, duration);
-    entry->detail = arena_copy(&reader->arena, detail);
-    entry->heading = log->heading;
+    timings_add(reader, phrase_trim(buffer_span(&log->label)), clock, duration)->detail =
+        arena_copy(&reader->arena, detail);
     return true;
 }
 
@@ -302,7 +329,14 @@ static bool parse_bare(struct span line, char mark, struct found *found)
     struct span number = span_trim(span_from(line, start));
     *found = (struct found){.before = span_head(line, start), .after = SPAN("")};
     bool is_clock = start > 1 && is_digit(line.at[start - 2]) && is_digit(line.at[start]);
-    return !is_clock && duration_take(&number, mark, &found->duration) && !number.size &&
+    /* A row of numbers does not show which is the time. */
+    struct span label = found->before, last = SPAN("");
+    size_t numbers = 0;
+    for (struct span word; (word = span_take_word(&label)).size; last = word)
+        numbers = is_digit(*word.at) ? numbers + 1 : 0;
+    bool is_row =
+        !ends_in_separator(found->before) && numbers && (numbers > 1 || span_contains(last, "."));
+    return !is_clock && !is_row && duration_take(&number, mark, &found->duration) && !number.size &&
            !found->duration.has_unit;
 }
 
@@ -314,15 +348,30 @@ static bool is_called_time(const struct found *bare)
 
 static bool could_be_time(const struct log *log, const struct found *bare)
 {
+    if (span_ends(bare->before, "\":")) /* JSON */
+        return false;
     if (log->has_named_bare)
         return is_called_time(bare);
     bool is_result = phrase_trim(bare->before).size && words_are_all(bare->before, RESULT_WORDS);
     return !is_result && (!log->has_units || ends_in_separator(bare->before));
 }
 
+/* "Time: 12 ticks", "sort: 5m" */
+static bool has_unknown_unit(struct span line)
+{
+    struct found found = {.before = span_take_field(&line, ':')};
+    line = span_trim(line);
+    return duration_take(&line, 0, &found.duration) && starts_with_word(line) &&
+           (unit_find(span_trim(line)).ms > 0 || words_hold(line, "second|sekund") ||
+            is_called_time(&found));
+}
+
 static bool read_bare(struct log *log, struct span line)
 {
     struct found bare;
+    if (has_unknown_unit(line))
+        timings_warn(log->reader,
+                     "passed over this line, whose unit is not clear; print ns, us, ms, s or min");
     if (!parse_bare(line, log->reader->options.mark, &bare) || !could_be_time(log, &bare))
         return true;
     if (log->reader->unit_ms > 0)
@@ -334,29 +383,55 @@ static bool read_bare(struct log *log, struct span line)
     return true;
 }
 
-/* In a sentence, a time is a measurement only if a word says so. */
-static bool is_measurement(const struct found *found, struct span line)
+/* Whether the time is plainly a measurement. In a sentence, a word must say so. */
+static bool is_plain(const struct found *found, struct span line)
 {
-    if (words_include(found->before, "timeout|eta|sleeping|waiting|retrying"))
+    struct span label = phrase_trim(found->before);
+    if (words_include(label, SETTING_WORDS) || words_take_last(&label, "limit|deadline|interval"))
         return false;
-    return found->is_introduced || !phrase_trim(found->before).size ||
-           !starts_with_word(found->after) || words_include(line, TIME_WORDS "|cpu");
+    if (ends_in_separator(found->before) || found->label_unit_ms > 0)
+        return true;
+    if (words_include(found->after, SETTING_WORDS "|ago") || span_ends(label, "%") ||
+        words_include(label, "will|retry|every"))
+        return false;
+    bool runs_on =
+        starts_with_word(found->after) || words_take_last(&label, "for|within|than|at|by");
+    return found->is_introduced || !phrase_trim(found->before).size || !runs_on ||
+           words_include(line, TIME_WORDS "|" TOOK_WORDS "|cpu|ran");
 }
 
-/* "=== tiled ===" or "n = 1000" may say what the times below it are of. Other lines with numbers
- * are results, which can differ between repeats. */
+/* "sort  12 ms  14 ms  11 ms" does not show what its times are. */
+static bool has_columns(const struct found *times, size_t count)
+{
+    for (size_t i = 1; i < count; i++) {
+        const struct duration *left = &times[i - 1].duration, *right = &times[i].duration;
+        struct span between = span_between(span_end(left->text), right->text.at);
+        if (words_are_all(between, "to") && !words_hold(between, "(|[|+") &&
+            !starts_with_word(times[i].after) &&
+            fabs(left->amount - right->amount) >= MAX(left->step, right->step))
+            return true;
+    }
+    return false;
+}
+
+/* "=== tiled ===", "n = 1000" or "Using 4 workers" may say what the times below it are of. */
 static void note_heading(struct log *log, struct span line)
 {
     line = phrase_trim(line);
-    size_t digit = 0;
-    while (digit < line.size && !is_digit(line.at[digit]))
-        digit++;
-    struct span words = span_head(line, digit);
-    uint64_t value;
-    bool is_parameter = words_are_all(words, "n|size|threads|matrix|array|input|number|of") &&
-                        span_to_unsigned(span_from(line, digit), &value);
-    if ((digit == line.size || is_parameter) && !words_are_all(words, STATUS_WORDS))
-        log->heading = arena_copy(&log->reader->arena, line);
+    if (take_run_number(&line))
+        line = phrase_trim(line);
+    bool is_setting = true, has_word = false, has_number = has_digit(line);
+    for (struct span word, words = line; (word = words_take(&words)).size;) {
+        if (!is_digit(*word.at)) {
+            has_word = true;
+            is_setting &= words_is_listed(word, PARAMETER_WORDS "|matrix|array|input|number|of|x");
+        }
+    }
+    bool is_result = words_hold(line, ":|=|.|%");
+    bool is_parameter = is_setting || words_include(line, PARAMETER_WORDS "|using|usando");
+    if (has_number ? (is_setting || !is_result) && has_word : !words_are_all(line, STATUS_WORDS))
+        log->headings[has_number] =
+            (struct timing_heading){arena_copy(&log->reader->arena, line), is_parameter};
 }
 
 /* "sec: 1" and then "usec: 2345" would pass for two runs. */
@@ -374,60 +449,69 @@ static bool check_not_split(struct log *log, const struct found *found)
     return true;
 }
 
-static bool read_line(struct log *log, struct span line)
+static size_t find_times(struct span line, char mark, struct found *times)
 {
-    struct found times[MOST_TIMES_IN_LINE];
     size_t count = 0;
-    struct span rest = line;
-    for (; count < COUNT_OF(times) && take_time(&rest, log->reader->options.mark, &times[count]);
-         count++)
+    while (count < MOST_TIMES_IN_LINE && take_time(&line, mark, &times[count])) {
+        if (count && join_part(&times[count - 1], &times[count]))
+            continue;
         if (count)
             share_out(&times[count - 1], &times[count]);
+        count++;
+    }
+    return count;
+}
+
+static bool read_line(struct log *log, struct span line)
+{
+    struct timings_reader *reader = log->reader;
+    struct found times[MOST_TIMES_IN_LINE];
+    size_t count = find_times(line, reader->options.mark, times);
     if (!count) {
         note_heading(log, line);
         return read_bare(log, line);
     }
     if (!check_not_split(log, times))
         return false;
-    if (times[0].is_introduced && is_measurement(times, line) && !starts_with_word(rest) &&
+    bool is_json =
+        span_contains(line, "\":") && (*line.at == '{' || span_starts(line, "[{") ||
+                                       (*line.at == '"' && span_starts(times->after, "\"")));
+    bool is_data = is_json || has_columns(times, count);
+    struct span rest = times[count - 1].after;
+    uint64_t samples; /* A folded stack ends in its count. */
+    if (!is_data && times->is_introduced && is_plain(times, line) && !starts_with_word(rest) &&
         !span_contains(rest, "\"") && !span_ends(rest, ";") &&
-        !span_to_unsigned(span_trim(rest), &(uint64_t){0}))
-        log->reader->is_sure = true;
-    for (size_t i = 0; i < count; i++)
-        if (is_measurement(&times[i], line) && !add_time(log, times, &times[i]))
+        !span_to_unsigned(span_trim(rest), &samples))
+        reader->is_sure = true;
+    for (const struct found *time = times; time < times + (is_data ? 1 : count); time++) {
+        struct span text = time->duration.text;
+        if (is_remark(log, times, time))
+            continue;
+        if (is_data || !is_plain(time, line))
+            timings_warn(reader,
+                         "passed over '%.*s', which is not plainly a label's measured "
+                         "time; --match REGEX reads any line",
+                         SPAN_ARG(text));
+        else if (time->is_at_odds)
+            timings_warn(reader,
+                         "left out '%.*s', whose parts do not make one time; print one number",
+                         SPAN_ARG(text));
+        else if (time->is_negative)
+            timings_warn(reader, "left out -%.*s, as no time is negative", SPAN_ARG(text));
+        else if (span_ends(span_trim_right(time->before), "<"))
+            timings_warn(reader, "left out <%.*s, which is only a bound", SPAN_ARG(text));
+        else if (!add_time(log, times, time))
             return false;
+    }
     return true;
 }
 
-/* The tables that these print would pass for lines with labels, and be misread. */
-static const char *advice_on_table(struct span line)
+static void survey(struct log *log)
 {
-    if (span_starts(line, "Time (mean ") || span_starts(line, "Time (abs "))
-        return "this is hyperfine's report, which leaves out the runs; use its --export-json FILE";
-    if (span_starts(line, "Benchmark ") && span_contains(line, " CPU ") &&
-        span_contains(line, " Iterations"))
-        return "this is Google Benchmark's table, which is rounded; run it with "
-               "--benchmark_out=FILE.json";
-    /* fib 20      time:   [26.029 us 26.251 us 26.505 us] */
-    if (span_contains(line, "time:   [") && span_ends(line, "s]"))
-        return "this is Criterion's report, which has intervals and no runs; give the middle "
-               "figures as lines such as 'sort: 12.5 ms'";
-    return NULL;
-}
-
-static bool survey(struct log *log)
-{
-    struct timings_reader *reader = log->reader;
-    reader->line = 0;
-    for (struct span text = reader->text, line; span_take_line(&text, &line);) {
-        reader->line++;
-        if (line.size > LONGEST_LINE)
+    for (struct span text = log->reader->text, line; span_take_line(&text, &line);) {
+        if (line.size > TIMINGS_LONGEST_LINE)
             continue;
         line = without_log_prefix(line);
-        if (advice_on_table(line)) {
-            reader->is_sure = true;
-            return timings_error(reader, "%s", advice_on_table(line));
-        }
         struct found found;
         struct span rest = line;
         bool is_timed = take_time(&rest, 0, &found);
@@ -438,7 +522,6 @@ static bool survey(struct log *log)
         if (is_bare && !log->has_named_bare)
             log->has_named_bare = is_called_time(&found);
     }
-    return true;
 }
 
 static bool account_for_bare(struct log *log)
@@ -453,41 +536,24 @@ static bool account_for_bare(struct log *log)
     return true;
 }
 
-/* PS C:\> Measure-Command { .\sort.exe big.txt }
- * Returns how many lines from this one on belong to that command or its record. */
-static unsigned read_measure_command(struct log *log, struct span line)
-{
-    struct timings_reader *reader = log->reader;
-    if (span_contains(line, "Measure-Command") && span_contains(line, "{")) {
-        span_take_field(&line, '{');
-        log->command = span_trim(span_head(line, span_find_last(line, '}')));
-        return 1;
-    }
-    struct duration duration;
-    unsigned lines = parts_read_time_span(span_between(line.at, span_end(reader->text)), &duration);
-    if (lines) {
-        timings_add(reader, log->command, TIMING_CLOCK_WALL, duration)->heading = log->heading;
-        reader->is_sure = true;
-    }
-    return lines;
-}
-
-bool timings_read_log(struct timings_reader *reader)
+bool output_read_times(struct timings_reader *reader, bool (*claim)(void *report, struct span line),
+                       void *report)
 {
     struct log log = {.reader = reader};
     struct shell_time shell = {0};
-    bool ok = survey(&log);
-    unsigned read_ahead = 0;
+    survey(&log);
+    reader->is_log = true;
     reader->line = 0;
-    for (struct span text = reader->text, line; ok && span_take_line(&text, &line);) {
+    for (struct span text = reader->text, line; !reader->failed && span_take_line(&text, &line);) {
         reader->line++;
-        if (!read_ahead)
-            read_ahead = read_measure_command(&log, line);
-        if (read_ahead)
-            read_ahead--;
-        else if (!timings_read_shell_line(reader, &shell, line) && line.size <= LONGEST_LINE)
-            ok = read_line(&log, without_log_prefix(line));
+        if (claim && claim(report, line))
+            continue;
+        uint32_t first = reader->entries.count;
+        if (!shell_read_line(reader, &shell, line) && line.size <= TIMINGS_LONGEST_LINE)
+            reader->failed = !read_line(&log, without_log_prefix(line));
+        for (uint32_t i = first; i < reader->entries.count; i++)
+            memcpy(reader->entries.at[i].headings, log.headings, sizeof log.headings);
     }
     buffer_free(&log.label);
-    return ok && account_for_bare(&log);
+    return !reader->failed && account_for_bare(&log);
 }

@@ -1,10 +1,11 @@
-/* The times among perf stat's counters. */
+#include "parsers/formats/timings/perf_stat.h"
+
 #include "parsers/formats/timings/durations.h"
 #include "parsers/formats/timings/reader.h"
 
 /* What one run of perf stat says. A time that it lacks is negative. */
 struct run {
-    const char *command, *repeats, *stddev;
+    const char *command, *repeats, *stddev, *each;
     double elapsed, duration, user, system, task_clock;
 };
 
@@ -30,6 +31,8 @@ static void note_fact(struct run *run, const struct fact *fact)
         run->repeats = fact->value;
     else if (strcmp(fact->key, "elapsed stddev") == 0)
         run->stddev = fact->value;
+    else if (strcmp(fact->key, "elapsed in each run") == 0)
+        run->each = fact->value;
 }
 
 static void add_run(struct study *study, const struct run *run, const char *label)
@@ -49,7 +52,13 @@ static void add_run(struct study *study, const struct run *run, const char *labe
     struct decimal seconds;
     if (decimal_parse(span_of(run->stddev), &seconds) && seconds.units > 0)
         wall.stddev_ms = decimal_to_double(seconds) * MS_PER_SECOND;
-    if (wall.ms >= 0)
+    struct duration each;
+    for (struct span rest = span_of(run->each); duration_take(&rest, '.', &each);
+         span_take(&rest, "; "))
+        ARRAY_PUSH(study->timings,
+                   (struct timing){wall.label, wall.clock, each.amount * MS_PER_SECOND,
+                                   each.step * MS_PER_SECOND, 1, 0});
+    if (wall.ms >= 0 && !run->each)
         ARRAY_PUSH(study->timings, wall);
     if (cpu.ms >= 0)
         ARRAY_PUSH(study->timings, cpu);

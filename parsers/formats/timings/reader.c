@@ -5,7 +5,14 @@
 #include "parsers/formats/gprof/reader.h"
 #include "parsers/formats/perf_script/survey.h"
 #include "parsers/formats/perf_stat/reader.h"
-#include "parsers/formats/timings/entries.h"
+#include "parsers/formats/timings/catch2.h"
+#include "parsers/formats/timings/gpu.h"
+#include "parsers/formats/timings/json.h"
+#include "parsers/formats/timings/labels.h"
+#include "parsers/formats/timings/match.h"
+#include "parsers/formats/timings/output.h"
+#include "parsers/formats/timings/perf_stat.h"
+#include "parsers/formats/timings/table.h"
 #include "parsers/formats/valgrind/cachegrind.h"
 #include "parsers/formats/valgrind/callgrind.h"
 #include "parsers/input/decoder.h"
@@ -24,15 +31,101 @@ static void reader_free(struct timings_reader *reader)
     arena_free(&reader->arena);
 }
 
+#define PRINT_LINES                                                                                \
+    "; give the figures as lines such as 'sort: 12.5 ms', or pick them out with --match"
+#define HYPERFINE                                                                                  \
+    "this is hyperfine's report, which leaves out the runs; use its --export-json FILE"
+
+/* The first row that fits says how a text is read, or why it is not. The reports that are refused
+ * have figures which would pass for results, and are none. */
+static const struct known_format {
+    const char *line;      /* Some line holds this. A star stands for anything. */
+    const char *elsewhere; /* The text holds this too. */
+    bool (*read)(struct timings_reader *reader);
+    const char *refusal;
+} known_formats[] = {
+    {"\"primaryMetric\"", "", NULL, "this is JMH's JSON" PRINT_LINES},
+    {"\"machine_info\"", "\"benchmarks\"", NULL, "this is pytest-benchmark's JSON" PRINT_LINES},
+    {"\"HostEnvironmentInfo\"", "", NULL, "this is BenchmarkDotNet's JSON" PRINT_LINES},
+    {"\"results\"*:", "\"command\"", timings_read_hyperfine_json, NULL},
+    {"\"benchmarks\"*:", "\"real_time\"", timings_read_benchmark_json, NULL},
+    {"\"benchmarks\"*:", "\"context\"", timings_read_benchmark_json, NULL},
+    {"benchmark name * samples * iterations ", "", catch2_read, NULL},
+    {"Time(%)*Time*Calls*Avg*Min*Max*Name", "", gpu_read, NULL},
+    {"Time(%)*Total Time*Min*Max", "", gpu_read, NULL},
+    {"Time (%)*Total Time*Min*Max", "", gpu_read, NULL},
+    {"Start*Duration*Grid*Block", "", NULL,
+     "this is a trace of nvprof's or nsys's; give its summary of kernels and copies"},
+    {"==PROF== ", "Section: ", NULL,
+     "this is Nsight Compute's report; give that of nsys or nvprof"},
+    {"<BenchmarkResults ", "", NULL, "this is Catch2's XML; give its console report"},
+    {"Time (mean ", "", NULL, HYPERFINE},
+    {"Time (abs ", "", NULL, HYPERFINE},
+    {"Benchmark 1: ", "  Wall Time ", NULL, HYPERFINE},
+    {"| Command *| Relative", "", NULL, HYPERFINE},
+    {"Benchmark * CPU * Iterations", "", NULL,
+     "this is Google Benchmark's table, which is rounded; run it with --benchmark_out=FILE.json"},
+    {"time:   [*s]", "", NULL,
+     "this is Criterion's report, which has intervals and no runs" PRINT_LINES},
+    {"# JMH version", "", NULL, "this is JMH's report" PRINT_LINES},
+    {"Benchmark*Mode*Score*Unit", "", NULL, "this is JMH's report" PRINT_LINES},
+    {"Name (time in ", "", NULL, "this is pytest-benchmark's report" PRINT_LINES},
+    {"user * system * total * real", "", NULL,
+     "this is the report of Ruby's Benchmark" PRINT_LINES},
+    {"ncalls * tottime ", "", NULL, "this is the report of Python's profiler" PRINT_LINES},
+    {"/op |*op/s |*err%", "", NULL, "this is nanobench's report" PRINT_LINES},
+    {"Benchmark*\t* ns/op", "", NULL,
+     "this is the report of Go's benchmarks; give --match '^(Benchmark\\S+).*\\s(\\S+ ns)/op'"},
+};
+
+static bool has_line(struct span text, const char *pattern)
+{
+    struct span parts = span_of(pattern), first = span_take_field(&parts, '*');
+    for (const char *at; (at = memmem(text.at, text.size, first.at, first.size));) {
+        text = span_between(at + first.size, span_end(text));
+        struct span line = span_take_field(&text, '\n');
+        for (struct span rest = parts; at && rest.size;) {
+            struct span part = span_take_field(&rest, '*');
+            if ((at = memmem(line.at, line.size, part.at, part.size)))
+                line = span_between(at + part.size, span_end(line));
+        }
+        if (at)
+            return true;
+    }
+    return false;
+}
+
+static bool is_json(struct span text)
+{
+    while (text.size && (is_blank(span_end(text)[-1]) || span_ends(text, "\n")))
+        text.size--;
+    struct span start = text;
+    while (start.size && strchr("[ \t\n", *start.at))
+        start = span_from(start, 1);
+    return span_starts(start, "{") && span_contains(text, "\":") &&
+           (span_ends(text, "}") || span_ends(text, "]"));
+}
+
 static bool read_entries(struct timings_reader *reader)
 {
-    if (timings_is_json(reader->text))
-        return timings_read_json(reader);
+    reader->line = 0;
+    if (reader->options.pattern)
+        return match_read(reader);
+    for (size_t i = 0; i < COUNT_OF(known_formats); i++) {
+        const struct known_format *format = &known_formats[i];
+        if (has_line(reader->text, format->line) &&
+            span_contains(reader->text, format->elsewhere)) {
+            reader->is_sure = true;
+            return format->read ? format->read(reader)
+                                : timings_error(reader, "%s", format->refusal);
+        }
+    }
+    if (is_json(reader->text))
+        return timings_error(reader,
+                             "this JSON is neither hyperfine's nor Google Benchmark's" PRINT_LINES);
     bool is_table;
-    if (!timings_read_table(reader, &is_table))
-        return false;
-    reader->is_log = !is_table;
-    return is_table || timings_read_log(reader);
+    return timings_read_table(reader, &is_table) &&
+           (is_table || output_read_times(reader, NULL, NULL));
 }
 
 /* Reads the text again, once the other numbers have shown what "1,500" means. A point is taken for
@@ -71,13 +164,13 @@ static void report_warnings(const struct timings_reader *reader)
 
 static bool commit(struct timings_reader *reader, struct study *study)
 {
+    labels_finish(reader);
     report_warnings(reader);
     if (!reader->entries.count)
         return diag_error(reader->diag, reader->file, 0,
-                          "found no timings: expected lines such as 'sort: 12.5 ms', CSV, the "
-                          "output of time or perf stat, or the JSON of hyperfine or Google "
-                          "Benchmark");
-    timings_finish_labels(reader);
+                          "found no timings: expected lines such as 'sort: 12.5 ms', CSV, or the "
+                          "output of time, perf stat, hyperfine, Google Benchmark, Catch2, nvprof "
+                          "or nsys");
     ARRAY_EACH (entry, reader->entries) {
         struct timing timing = entry->timing;
         if (!(MAX(timing.ms, MAX(timing.stddev_ms, timing.resolution_ms)) <= LONGEST_MS))
@@ -91,8 +184,31 @@ static bool commit(struct timings_reader *reader, struct study *study)
     return true;
 }
 
+static bool is_not_labelled(void *unused, struct span line)
+{
+    (void)unused;
+    return !span_contains(line, ":") || span_contains(line, "Performance counter") ||
+           span_starts(line, "Total test time:");
+}
+
+/* What a program times itself is a part of its run, and no rival to perf stat's figure. */
+static void warn_of_own_times(const struct timings_reader *reader)
+{
+    struct diag unheard = {0};
+    struct timings_reader own = {.text = reader->text, .diag = &unheard, .options.name = ""};
+    output_read_times(&own, is_not_labelled, NULL);
+    if (own.is_sure && own.entries.count)
+        diag_warning(reader->diag, reader->file, 0,
+                     "passed over the program's own times, such as '%s', for those of perf stat; "
+                     "--match REGEX reads them instead",
+                     own.entries.at->timing.label);
+    reader_free(&own);
+    diag_free(&unheard);
+}
+
 static bool read_perf_stat(const struct timings_reader *reader, struct study *study)
 {
+    warn_of_own_times(reader);
     struct input *input = input_from_memory(reader->text, reader->file, reader->diag);
     struct profile *profile = reading_run(input, "perf-stat", perf_stat_read, DETAIL_FUNCTIONS);
     input_close(input);
@@ -106,12 +222,25 @@ static bool read_perf_stat(const struct timings_reader *reader, struct study *st
                       "perf stat gave no elapsed time here; with -x or -j, add -e duration_time");
 }
 
+static bool surely_holds_timings(struct span text)
+{
+    struct diag unheard = {0};
+    struct timings_reader reader = {.text = text, .diag = &unheard, .options.name = ""};
+    read_entries(&reader);
+    bool is_sure = reader.is_sure;
+    reader_free(&reader);
+    diag_free(&unheard);
+    return is_sure;
+}
+
+/* Padded lines such as "sort:   84000 ns" have the shape of perf script's. */
 static bool is_profile(struct span text)
 {
     text = span_head(text, PEEK_BYTES);
     text.size = span_find_last(text, '\n') + 1;
     return callgrind_probe(text) >= BID_LIKELY || cachegrind_probe(text) >= BID_LIKELY ||
-           gprof_probe(text) >= BID_LIKELY || perf_script_probe(text) >= BID_LIKELY;
+           gprof_probe(text) >= BID_LIKELY ||
+           (perf_script_probe(text) >= BID_LIKELY && !surely_holds_timings(text));
 }
 
 static bool is_perf_stat(struct span text)
@@ -122,7 +251,7 @@ static bool is_perf_stat(struct span text)
 
 static bool read_text(struct timings_reader *reader, struct study *study)
 {
-    if (is_perf_stat(reader->text))
+    if (!reader->options.pattern && is_perf_stat(reader->text))
         return read_perf_stat(reader, study);
     if (memchr(reader->text.at, '\0', reader->text.size) || is_profile(reader->text))
         return diag_error(reader->diag, reader->file, 0,

@@ -1,7 +1,7 @@
-/* What `time` prints: the keyword of bash, ksh and zsh, and the GNU, BSD and BusyBox programs. */
+#include "parsers/formats/timings/shell.h"
+
 #include "parsers/formats/reading.h"
-#include "parsers/formats/timings/entries.h"
-#include "parsers/formats/timings/parts.h"
+#include "parsers/text/words.h"
 
 enum figure {
     FIGURE_REAL,
@@ -82,12 +82,11 @@ static bool match_any(struct span line, struct duration figures[FIGURE_COUNT])
     return false;
 }
 
-bool timings_has_shell_time(struct span text)
+bool shell_has_time(struct span text)
 {
     struct duration figures[FIGURE_COUNT];
     for (struct span line; span_take_line(&text, &line);)
-        if (match_any(span_trim(line), figures) ||
-            parts_read_time_span(span_between(line.at, span_end(text)), figures))
+        if (match_any(span_trim(line), figures) || span_starts(line, "Ticks "))
             return true;
     return false;
 }
@@ -115,6 +114,37 @@ static bool read_zsh(struct timings_reader *reader, struct span line)
     return read_figures(reader, &own, span_trim(span_between(gap, span_end(line))));
 }
 
+/* PS C:\> Measure-Command { .\sort.exe big.txt }
+ * Days              : 0
+ * Ticks             : 12345678
+ * TotalSeconds      : 1.2345678
+ * The ticks are the whole time, and look the same in every locale. */
+static bool read_measure_command(struct timings_reader *reader, struct shell_time *state,
+                                 struct span line)
+{
+    static const double tick_ms = 1e-4;
+    if (span_contains(line, "Measure-Command") && span_contains(line, "{")) {
+        span_take_field(&line, '{');
+        state->command = span_trim(span_head(line, span_find_last(line, '}')));
+        return true;
+    }
+    struct span name = span_trim(span_take_field(&line, ':'));
+    span_take(&name, "Total");
+    state->in_time_span =
+        span_is(name, "Days") ||
+        (state->in_time_span &&
+         words_is_listed(name,
+                         "hours|minutes|seconds|milliseconds|microseconds|nanoseconds|ticks"));
+    uint64_t ticks;
+    if (state->in_time_span && span_is(name, "Ticks") &&
+        span_to_unsigned(span_trim(line), &ticks)) {
+        timings_add(reader, state->command, TIMING_CLOCK_WALL,
+                    (struct duration){.amount = (double)ticks * tick_ms, .step = tick_ms});
+        reader->is_sure = true;
+    }
+    return state->in_time_span;
+}
+
 /* me@box:~$ /usr/bin/time -p ./sort big.txt */
 static struct span timed_command(struct span prompt)
 {
@@ -136,11 +166,11 @@ static bool is_prompt(struct span line)
            (timed_command(line).size || (*line.at != '>' && *line.at != '%' && *line.at != '#'));
 }
 
-bool timings_read_shell_line(struct timings_reader *reader, struct shell_time *state,
-                             struct span line)
+bool shell_read_line(struct timings_reader *reader, struct shell_time *state, struct span line)
 {
     struct span rest = span_trim(line);
-    if (read_figures(reader, state, rest) || read_zsh(reader, rest))
+    if (read_figures(reader, state, rest) || read_zsh(reader, rest) ||
+        read_measure_command(reader, state, rest))
         return true;
     if (span_take(&rest, "Command being timed: \"")) {
         span_take_suffix(&rest, "\"");

@@ -1,6 +1,8 @@
-/* Tables of times: CSV with any usual separator, whose headings say what each column holds. */
-#include "parsers/formats/timings/entries.h"
+#include "parsers/formats/timings/table.h"
+
+#include "parsers/formats/timings/json.h"
 #include "parsers/formats/timings/phrases.h"
+#include "parsers/formats/timings/shell.h"
 #include "parsers/text/csv.h"
 
 enum {
@@ -30,17 +32,31 @@ static const struct {
     const char *vocabulary;
 } headings[] = {
     {ROLE_TIME, TIME_WORDS "|value|real|cpu|total"},
-    {ROLE_UNIT, "unit|units|time"},
     {ROLE_CLOCK, "clock|timer"},
+    {ROLE_TIME, TIME_WORDS "|clock"},
+    {ROLE_UNIT, "unit|units|clock|" TIME_WORDS},
     {ROLE_RUNS, "runs|repeats|repetitions|samples"},
-    {ROLE_MEAN, "mean|avg|average|" TIME_WORDS},
-    {ROLE_MEDIAN, "median|" TIME_WORDS},
-    {ROLE_STDDEV, "stddev|stdev|std|dev|sd|standard|deviation|" TIME_WORDS},
+    {ROLE_MEAN, "mean|avg|average|clock|" TIME_WORDS},
+    {ROLE_MEDIAN, "median|clock|" TIME_WORDS},
+    {ROLE_STDDEV, "stddev|stdev|std|dev|sd|standard|deviation|clock|" TIME_WORDS},
     {ROLE_USER, "user|time"},
     {ROLE_SYSTEM, "sys|system|time"},
     {ROLE_IGNORED, RUN_WORDS "|iterations|i|id|index|no|nr|number|date|timestamp|start|end|seed"},
     {ROLE_LABEL, "label|name|command|benchmark|version|variant|algorithm|method|test|case|"
                  "implementation|function|program|kernel|routine"},
+};
+
+/* Tools whose tables are known by these headings. Their other columns may be named anything. */
+static const struct writer {
+    const char *headings;
+    double unit_ms;      /* If no column says. The clock is then the wall's. */
+    bool has_aggregates; /* Among its rows. */
+} writers[] = {
+    {"name|iterations|real time|cpu time|time unit", 0, true},                /* Google Benchmark */
+    {"command|mean|stddev|median|user|system|min|max", MS_PER_SECOND, false}, /* hyperfine 1 */
+    {"command|time wall clock unit|time wall clock mean|time wall clock stddev|"
+     "time wall clock median",
+     0, false}, /* hyperfine 2 */
 };
 
 struct row {
@@ -67,7 +83,8 @@ struct table {
     size_t first[ROLE_COUNT]; /* The first column in each role, or MOST_COLUMNS. */
     bool names_times;         /* A heading says that its column holds times. */
     bool labels_by_column;
-    bool from_google_benchmark;
+    bool numbers_runs;           /* In its first column. */
+    const struct writer *writer; /* Or NULL. */
 };
 
 static void take_row(struct table *table, struct span *text, struct row *row)
@@ -108,6 +125,11 @@ static bool is_number(struct span cell)
     return parse_cell(cell, 0, &duration);
 }
 
+static bool names_summary(struct span cell)
+{
+    return words_is_listed(phrase_trim(cell), WORDS_FOR_TOTALS "|" WORDS_FOR_STATISTICS);
+}
+
 static struct column classify(struct span heading)
 {
     struct column column = {.name = heading};
@@ -145,60 +167,87 @@ static size_t first_figure(const struct table *table)
     return MIN(MIN(table->first[ROLE_MEAN], table->first[ROLE_MEDIAN]), table->first[ROLE_TIME]);
 }
 
-/* Where no heading says so, the first text is the label, and the numbers are the times. */
+static bool take_full_row(struct table *table, struct span *text, struct row *row)
+{
+    do
+        take_row(table, text, row);
+    while (is_filler(row) && text->size);
+    return !is_filler(row);
+}
+
+/* Whether the first column goes 100, 200, 400, as a size does and neither a time nor a counter. */
+static bool starts_with_sizes(struct table *table)
+{
+    struct row row;
+    uint64_t first = 0, last = 0, size, rows = 0;
+    for (struct span text = table->rest; take_full_row(table, &text, &row); last = size) {
+        if (!span_to_unsigned(row.cells[0], &size) || size < last)
+            return false;
+        first = rows++ ? first : size;
+    }
+    return rows > 2 && last / 2 >= first && last > rows;
+}
+
+/* Where no heading says so, the first text is the label, and the numbers are the times: those with
+ * a unit, if there are any. */
 static void assign_roles(struct table *table, const struct row *sample)
 {
+    bool has_units = false;
+    struct duration cell;
     table->count = table->heading.count;
-    for (size_t i = 0; i < table->count; i++)
+    for (size_t i = 0; i < table->count; i++) {
         table->columns[i] = classify(table->heading.cells[i]);
+        has_units |= parse_cell(cell_at(sample, i), 0, &cell) && cell.has_unit;
+    }
     index_roles(table);
     table->names_times = first_figure(table) < MOST_COLUMNS;
     size_t times_on[TIMING_CLOCK_CPU + 1] = {0};
     for (size_t i = 0; i < table->count; i++) {
         struct column *column = &table->columns[i];
-        struct span cell = cell_at(sample, i);
-        if (column->role == ROLE_OTHER && is_number(cell) && !table->names_times)
+        bool is_figure = parse_cell(cell_at(sample, i), 0, &cell);
+        if (column->role == ROLE_OTHER && is_figure && !table->names_times &&
+            cell.has_unit == has_units &&
+            (has_units ||
+             !(words_are_all(column->name, PARAMETER_WORDS) || (!i && starts_with_sizes(table)))))
             column->role = ROLE_TIME;
-        else if (column->role == ROLE_OTHER && cell.size && !is_number(cell) &&
-                 i < MIN(table->first[ROLE_LABEL], first_figure(table)) && !has(table, ROLE_LABEL))
+        else if (column->role == ROLE_OTHER && cell_at(sample, i).size && !is_figure &&
+                 i < first_figure(table) && !has(table, ROLE_LABEL))
             column->role = ROLE_LABEL;
-        if (column->role == ROLE_TIME && times_on[phrase_clock(column->name, false)]++)
-            table->labels_by_column = true;
-        if (column->role == ROLE_TIME && !phrase_names_nothing(column->name) &&
-            i > table->first[ROLE_TIME])
+        if (column->role == ROLE_TIME &&
+            (times_on[phrase_clock(column->name, false)]++ ||
+             (i > table->first[ROLE_TIME] && !phrase_names_nothing(column->name))))
             table->labels_by_column = true;
         index_roles(table);
     }
+    /* Only English is known well enough to tell that a heading says no more than "time". */
+    struct span name = cell_at(&table->heading, table->first[ROLE_TIME]);
+    if (!has(table, ROLE_LABEL) && words_include(name, TIME_WORDS) &&
+        !words_include(name, ENGLISH_TIME_WORDS) &&
+        span_equal(name, table->columns[table->first[ROLE_TIME]].name))
+        table->labels_by_column = true;
 }
 
-static bool has_headings(const struct table *table, const char *names)
+static void know_writer(struct table *table)
 {
-    for (struct span rest = span_of(names); rest.size;) {
-        const char *name = arena_copy(&table->reader->arena, span_take_word(&rest));
-        size_t i = 0;
-        while (i < table->count && !span_is_ignoring_case(table->heading.cells[i], name))
-            i++;
-        if (i == table->count)
-            return false;
+    table->writer = NULL;
+    for (const struct writer *writer = writers; writer < writers + COUNT_OF(writers); writer++) {
+        size_t missing = 1;
+        for (const char *bar = writer->headings; *bar; bar++)
+            missing += *bar == '|';
+        for (size_t i = 0; i < table->count && missing; i++)
+            missing -= words_is_listed(table->heading.cells[i], writer->headings);
+        if (!missing)
+            table->writer = writer;
     }
-    return true;
-}
-
-static void know_producer(struct table *table)
-{
-    table->from_google_benchmark =
-        has_headings(table, "name iterations real_time cpu_time time_unit");
-    bool from_hyperfine = has_headings(table, "command mean stddev median user system min max");
-    for (size_t i = 0; i < table->count; i++) {
+    for (size_t i = 0; table->writer && i < table->count; i++) {
         struct column *column = &table->columns[i];
-        /* Its counters may be named anything. */
-        if (table->from_google_benchmark && i > table->first[ROLE_UNIT])
+        if (!words_is_listed(table->heading.cells[i], table->writer->headings))
             column->role = ROLE_IGNORED;
-        if (from_hyperfine)
-            *column = (struct column){column->role == ROLE_OTHER ? ROLE_IGNORED : column->role,
-                                      SPAN("wall"), MS_PER_SECOND};
+        if (table->writer->unit_ms > 0)
+            *column = (struct column){column->role, SPAN("wall"), table->writer->unit_ms};
+        table->labels_by_column = false;
     }
-    table->labels_by_column = table->labels_by_column && !table->from_google_benchmark;
+    index_roles(table);
 }
 
 /* Whether the comma after the cell may be a decimal mark, as in "sort 12,5". */
@@ -228,22 +277,32 @@ static bool is_printed_time(const struct table *table, const struct row *row)
     return false;
 }
 
-static bool take_full_row(struct table *table, struct span *text, struct row *row)
-{
-    do
-        take_row(table, text, row);
-    while (is_filler(row) && text->size);
-    return !is_filler(row);
-}
-
 static bool all_rows_fit(struct table *table, struct span text)
 {
     struct row row;
     while (take_full_row(table, &text, &row))
         if (row.count != table->count || is_printed_time(table, &row) ||
-            !is_number(row.cells[first_figure(table)]))
+            !(is_number(row.cells[first_figure(table)]) || names_summary(row.cells[0])))
             return false;
     return true;
+}
+
+/* The first row without an empty cell, if one is near; or else the first. */
+static bool find_sample(struct table *table, struct row *sample)
+{
+    struct span text = table->rest;
+    for (int rows = 0; rows < MOST_LINES_ABOVE && take_full_row(table, &text, sample); rows++) {
+        size_t filled = 0;
+        while (cell_at(sample, filled).size)
+            filled++;
+        if (filled >= table->heading.count)
+            return true;
+        /* Prose ends the search, so that a sentence is not taken for a heading. */
+        if (table->written.count < table->heading.count)
+            break;
+    }
+    text = table->rest;
+    return take_full_row(table, &text, sample);
 }
 
 static bool try_heading(struct table *table, struct span text)
@@ -256,11 +315,11 @@ static bool try_heading(struct table *table, struct span text)
         if (is_number(table->heading.cells[i]) || span_contains(table->heading.cells[i], ": "))
             return false;
     struct row sample;
-    if (!take_full_row(table, &text, &sample))
+    if (!find_sample(table, &sample))
         return false;
     table->labels_by_column = false;
     assign_roles(table, &sample);
-    know_producer(table);
+    know_writer(table);
     bool is_plain = table->names_times && classify(table->heading.cells[0]).role == ROLE_LABEL;
     if (first_figure(table) == MOST_COLUMNS || (!is_plain && is_printed_time(table, &sample)))
         return false;
@@ -289,7 +348,8 @@ static bool try_without_heading(struct table *table)
     index_roles(table);
     table->heading.count = 0;
     table->lines_read = 0;
-    table->names_times = table->labels_by_column = table->from_google_benchmark = false;
+    table->names_times = table->labels_by_column = false;
+    table->writer = NULL;
     return all_rows_fit(table, table->rest);
 }
 
@@ -418,13 +478,30 @@ static bool read_runs(struct table *table, const struct row *row)
     return true;
 }
 
+/* A row of totals or means has their name in place of its number. */
+static bool is_run(struct table *table, const struct row *row)
+{
+    if (table->writer)
+        return !table->writer->has_aggregates || !timings_is_aggregate(row->cells[0]);
+    for (size_t i = 0; i < MIN(table->count, row->count); i++)
+        if (names_summary(row->cells[i]) && i <= first_figure(table) &&
+            (table->columns[i].role == ROLE_IGNORED || table->columns[i].role == ROLE_TIME))
+            return false;
+    bool is_numbered = is_number(row->cells[0]);
+    table->numbers_runs |=
+        is_numbered && table->columns->role == ROLE_IGNORED && !has(table, ROLE_LABEL);
+    if (is_numbered || !table->numbers_runs)
+        return true;
+    timings_warn(table->reader, "left out a row that has no number of a run");
+    return false;
+}
+
 static bool read_row(struct table *table, const struct row *row)
 {
     size_t figure = first_figure(table);
     bool repeats_heading =
         table->heading.count && span_equal(cell_at(row, figure), table->heading.cells[figure]);
-    if (is_filler(row) || repeats_heading ||
-        (table->from_google_benchmark && timings_is_aggregate(row->cells[0])))
+    if (is_filler(row) || repeats_heading || !is_run(table, row))
         return true;
     if (!table->heading.count && !table->reader->options.mark && splits_number(table, row, 0))
         return timings_error(table->reader,
@@ -463,7 +540,7 @@ bool timings_read_table(struct timings_reader *reader, bool *is_table)
     struct table *table = arena_alloc(&reader->arena, 1, sizeof *table);
     table->reader = reader;
     /* With a decimal comma, "real 0,10" has the shape of a row. */
-    *is_table = find_table(table) && (table->names_times || !timings_has_shell_time(reader->text));
+    *is_table = find_table(table) && (table->names_times || !shell_has_time(reader->text));
     bool ok = !*is_table || read_rows(table);
     free(table->written.at);
     return ok;
