@@ -1,5 +1,7 @@
 #include "parsers/base/decimal.h"
 
+#include <math.h>
+
 #include "parsers/base/memory.h"
 
 enum {
@@ -118,4 +120,15 @@ struct span decimal_format(struct decimal number, char text[DECIMAL_TEXT_SIZE])
     if (number.units < 0)
         *--start = '-';
     return span_between(start, end);
+}
+
+static int64_t share_up_to(int64_t whole, uint64_t point, uint64_t all)
+{
+    long double share = (long double)whole * point / (all ? all : 1);
+    return point >= all || fabsl(share) >= fabsl((long double)whole) ? whole : llroundl(share);
+}
+
+int64_t decimal_share(int64_t whole, uint64_t from, uint64_t to, uint64_t all)
+{
+    return share_up_to(whole, to, all) - share_up_to(whole, from, all);
 }

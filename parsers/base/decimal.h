@@ -27,6 +27,10 @@ double decimal_to_double(struct decimal number);
 /* Plain digits without trailing zeroes, as in "3.5". The result points into `text`. */
 struct span decimal_format(struct decimal number, char text[DECIMAL_TEXT_SIZE]);
 
+/* The part of `whole` that lies between two points on a scale from 0 to `all`. The parts of a
+ * partition add up to exactly `whole`. */
+int64_t decimal_share(int64_t whole, uint64_t from, uint64_t to, uint64_t all);
+
 /* For upper bounds that are capped afterwards. Never for a figure that is shown as it is. */
 static inline int64_t decimal_saturating_add(int64_t a, int64_t b)
 {

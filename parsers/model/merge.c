@@ -2,6 +2,7 @@
 
 #include "parsers/base/buffer.h"
 #include "parsers/model/builder.h"
+#include "parsers/model/mapping.h"
 #include "parsers/model/merge_counters.h"
 
 /* Each array maps the ids of `part` to those of `sum`. */
@@ -9,16 +10,12 @@ struct merge {
     struct profile *sum;
     const struct profile *part;
     uint32_t events[LIMIT_EVENTS];
-    uint32_t *objects, *files, *functions, *locations, *stacks;
+    uint32_t *stacks;
+    struct mapping ids;
     int64_t row[LIMIT_EVENTS];
     struct diag *diag;
     struct arena arena;
 };
-
-static const char *copy_text(struct merge *merge, const char *text)
-{
-    return build_text(merge->sum, span_of(text));
-}
 
 static uint32_t find_like(const struct profile *profile, const struct event *event)
 {
@@ -78,98 +75,26 @@ static bool convert_row(struct merge *merge, const struct costs *table, uint32_t
     return true;
 }
 
-static void map_objects(struct merge *merge)
+/* All of them, and in order: a record without cost still has a row. */
+static void map_records(struct merge *merge)
 {
-    for (uint32_t i = 0; i < merge->part->objects.count; i++) {
-        const struct object *object = &merge->part->objects.at[i];
-        merge->objects[i] = build_object(merge->sum, span_of(object->path));
-        struct object *joined = &merge->sum->objects.at[merge->objects[i]];
-        if (!*joined->build_id)
-            joined->build_id = copy_text(merge, object->build_id);
-        else if (*object->build_id && strcmp(joined->build_id, object->build_id) != 0)
-            diag_warning(merge->diag, merge->part->origin, 0,
+    const struct profile *part = merge->part;
+    for (uint32_t i = 0; i < part->objects.count; i++) {
+        const struct object *object = &part->objects.at[i];
+        uint32_t id = mapping_object(&merge->ids, i);
+        if (*object->build_id && strcmp(merge->sum->objects.at[id].build_id, object->build_id) != 0)
+            diag_warning(merge->diag, part->origin, 0,
                          "it ran another build of %s than an earlier input, and the two are added "
                          "up; to compare them, use 'linelight diff'",
                          object->path);
     }
-}
-
-/* Two different texts under one path are two files: their line numbers do not correspond. */
-static uint32_t file_for(struct merge *merge, const struct source_file *file)
-{
-    const char *path = file->path;
-    for (unsigned version = 2;; version++) {
-        uint32_t id = build_file(merge->sum, span_of(path));
-        const struct source_file *known = &merge->sum->files.at[id];
-        if (file->state != SOURCE_FOUND || known->state != SOURCE_FOUND ||
-            (span_equal(known->text, file->text) && known->lines_above == file->lines_above))
-            return id;
-        path = arena_printf(&merge->arena, "%s (%u)", file->path, version);
-    }
-}
-
-static void map_files(struct merge *merge)
-{
-    for (uint32_t i = 0; i < merge->part->files.count; i++) {
-        const struct source_file *file = &merge->part->files.at[i];
-        merge->files[i] = file_for(merge, file);
-        struct source_file *joined = &merge->sum->files.at[merge->files[i]];
-        if (joined->state == SOURCE_FOUND || file->state == SOURCE_NOT_SOUGHT)
-            continue;
-        if (file->state == SOURCE_FOUND)
-            build_source_text(merge->sum, merge->files[i], file->text);
-        joined->state = file->state;
-        joined->lines_above = file->lines_above;
-        joined->found_as = copy_text(merge, file->found_as);
-        joined->problem = copy_text(merge, file->problem);
-        joined->doubt = file->doubt;
-    }
-}
-
-static void map_functions(struct merge *merge)
-{
-    for (uint32_t i = 0; i < merge->part->functions.count; i++) {
-        struct function function = merge->part->functions.at[i];
-        function.name = copy_text(merge, function.name);
-        function.file = merge->files[function.file];
-        function.object = merge->objects[function.object];
-        merge->functions[i] = build_function_from(merge->sum, function);
-    }
-}
-
-/* A rewritten location may be inlined at a later one, so each chain is mapped from its far end. */
-static void map_locations(struct merge *merge)
-{
-    const struct location *locations = merge->part->locations.at;
-    for (uint32_t i = 1; i < merge->part->locations.count; i++)
-        merge->locations[i] = NO_ID;
-    AUTO_FREE struct id_list chain = {0};
-    for (uint32_t i = 1; i < merge->part->locations.count; i++) {
-        for (uint32_t id = i; merge->locations[id] == NO_ID; id = locations[id].inlined_at)
-            ARRAY_PUSH(chain, id);
-        while (chain.count) {
-            uint32_t id = chain.at[--chain.count];
-            struct location location = locations[id];
-            location.function = merge->functions[location.function];
-            location.file = merge->files[location.file];
-            location.inlined_at = merge->locations[location.inlined_at];
-            merge->locations[id] = build_location(merge->sum, location);
-        }
-    }
-}
-
-static void map_records(struct merge *merge)
-{
-    const struct profile *part = merge->part;
-    merge->objects = arena_alloc(&merge->arena, part->objects.count, sizeof(uint32_t));
-    merge->files = arena_alloc(&merge->arena, part->files.count, sizeof(uint32_t));
-    merge->functions = arena_alloc(&merge->arena, part->functions.count, sizeof(uint32_t));
-    merge->locations = arena_alloc(&merge->arena, part->locations.count, sizeof(uint32_t));
+    for (uint32_t i = 0; i < part->files.count; i++)
+        mapping_file(&merge->ids, i);
+    for (uint32_t i = 0; i < part->functions.count; i++)
+        mapping_function(&merge->ids, i);
+    for (uint32_t i = 0; i < part->locations.count; i++)
+        mapping_location(&merge->ids, i);
     merge->stacks = arena_alloc(&merge->arena, part->stacks.count, sizeof(uint32_t));
-    map_objects(merge);
-    map_files(merge);
-    map_functions(merge);
-    map_locations(merge);
 }
 
 static bool state_inclusive(struct profile *profile, uint32_t location, const int64_t *costs)
@@ -199,8 +124,8 @@ static bool add_self_costs(struct merge *merge)
         if (!costs_any(costs_read(&part->self, i), part->self.width))
             continue;
         if (!convert_row(merge, &part->self, i) ||
-            !(as_stacks ? build_stack(merge->sum, &merge->locations[i], 1, merge->row)
-                        : build_self(merge->sum, merge->locations[i], merge->row)))
+            !(as_stacks ? build_stack(merge->sum, &merge->ids.locations[i], 1, merge->row)
+                        : build_self(merge->sum, merge->ids.locations[i], merge->row)))
             return false;
     }
     return true;
@@ -211,8 +136,8 @@ static bool add_calls(struct merge *merge)
     const struct profile *part = merge->part;
     for (uint32_t i = 0; i < part->arcs.count; i++) {
         struct arc arc = part->arcs.at[i];
-        arc.site = merge->locations[arc.site];
-        arc.callee = merge->functions[arc.callee];
+        arc.site = merge->ids.locations[arc.site];
+        arc.callee = merge->ids.functions[arc.callee];
         if (!convert_row(merge, &part->arc_costs, i) ||
             !build_arc(merge->sum, arc, part->arc_costs.rows ? merge->row : NULL))
             return false;
@@ -225,13 +150,13 @@ static bool add_stated_costs(struct merge *merge)
     const struct profile *part = merge->part;
     for (uint32_t i = 0; i < part->stated_inclusive.rows; i++)
         if (!convert_row(merge, &part->stated_inclusive, i) ||
-            !build_stated_inclusive(merge->sum, merge->functions[i], merge->row))
+            !build_stated_inclusive(merge->sum, merge->ids.functions[i], merge->row))
             return false;
     if (part->stated_inclusive.rows || !merge->sum->stated_inclusive.rows)
         return true;
     for (uint32_t i = 0; i < part->self.rows; i++)
         if (!convert_row(merge, &part->self, i) ||
-            !state_inclusive(merge->sum, merge->locations[i], merge->row))
+            !state_inclusive(merge->sum, merge->ids.locations[i], merge->row))
             return false;
     return true;
 }
@@ -245,7 +170,7 @@ static bool add_stacks(struct merge *merge)
         struct stack stack = part->stacks.at[i];
         frames.count = 0;
         for (uint32_t depth = 0; depth < stack.depth; depth++)
-            ARRAY_PUSH(frames, merge->locations[part->frames.at[stack.first + depth]]);
+            ARRAY_PUSH(frames, merge->ids.locations[part->frames.at[stack.first + depth]]);
         merge->stacks[i] = build_stack_id(merge->sum, frames.at, frames.count);
         ok = convert_row(merge, &part->stack_costs, i) &&
              build_stack_only(merge->sum, frames.at, frames.count, merge->row);
@@ -288,11 +213,11 @@ static bool add_labels(struct merge *merge)
 static bool add_code(struct merge *merge)
 {
     ARRAY_EACH (instruction, merge->part->instructions)
-        build_instruction(merge->sum, merge->objects[instruction->object], instruction->address,
+        build_instruction(merge->sum, merge->ids.objects[instruction->object], instruction->address,
                           span_of(instruction->text));
     ARRAY_EACH (original, merge->part->jumps) {
         struct jump jump = *original;
-        jump.site = merge->locations[jump.site];
+        jump.site = merge->ids.locations[jump.site];
         if (!build_jump(merge->sum, jump))
             return false;
     }
@@ -327,7 +252,8 @@ static bool events_agree(struct merge *merge)
 
 bool merge_profiles(struct profile *sum, const struct profile *part, struct diag *diag)
 {
-    struct merge merge = {.sum = sum, .part = part, .diag = diag};
+    struct merge merge = {
+        .sum = sum, .part = part, .ids = mapping_between(sum, part), .diag = diag};
     bool ok = events_agree(&merge);
     if (ok) {
         map_records(&merge);
@@ -338,6 +264,7 @@ bool merge_profiles(struct profile *sum, const struct profile *part, struct diag
              diag_error(diag, part->origin, 0, "added to %s, " OVERFLOW_CAUSE, sum->origin);
         sum->merged = true;
     }
+    mapping_free(&merge.ids);
     arena_free(&merge.arena);
     return ok;
 }

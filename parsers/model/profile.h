@@ -270,4 +270,9 @@ static inline const struct location *profile_outermost(const struct profile *pro
     return location;
 }
 
+static inline uint32_t profile_real_function(const struct profile *profile, uint32_t location)
+{
+    return profile_outermost(profile, location)->function;
+}
+
 #define INSTRUCTION_KEY_SIZE (offsetof(struct instruction, object) + sizeof(uint32_t))

@@ -3,8 +3,6 @@
 #include "parsers/base/cycles.h"
 #include "parsers/model/builder.h"
 
-#include <math.h>
-
 /* A function, or several that call each other. */
 struct cycle {
     int64_t time;
@@ -15,16 +13,6 @@ struct cycle {
 struct crossing {
     uint32_t from, to, arc;
 };
-
-static int64_t share_up_to(int64_t whole, uint64_t point, uint64_t all)
-{
-    return point >= all ? whole : MIN(whole, llroundl((long double)whole * point / all));
-}
-
-int64_t propagate_share(int64_t whole, uint64_t from, uint64_t to, uint64_t all)
-{
-    return share_up_to(whole, to, all) - share_up_to(whole, from, all);
-}
 
 static int callees_first(const void *left, const void *right)
 {
@@ -62,7 +50,7 @@ void propagate_time(struct profile *profile)
         if (crossing->from != crossing->to) {
             uint64_t paid = callee->calls_paid;
             callee->calls_paid += (uint64_t)arc.count;
-            time = propagate_share(callee->time, paid, callee->calls_paid, callee->calls);
+            time = decimal_share(callee->time, paid, callee->calls_paid, callee->calls);
         }
         cycles[crossing->from].time += time;
         arc.count = 0;

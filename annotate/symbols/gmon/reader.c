@@ -51,7 +51,7 @@ static void add_pieces(struct conversion *conversion, const struct gmon_bin *bin
         uint64_t next = binary_next_start(conversion->binary, piece.address);
         end = MIN(start + MIN(step, bin->high - start), next - next % UNIT_BYTES);
         piece.symbol = binary_symbol_before(conversion->binary, piece.address);
-        piece.time = propagate_share(time, start - bin->low, end - bin->low, width);
+        piece.time = decimal_share(time, start - bin->low, end - bin->low, width);
         ARRAY_PUSH(conversion->pieces, piece);
         locator_ask(&conversion->locator, piece.address, piece.symbol);
     }
@@ -67,7 +67,7 @@ static bool share_out_bins(struct conversion *conversion)
     if (__builtin_mul_overflow(samples, MICROSECONDS, &total))
         return false;
     ARRAY_EACH (bin, gmon->bins) {
-        int64_t time = propagate_share(total / gmon->rate, passed, passed + bin->samples, samples);
+        int64_t time = decimal_share(total / gmon->rate, passed, passed + bin->samples, samples);
         add_pieces(conversion, bin, time);
         passed += bin->samples;
     }

@@ -1,0 +1,30 @@
+#include "parsers/filter/hide.h"
+
+#include "parsers/filter/copy.h"
+#include "parsers/filter/splice.h"
+
+static bool frames_of(void *context, struct stack stack, struct id_list *frames)
+{
+    struct shown *shown = context;
+    for (uint32_t i = 0; i < stack.depth; i++) {
+        uint32_t frame = shown->copy.from->frames.at[stack.first + i];
+        if (shown_location(shown, frame) == UNKNOWN)
+            continue;
+        bool becomes_leaf = i && !frames->count;
+        uint32_t left = becomes_leaf ? shown_call(shown, frame) : shown_location(shown, frame);
+        ARRAY_PUSH(*frames, left);
+    }
+    return true;
+}
+
+struct profile *filter_hide(const struct profile *profile, const bool *functions,
+                            const bool *locations, bool *estimated)
+{
+    struct shown shown = {
+        .copy = copy_begin(profile), .hidden_functions = functions, .hidden_locations = locations};
+    *estimated = false;
+    bool ok = profile->stacks.count ? copy_stacks(&shown.copy, NULL, frames_of, &shown)
+                                    : splice_arcs(&shown, estimated);
+    shown_free(&shown);
+    return copy_end(&shown.copy, ok);
+}

@@ -1,0 +1,16 @@
+/* hide.h: a profile with frames taken out. Their cost goes to the nearest caller that stays, or to
+ * the unknown location if there is none, so the totals do not change. Does no I/O. */
+#pragma once
+
+#include "parsers/model/profile.h"
+
+/* `functions` and `locations` mark what goes, by id. The two may disagree where a profiler gives
+ * inlined lines without their chain: a hidden line of a function that stays is that function's cost
+ * without a line, and a line that stays keeps its hidden function.
+ *
+ * From arcs, a hidden function's cost is shared out by what each call to it cost. That is exact
+ * unless it has several callers and also calls what stays; `estimated` is then set.
+ *
+ * The caller frees the result, which is NULL if a sum overflows. */
+struct profile *filter_hide(const struct profile *profile, const bool *functions,
+                            const bool *locations, bool *estimated);
