@@ -44,6 +44,7 @@ struct invocation {
     struct diag *diag;
     struct arena arena;          /* For whatever should last until the command ends. */
     struct progress *progress;   /* NULL if none is shown, or no longer. */
+    struct string_list filtered; /* What filters did to the inputs last loaded. In the arena. */
     struct templates *templates; /* Private to output.c. */
 };
 

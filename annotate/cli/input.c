@@ -39,15 +39,38 @@ static bool read_options(struct invocation *invocation, struct load *load)
             (struct source_roots){.current_folder = true,
                                   .folders = argument_values(invocation, &option_source_dir),
                                   .path_maps = argument_values(invocation, &option_map_path)};
+    load->filters = (struct filters){
+        .focus = argument_values(invocation, &option_focus),
+        .ignore = argument_values(invocation, &option_ignore),
+        .hide = argument_values(invocation, &option_hide),
+        .library = argument_values(invocation, &option_library),
+        .own = argument_given(invocation, &option_own),
+    };
+    if (filters_are_on(&load->filters))
+        load->detail = MAX(load->detail, DETAIL_LINES);
     load->progress = invocation->progress;
     load->next_phase = invocation->command->name;
     const char *fault = formats_check_name(load->format_name, &invocation->arena);
     return fault ? arguments_refuse(invocation, "%s", fault) : input_jobs(invocation, &load->jobs);
 }
 
+static bool note_filters(struct invocation *invocation, const struct study *studies, uint32_t count)
+{
+    static const char *const sides[SIDES] = {"the old run by ", "the new run by "};
+    struct string_list *notes = &invocation->filtered;
+    *notes = (struct string_list){.at = arena_alloc(&invocation->arena, count, sizeof *notes->at)};
+    for (uint32_t i = 0; i < count; i++)
+        if (studies[i].filtered)
+            notes->at[notes->count++] =
+                arena_printf(&invocation->arena, "Filtered %s%s.", count > 1 ? sides[i] : "by ",
+                             studies[i].filtered);
+    return true;
+}
+
 bool input_load(struct invocation *invocation, struct load load, struct study *study)
 {
-    return read_options(invocation, &load) && load_study(&load, study, invocation->diag);
+    return read_options(invocation, &load) && load_study(&load, study, invocation->diag) &&
+           note_filters(invocation, study, 1);
 }
 
 static bool names_standard_input(const struct string_list *inputs)
@@ -69,5 +92,7 @@ bool input_load_sides(struct invocation *invocation, const struct string_list in
         {.inputs = inputs[SIDE_NEW], .detail = DETAIL_LINES, .wants_sources = true},
     };
     return read_options(invocation, &loads[SIDE_OLD]) &&
-           read_options(invocation, &loads[SIDE_NEW]) && sides_load(loads, sides, invocation->diag);
+           read_options(invocation, &loads[SIDE_NEW]) &&
+           sides_load(loads, sides, invocation->diag) &&
+           note_filters(invocation, sides->studies, SIDES);
 }

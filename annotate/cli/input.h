@@ -5,8 +5,9 @@
 #include "annotate/cli/command.h"
 #include "annotate/load/sides.h"
 
-/* Fills in the second half of `load` from INPUT_OPTIONS and --notes, and loads it. The old side of
- * a comparison uses --old-source-dir and --old-binary in place of --source-dir, --map-path,
+/* Fills in the second half of `load` from INPUT_OPTIONS, FILTER_OPTIONS and --notes, and loads it.
+ * The old side of a comparison uses --old-source-dir and --old-binary in place of --source-dir,
+ * --map-path,
  * --binary and the current folder. The caller frees the study whatever the result. */
 bool input_load(struct invocation *invocation, struct load load, struct study *study);
 /* The same for sides_load. */

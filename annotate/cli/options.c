@@ -96,3 +96,27 @@ const struct option option_source_url = {
     .argument = "URL",
     .help = "Link lines to a forge; {commit}, {path} and {line} are filled in",
 };
+const struct option option_own = {
+    .name = "own",
+    .help = "Count library and kernel cost on the line of yours that caused it",
+};
+const struct option option_library = {
+    .name = "library",
+    .argument = "GLOB",
+    .help = "Take these files or functions for library code; repeatable",
+};
+const struct option option_focus = {
+    .name = "focus",
+    .argument = "GLOB",
+    .help = "Keep only the cost under these functions; repeatable",
+};
+const struct option option_ignore = {
+    .name = "ignore",
+    .argument = "GLOB",
+    .help = "Leave out the cost under these functions; repeatable",
+};
+const struct option option_hide = {
+    .name = "hide",
+    .argument = "GLOB",
+    .help = "Take these functions out, and give their cost to the caller; repeatable",
+};

@@ -105,11 +105,19 @@ void output_end(struct invocation *invocation)
     invocation->templates = NULL;
 }
 
+static void add_filters(const struct invocation *invocation, struct value *data)
+{
+    struct value *filters = value_add_list(data, "filters");
+    ARRAY_EACH (sentence, invocation->filtered)
+        value_add_text(filters, NULL, *sentence);
+}
+
 void output_add_globals(struct invocation *invocation, struct value *data)
 {
     value_add_text(data, "version", LINELIGHT_VERSION);
     value_add_bool(data, "color", uses_color(invocation));
     value_add_text(data, "esc", "\x1b");
+    add_filters(invocation, data);
     struct value *warnings = value_add_list(data, "warnings");
     /* Reports get published, so they name a file without the folders above it. */
     ARRAY_EACH (message, invocation->diag->messages)
@@ -187,6 +195,7 @@ bool output_records(struct invocation *invocation, enum form form, struct value 
     AUTO(buffer) out = {0};
     if (form == FORM_JSON) {
         value_add_int(data, "version", JSON_VERSION);
+        add_filters(invocation, data);
         records_json(data, &out);
     } else {
         (form == FORM_TSV ? records_tsv : records_csv)(value_get(data, "columns"),

@@ -32,7 +32,8 @@ bool output_look(struct invocation *invocation, struct look *look);
 struct templates *output_templates(struct invocation *invocation);
 void output_end(struct invocation *invocation);
 
-/* Adds what every template receives: version, color, esc, and warnings (a list of sentences). */
+/* Adds what every template receives: version, color, esc, and two lists of sentences: filters and
+ * warnings. */
 void output_add_globals(struct invocation *invocation, struct value *data);
 
 /* Adds the globals to `data`, and renders the form's template `name`, as in "text/NAME". A site is

@@ -136,7 +136,9 @@ bool load_study(const struct load *load, struct study *study, struct diag *diag)
     if (ok && !study->profiles.count)
         return diag_error(diag, load->inputs.at[0], 0,
                           "there is no profile here; for times alone, use 'linelight timings'");
-    bool needs_sources = load->wants_sources || load->inputs.count > 1;
+    bool needs_sources =
+        load->wants_sources || load->inputs.count > 1 || filters_are_on(&load->filters);
     return ok && read_notes(load->notes_path, study, diag) &&
-           (!needs_sources || sources_find(study, &load->roots, diag));
+           (!needs_sources || sources_find(study, &load->roots, diag)) &&
+           filters_apply(&load->filters, study, !load->old_side, diag);
 }

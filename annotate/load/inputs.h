@@ -2,6 +2,7 @@
 #pragma once
 
 #include "annotate/host/progress.h"
+#include "annotate/load/filters.h"
 #include "annotate/source/finder/sources.h"
 #include "annotate/symbols/resolve/binaries.h"
 
@@ -16,6 +17,7 @@ struct load {
     const char *format_name, *notes_path; /* Or NULL. */
     struct string_list binaries;
     struct source_roots roots;
+    struct filters filters;
     unsigned jobs;
     struct progress *progress; /* Or NULL. */
     const char *next_phase;    /* What the progress line says after reading. */

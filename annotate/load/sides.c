@@ -70,6 +70,7 @@ bool sides_load(const struct load loads[SIDES], struct sides *sides, struct diag
 {
     *sides = (struct sides){0};
     struct load before = loads[SIDE_OLD], after = loads[SIDE_NEW];
+    before.filters = (struct filters){0}; /* They come last, once lines and sources are settled. */
     before.roots.dates = DATES_IGNORED;
     after.roots.dates = DATES_COUNT_UNLESS_NAMED;
     ARRAY_EACH (folder, before.roots.folders)
@@ -79,6 +80,7 @@ bool sides_load(const struct load loads[SIDES], struct sides *sides, struct diag
     if ((before.inputs.count && !load_study(&before, old, diag)) ||
         (!before.binaries.count && !distrust_rebuilt(old, diag)) ||
         !sources_find(old, &before.roots, diag) ||
+        !filters_apply(&loads[SIDE_OLD].filters, old, false, diag) ||
         !load_study(&after, &sides->studies[SIDE_NEW], diag))
         return false;
     list_touched(sides);

@@ -53,6 +53,8 @@ bool ownership_is_installed(const char *path)
 bool ownership_is_library_file(const struct source_file *file)
 {
     enum certainty certainty = certainty_of(file->path);
+    if (file->declared_library)
+        return true;
     if (file->state == SOURCE_FOUND)
         return certainty == CERTAIN;
     /* Debian's glibc: ./malloc/./malloc/malloc.c, ./string/../sysdeps/x86_64/memset.S */
@@ -83,6 +85,8 @@ enum owner ownership_of_code(const char *name, const struct source_file *file, c
 static enum owner owner_in_file(const struct profile *profile, uint32_t id, uint32_t file)
 {
     const struct function *function = &profile->functions.at[id];
+    if (function->declared_library)
+        return OWNER_LIBRARY;
     return ownership_of_code(function->name,
                              &profile->files.at[file != UNKNOWN ? file : function->file],
                              profile->objects.at[function->object].path);

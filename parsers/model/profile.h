@@ -59,10 +59,11 @@ enum source_state {
 struct source_file {
     const char *path; /* As the profile gives it. */
     enum source_state state;
-    struct span text;     /* If found: UTF-8, with LF as the line end. */
-    uint32_t lines_above; /* Lines that precede `text`, when a line table quotes only a part. */
-    const char *found_as; /* If found on disk: the path from its source root. */
-    const char *problem;  /* Why it is not shown, or, if found, why it may not be what ran. */
+    struct span text;      /* If found: UTF-8, with LF as the line end. */
+    uint32_t lines_above;  /* Lines that precede `text`, when a line table quotes only a part. */
+    const char *found_as;  /* If found on disk: the path from its source root. */
+    const char *problem;   /* Why it is not shown, or, if found, why it may not be what ran. */
+    bool declared_library; /* By --library. It is not saved. */
     enum source_doubt doubt;
     int64_t modified_at; /* In ns since 1970, if it was just found on disk; else 0. */
 };
@@ -73,7 +74,8 @@ struct function {
     uint32_t file, object;
     uint32_t twin; /* Tells apart functions that agree in all else. Normally 0. */
 
-    uint32_t line; /* Where it starts in `file`, or 0. */
+    uint32_t line;         /* Where it starts in `file`, or 0. */
+    bool declared_library; /* By --library. It is not saved. */
 };
 
 enum address_kind {
@@ -170,6 +172,7 @@ struct counter {
 /* Something that the input says about itself. Any key may be used; these have a meaning. */
 #define FACT_COMMAND "command"
 #define FACT_CREATOR "creator" /* The profiler and its version. */
+#define FACT_FILTER "filter"   /* The options that made this profile out of a whole one. */
 #define FACT_CPU "cpu"
 #define FACT_SNAPSHOT_TIME "time unit"
 #define FACT_CACHE_SUFFIX " cache" /* "D1 cache", "LL cache": the simulated geometry. */

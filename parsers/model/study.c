@@ -102,6 +102,29 @@ bool study_add_to_run(struct study *study, struct run_key key, struct profile *p
     return true;
 }
 
+void study_replace(struct study *study,
+                   struct profile *(*replace)(void *context, const struct profile *profile),
+                   void *context)
+{
+    ARRAY_EACH (run, study->runs) {
+        uint32_t kept = 0;
+        ARRAY_EACH (profile, run->profiles) {
+            struct profile *successor = replace(context, *profile);
+            ARRAY_EACH (shown, study->profiles)
+                *shown = *shown == *profile ? successor : *shown;
+            profile_free(*profile);
+            if (successor)
+                run->profiles.at[kept++] = successor;
+        }
+        run->profiles.count = kept;
+    }
+    uint32_t kept = 0;
+    ARRAY_EACH (shown, study->profiles)
+        if (*shown)
+            study->profiles.at[kept++] = *shown;
+    study->profiles.count = kept;
+}
+
 const char *study_version(const struct study *study, const struct producer *producer)
 {
     ARRAY_EACH (version, study->provenance.versions)

@@ -73,7 +73,8 @@ struct study {
     ARRAY(struct timing) timings;
     struct annotations annotations;
     struct provenance provenance;
-    const char *notes; /* The author's Markdown, or NULL. */
+    const char *filtered; /* A sentence on what filters did to it, or NULL. It is not saved. */
+    const char *notes;    /* The author's Markdown, or NULL. */
     struct arena arena;
 };
 
@@ -92,6 +93,12 @@ static inline bool study_add(struct study *study, struct profile *profile, struc
  */
 struct profile *study_profile(const struct study *study, const struct producer *producer);
 struct profile *study_profile_with(const struct study *study, unsigned traits);
+
+/* Frees each profile of each run, and puts what `replace` made of it in its place, unless that is
+ * NULL. The same runs are shown. */
+void study_replace(struct study *study,
+                   struct profile *(*replace)(void *context, const struct profile *profile),
+                   void *context);
 
 /* NULL if it is not known. */
 const char *study_version(const struct study *study, const struct producer *producer);

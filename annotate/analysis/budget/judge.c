@@ -2,8 +2,8 @@
 
 #include "annotate/analysis/budget/scope.h"
 #include "annotate/analysis/diff/fairness.h"
-#include "annotate/analysis/query/patterns.h"
 #include "annotate/analysis/statistics/significance.h"
+#include "annotate/symbols/names/patterns.h"
 
 /* Each rule may take a pass over the profiles. */
 enum {

@@ -1,6 +1,6 @@
 #include "annotate/analysis/budget/scope.h"
 
-#include "annotate/analysis/query/patterns.h"
+#include "annotate/symbols/names/patterns.h"
 
 static const struct pattern_names *names_of(struct scope_names *known,
                                             const struct profile *profile)

@@ -130,6 +130,11 @@ struct causes causes_of(const struct tally *tally)
     struct sorter sorter = {.patterns = split_patterns()};
     for (uint32_t id = 0; id < tally->functions.count; id++)
         causes.of[id] = cause_of(&causes, &sorter, id);
+    ARRAY_EACH (part, tally->parts)
+        for (uint32_t id = 1; id < part->profile->functions.count; id++)
+            if (part->profile->functions.at[id].declared_library &&
+                causes.of[part->functions[id]] == CAUSE_OWN)
+                causes.of[part->functions[id]] = CAUSE_LIBRARY;
     arena_free(&sorter.arena);
     strings_free(&sorter.bare_names);
     free(sorter.patterns.at);

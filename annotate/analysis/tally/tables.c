@@ -8,6 +8,7 @@
 #include "annotate/analysis/tally/lines.h"
 #include "annotate/analysis/tally/overlaps.h"
 #include "annotate/analysis/tally/part.h"
+#include "annotate/symbols/names/patterns.h"
 
 static void add_part(struct tally *tally, const struct profile *profile)
 {
@@ -269,4 +270,17 @@ uint32_t *tally_line_owners(const struct tally *tally, uint32_t column)
     for (uint32_t line = 0; line < tally->lines.count; line++)
         owners[line] = tally->sites.at[owners[line]].function;
     return owners;
+}
+
+bool tally_function_matches(const struct tally *tally, uint32_t function, const char *glob)
+{
+    const struct tally_function *row = &tally->functions.at[function];
+    return pattern_matches_name(row->raw_name, tally->files.at[row->file].path, glob);
+}
+
+bool tally_file_matches(const struct tally *tally, uint32_t file, const char *glob)
+{
+    const struct tally_file *record = &tally->files.at[file];
+    return pattern_matches_source(&(struct source_file){.path = record->path}, glob) ||
+           pattern_matches_source(record->source, glob);
 }

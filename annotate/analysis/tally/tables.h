@@ -125,6 +125,10 @@ uint32_t tally_first_call(const struct tally *tally, uint32_t line);
 /* For each line, the real function with the most cost on it. The caller frees the array. */
 uint32_t *tally_line_owners(const struct tally *tally, uint32_t column);
 
+/* Whether a glob from the command line names the row. */
+bool tally_function_matches(const struct tally *tally, uint32_t function, const char *glob);
+bool tally_file_matches(const struct tally *tally, uint32_t file, const char *glob);
+
 static inline const struct part *tally_part_of(const struct tally *tally, uint32_t column)
 {
     return &tally->parts.at[tally->columns.at[column].part];

@@ -122,7 +122,8 @@ const struct command command_annotate = {
     .summary = "The hottest functions, with costs beside each source line",
     .example = "linelight annotate callgrind.out perf.data --function 'sort*' --asm",
     .options = OPTIONS(&option_file, &option_function, &option_context, &option_limit, &option_asm,
-                       &option_event, &option_notes, &option_format, INPUT_OPTIONS, TEXT_OPTIONS),
+                       &option_event, &option_notes, &option_format, FILTER_OPTIONS, INPUT_OPTIONS,
+                       TEXT_OPTIONS),
     .least_operands = 1,
     .run = run,
 };

@@ -177,7 +177,8 @@ const struct command command_export = {
     .operands = "INPUT...",
     .summary = "The profile as JSON, XML, callgrind, folded stacks or a dot graph",
     .example = "linelight export perf.data --to callgrind -o callgrind.out",
-    .options = OPTIONS(&option_to, &option_file, &option_event, &option_limit, INPUT_OPTIONS),
+    .options = OPTIONS(&option_to, &option_file, &option_event, &option_limit, FILTER_OPTIONS,
+                       INPUT_OPTIONS),
     .least_operands = 1,
     .run = run,
 };

@@ -275,9 +275,9 @@ const struct command command_history = {
     .operands = "ARCHIVE...",
     .summary = "Trends over saved runs, and the steps where cost jumped",
     .example = "linelight history archives/*.tar.gz -o history.html",
-    .options =
-        OPTIONS(&option_event, &option_jump, &option_limit, &option_format, &option_output,
-                &option_title, &option_raw_names, &option_jobs, &option_strict, TEXT_OPTIONS),
+    .options = OPTIONS(&option_event, &option_jump, &option_limit, &option_format, &option_output,
+                       &option_title, FILTER_OPTIONS, &option_raw_names, &option_jobs,
+                       &option_strict, TEXT_OPTIONS),
     .least_operands = 1,
     .run = run,
 };

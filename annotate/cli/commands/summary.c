@@ -47,7 +47,7 @@ const struct command command_summary = {
     .operands = "INPUT...",
     .summary = "Totals, derived ratios and findings",
     .example = "linelight summary cachegrind.out",
-    .options = OPTIONS(&option_event, &option_format, INPUT_OPTIONS, TEXT_OPTIONS),
+    .options = OPTIONS(&option_event, &option_format, FILTER_OPTIONS, INPUT_OPTIONS, TEXT_OPTIONS),
     .least_operands = 1,
     .run = run,
 };

@@ -100,7 +100,7 @@ const struct command command_top = {
     .summary = "The costliest functions, lines, files or objects",
     .example = "linelight top callgrind.out --by line --limit 10",
     .options = OPTIONS(&option_by, &option_sort, &option_limit, &option_event, &option_format,
-                       INPUT_OPTIONS, TEXT_OPTIONS),
+                       FILTER_OPTIONS, INPUT_OPTIONS, TEXT_OPTIONS),
     .least_operands = 1,
     .run = run,
 };

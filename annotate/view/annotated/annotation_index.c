@@ -1,6 +1,5 @@
 #include "annotate/view/annotated/annotation_index.h"
 
-#include "annotate/analysis/query/patterns.h"
 #include "annotate/source/notes.h"
 #include "annotate/source/text_lines.h"
 #include "parsers/model/vocabulary.h"
@@ -28,7 +27,7 @@ static const char *place_on_function(struct annotation_index *index, const struc
 {
     uint32_t before = index->placed.count;
     for (uint32_t function = 1; function < tally->functions.count; function++)
-        if (pattern_matches_function(tally, function, name))
+        if (tally_function_matches(tally, function, name))
             place_note(index, pin, function, UNKNOWN, 0);
     return index->placed.count > before ? NULL : "the profile has no such function";
 }
@@ -51,7 +50,7 @@ static const char *place_on_line(struct annotation_index *index, const struct ta
     uint32_t file = UNKNOWN;
     bool named = false;
     for (uint32_t id = 1; id < tally->files.count; id++) {
-        if (!pattern_matches_file(tally, id, path))
+        if (!tally_file_matches(tally, id, path))
             continue;
         named = true;
         if (tally->files.at[id].source->state != SOURCE_FOUND)
@@ -94,7 +93,7 @@ static uint32_t file_named(const struct tally *tally, const char *path)
     for (uint32_t id = 1; id < tally->files.count; id++) {
         if (strcmp(tally->files.at[id].path, path) == 0)
             return id;
-        if (pattern_matches_file(tally, id, path) && !matches++)
+        if (tally_file_matches(tally, id, path) && !matches++)
             file = id;
     }
     return matches == 1 ? file : UNKNOWN;

@@ -1,6 +1,5 @@
 #include "annotate/view/listing/scope.h"
 
-#include "annotate/analysis/query/patterns.h"
 #include "annotate/view/listing/excerpt.h"
 #include "annotate/view/words/numbers.h"
 #include "parsers/text/nearest.h"
@@ -16,7 +15,7 @@ static bool report_no_match(const struct tally *tally, struct subject subject, c
 {
     struct nearest nearest = {.typed = span_of(glob)};
     for (uint32_t id = 1; id < subject.count; id++)
-        nearest_offer(&nearest, subject.matches == pattern_matches_file
+        nearest_offer(&nearest, subject.matches == tally_file_matches
                                     ? tally->files.at[id].label
                                     : tally->functions.at[id].name);
     if (nearest_is_close(&nearest))
@@ -54,11 +53,11 @@ bool scope_make(struct scope *scope, const struct tally *tally,
         .line_costs = {.width = tally->columns.count},
         .shown_lines = memory_zeroed(tally->lines.count, sizeof(bool)),
     };
-    if (!mark_matches(tally, (struct subject){"file", tally->files.count, pattern_matches_file},
+    if (!mark_matches(tally, (struct subject){"file", tally->files.count, tally_file_matches},
                       file_globs, scope->files, diag) ||
-        !mark_matches(
-            tally, (struct subject){"function", tally->functions.count, pattern_matches_function},
-            function_globs, scope->functions, diag))
+        !mark_matches(tally,
+                      (struct subject){"function", tally->functions.count, tally_function_matches},
+                      function_globs, scope->functions, diag))
         return false;
     costs_extend(&scope->line_costs, tally->lines.count);
     for (uint32_t id = 0; id < tally->sites.count; id++) {

@@ -1,4 +1,4 @@
-#include "annotate/analysis/query/patterns.h"
+#include "annotate/symbols/names/patterns.h"
 
 #include "annotate/symbols/names/demangle.h"
 #include "annotate/symbols/names/spelling.h"
@@ -54,16 +54,4 @@ static bool path_matches(const char *path, const char *glob)
 bool pattern_matches_source(const struct source_file *source, const char *glob)
 {
     return path_matches(source->path, glob) || path_matches(span_of(source->found_as).at, glob);
-}
-
-bool pattern_matches_function(const struct tally *tally, uint32_t function, const char *glob)
-{
-    const struct tally_function *row = &tally->functions.at[function];
-    return pattern_matches_name(row->raw_name, tally->files.at[row->file].path, glob);
-}
-
-bool pattern_matches_file(const struct tally *tally, uint32_t file, const char *glob)
-{
-    const struct tally_file *record = &tally->files.at[file];
-    return path_matches(record->path, glob) || pattern_matches_source(record->source, glob);
 }

@@ -2,7 +2,7 @@
  * given in full matches even if it holds brackets or stars. */
 #pragma once
 
-#include "annotate/analysis/tally/tables.h"
+#include "parsers/model/profile.h"
 
 /* As the profiler wrote it, or readable, with or without its parameters and a suffix such as
  * ".isra.0". `path` is that of the function's file. */
@@ -18,7 +18,3 @@ bool pattern_matches_names(const struct pattern_names *names, const char *glob);
 
 /* By its path or the one it was found under: whole, or any end that follows a slash. */
 bool pattern_matches_source(const struct source_file *source, const char *glob);
-
-/* The same, for the rows of a tally. */
-bool pattern_matches_function(const struct tally *tally, uint32_t function, const char *glob);
-bool pattern_matches_file(const struct tally *tally, uint32_t file, const char *glob);

@@ -1,0 +1,20 @@
+/* filters.h: the filter step: applies the options that ask a narrower question to a loaded study.
+ */
+#pragma once
+
+#include "parsers/model/study.h"
+
+/* Globs are those of budget rules. Everything is borrowed, and all zeroes changes nothing. */
+struct filters {
+    struct string_list focus, ignore, hide, library;
+    bool own;
+};
+
+/* Whether they need the lines and calls of every profile, and its sources. */
+bool filters_are_on(const struct filters *filters);
+
+/* Replaces each profile with its filtered self, leaves out those that cannot answer, and says both
+ * in `study->filtered`. False, with a message, if none can answer, a sum overflows, or, with
+ * `must_match`, a glob names nothing. */
+bool filters_apply(const struct filters *filters, struct study *study, bool must_match,
+                   struct diag *diag);

@@ -1,0 +1,89 @@
+#include "annotate/load/library_code.h"
+
+#include "annotate/symbols/names/demangle.h"
+#include "annotate/symbols/names/patterns.h"
+#include "annotate/symbols/names/spelling.h"
+#include "parsers/model/ownership.h"
+
+static bool declare_in(struct profile *profile, const char *glob)
+{
+    bool found = false;
+    ARRAY_EACH (file, profile->files)
+        if (pattern_matches_source(file, glob))
+            found = file->declared_library = true;
+    ARRAY_EACH (function, profile->functions)
+        if (pattern_matches_name(function->name, profile->files.at[function->file].path, glob))
+            found = function->declared_library = true;
+    return found;
+}
+
+const char *library_declare(struct study *study, struct string_list globs)
+{
+    const char *unmatched = NULL;
+    ARRAY_EACH (glob, globs) {
+        bool found = false;
+        ARRAY_EACH (run, study->runs)
+            ARRAY_EACH (profile, run->profiles)
+                found |= declare_in(*profile, *glob);
+        unmatched = found || unmatched ? unmatched : *glob;
+    }
+    return unmatched;
+}
+
+/* The languages keep these names for their own libraries, wherever a compiler says they lie. */
+static bool has_reserved_name(const struct function *function)
+{
+    static const char *const starts[] = {"std::",  "__gnu_cxx::", "__cxxabiv1::",
+                                         "core::", "alloc::",     "__rust",
+                                         "__rdl_", "__libc_",     "__GI_"};
+    AUTO(arena) arena = {0};
+    struct span name = span_of(name_stem(&arena, name_readable(&arena, function->name)));
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (span_starts(name, starts[i]))
+            return true;
+    return false;
+}
+
+/* Rust's compiler writes its allocator's shims into the user's crate. */
+static bool is_shim(const struct function *function)
+{
+    return strstr(function->name, "__rust_") != NULL;
+}
+
+struct library_code library_code_of(const struct profile *profile)
+{
+    struct library_code code = {memory_zeroed(profile->functions.count, sizeof(bool)),
+                                memory_zeroed(profile->locations.count, sizeof(bool))};
+    AUTO_FREE bool *has_own_line = memory_zeroed(profile->functions.count, sizeof(bool));
+    bool any_own = false;
+    for (uint32_t id = 1; id < profile->locations.count; id++) {
+        uint32_t function = profile->locations.at[id].function;
+        code.locations[id] = ownership_of_location(profile, id) != OWNER_USER ||
+                             is_shim(&profile->functions.at[function]);
+        has_own_line[function] |= !code.locations[id];
+        any_own |= !code.locations[id];
+    }
+    /* A function's file is that of its first instruction, which may be inlined from a header. So
+     * its lines decide; and where no code has lines, its name. */
+    for (uint32_t id = 0; id < profile->functions.count; id++) {
+        const struct function *function = &profile->functions.at[id];
+        enum owner owner = ownership_of_function(profile, id);
+        if (has_own_line[id])
+            code.functions[id] = owner != OWNER_USER && has_reserved_name(function);
+        else if (owner == OWNER_UNKNOWN)
+            code.functions[id] = any_own || name_is_missing(function->name) ||
+                                 name_is_start_up(function->name) || has_reserved_name(function);
+        else
+            code.functions[id] = owner != OWNER_USER || is_shim(function);
+    }
+    for (uint32_t id = 1; id < profile->locations.count; id++)
+        if (!any_own && ownership_of_location(profile, id) == OWNER_UNKNOWN)
+            code.locations[id] = code.functions[profile->locations.at[id].function];
+    return code;
+}
+
+void library_code_free(struct library_code *code)
+{
+    free(code->functions);
+    free(code->locations);
+}
