@@ -8,7 +8,7 @@
 /* Each rule may take a pass over the profiles. */
 enum {
     RULES_ALWAYS_ALLOWED = 100,
-    MOST_RULES = 50000,
+    MOST_RULES = 20000,
     MOST_RULES_TIMES_RECORDS = 50000000,
 };
 

@@ -10,7 +10,7 @@ enum root_kind {
 };
 
 enum {
-    ROOTS_MOST_TIES = 32 /* A search stops at so many equally good files of one root. */
+    ROOTS_MOST_TIES = 16 /* A search stops at so many equally good files of one root. */
 };
 
 /* A regular file inside the roots. */
