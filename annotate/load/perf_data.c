@@ -3,6 +3,7 @@
 #include "annotate/host/files.h"
 #include "annotate/host/process.h"
 #include "annotate/load/formats.h"
+#include "parsers/formats/perf_script/losses.h"
 #include "parsers/model/builder.h"
 
 #include <errno.h>
@@ -11,7 +12,7 @@
 #include <unistd.h>
 
 /* perf would otherwise fetch debug files, and print numbers in the user's locale. */
-static const char *const environment[] = {"DEBUGINFOD_URLS=", "LC_ALL=C", NULL};
+#define PLAIN_PERF "DEBUGINFOD_URLS=", "LC_ALL=C"
 
 bool perf_data_recognise(struct span magic)
 {
@@ -49,6 +50,7 @@ static bool is_plain_file(const struct input *input, const char *path)
 /* 9d1c0e5f0c4b1f7e2a6d3b8c5e4f7a1b2c3d4e5f /usr/lib/x86_64-linux-gnu/libc.so.6 */
 static void add_build_ids(struct profile *profile, const char *path)
 {
+    static const char *const environment[] = {PLAIN_PERF, NULL};
     const char *arguments[] = {"perf", "buildid-list", "--force", "-i", path, NULL};
     struct command_line command = {.arguments = arguments,
                                    .environment = environment,
@@ -81,17 +83,56 @@ static void report_perf(const struct input *input, enum severity severity, const
                 buffer_string(&text));
 }
 
-static struct profile *run_script(struct input *input, const char *path, enum detail detail)
+/* perf warns of lost samples at its end, and then knows of more than their records tell. */
+static void heed_warnings(const struct input *input, struct span said, struct profile *profile)
 {
-    /* Without --force, perf refuses a file that belongs to another user. */
-    const char *arguments[] = {"perf",        "script", "--force", "--header", "--show-mmap-events",
-                               "--no-inline", "-i",     path,      NULL};
+    bool is_known = doubts_find(&profile->doubts, DOUBT_LOST_SAMPLES);
+    struct perf_losses losses = {0};
+    for (struct span rest = said, line; span_take_line(&rest, &line);)
+        perf_losses_read(&losses, line);
+    perf_losses_doubt(&losses, profile);
+    if ((losses.any && !is_known) || span_contains(said, "WARNING"))
+        report_perf(input, SEVERITY_WARNING, "samples may be missing; perf says", said);
+}
+
+/* The user's settings may say where perf keeps binaries, but must not turn the stacks over, and
+ * perf has no flag for that. So it reads them from its standard input, with a last word of ours. */
+static bool start_script(const char *path, struct process *perf)
+{
+    static const char *const configured[] = {PLAIN_PERF, "PERF_CONFIG=/dev/stdin", NULL};
+    struct buffer settings = {0}, home = {0};
+    const char *own = getenv("PERF_CONFIG");
+    buffer_printf(&home, "%s/.perfconfig", span_of(getenv("HOME")).at);
+    file_read(own ? own : buffer_string(&home), LIMIT_SOURCE_BYTES, &settings);
+    buffer_add_string(&settings, "\n[call-graph]\norder = callee\n");
+    /* Without --force, perf refuses a file that belongs to another user. It would unwind no more
+     * than 127 frames of a stack's copy, of which the largest holds 8,192. */
+    const char *arguments[] = {"perf",
+                               "script",
+                               "--force",
+                               "--header",
+                               "--show-mmap-events",
+                               "--show-lost-events",
+                               "--no-inline",
+                               "--max-stack=8192",
+                               "-i",
+                               path,
+                               NULL};
     struct command_line command = {.arguments = arguments,
-                                   .environment = environment,
+                                   .environment = configured,
+                                   .input = buffer_span(&settings),
                                    .output = STREAM_PIPE,
                                    .errors = STREAM_CAPTURE};
+    bool started = process_start(&command, perf);
+    buffer_free(&settings);
+    buffer_free(&home);
+    return started;
+}
+
+static struct profile *run_script(struct input *input, const char *path, enum detail detail)
+{
     struct process perf;
-    if (!process_start(&command, &perf)) {
+    if (!start_script(path, &perf)) {
         diag_report(input->diag, SEVERITY_ERROR, input->name, 0,
                     "cannot run perf to read it: %s; install perf, or bring the output of "
                     "'perf script --header --show-mmap-events'",
@@ -114,8 +155,8 @@ static struct profile *run_script(struct input *input, const char *path, enum de
         report_perf(input, SEVERITY_ERROR, "'perf script' could not read it", said);
         profile_free(profile);
         profile = NULL;
-    } else if (profile && (span_contains(said, " lost ") || span_contains(said, "WARNING"))) {
-        report_perf(input, SEVERITY_WARNING, "samples may be missing; perf says", said);
+    } else if (profile) {
+        heed_warnings(input, said, profile);
     }
     return profile;
 }

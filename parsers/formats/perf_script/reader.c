@@ -3,6 +3,7 @@
 
 #include "parsers/formats/perf_script/chain.h"
 #include "parsers/formats/perf_script/feed.h"
+#include "parsers/formats/perf_script/losses.h"
 #include "parsers/formats/perf_script/samples.h"
 #include "parsers/formats/perf_script/survey.h"
 
@@ -23,7 +24,7 @@ struct script {
     struct perf_samples samples;
     enum heading_kind style; /* The strongest kind of heading in the file. */
     struct strings declared_events;
-    bool reported_loss;
+    struct perf_losses losses;
 
     /* The open sample. */
     enum stage stage;
@@ -87,14 +88,15 @@ static bool extend_chain(struct script *script, uint32_t added)
                          LIMIT_STACK_FRAMES);
 }
 
-static void report_loss(struct script *script)
+static bool read_loss(struct script *script, struct span line)
 {
     struct input *input = script->reading->input;
-    if (!script->reported_loss)
+    bool is_first = !script->losses.any, is_loss = perf_losses_read(&script->losses, line);
+    if (is_loss && is_first)
         diag_warning(input->diag, input->name, input->line,
                      "perf lost records, so some samples are missing; record again with a lower "
                      "rate (-F) or a larger buffer (-m)");
-    script->reported_loss = true;
+    return is_loss;
 }
 
 /* The sample is left out if the line that ends the file may be a part of it. */
@@ -114,9 +116,7 @@ static bool read_record(struct script *script, struct span record)
 {
     if (!close_sample(script))
         return false;
-    if (span_starts(record, "PERF_RECORD_LOST"))
-        report_loss(script);
-    else if (!perf_maps_record(&script->maps, record))
+    if (!read_loss(script, record) && !perf_maps_record(&script->maps, record))
         reject_line(script, "a mapping or task record that does not parse");
     return true;
 }
@@ -154,10 +154,8 @@ static bool read_aside(struct script *script, struct span line)
         read_comment(script, line);
         return true;
     }
-    if (span_starts(line, "Processed ") && span_contains(line, " and lost ")) {
-        report_loss(script);
+    if (read_loss(script, line))
         return true;
-    }
     for (size_t i = 0; i < COUNT_OF(openings); i++) {
         if (span_starts(line, openings[i])) {
             script->after_blank |= *line.at == ' '; /* They take the blank line's place. */
@@ -298,6 +296,7 @@ static bool finish(struct script *script)
     if (!close_sample(script))
         return false;
     perf_samples_flush(&script->samples);
+    perf_losses_doubt(&script->losses, profile);
     perf_maps_give_build_ids(&script->maps, profile);
     return profile->events.count || declare_events(script);
 }
