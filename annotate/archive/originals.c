@@ -2,6 +2,7 @@
 
 #include "annotate/archive/container/format.h"
 #include "annotate/archive/container/reader.h"
+#include "annotate/archive/stack_memory.h"
 #include "annotate/archive/unpack.h"
 #include "annotate/host/files.h"
 #include "parsers/base/path.h"
@@ -35,11 +36,31 @@ static const char *copy_of_pipe(struct members *members, const char *path, struc
     return ok ? arena_printf(&members->arena, "/proc/self/fd/%d", copy) : NULL;
 }
 
-static void take_inputs(struct members *members, struct members *saved)
+static bool holds_stack_memory(const struct member *member)
 {
-    ARRAY_EACH (input, saved->list) {
+    AUTO(diag) unheard = {0};
+    struct input *input = member->path
+                              ? input_open(member->path, &unheard)
+                              : input_from_memory(buffer_span(&member->bytes), "", &unheard);
+    bool holds = input && stack_memory_is_in(input);
+    input_close(input);
+    return holds;
+}
+
+static void take_inputs(struct members *members, struct members *found, bool keeps_memory,
+                        struct diag *diag)
+{
+    ARRAY_EACH (input, found->list) {
         if (input->role != ROLE_INPUT)
             continue;
+        input->is_private = holds_stack_memory(input);
+        if (input->is_private && !keeps_memory) {
+            diag_note(diag, path_basename(input->name), 0,
+                      "this original is left out, as it holds raw stack memory, and with it the "
+                      "program's environment; its figures are saved, and --keep-stack-memory "
+                      "keeps the file too");
+            continue;
+        }
         const char *name = members_free_name(members, INPUTS_FOLDER, path_basename(input->name));
         struct member *member = members_add(members, name, ROLE_INPUT);
         name = member->name;
@@ -50,42 +71,39 @@ static void take_inputs(struct members *members, struct members *saved)
     }
 }
 
-static bool add_file(struct members *members, const char *path, const char *name, struct diag *diag)
+static bool find_in_file(struct members *found, const char *path, const char *name,
+                         struct diag *diag)
 {
-    AUTO(members) saved = {0};
     struct input *input = input_open(path, diag);
-    bool ok = input;
-    if (ok && container_recognise(input_peek_magic(input)))
-        ok = unpack_input(input, path, UNPACK_TO_COPY, &saved);
-    else if (ok)
-        ok = !input->failed &&
-             members_add_file(members, members_free_name(members, INPUTS_FOLDER, name), ROLE_INPUT,
-                              path, diag);
-    if (ok)
-        take_inputs(members, &saved);
+    bool ok =
+        input && (container_recognise(input_peek_magic(input))
+                      ? unpack_input(input, path, UNPACK_TO_COPY, found)
+                      : !input->failed && members_add_file(found, name, ROLE_INPUT, path, diag));
     input_close(input);
     return ok;
 }
 
-static bool add_folder(struct members *members, const char *path, struct diag *diag)
-{
-    AUTO(members) saved = {0};
-    bool ok = unpack_folder(path, UNPACK_TO_COPY, &saved, diag);
-    if (ok)
-        take_inputs(members, &saved);
-    return ok;
-}
-
-bool originals_add(struct members *members, const char **path, struct diag *diag)
+/* The copy of a pipe lasts, so its path belongs to `members`. */
+static bool find_originals(struct members *members, struct members *found, const char **path,
+                           struct diag *diag)
 {
     struct stat status;
     bool is_standard = strcmp(*path, "-") == 0;
     if (!is_standard && (stat(*path, &status) != 0 || S_ISREG(status.st_mode)))
-        return add_file(members, *path, path_basename(*path), diag);
+        return find_in_file(found, *path, path_basename(*path), diag);
     if (!is_standard && S_ISDIR(status.st_mode))
-        return add_folder(members, *path, diag);
+        return unpack_folder(*path, UNPACK_TO_COPY, found, diag);
     const char *copy = copy_of_pipe(members, *path, diag);
     if (copy && !is_standard)
         *path = copy;
-    return copy && add_file(members, copy, is_standard ? "standard-input" : "pipe", diag);
+    return copy && find_in_file(found, copy, is_standard ? "standard-input" : "pipe", diag);
+}
+
+bool originals_add(struct members *members, const char **path, bool keeps_memory, struct diag *diag)
+{
+    AUTO(members) found = {0};
+    bool ok = find_originals(members, &found, path, diag);
+    if (ok)
+        take_inputs(members, &found, keeps_memory, diag);
+    return ok;
 }

@@ -94,7 +94,7 @@ static bool add_member(struct packer *packer, const struct member *member)
     buffer_printf(&name, TOP_FOLDER "/%s", member->name);
     struct archive_entry *entry = memory_checked(archive_entry_new());
     archive_entry_set_pathname(entry, buffer_string(&name));
-    archive_entry_set_mode(entry, AE_IFREG | 0644);
+    archive_entry_set_mode(entry, AE_IFREG | (member->is_private ? 0600 : 0644));
     archive_entry_set_size(entry, (la_int64_t)member->size);
     archive_entry_set_mtime(entry, packer->date, 0);
     bool ok = check(packer, archive_write_header(packer->archive, entry) == ARCHIVE_OK) &&
@@ -146,8 +146,11 @@ static bool write_archive(struct packer *packer, const struct members *members)
 bool pack_archive(const struct members *members, const char *path, time_t date, struct diag *diag)
 {
     struct staging *staging = staging_new(true, diag);
-    struct packer packer = {
-        .path = path, .fd = staging_open(staging, path), .date = date, .diag = diag};
+    struct packer packer = {.path = path, .date = date, .diag = diag};
+    bool is_private = false;
+    ARRAY_EACH (member, members->list)
+        is_private |= member->is_private;
+    packer.fd = is_private ? staging_open_private(staging, path) : staging_open(staging, path);
     const char *set_zone = getenv("TZ");
     AUTO_FREE char *zone = set_zone ? memory_string(set_zone) : NULL;
     set_time_zone("UTC0");

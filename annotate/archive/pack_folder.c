@@ -3,6 +3,7 @@
 #include "annotate/archive/container/format.h"
 #include "annotate/archive/unpack.h"
 #include "annotate/host/files.h"
+#include "parsers/base/path.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -40,10 +41,25 @@ static void release(struct folder_writer *writer)
     arena_free(&writer->arena);
 }
 
+/* Only trying tells. That is done in the nearest folder that exists, so as to leave none behind. */
+static bool can_write(struct folder_writer *writer)
+{
+    const char *folder = writer->path;
+    struct stat status;
+    while (lstat(folder, &status) != 0 && errno == ENOENT && *folder && strcmp(folder, ".") != 0) {
+        struct span rest = span_of(folder);
+        folder = span_take_suffix(&rest, "/") ? arena_copy(&writer->arena, rest)
+                                              : path_folder(&writer->arena, folder);
+    }
+    char *trial = arena_printf(&writer->arena, "%s/.linelight-XXXXXX", folder);
+    return (mkdtemp(trial) && rmdir(trial) == 0) ||
+           diag_error(writer->diag, writer->path, 0, "cannot write: %s", strerror(errno));
+}
+
 bool pack_folder_is_usable(const char *path, struct diag *diag)
 {
     struct folder_writer writer = {.path = path, .diag = diag};
-    bool ok = list_earlier_run(&writer);
+    bool ok = list_earlier_run(&writer) && can_write(&writer);
     release(&writer);
     return ok;
 }
@@ -86,8 +102,9 @@ static bool stage(struct folder_writer *writer, const struct member *member)
         GATHERED_BYTES = 64 * 1024 * 1024
     };
     writer->target = path_of(writer, span_of(member->name));
-    if (member->size > GATHERED_BYTES) {
-        writer->fd = staging_open(writer->staging, writer->target);
+    if (member->size > GATHERED_BYTES || member->is_private) {
+        writer->fd = (member->is_private ? staging_open_private : staging_open)(writer->staging,
+                                                                                writer->target);
         return writer->fd >= 0 && member_copy(member, write_block, writer, writer->diag);
     }
     AUTO(buffer) bytes = {0};

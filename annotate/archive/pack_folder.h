@@ -3,7 +3,8 @@
 
 #include "annotate/archive/pack.h"
 
-/* Whether the folder is missing, holds a run that can be replaced, or has no manifest. */
+/* Whether the folder can be written, and is missing, holds a run that can be replaced, or has no
+ * manifest. False with a message. */
 bool pack_folder_is_usable(const char *path, struct diag *diag);
 
 /* Commits the staging, then removes what remains of an earlier run there. A file that an earlier

@@ -99,7 +99,7 @@ static struct staged_file *enlist(struct staging *staging, const char *path, boo
     return file;
 }
 
-static struct staged_file *create(struct staging *staging, const char *path)
+static struct staged_file *create(struct staging *staging, const char *path, bool is_private)
 {
     struct stat status;
     bool exists = stat(path, &status) == 0;
@@ -109,12 +109,13 @@ static struct staged_file *create(struct staging *staging, const char *path)
     if (in_place)
         file->fd = open(path, O_WRONLY | O_CLOEXEC);
     else if (exists || file_make_folders(folder))
-        file->fd = open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        file->fd = open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                        is_private ? 0600 : 0666);
     if (file->fd < 0) {
         fail(staging, path);
         return NULL;
     }
-    if (exists && !in_place)
+    if (exists && !in_place && !is_private)
         fchmod(file->fd, status.st_mode & 0777);
     return file;
 }
@@ -132,14 +133,20 @@ static bool finish(struct staging *staging, struct staged_file *file)
 
 bool staging_add(struct staging *staging, const char *path, struct span bytes)
 {
-    struct staged_file *file = create(staging, path);
+    struct staged_file *file = create(staging, path, false);
     return file && (file_write_all(file->fd, bytes) || fail(staging, path)) &&
            finish(staging, file);
 }
 
 int staging_open(struct staging *staging, const char *path)
 {
-    struct staged_file *file = create(staging, path);
+    struct staged_file *file = create(staging, path, false);
+    return file ? file->fd : -1;
+}
+
+int staging_open_private(struct staging *staging, const char *path)
+{
+    struct staged_file *file = create(staging, path, true);
     return file ? file->fd : -1;
 }
 

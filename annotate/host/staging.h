@@ -19,6 +19,9 @@ bool staging_add(struct staging *staging, const char *path, struct span bytes);
  * -1. A caller whose write fails reports that, and does not commit. */
 int staging_open(struct staging *staging, const char *path);
 
+/* The same for a file that only its owner may read, whatever the one that it replaces allowed. */
+int staging_open_private(struct staging *staging, const char *path);
+
 bool staging_commit(struct staging *staging);
 
 /* Removes whatever was not committed. Accepts NULL. */

@@ -25,6 +25,7 @@ struct member {
     char digest[DIGEST_TEXT_SIZE]; /* SHA-256, in lower-case hexadecimal. */
     struct buffer bytes;           /* The content, where it is held in memory; */
     const char *path;              /* or else the file that has it, or NULL. */
+    bool is_private;               /* Only its owner may read it, or an archive that holds it. */
 };
 
 struct members {

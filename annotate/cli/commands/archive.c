@@ -22,13 +22,18 @@ static const struct option option_no_inputs = {
     .name = "no-inputs",
     .help = "Leave out the original profiles; every command still works",
 };
+static const struct option option_stack_memory = {
+    .name = "keep-stack-memory",
+    .help = "Keep a perf.data that holds raw stack memory, secrets and all",
+};
 
 static bool add_originals(struct invocation *invocation, struct members *members)
 {
     if (argument_given(invocation, &option_no_inputs))
         return true;
     ARRAY_EACH (path, invocation->operands)
-        if (!originals_add(members, path, invocation->diag))
+        if (!originals_add(members, path, argument_given(invocation, &option_stack_memory),
+                           invocation->diag))
             return false;
     return true;
 }
@@ -79,8 +84,8 @@ const struct command command_archive = {
     .operands = "INPUT...",
     .summary = "Save a run with its sources and its report",
     .example = "linelight archive run -o before.tar.gz --label 'before tiling'",
-    .options =
-        OPTIONS(&option_archive, &option_label, &option_no_inputs, REPORT_OPTIONS, INPUT_OPTIONS),
+    .options = OPTIONS(&option_archive, &option_label, &option_no_inputs, &option_stack_memory,
+                       REPORT_OPTIONS, INPUT_OPTIONS),
     .least_operands = 1,
     .run = run,
 };
