@@ -1,44 +1,13 @@
-/* profilers.h: how each profiler is run, and whether it can be. */
+/* profilers.h: the table of the profilers that can be run. */
 #pragma once
 
-#include "annotate/record/program.h"
-#include "parsers/model/profile.h"
+#include "annotate/record/stage.h"
 
-/* The producers that can be run, in the order in which a recorded folder lists them. */
-enum profiler_id {
-    PROFILER_CALLGRIND,
-    PROFILER_CACHEGRIND,
-    PROFILER_GPROF,
-    PROFILER_PERF,
-    PROFILER_PERF_STAT,
-    PROFILER_COUNT,
+#define PROFILER_NAMES "callgrind, cachegrind, gprof, perf, perf-stat"
+
+enum {
+    PROFILER_COUNT = 5
 };
 
-/* That of its producer. */
-const char *profiler_name(enum profiler_id tool);
-
-struct profiler_run {
-    /* Set by the caller, and borrowed. */
-    enum profiler_id tool;
-    const struct program *program;
-    const char *const *command; /* Ends with NULL. */
-    struct string_list flags;   /* The user's own. */
-    const char *folder;         /* Where output goes: an absolute path. */
-    struct arena *arena;
-
-    /* Set by profiler_prepare. The caller frees both lists, which end with NULL. */
-    struct string_list arguments, environment;
-    const char *version; /* Or NULL. */
-};
-
-/* Returns why the tool cannot record this program here, with what to do about it; or NULL. */
-const char *profiler_prepare(struct profiler_run *run);
-
-/* The name of the tool's file. With several processes, each adds a suffix to it. */
-const char *profiler_file_name(enum profiler_id tool);
-
-/* The same for the files in which a tool explains a failure. */
-#define PROFILER_LOG_NAME "log"
-
-/* The end of what a tool said, on one line. */
-const char *profiler_said(struct span text, struct arena *arena);
+/* In the order in which a recorded folder lists them. */
+extern const struct profiler profilers[PROFILER_COUNT];

@@ -28,16 +28,17 @@ const char *program_find(const char *name, struct arena *arena)
 }
 
 /* Linking with -pg brings in the call that starts the clock. */
-static bool starts_gmon(Elf *elf, Elf_Scn *section, const GElf_Shdr *header)
+static void inspect_symbols(Elf *elf, Elf_Scn *section, const GElf_Shdr *header,
+                            struct program *program)
 {
     Elf_Data *data = elf_getdata(section, NULL);
     GElf_Sym symbol;
     for (int i = 0; data && gelf_getsym(data, i, &symbol); i++) {
         struct span name = span_of(elf_strptr(elf, header->sh_link, symbol.st_name));
-        if (span_is(name, "__monstartup") || span_is(name, "monstartup"))
-            return true;
+        program->writes_gmon |= span_is(name, "__monstartup") || span_is(name, "monstartup");
+        program->can_fork |= span_is(name, "fork") || span_is(name, "_Fork") ||
+                             span_is(name, "daemon") || span_is(name, "forkpty");
     }
-    return false;
 }
 
 static void inspect_sections(Elf *elf, struct program *program)
@@ -52,7 +53,7 @@ static void inspect_sections(Elf *elf, struct program *program)
         if (span_ends(name, "debug_line") || span_is(name, ".gnu_debuglink"))
             program->has_debug_information = true;
         if (header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM)
-            program->writes_gmon |= starts_gmon(elf, section, &header);
+            inspect_symbols(elf, section, &header, program);
     }
 }
 
@@ -66,15 +67,11 @@ static bool refuse(const char *name, struct diag *diag)
                                                 : "it is a folder");
 }
 
-bool program_inspect(const char *name, struct program *program, struct arena *arena,
-                     struct diag *diag)
+static void inspect_file(const char *path, struct program *program)
 {
-    *program = (struct program){.path = program_find(name, arena)};
-    if (!program->path)
-        return refuse(name, diag);
-    int fd = open(program->path, O_RDONLY | O_CLOEXEC);
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
-        return true;
+        return;
     elf_version(EV_CURRENT);
     Elf *elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
     program->is_elf = elf_kind(elf) == ELF_K_ELF;
@@ -82,5 +79,41 @@ bool program_inspect(const char *name, struct program *program, struct arena *ar
         inspect_sections(elf, program);
     elf_end(elf);
     close(fd);
+}
+
+bool program_inspect(const char *const *command, struct program *program, struct arena *arena,
+                     struct diag *diag)
+{
+    *program = (struct program){.path = program_find(command[0], arena), .command = command};
+    if (!program->path)
+        return refuse(command[0], diag);
+    inspect_file(program->path, program);
     return true;
+}
+
+bool program_of_process(pid_t id, struct program *program, struct arena *arena, struct diag *diag)
+{
+    *program = (struct program){.path = arena_printf(arena, "/proc/%d/exe", id), .id = id};
+    if (access(program->path, F_OK) != 0)
+        return diag_error(diag, NULL, 0, "cannot record process %d: %s", id,
+                          errno == ENOENT ? "no program runs under that id"
+                                          : "it belongs to another user, or forbids it");
+    struct buffer text = {0};
+    file_read(arena_printf(arena, "/proc/%d/cmdline", id), SIZE_MAX, &text);
+    const char **words = arena_alloc(arena, text.size + 2, sizeof *words);
+    program->command = words;
+    struct span rest = buffer_span(&text);
+    do
+        *words++ = arena_copy(arena, span_take_field(&rest, '\0'));
+    while (rest.size);
+    buffer_free(&text);
+    inspect_file(program->path, program);
+    return true;
+}
+
+bool program_can_fork(const char *path)
+{
+    struct program program = {0};
+    inspect_file(path, &program);
+    return program.can_fork;
 }

@@ -3,16 +3,25 @@
 
 #include "parsers/base/diag.h"
 
+#include <sys/types.h>
+
 struct program {
     const char *path;
-    bool is_elf; /* If not, it is a script, and the rest is unknown. */
+    const char *const *command; /* Ends with NULL. */
+    pid_t id;                   /* If it is running already; otherwise 0. */
+    bool is_elf;                /* If not, it is a script, and the rest is unknown. */
     bool has_debug_information;
     bool writes_gmon; /* It was linked with -pg. */
+    bool can_fork;
 };
 
 /* Where a shell would find it, in the arena; or NULL. */
 const char *program_find(const char *name, struct arena *arena);
 
-/* False, with a message, if there is no such program. */
-bool program_inspect(const char *name, struct program *program, struct arena *arena,
+/* Each is false, with a message, if there is no such program. The command is borrowed. */
+bool program_inspect(const char *const *command, struct program *program, struct arena *arena,
                      struct diag *diag);
+bool program_of_process(pid_t id, struct program *program, struct arena *arena, struct diag *diag);
+
+/* Whether the binary calls for a copy of its process anywhere. */
+bool program_can_fork(const char *path);

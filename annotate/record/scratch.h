@@ -1,4 +1,4 @@
-/* scratch.h: a private, flat folder under TMPDIR, in which profilers write. */
+/* scratch.h: a private folder under TMPDIR, in which profilers write. */
 #pragma once
 
 #include "parsers/base/diag.h"
@@ -10,5 +10,7 @@ const char *scratch_create(struct arena *arena, struct diag *diag);
 void scratch_list(const char *folder, const char *prefix, struct string_list *paths,
                   struct arena *arena);
 
-void scratch_remove_files(const char *folder, const char *prefix);
+/* Whether a file can still grow there. False, with errno set, if not. */
+bool scratch_has_room(const char *folder);
+
 void scratch_remove(const char *folder);

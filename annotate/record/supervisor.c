@@ -1,141 +1,207 @@
 #include "annotate/record/supervisor.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
-#include <sys/stat.h>
+#include "annotate/host/process_tree.h"
+
+#include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 enum {
-    BLOCK_BYTES = 64 * 1024,
-    POLL_MS = 50,
+    TICK_MS = 20,
+    ORPHAN_SECONDS = 2, /* How long those that outlive the program are waited for. */
+    TERM_SECONDS = 3,   /* How long after being asked to stop a process gets SIGTERM, */
+    KILL_SECONDS = 15,  /* and SIGKILL. */
 };
 
-static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP};
+static const int held_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGCHLD};
 
 /* A signal handler has no other way to reach these. */
-static volatile sig_atomic_t held_signal, running_child;
+static volatile sig_atomic_t interrupted, by_terminal, settled, cancelling_signal;
 
-static void hold_signal(int number)
+/* SIGCHLD is caught only so that it ends a wait. */
+static void hold_signal(int number, siginfo_t *information, void *context)
 {
-    int error = errno;
-    held_signal = number;
-    if (running_child)
-        kill(running_child, number);
-    errno = error;
+    (void)context;
+    if (number == SIGINT && !settled) {
+        by_terminal = information->si_code == SI_KERNEL;
+        interrupted = true;
+    } else if (number != SIGCHLD) {
+        cancelling_signal = number;
+    }
 }
 
 void supervisor_begin(struct supervisor *supervisor, bool several_runs)
 {
-    *supervisor = (struct supervisor){.input = -1, .input_start = lseek(STDIN_FILENO, 0, SEEK_CUR)};
-    struct stat status;
-    if (several_runs && fstat(STDIN_FILENO, &status) == 0 &&
-        (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode)))
-        supervisor->input = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3);
-    struct sigaction action = {.sa_handler = hold_signal, .sa_flags = SA_RESTART};
-    for (size_t i = 0; i < COUNT_OF(ending_signals); i++) {
-        sigaction(ending_signals[i], NULL, &supervisor->earlier_actions[i]);
-        if (supervisor->earlier_actions[i].sa_handler != SIG_IGN)
-            sigaction(ending_signals[i], &action, NULL);
+    replay_begin(&supervisor->replay, several_runs);
+    interrupted = settled = false;
+    struct sigaction action = {.sa_sigaction = hold_signal, .sa_flags = SA_RESTART | SA_SIGINFO};
+    for (size_t i = 0; i < COUNT_OF(held_signals); i++) {
+        sigaction(held_signals[i], NULL, &supervisor->earlier_actions[i]);
+        if (supervisor->earlier_actions[i].sa_handler != SIG_IGN || held_signals[i] == SIGCHLD)
+            sigaction(held_signals[i], &action, NULL);
     }
+    /* A process whose parent ends becomes our child, and so stays in sight. */
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
 }
 
-static bool is_running(pid_t child)
+static double now(void)
 {
-    siginfo_t state = {0};
-    return waitid(P_PID, (id_t)child, &state, WEXITED | WNOHANG | WNOWAIT) == 0 && !state.si_pid;
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
-static void read_more(struct supervisor *supervisor)
+static double cpu_of_reaped(void)
 {
-    ssize_t size =
-        read(supervisor->input, buffer_reserve(&supervisor->replay, BLOCK_BYTES), BLOCK_BYTES);
-    if (size > 0)
-        supervisor->replay.size += (size_t)size;
-    else if (size == 0 || (errno != EINTR && errno != EAGAIN))
-        supervisor->input_ended = true;
+    struct rusage usage;
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
 }
 
-/* Reads no further ahead than the child does: the pipe may be endless, or never be closed. */
-static void feed(struct supervisor *supervisor, int sink, pid_t child)
-{
-    fcntl(sink, F_SETFL, O_NONBLOCK);
-    for (size_t sent = 0; is_running(child);) {
-        struct span unsent = span_from(buffer_span(&supervisor->replay), sent);
-        if (!unsent.size && supervisor->input_ended)
-            return;
-        struct pollfd wanted = {.fd = unsent.size ? sink : supervisor->input,
-                                .events = unsent.size ? POLLOUT : POLLIN};
-        if (poll(&wanted, 1, POLL_MS) <= 0)
-            continue;
-        if (unsent.size) {
-            ssize_t size = write(sink, unsent.at, unsent.size);
-            sent += (size_t)MAX(size, 0);
-        } else {
-            read_more(supervisor);
-        }
-    }
-}
-
-/* Makes standard input ready for a run. `sink` is where to feed it, or -1. */
-static bool prepare_input(struct supervisor *supervisor, int *sink)
-{
-    int ends[2];
-    *sink = -1;
-    if (supervisor->input_start >= 0)
-        lseek(STDIN_FILENO, supervisor->input_start, SEEK_SET);
-    if (supervisor->input < 0)
-        return true;
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        return false;
-    /* As we keep this end too, feeding a child that has closed its own raises no SIGPIPE. */
-    dup2(ends[0], STDIN_FILENO);
-    close(ends[0]);
-    *sink = ends[1];
-    return true;
-}
-
-int supervisor_run(struct supervisor *supervisor, const struct command_line *line,
-                   struct buffer *errors)
-{
+struct job {
+    const struct supervised *command;
+    struct outcome *outcome;
+    struct buffer *errors;
     struct process process;
-    int sink;
-    bool started = prepare_input(supervisor, &sink) && process_start(line, &process);
-    int error = errno;
-    if (started) {
-        running_child = process.id;
-        if (held_signal)
-            kill(process.id, held_signal);
-    }
-    if (started && sink >= 0)
-        feed(supervisor, sink, process.id);
-    if (sink >= 0)
-        close(sink);
-    errno = error;
-    if (!started)
-        return -1;
-    /* Its id stays its own until it is reaped, so no signal can go to another process. */
-    siginfo_t state;
-    TEMP_FAILURE_RETRY(waitid(P_PID, (id_t)process.id, &state, WEXITED | WNOWAIT));
-    running_child = 0;
-    return process_wait(&process, NULL, errors);
+    struct process_tree others; /* Our descendants from before, which are left alone. */
+    double began_at, watched_at, stopped_at, ended_at; /* Each is 0 until then. */
+    int last_signal;
+};
+
+/* A process of this job that still runs, and is a child of `parent` unless that is 0; or 0. */
+static pid_t find_running(const struct job *job, pid_t parent)
+{
+    AUTO_FREE struct process_tree tree = process_tree_read(&job->others);
+    pid_t found = 0;
+    ARRAY_EACH (process, tree)
+        if (!found && !process->ended && (!parent || process->parent == parent))
+            found = process->id;
+    return found;
 }
 
-bool supervisor_interrupted(void)
+static void signal_all(struct job *job, int number, bool spares_wrapper)
 {
-    return held_signal;
+    struct process_tree tree = process_tree_read(&job->others);
+    ARRAY_EACH (process, tree)
+        if (!spares_wrapper || !job->command->wraps || process->id != job->process.id)
+            kill(process->id, number);
+    free(tree.at);
+    job->last_signal = number;
+}
+
+static void reap_orphan(struct job *job, pid_t id)
+{
+    int status = 0;
+    double cpu = cpu_of_reaped();
+    waitpid(id, &status, 0);
+    if (process_tree_has(&job->others, id))
+        return;
+    if (WIFSIGNALED(status) && WTERMSIG(status) != SIGPIPE)
+        job->outcome->orphan_signal = WTERMSIG(status);
+    if (job->ended_at || (job->command->wraps && !find_running(job, job->process.id)))
+        job->outcome->late_cpu_seconds += cpu_of_reaped() - cpu;
+}
+
+static void reap(struct job *job)
+{
+    for (siginfo_t state = {0};
+         waitid(P_ALL, 0, &state, WEXITED | WNOHANG | WNOWAIT) == 0 && state.si_pid;
+         state.si_pid = 0) {
+        if (job->ended_at || state.si_pid != job->process.id) {
+            reap_orphan(job, state.si_pid);
+            continue;
+        }
+        job->outcome->status = process_wait(&job->process, NULL, job->errors);
+        job->ended_at = now();
+    }
+}
+
+/* Asks every process of the job to end, when that is due, and less and less politely. */
+static void stop_if_due(struct job *job)
+{
+    double limit = job->command->seconds;
+    bool is_overdue = limit && job->began_at && !job->ended_at && now() >= job->began_at + limit;
+    if (!job->stopped_at && (is_overdue || supervisor_stopped())) {
+        job->stopped_at = now();
+        /* The terminal has told them already, and a second Ctrl-C often means to quit at once. */
+        if (cancelling_signal || !by_terminal)
+            signal_all(job, cancelling_signal ? cancelling_signal : SIGINT, false);
+    }
+    double waited = job->stopped_at ? now() - job->stopped_at : 0;
+    if (waited > KILL_SECONDS)
+        signal_all(job, SIGKILL, !cancelling_signal);
+    else if (waited > TERM_SECONDS && job->last_signal != SIGTERM)
+        signal_all(job, SIGTERM, true);
+}
+
+static void watch_if_due(struct job *job)
+{
+    const struct supervised *command = job->command;
+    if (now() - job->watched_at < TICK_MS / 1000.0)
+        return;
+    job->watched_at = now();
+    if ((!command->watch || command->watch(command->context)) && !job->began_at)
+        job->began_at = now();
+}
+
+static bool is_over(struct job *job)
+{
+    if (!job->ended_at)
+        return false;
+    job->outcome->left_running = find_running(job, 0);
+    double last = job->stopped_at ? job->stopped_at + KILL_SECONDS : job->ended_at;
+    return !job->outcome->left_running || now() > last + ORPHAN_SECONDS;
+}
+
+bool supervisor_run(struct supervisor *supervisor, const struct supervised *command,
+                    struct outcome *outcome, struct buffer *errors)
+{
+    *outcome = (struct outcome){0};
+    struct job job = {command, outcome, errors, .others = process_tree_read(NULL)};
+    double started_at = now(), cpu = cpu_of_reaped();
+    bool started =
+        replay_rewind(&supervisor->replay) && process_start(&command->line, &job.process);
+    while (started && !is_over(&job)) {
+        replay_feed(&supervisor->replay, TICK_MS);
+        watch_if_due(&job);
+        reap(&job);
+        stop_if_due(&job);
+    }
+    if (started)
+        reap(&job);
+    replay_close(&supervisor->replay);
+    free(job.others.at);
+    outcome->stopped = job.stopped_at > 0;
+    outcome->seconds = (outcome->stopped ? job.stopped_at : job.ended_at) -
+                       (job.began_at ? job.began_at : started_at);
+    outcome->cpu_seconds = cpu_of_reaped() - cpu;
+    return started;
+}
+
+bool supervisor_stopped(void)
+{
+    return interrupted || cancelling_signal;
+}
+
+bool supervisor_cancelled(void)
+{
+    return cancelling_signal;
+}
+
+void supervisor_settle(void)
+{
+    settled = true;
 }
 
 void supervisor_end(struct supervisor *supervisor)
 {
-    if (supervisor->input >= 0) {
-        dup2(supervisor->input, STDIN_FILENO);
-        close(supervisor->input);
-    }
-    buffer_free(&supervisor->replay);
-    for (size_t i = 0; i < COUNT_OF(ending_signals); i++)
-        sigaction(ending_signals[i], &supervisor->earlier_actions[i], NULL);
-    if (held_signal)
-        raise(held_signal);
+    prctl(PR_SET_CHILD_SUBREAPER, 0);
+    replay_end(&supervisor->replay);
+    for (size_t i = 0; i < COUNT_OF(held_signals); i++)
+        sigaction(held_signals[i], &supervisor->earlier_actions[i], NULL);
+    if (cancelling_signal)
+        raise(cancelling_signal);
 }

@@ -174,6 +174,9 @@ struct counter {
 #define FACT_CREATOR "creator" /* The profiler and its version. */
 #define FACT_FILTER "filter"   /* The options that made this profile out of a whole one. */
 #define FACT_CPU "cpu"
+/* Samples a second, where `record` chose that. Budgets count its samples at the standard rate. */
+#define FACT_SAMPLING_RATE "sampling rate"
+#define STANDARD_SAMPLING_RATE 9973
 #define FACT_SNAPSHOT_TIME "time unit"
 #define FACT_CACHE_SUFFIX " cache" /* "D1 cache", "LL cache": the simulated geometry. */
 

@@ -4,30 +4,14 @@ import shutil
 import signal
 import subprocess
 from pathlib import Path
-from xml.etree import ElementTree
 
 import pytest
 
-from harness import (FIXTURES, LINELIGHT, ROOT, by_function, by_line, line_of, linelight,
-                     require_perf, run, table, totals)
+from harness import (LINELIGHT, ROOT, by_function, by_line, line_of, linelight, require_perf, run,
+                     table, totals)
+from recordings import (VALGRIND, build, doubts, only_tools, project, provenance,  # noqa: F401
+                        record, snapshot, tools)
 
-# Runs the command, and writes a profile in which the cost is the number of bytes that it printed.
-VALGRIND = r'''
-[ "$1" = --version ] && exec echo valgrind-0.1
-while [ "$1" != -- ]; do
-    case $1 in --*-out-file=*) out=$(echo "${1#*=}" | sed "s/%p/$$/; s/%%/%/g") ;; esac
-    shift
-done
-shift
-"$@" > printed
-status=$?
-cat printed
-head='# callgrind format\n'
-case $out in */cachegrind.out*) head='desc: I1 cache: 32768 B\ncmd: x\n' ;; esac
-size=$(wc -c < printed)
-printf "${head}events: Ir\nfl=tiny.c\nfn=spin\n15 $size\nsummary: $size\n" > "$out"
-exit $status
-'''
 REFUSING_PERF = '''
 echo 'Consider adjusting /proc/sys/kernel/perf_event_paranoid setting to open access' >&2
 exit 255
@@ -40,53 +24,7 @@ int main(void) { before(); fork(); after(); wait(0); return 0; }
 '''
 
 
-@pytest.fixture(autouse=True)
-def project(tmp_path, monkeypatch):
-    """A folder with tiny.c. Whatever happens in it, nothing is left in TMPDIR or HOME."""
-    for name in "project", "tmp 100%", "home":
-        (tmp_path / name).mkdir()
-    shutil.copy(FIXTURES / "archive/tiny.c", tmp_path / "project")
-    monkeypatch.chdir(tmp_path / "project")
-    monkeypatch.setenv("TMPDIR", str(tmp_path / "tmp 100%"))
-    monkeypatch.setenv("HOME", str(tmp_path / "home"))
-    yield tmp_path / "project"
-    assert not os.listdir(tmp_path / "tmp 100%") + os.listdir(tmp_path / "home")
-
-
-def build(*flags, source="tiny.c"):
-    run("gcc", *flags, source, "-o", "tiny")
-
-
-def only_tools(**scripts):
-    """An environment in which these scripts are the only profilers."""
-    folder = Path("../bin").resolve()
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir()
-    for name in "sh", "cat", "wc", "head", "echo", "sed":
-        (folder / name).symlink_to(shutil.which(name))
-    for name, script in scripts.items():
-        (folder / name).write_text("#!/bin/sh\n" + script)
-        (folder / name).chmod(0o755)
-    return {"PATH": str(folder)}
-
-
-def record(*arguments, **options):
-    return linelight("record", "-o", "run", *arguments, **options)
-
-
-def provenance():
-    return ElementTree.parse("run/manifest.xml").find("provenance")
-
-
-def tools():
-    return list(dict.fromkeys(row["tool"] for row in table("summary", "run")))
-
-
-def snapshot():
-    return {path: path.read_bytes() for path in Path("run").rglob("*") if path.is_file()}
-
-
-def test_every_tool_records_and_the_listing_outlives_the_program(project):
+def test_every_tool_records_and_the_listing_outlives_the_program():
     require_perf()
     build("-g", "-O1", "-pg")
     assert record("--", "./tiny", "30000").stdout == "30000 rounds\n"
@@ -97,7 +35,7 @@ def test_every_tool_records_and_the_listing_outlives_the_program(project):
     assert provenance()[0].get("version") == run("valgrind", "--version").stdout.strip()
     for name in "manifest", "run":
         run("xmllint", "--noout", "--relaxng", ROOT / f"docs/schemas/{name}.rng", f"run/{name}.xml")
-    hot = str(project / "tiny.c"), line_of("tiny.c", "sink * 31")
+    hot = os.path.abspath("tiny.c"), line_of("tiny.c", "sink * 31")
     assert by_line("run", "--event", "Dw")[hot] == 30000 * 1000
     assert by_function("run", "--event", "seconds", column="calls")["spin"] == 30000
     assert by_function("run", "--event", "samples", column="inclusive")["spin"] > 0
@@ -112,7 +50,7 @@ def test_every_tool_records_and_the_listing_outlives_the_program(project):
     assert "sink * 31" in listing
 
     linelight("archive", "run", "-o", "run.tar.gz")
-    assert "linelight-run/inputs/perf.data" in run("tar", "tf", "run.tar.gz").stdout
+    assert "linelight-run/inputs/callgrind.out" in run("tar", "tf", "run.tar.gz").stdout
     assert linelight("annotate", "run.tar.gz", "--asm").stdout == listing
 
 
@@ -181,7 +119,7 @@ def test_a_failing_program_is_recorded_and_reported():
     assert provenance().get("exit-status") == "3"
     assert run("sh", "-c", provenance().get("command"), status=3).stderr == "it's\n"
     record("sh", "-c", "echo out; kill -KILL $$", env=env)
-    assert ElementTree.parse("run/run.xml").find("profile").get("partial")
+    assert doubts()["callgrind"] == {"partial", "failed"}
 
 
 def test_a_warning_names_the_file_without_its_temporary_folder():

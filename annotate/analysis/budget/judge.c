@@ -81,8 +81,11 @@ struct budget_judge *budget_judge_new(const struct study *const studies[SIDES], 
         metrics_pair(&judge->own, (const struct study *[]){after, after}, diag) &&
         (!before || (is_whole(before, diag) &&
                      ended_as_before(&before->provenance, &after->provenance, diag) &&
-                     metrics_pair(&judge->against, studies, diag))))
+                     metrics_pair(&judge->against, studies, diag)))) {
+        metrics_standardise_samples(&judge->own);
+        metrics_standardise_samples(&judge->against);
         return judge;
+    }
     budget_judge_free(judge);
     return NULL;
 }

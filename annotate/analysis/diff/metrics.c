@@ -221,6 +221,39 @@ static void explain_unknown(const struct metrics *metrics, const char *name, str
     add_names(why, metrics, SIDE_NEW);
 }
 
+/* How many samples at the standard rate one of this side's stands for. */
+static int64_t sample_worth(const struct metric_side *side)
+{
+    struct decimal rate;
+    if (!event_of(side) ||
+        !decimal_parse(span_of(profile_fact(side->profile, FACT_SAMPLING_RATE)), &rate) ||
+        rate.units <= 0)
+        return 1;
+    return MAX(llround(STANDARD_SAMPLING_RATE / decimal_to_double(rate)), 1);
+}
+
+void metrics_standardise_samples(struct metrics *metrics)
+{
+    ARRAY_EACH (metric, *metrics) {
+        if (strcmp(metric->name, "samples") != 0)
+            continue;
+        bool has_periods =
+            period_behind(&metric->side[SIDE_OLD]) && period_behind(&metric->side[SIDE_NEW]);
+        for (enum side side = 0; side < SIDES; side++) {
+            struct metric_side *own = &metric->side[side];
+            int64_t worth = sample_worth(own), reach;
+            if (worth == 1 || __builtin_mul_overflow(event_of(own)->magnitude, worth, &reach) ||
+                __builtin_mul_overflow(reach, 2 * own->factor, &reach))
+                continue;
+            own->factor *= worth;
+            metric->total.cost[side] *= worth;
+            if (has_periods)
+                metric->period_ratio *= side == SIDE_OLD ? (double)worth : 1 / (double)worth;
+        }
+        metric_judge(metric, &metric->total);
+    }
+}
+
 void metric_explain_unshared(const struct metric *metric, struct buffer *why)
 {
     enum side lacking = metric->side[SIDE_NEW].counted ? SIDE_OLD : SIDE_NEW;

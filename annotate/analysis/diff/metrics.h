@@ -45,6 +45,10 @@ ARRAY_TYPE(metrics, struct metric);
 bool metrics_pair(struct metrics *metrics, const struct study *const studies[SIDES],
                   struct diag *diag);
 
+/* `record` picks its rate by the machine and the length of the run. This makes its `samples` count
+ * as if taken at STANDARD_SAMPLING_RATE, so that a budget means the same for every run. */
+void metrics_standardise_samples(struct metrics *metrics);
+
 /* By exact name, then as TOOL:NAME; NULL gives the first that both sides counted. The result is
  * NULL, with the reason in `why`, unless both sides counted it. */
 const struct metric *metrics_find(const struct metrics *metrics, const char *name,

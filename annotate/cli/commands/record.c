@@ -6,11 +6,9 @@
 #include "annotate/cli/options.h"
 #include "annotate/cli/output.h"
 #include "annotate/host/provenance.h"
-#include "annotate/record/stages.h"
+#include "annotate/record/recording.h"
 #include "parsers/base/path.h"
 #include "parsers/text/nearest.h"
-
-#define TOOL_NAMES "callgrind, cachegrind, gprof, perf, perf-stat"
 
 static const struct option option_folder = {
     .name = "output",
@@ -21,12 +19,22 @@ static const struct option option_folder = {
 static const struct option option_with = {
     .name = "with",
     .argument = "TOOL,...",
-    .help = "Any of " TOOL_NAMES " (all that work)",
+    .help = "Any of " PROFILER_NAMES " (all that work)",
 };
 static const struct option option_tool_flag = {
     .name = "tool-flag",
     .argument = "TOOL=FLAG",
     .help = "Pass one more word to a tool; repeatable",
+};
+static const struct option option_pid = {
+    .name = "pid",
+    .argument = "PID",
+    .help = "Record a running process, in place of CMD",
+};
+static const struct option option_duration = {
+    .name = "duration",
+    .argument = "SECONDS",
+    .help = "Stop after so long, as Ctrl-C does",
 };
 static const struct option option_label = {
     .name = "label",
@@ -40,31 +48,27 @@ static const struct option option_label = {
         .help = "More flags for " tool ", split at spaces"                                         \
     }
 
-static const struct option flags_options[PROFILER_COUNT] = {
-    [PROFILER_CALLGRIND] = FLAGS_OPTION("callgrind"),
-    [PROFILER_CACHEGRIND] = FLAGS_OPTION("cachegrind"),
-    [PROFILER_PERF] = FLAGS_OPTION("perf"),
-    [PROFILER_PERF_STAT] = FLAGS_OPTION("perf-stat"),
-};
+static const struct option flags_options[] = {FLAGS_OPTION("callgrind"), FLAGS_OPTION("cachegrind"),
+                                              FLAGS_OPTION("perf"), FLAGS_OPTION("perf-stat")};
 
-static bool parse_tool(struct invocation *invocation, struct span name, enum profiler_id *tool)
+static bool parse_tool(struct invocation *invocation, struct span name, int *tool)
 {
     struct nearest nearest = {.typed = name};
     for (*tool = 0; *tool < PROFILER_COUNT; ++*tool) {
-        if (span_is(name, profiler_name(*tool)))
+        if (span_is(name, profilers[*tool].name))
             return true;
-        nearest_offer(&nearest, profiler_name(*tool));
+        nearest_offer(&nearest, profilers[*tool].name);
     }
     return arguments_refuse(
-        invocation, "cannot record with '%.*s' (there are " TOOL_NAMES "); did you mean '%s'?",
+        invocation, "cannot record with '%.*s' (there are " PROFILER_NAMES "); did you mean '%s'?",
         SPAN_ARG(name), nearest.best);
 }
 
 static bool plan_option(struct invocation *invocation, struct given_option given,
                         struct recording_plan *plan)
 {
-    struct span value = span_of(given.value);
-    enum profiler_id tool;
+    struct span value = span_of(given.value), name = span_of(given.option->name);
+    int tool;
     if (given.option == &option_with) {
         do {
             if (!parse_tool(invocation, span_trim(span_take_field(&value, ',')), &tool))
@@ -72,29 +76,47 @@ static bool plan_option(struct invocation *invocation, struct given_option given
             plan->wanted[tool] = true;
         } while (value.size);
     } else if (given.option == &option_tool_flag) {
-        struct span name = span_take_field(&value, '=');
+        name = span_take_field(&value, '=');
         if (!value.size)
             return arguments_refuse(invocation,
                                     "--tool-flag needs TOOL=FLAG, as in callgrind=--cache-sim=yes");
         if (!parse_tool(invocation, name, &tool))
             return false;
         ARRAY_PUSH(plan->flags[tool], value.at);
-    }
-    for (tool = 0; tool < PROFILER_COUNT; tool++)
-        for (struct span word;
-             given.option == &flags_options[tool] && (word = span_take_word(&value)).size;)
+    } else if (span_take_suffix(&name, "-flags") && parse_tool(invocation, name, &tool)) {
+        for (struct span word; (word = span_take_word(&value)).size;)
             ARRAY_PUSH(plan->flags[tool], arena_copy(&invocation->arena, word));
+    }
+    return true;
+}
+
+static bool plan_subject(struct invocation *invocation, struct recording_plan *plan)
+{
+    const char *pid = argument_value(invocation, &option_pid),
+               *duration = argument_value(invocation, &option_duration);
+    uint64_t id = 0;
+    struct decimal seconds = {0};
+    if (!pid == !invocation->operands.count)
+        return arguments_refuse(invocation, "record needs either '-- CMD...' or --pid");
+    if (pid && (!span_to_unsigned(span_of(pid), &id) || !id || id > INT32_MAX))
+        return arguments_refuse(invocation, "--pid needs the id of one process, not '%s'", pid);
+    if (duration && (!decimal_parse(span_of(duration), &seconds) || seconds.units <= 0))
+        return arguments_refuse(invocation,
+                                "--duration needs a number of seconds above 0, as in 2.5, not '%s'",
+                                duration);
+    ARRAY_PUSH(invocation->operands, NULL);
+    plan->command = invocation->operands.at;
+    plan->process = (pid_t)id;
+    plan->seconds = decimal_to_double(seconds);
     return true;
 }
 
 static bool make_plan(struct invocation *invocation, struct recording_plan *plan)
 {
-    ARRAY_PUSH(invocation->operands, NULL);
-    plan->command = invocation->operands.at;
     ARRAY_EACH (given, invocation->options)
         if (!plan_option(invocation, *given, plan))
             return false;
-    return true;
+    return plan_subject(invocation, plan);
 }
 
 /* Messages leave out the temporary folder, which is gone by the time that anyone reads them. */
@@ -117,25 +139,28 @@ static bool load_files(struct invocation *invocation, const struct recording *re
     return ok;
 }
 
-static bool resolve(struct invocation *invocation, const struct recording *recording,
-                    struct study *study)
+static bool resolve(struct invocation *invocation, struct recording *recording, struct study *study)
 {
     /* A gmon.out does not name its program. */
-    if (recording->chosen[PROFILER_GPROF] && recording->program.writes_gmon)
-        ARRAY_PUSH(invocation->options,
-                   (struct given_option){&option_binary, recording->program.path});
+    for (uint32_t i = 0; recording->program.writes_gmon && i < recording->stage_count; i++)
+        if (recording->stages[i].setup->profiler->needs_pg)
+            ARRAY_PUSH(invocation->options,
+                       (struct given_option){&option_binary, recording->program.path});
     if (!load_files(invocation, recording, study))
         return false;
     study->provenance.label = argument_value(invocation, &option_label);
-    record_describe(recording, study);
+    recording_describe(recording, study);
     return true;
 }
 
 static bool add_files(const struct recording *recording, struct members *members, struct diag *diag)
 {
-    ARRAY_EACH (path, recording->files)
-        if (!members_add_file(members, path_basename(*path), ROLE_INPUT, *path, diag))
+    ARRAY_EACH (path, recording->files) {
+        const char *name = path_basename(*path);
+        if (!members_add_file(members, name, ROLE_INPUT, *path, diag))
             return false;
+        members_find(members, name)->is_private = span_starts(span_of(name), "perf.data");
+    }
     return true;
 }
 
@@ -148,16 +173,17 @@ static bool record(struct invocation *invocation, const struct recording_plan *p
     struct recording recording;
     /* It comes first, so that the recording's way with signals takes the place of its own. */
     struct staging *staging = staging_new(true, diag);
-    bool ok = record_stages(&recording, plan, diag) && resolve(invocation, &recording, &study);
+    bool ok = recording_begin(&recording, plan, diag) && recording_run(&recording) &&
+              resolve(invocation, &recording, &study);
     if (ok)
         provenance_complete(&study, now);
     ok = ok && output_allowed(invocation) && add_files(&recording, &members, diag) &&
-         pack_study(&study, &members, folder, diag) && !supervisor_interrupted() &&
+         pack_study(&study, &members, folder, diag) && !supervisor_cancelled() &&
          pack_folder(&members, folder, staging, diag);
     staging_free(staging);
     members_free(&members);
     study_free(&study);
-    record_end(&recording);
+    recording_end(&recording);
     return ok;
 }
 
@@ -182,12 +208,10 @@ const struct command command_record = {
     .operands = "-- CMD...",
     .summary = "Run a program under the profilers, and keep the results with its sources",
     .example = "linelight record --with callgrind,perf -o run -- ./prog input.txt",
-    .options =
-        OPTIONS(&option_folder, &option_with, &option_tool_flag, &flags_options[PROFILER_CALLGRIND],
-                &flags_options[PROFILER_CACHEGRIND], &flags_options[PROFILER_PERF],
-                &flags_options[PROFILER_PERF_STAT], &option_label, &option_notes,
-                &option_source_dir, &option_map_path, &option_binary, &option_jobs, &option_strict),
-    .least_operands = 1,
+    .options = OPTIONS(&option_folder, &option_with, &option_pid, &option_duration,
+                       &option_tool_flag, &flags_options[0], &flags_options[1], &flags_options[2],
+                       &flags_options[3], &option_label, &option_notes, &option_source_dir,
+                       &option_map_path, &option_binary, &option_jobs, &option_strict),
     .operands_end_options = true,
     .run = run,
 };

@@ -169,6 +169,11 @@ struct fit fit_spots(struct binary *binary, const struct profile *profile, struc
         const struct location *location = &profile->locations.at[spot->location];
         spot->placed = false;
         enum verdict verdict = spot->stem ? place_named(binary, location, spot) : VERDICT_NONE;
+        /* Callgrind takes the end of vfork, which returns by a jump, for a part of its caller. */
+        if (location->address_kind == ADDRESS_LINKED &&
+            !binary_segment_at(binary, location->address) &&
+            location->file != profile->functions.at[location->function].file)
+            verdict = VERDICT_NONE;
         fit.confirmed += verdict == VERDICT_CONFIRMS;
         fit.misplaced += verdict == VERDICT_MISPLACED;
         if (verdict >= VERDICT_ABSENT && !fit.contradicted++)
