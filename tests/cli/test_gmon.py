@@ -1,5 +1,6 @@
-"""gmon.out, read directly, against gprof."""
+"""gmon.out, read directly, against gprof and arithmetic."""
 import os
+import platform
 import re
 import shutil
 import struct
@@ -8,7 +9,7 @@ from collections import Counter
 import pytest
 
 from binaries import PROGRAMS, build, own_lines, record, require, script, symbols
-from harness import by_function, line_of, linelight, run, table, totals
+from harness import by_function, line_of, linelight, run, skip_as_impossible, table, totals
 from samples import once
 
 
@@ -44,15 +45,39 @@ def test_functions_agree_with_gprof(gmon, tmp_path):
     assert [calls[name] for name in ("step", "ping", "pong", "other_work")] == [6, 4, 3, 1]
 
 
-def test_lines_agree_with_gprof(gmon):
-    rows = re.findall(r"^ *([\d.]+) .*\((\w+\.[ch]):(\d+) @", gprof(gmon, "-l", "-p"), re.M)
+def test_lines_are_those_of_the_addresses_that_glibc_counts_in_each_bin(gmon):
+    require("llvm-addr2line")
+    content = gmon.read_bytes()
+    low, high, count = struct.unpack_from("<QQI", content, 21)
+    samples = struct.unpack_from(f"<{count}H", content, 61)
+    scale = 65536 * 2 * count // (high - low)
+    bins = {unit: unit * scale // 65536 for unit in range((high - low) // 2)}
+    widths = Counter(bins.values())
+    sampled = [unit for unit in bins if samples[bins[unit]]]
+    places = run("llvm-addr2line", "-s", "-e", gmon.with_name("work"),
+                 *(hex(low + 2 * unit + 1) for unit in sampled)).stdout.splitlines()
     expected = Counter()
-    for percent, file, line in rows:
-        expected[file, int(line)] += float(percent)
-    total, ours = totals(gmon)["seconds"], own_lines(gmon)
+    for unit, place in zip(sampled, places):
+        for file, line in re.findall(r"^(\w+\.[ch]):([1-9]\d*)", place):
+            expected[file, int(line)] += samples[bins[unit]] / widths[bins[unit]] / 100
+    total = totals(gmon)["seconds"]
     assert total > 0 and sum(by_function(gmon).values()) == total
-    for line in set(expected) | set(ours):
-        assert float(100 * ours[line] / total) == pytest.approx(expected[line], abs=1.5), line
+    ours = {line: float(seconds) for line, seconds in own_lines(gmon).items()}
+    assert ours == pytest.approx(dict(expected), abs=1e-4)
+
+
+def test_time_does_not_drift_to_a_neighbour_in_a_large_program(tmp_path):
+    if platform.machine() != "x86_64":
+        skip_as_impossible("the program is in x86-64 assembly")
+    paddings = set()
+    for pad in (0, 4, 8, 12):
+        gmon = profile(tmp_path, "-g", "-fno-toplevel-reorder", f"-DPAD={pad}",
+                       sources=[PROGRAMS.parent / "gmon" / "drift.c"])
+        low, high, count = struct.unpack_from("<QQI", gmon.read_bytes(), 21)
+        paddings.add(4 * count - (high - low))
+        seconds = by_function(gmon)
+        assert seconds["spin"] > 0 and "never" not in seconds
+    assert paddings != {0}
 
 
 def test_calls_are_on_their_lines(gmon):

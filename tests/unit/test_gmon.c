@@ -60,7 +60,7 @@ static void every_layout_is_recognised(void **state)
         assert_int_equal(gmon.address_size, layouts[i].address_size);
         assert_false(gmon.cut);
         assert_int_equal(gmon.rate, 100);
-        const struct gmon_bin bins[] = {{0x1000, 0x1006, 5}, {0x100c, 0x1014, 65535}};
+        const struct gmon_bin bins[] = {{0x1000, 0x1008, 5}, {0x100e, 0x1014, 65535}};
         assert_int_equal(gmon.bins.count, 2);
         assert_memory_equal(gmon.bins.at, bins, sizeof bins);
         assert_int_equal(gmon.arcs.count, 1);
@@ -70,6 +70,53 @@ static void every_layout_is_recognised(void **state)
         buffer_free(&file);
     }
     assert_false(gmon_probe(SPAN("gmon;main 12\n")));
+}
+
+/* Each bin holds its own number, from 1. */
+static struct gmon numbered_bins(struct layout layout, uint64_t bytes, uint64_t count)
+{
+    struct buffer file = {0};
+    buffer_add_string(&file, "gmon");
+    put(&file, layout, 4, 1);
+    buffer_repeat(&file, '\0', 12 + 1);
+    put(&file, layout, layout.address_size, 0x1000);
+    put(&file, layout, layout.address_size, 0x1000 + bytes);
+    put(&file, layout, 4, count);
+    put(&file, layout, 4, 100);
+    buffer_add(&file, SPAN("seconds\0\0\0\0\0\0\0\0s"));
+    for (uint64_t bin = 0; bin < count; bin++)
+        put(&file, layout, 2, bin + 1);
+    struct gmon gmon;
+    assert_true(parse(buffer_span(&file), &gmon, &(struct diag){0}));
+    assert_int_equal(gmon.bins.count, count);
+    buffer_free(&file);
+    return gmon;
+}
+
+static void assert_holds(const struct gmon *gmon, uint64_t bin, uint64_t offset)
+{
+    assert_in_range(0x1000 + offset, gmon->bins.at[bin].low, gmon->bins.at[bin].high - 1);
+}
+
+static void a_bin_holds_the_addresses_that_its_writer_counts_in_it(void **state)
+{
+    (void)state;
+    static const uint64_t sizes[] = {5000, 5004, 5008, 5012, 200004, 200008, 200012};
+    for (size_t i = 0; i < COUNT_OF(layouts) * COUNT_OF(sizes); i++) {
+        struct layout layout = layouts[i % COUNT_OF(layouts)];
+        uint64_t bytes = sizes[i / COUNT_OF(layouts)], table = bytes / 2;
+        while (table % layout.address_size)
+            table++;
+        uint64_t scale = 65536 * table / bytes, even_count = bytes / 7;
+        struct gmon glibc = numbered_bins(layout, bytes, table / 2);
+        struct gmon even = numbered_bins(layout, bytes, even_count);
+        for (uint64_t offset = 0; offset < bytes; offset += 2) {
+            assert_holds(&glibc, offset / 2 * scale / 65536, offset);
+            assert_holds(&even, offset * even_count / bytes, offset);
+        }
+        gmon_free(&glibc);
+        gmon_free(&even);
+    }
 }
 
 static void a_cut_within_a_record_never_passes_for_whole(void **state)
@@ -161,6 +208,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_layout_is_recognised),
+        cmocka_unit_test(a_bin_holds_the_addresses_that_its_writer_counts_in_it),
         cmocka_unit_test(a_cut_within_a_record_never_passes_for_whole),
         cmocka_unit_test(damage_is_named),
         cmocka_unit_test(time_is_shared_by_calls_and_a_cycle_is_one),

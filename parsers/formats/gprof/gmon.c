@@ -8,6 +8,7 @@ enum {
     VERSION = 1,
     DIMENSION_BYTES = 16, /* "seconds", padded, and its abbreviation. */
     BIN_BYTES = 2,
+    PROFIL_ONE = 65536, /* The scale at which profil() has a bin for every 2 bytes. */
 };
 
 enum tag {
@@ -40,17 +41,38 @@ static uint64_t take_address(struct parse *parse)
     return take_number(parse, parse->gmon.address_size);
 }
 
-/* Bins seldom divide the range evenly. Their bounds are gprof's: truncated, in units of 2 bytes. */
+/* A sample that lies `unit` steps of 2 bytes into the range is counted in the bin
+ * unit * bins / units, rounded down. */
+struct bin_scale {
+    uint64_t bins, units;
+};
+
+/* glibc takes a bin for every 4 bytes, pads the table to whole pointers, and gives profil() the
+ * ratio as a float cut to 16 bits. So its bins do not end where the range does, and gprof, which
+ * assumes that they do, is up to 12 bytes out. Any other count of bins divides the range evenly. */
+static struct bin_scale scale_of(uint64_t bytes, uint64_t count, unsigned address_size)
+{
+    uint64_t padded = (bytes / 2 + address_size - 1) / address_size * address_size;
+    if (bytes % 4 || count * BIN_BYTES != padded || padded >= bytes)
+        return (struct bin_scale){count, bytes / 2};
+    float ratio = (float)padded / (float)bytes;
+    return (struct bin_scale){(uint64_t)(ratio * PROFIL_ONE), PROFIL_ONE};
+}
+
+static uint64_t first_unit(struct bin_scale scale, uint64_t bin)
+{
+    return (bin * scale.units + scale.bins - 1) / scale.bins;
+}
+
 static void take_bins(struct parse *parse, uint64_t low, uint64_t high, uint64_t count)
 {
-    uint64_t units = (high - low) / 2;
-    double width = (double)units / (double)count;
+    struct bin_scale scale = scale_of(high - low, count, parse->gmon.address_size);
     for (uint64_t i = 0; i < count && !parse->gmon.cut; i++) {
         uint64_t samples = take_number(parse, BIN_BYTES);
         if (!samples || parse->gmon.cut)
             continue;
-        uint64_t first = low / 2 + (uint64_t)(width * (double)i);
-        uint64_t end = MAX(low / 2 + (uint64_t)(width * (double)(i + 1)), first + 1);
+        uint64_t first = low / 2 + first_unit(scale, i);
+        uint64_t end = MAX(low / 2 + first_unit(scale, i + 1), first + 1);
         ARRAY_PUSH(parse->gmon.bins, (struct gmon_bin){2 * first, 2 * end, samples});
     }
 }
@@ -67,7 +89,7 @@ static void take_histogram(struct parse *parse)
     gmon->cut |= dimension.size < DIMENSION_BYTES;
     if (gmon->cut)
         return;
-    if (low >= high || high - low > UINT32_MAX || high > UINT64_MAX - 4 || !rate) {
+    if (low >= high || high - low > UINT32_MAX || high > UINT64_MAX - UINT32_MAX || !rate) {
         parse->problem = "a histogram has an impossible range or sampling rate";
     } else if (!span_starts(dimension, "seconds")) {
         parse->problem = "a histogram does not count seconds";
