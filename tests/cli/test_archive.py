@@ -69,6 +69,26 @@ def repack(members, *more, path="other.tar"):
     return path
 
 
+@pytest.mark.parametrize("limit", ["ZIP64_LIMIT", "ZIP_FILECOUNT_LIMIT"])
+@pytest.mark.parametrize("last_record_defers", [False, True])
+def test_a_zip64_is_read(project, monkeypatch, limit, last_record_defers):
+    members = archived()
+    monkeypatch.setattr(zipfile, limit, 1)
+    with zipfile.ZipFile("wide.zip", "w") as archive:
+        for name, content in members.items():
+            archive.writestr(TOP + name, content)
+    whole = (project / "wide.zip").read_bytes()
+    assert b"PK\6\6" in whole
+    if last_record_defers:
+        whole = whole[:-14] + b"\xff" * 12 + whole[-2:]
+    (project / "wide.zip").write_bytes(whole)
+    linelight("verify", "wide.zip")
+    assert linelight("top", "wide.zip").stdout == linelight("top", "run.tar.gz").stdout
+    for damaged in (whole[:-1], whole + b"x", whole[:-98] + b"x" + whole[-98:]):
+        (project / "wide.zip").write_bytes(damaged)
+        assert "cut short" in linelight("verify", "wide.zip", status=None).stderr
+
+
 def provenance(members):
     return ElementTree.fromstring(members["manifest.xml"]).find("provenance").attrib
 

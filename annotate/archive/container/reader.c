@@ -2,6 +2,7 @@
 
 #include "annotate/archive/container/format.h"
 #include "parsers/base/buffer.h"
+#include "parsers/base/bytes.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -122,32 +123,52 @@ static int open_tar(struct container *container)
     return archive_read_open(container->archive, container, NULL, supply, NULL);
 }
 
-static size_t little_endian(const char *bytes, size_t size)
+static uint64_t number_at(struct span record, size_t offset, size_t size)
 {
-    size_t number = 0;
-    while (size--)
-        number = number << 8 | (unsigned char)bytes[size];
-    return number;
+    record = span_from(record, offset);
+    return bytes_take_number(&record, size, false);
+}
+
+/* Whether the table of contents reaches up to the records that close the zip. `before` is all that
+ * precedes the last record, `end`. Any zip may have zip64's records there, whose figures then hold.
+ */
+static bool table_fits(struct span before, struct span end)
+{
+    enum {
+        TABLE_SIZE_AT = 12,
+        TABLE_START_AT = 16,
+        LOCATOR_BYTES = 20,
+        LOCATOR_TARGET_AT = 8,
+        WIDE_SIZE_AT = 4,
+        WIDE_HEAD_BYTES = 12, /* The record's size leaves these out. */
+        WIDE_TABLE_SIZE_AT = 40,
+        WIDE_TABLE_START_AT = 48,
+    };
+    if (number_at(end, TABLE_START_AT, 4) + number_at(end, TABLE_SIZE_AT, 4) == before.size)
+        return true;
+    size_t locator_at = before.size - MIN(before.size, (size_t)LOCATOR_BYTES);
+    struct span locator = span_from(before, locator_at);
+    uint64_t wide_at = number_at(locator, LOCATOR_TARGET_AT, 8);
+    struct span wide = span_from(span_head(before, locator_at), wide_at);
+    return span_starts(locator, "PK\6\7") && span_starts(wide, "PK\6\6") &&
+           WIDE_HEAD_BYTES + number_at(wide, WIDE_SIZE_AT, 8) == wide.size &&
+           number_at(wide, WIDE_TABLE_START_AT, 8) + number_at(wide, WIDE_TABLE_SIZE_AT, 8) ==
+               wide_at;
 }
 
 /* Whether the last record of a zip accounts for all that precedes and follows it. */
 static bool zip_ends_properly(struct span zip)
 {
     enum {
-        TABLE_SIZE_AT = 12,
-        TABLE_START_AT = 16,
         COMMENT_SIZE_AT = 20,
         END_BYTES = 22,
-        ZIP64_END_BYTES = 76, /* These come first, where there are very many members. */
     };
     for (size_t comment = 0; comment <= UINT16_MAX && END_BYTES + comment <= zip.size; comment++) {
-        const char *end = span_end(zip) - comment - END_BYTES;
-        if (memcmp(end, "PK\5\6", 4) != 0)
-            continue;
-        size_t gap = (size_t)(end - zip.at) - little_endian(end + TABLE_START_AT, 4) -
-                     little_endian(end + TABLE_SIZE_AT, 4);
-        return little_endian(end + COMMENT_SIZE_AT, 2) == comment &&
-               (!gap || gap == ZIP64_END_BYTES);
+        size_t end_at = zip.size - comment - END_BYTES;
+        struct span end = span_from(zip, end_at);
+        if (span_starts(end, "PK\5\6"))
+            return number_at(end, COMMENT_SIZE_AT, 2) == comment &&
+                   table_fits(span_head(zip, end_at), end);
     }
     return false;
 }
