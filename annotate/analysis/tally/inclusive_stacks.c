@@ -133,14 +133,16 @@ void inclusive_from_stacks(struct tally *tally, struct call_index *calls, const 
     end_walk(&walk);
 }
 
-/* The innermost line and the real function have this cost already. */
-static void walk_chain(struct walk *walk, uint32_t id, const int64_t *costs)
+/* The innermost line and the real function have this cost already, and so has the function that was
+ * called, which may be inlined here too. `callee` is UNKNOWN for self cost. */
+static void walk_chain(struct walk *walk, uint32_t id, uint32_t callee, const int64_t *costs)
 {
     if (walk->frames[id].inlined_at == UNKNOWN)
         return;
     walk->stack++;
     walk->costs = costs;
     first_visit(walk, &walk->functions, part_real_function(walk->part, id));
+    first_visit(walk, &walk->functions, walk->part->functions[callee]);
     first_visit(walk, &walk->lines, walk->frames[id].line);
     for (const struct frame *frame = &walk->frames[id]; frame->inlined_at != UNKNOWN;
          frame = &walk->frames[frame->inlined_at]) {
@@ -158,11 +160,12 @@ static void walk_chains(struct walk *walk, const bool *recursive_arcs)
     const struct profile *profile = walk->part->profile;
     for (uint32_t id = 0; id < profile->self.rows; id++)
         if (recursive_arcs || !part_is_reentered(profile, id))
-            walk_chain(walk, id, costs_read(&profile->self, id));
+            walk_chain(walk, id, UNKNOWN, costs_read(&profile->self, id));
     for (uint32_t id = 0; id < profile->arc_costs.rows; id++) {
         uint32_t site = profile->arcs.at[id].site;
         if (recursive_arcs ? !recursive_arcs[id] : !part_is_reentered(profile, site))
-            walk_chain(walk, site, costs_read(&profile->arc_costs, id));
+            walk_chain(walk, site, profile->arcs.at[id].callee,
+                       costs_read(&profile->arc_costs, id));
     }
 }
 

@@ -248,27 +248,34 @@ uint32_t tally_first_call(const struct tally *tally, uint32_t line)
 }
 
 /* Ties go by name, so that the order of the inputs does not matter. */
-static bool outweighs(const struct tally *tally, uint32_t site, uint32_t other, uint32_t column)
+static bool outweighs(const struct tally *tally, uint32_t function, uint64_t size, uint32_t other,
+                      uint64_t other_size)
 {
-    uint64_t size = decimal_magnitude(costs_read(&tally->site_self, site)[column]);
-    uint64_t other_size = decimal_magnitude(costs_read(&tally->site_self, other)[column]);
     if (size != other_size)
         return size > other_size;
-    return strcmp(tally->functions.at[tally->sites.at[site].function].name,
-                  tally->functions.at[tally->sites.at[other].function].name) < 0;
+    return strcmp(tally->functions.at[function].name, tally->functions.at[other].name) < 0;
 }
 
 uint32_t *tally_line_owners(const struct tally *tally, uint32_t column)
 {
-    /* Site 0 is on line 0, so it can stand for "none yet" on every other line. */
     uint32_t *owners = memory_zeroed(tally->lines.count, sizeof *owners);
-    for (uint32_t site = 0; site < tally->sites.count; site++) {
-        uint32_t line = tally->sites.at[site].line;
-        if (line != UNKNOWN && (!owners[line] || outweighs(tally, site, owners[line], column)))
-            owners[line] = site;
+    uint64_t *sizes = memory_zeroed(tally->lines.count, sizeof *sizes); /* Plus 1; 0 for none. */
+    for (uint32_t id = 0; id < tally->sites.count;) {
+        /* A function has several sites on a line, one after another, if it inlines it. */
+        struct site site = tally->sites.at[id];
+        int64_t sum = 0;
+        for (; id < tally->sites.count && tally->sites.at[id].function == site.function &&
+               tally->sites.at[id].line == site.line;
+             id++)
+            sum += costs_read(&tally->site_self, id)[column];
+        uint64_t size = decimal_magnitude(sum) + 1;
+        if (site.line != UNKNOWN &&
+            outweighs(tally, site.function, size, owners[site.line], sizes[site.line])) {
+            owners[site.line] = site.function;
+            sizes[site.line] = size;
+        }
     }
-    for (uint32_t line = 0; line < tally->lines.count; line++)
-        owners[line] = tally->sites.at[owners[line]].function;
+    free(sizes);
     return owners;
 }
 
