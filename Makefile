@@ -15,7 +15,7 @@ PYTEST ?= pytest-3
 INSTALL_PACKAGES ?= yes
 JOBS ?= $(shell nproc)
 
-LIBRARIES = libarchive libxml-2.0 libdw libelf jansson md4c md4c-html nettle libxxhash zlib
+LIBRARIES = libarchive libxml-2.0 libdw libelf jansson md4c md4c-html nettle libxxhash libzstd zlib
 HAVE_CAPSTONE := $(shell $(PKG_CONFIG) --exists capstone 2>/dev/null && echo yes)
 LIBRARIES += $(if $(HAVE_CAPSTONE),capstone)
 

@@ -3,6 +3,7 @@
 #include "annotate/host/files.h"
 #include "annotate/source/finder/sources.h"
 #include "annotate/source/finder/staleness.h"
+#include "annotate/symbols/resolve/level.h"
 
 static bool was_rebuilt(const struct profile *profile, const struct object *object)
 {
@@ -83,6 +84,7 @@ bool sides_load(const struct load loads[SIDES], struct sides *sides, struct diag
         !filters_apply(&loads[SIDE_OLD].filters, old, false, diag) ||
         !load_study(&after, &sides->studies[SIDE_NEW], diag))
         return false;
+    level_inline_chains(old, &sides->studies[SIDE_NEW]);
     list_touched(sides);
     return true;
 }

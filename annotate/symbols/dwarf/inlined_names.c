@@ -1,34 +1,14 @@
 #include "annotate/symbols/dwarf/inlined_names.h"
 
+#include "annotate/symbols/dwarf/entry.h"
 #include "parsers/base/buffer.h"
 
 #include <dwarf.h>
-
-/* Damaged entries can refer to each other in a ring. */
-#define MOST_REFERENCES 16
 
 struct made_name {
     const void *declaration; /* The key. */
     struct debug_name name;
 };
-
-static const char *text_of(Dwarf_Die *entry, unsigned kind)
-{
-    Dwarf_Attribute attribute;
-    return dwarf_formstring(dwarf_attr_integrate(entry, kind, &attribute));
-}
-
-/* The entry that stands in the function's own scope. */
-static Dwarf_Die declaration_of(Dwarf_Die entry)
-{
-    Dwarf_Attribute attribute;
-    for (int i = 0; i < MOST_REFERENCES; i++)
-        if (!(dwarf_attr(&entry, DW_AT_abstract_origin, &attribute) ||
-              dwarf_attr(&entry, DW_AT_specification, &attribute)) ||
-            !dwarf_formref_die(&attribute, &entry))
-            break;
-    return entry;
-}
 
 static bool is_cxx(Dwarf_Die *unit)
 {
@@ -52,7 +32,7 @@ static bool step_towards(Dwarf_Die *entry, Dwarf_Off offset)
 /* NULL for an entry, such as a block, that is no part of a name. */
 static const char *scope_name(Dwarf_Die *entry)
 {
-    const char *name = text_of(entry, DW_AT_name);
+    const char *name = entry_text(entry, DW_AT_name);
     if (name || dwarf_tag(entry) == DW_TAG_lexical_block)
         return name;
     return dwarf_tag(entry) == DW_TAG_namespace ? "(anonymous namespace)" : UNNAMED_CLASS;
@@ -77,13 +57,14 @@ static struct debug_name qualify(Dwarf_Die entry, Dwarf_Off offset, const char *
 
 struct debug_name inlined_name_of(struct debug_names *names, Dwarf_Die *entry, struct arena *arena)
 {
-    const char *name = text_of(entry, DW_AT_linkage_name);
-    if (name || (name = text_of(entry, DW_AT_MIPS_linkage_name)))
+    const char *name = entry_text(entry, DW_AT_linkage_name);
+    if (name || (name = entry_text(entry, DW_AT_MIPS_linkage_name)))
         return (struct debug_name){.text = name};
-    name = text_of(entry, DW_AT_name);
-    Dwarf_Die declaration = declaration_of(*entry), unit;
+    name = entry_text(entry, DW_AT_name);
+    Dwarf_Die declaration = entry_declaration(*entry), unit;
+    Dwarf_Attribute external;
     /* An external function that has no other name is one of C, whatever namespace it is in. */
-    if (!name || dwarf_hasattr_integrate(entry, DW_AT_external) ||
+    if (!name || entry_attribute(entry, DW_AT_external, &external) ||
         !dwarf_diecu(&declaration, &unit, NULL, NULL) || !is_cxx(&unit))
         return (struct debug_name){.text = name ? name : ""};
     const void *key = declaration.addr;

@@ -1,4 +1,4 @@
-/* inlined_names.h: the names of inlined functions, for debug_unit.c. */
+/* inlined_names.h: the names of inlined functions, for unit.c. */
 #pragma once
 
 #include "annotate/symbols/dwarf/places.h"

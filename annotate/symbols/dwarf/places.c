@@ -1,8 +1,8 @@
 #include "annotate/symbols/dwarf/places.h"
 
 #include "annotate/host/parallel.h"
+#include "annotate/symbols/dwarf/sections.h"
 #include "annotate/symbols/dwarf/unit.h"
-#include "annotate/symbols/elf/debug_file.h"
 
 #include <dwarf.h>
 #include <stdatomic.h>
@@ -14,7 +14,8 @@ enum {
 
 struct unit {
     Dwarf_Off offset;
-    uint32_t first, count; /* In `batch.by_unit`. */
+    uint32_t first, count;     /* In `batch.by_unit`. */
+    const char *missing_split; /* As unit_read gives it. */
 };
 
 struct batch {
@@ -45,24 +46,6 @@ const struct place *places_answer(const struct places *places, uint64_t address)
            index_find(&places->by_address, KEYED(places->list, sizeof address), &address);
 }
 
-/* libdw unpacks every compressed section that it knows, unless it seems to have no content. */
-static void hide_unused_sections(const struct elf_file *file)
-{
-    static const char *const unused[] = {"debug_loc",     "debug_loclists", "debug_macro",
-                                         "debug_macinfo", "debug_frame",    "debug_aranges",
-                                         "debug_pubnames"};
-    GElf_Shdr header;
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
-        struct span name = span_of(elf_file_section_name(file, section));
-        for (size_t i = 0; i < COUNT_OF(unused); i++) {
-            if (span_ends(name, unused[i]) && gelf_getshdr(section, &header)) {
-                header.sh_type = SHT_NOBITS;
-                gelf_update_shdr(section, &header);
-            }
-        }
-    }
-}
-
 /* libdw would otherwise exit with status 1, which means an exceeded budget. */
 __attribute__((noreturn)) static void run_out_of_memory(void)
 {
@@ -73,7 +56,6 @@ static Dwarf *begin_dwarf(const struct elf_file *file)
 {
     if (!file || !file->elf)
         return NULL;
-    hide_unused_sections(file);
     Dwarf *dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
     if (dwarf)
         dwarf_new_oom_handler(dwarf, run_out_of_memory);
@@ -82,18 +64,16 @@ static Dwarf *begin_dwarf(const struct elf_file *file)
 
 void places_unpack(struct binary *binary)
 {
+    sections_prepare(binary);
     dwarf_end(begin_dwarf(binary_dwarf_file(binary)));
 }
 
 static bool add_reader(struct places *places, struct binary *binary, struct batch *batch)
 {
-    const struct elf_file *file = binary_dwarf_file(binary);
-    struct elf_file *shared = &binary->shared_debug_file;
-    Dwarf *dwarf = begin_dwarf(file);
-    if (!dwarf || (!shared->elf && !debug_file_find_shared(file, dwarf, shared, &binary->arena))) {
-        dwarf_end(dwarf);
+    const struct elf_file *shared = &binary->shared_debug_file;
+    Dwarf *dwarf = begin_dwarf(binary_dwarf_file(binary));
+    if (!dwarf)
         return false;
-    }
     struct debug_reader *reader = memory_zeroed(1, sizeof *reader);
     *reader = (struct debug_reader){.dwarf = dwarf, .shared = begin_dwarf(shared), .batch = batch};
     if (reader->shared)
@@ -105,9 +85,8 @@ static bool add_reader(struct places *places, struct binary *binary, struct batc
 /* For after libdw has unpacked it. */
 static struct line_section find_line_section(const struct elf_file *file)
 {
-    const Elf_Data *data = elf_getdata(elf_file_line_section(file), NULL);
     return (struct line_section){
-        .bytes = data && data->d_buf ? (struct span){data->d_buf, data->d_size} : SPAN(""),
+        .bytes = elf_section_bytes(elf_file_section(file, "debug_line")),
         .big_endian = file->header.e_ident[EI_DATA] == ELFDATA2MSB,
     };
 }
@@ -163,9 +142,22 @@ static bool read_units(void *context, uint32_t index)
         qsort(places.at, places.count, sizeof *places.at, compare_places);
         Dwarf_Die entry;
         if (dwarf_offdie(reader->dwarf, unit.offset, &entry))
-            unit_read(&entry, batch->lines, places, &reader->arena);
+            batch->units.at[next].missing_split =
+                unit_read(&entry, batch->lines, places, &reader->arena);
     }
     return true;
+}
+
+static void note_missing_split(const struct batch *batch, struct binary *binary)
+{
+    ARRAY_EACH (unit, batch->units)
+        if (unit->missing_split && !binary->debug_fault)
+            binary->debug_fault = arena_printf(
+                &binary->arena,
+                "inlined functions are not shown, as its split debug information, %s, is missing "
+                "or cannot be read (a .dwp needs elfutils 0.191, and zstd 0.189); keep the .dwo "
+                "files, or build without -gsplit-dwarf",
+                unit->missing_split);
 }
 
 bool places_look_up(struct places *places, struct binary *binary, unsigned jobs)
@@ -173,6 +165,7 @@ bool places_look_up(struct places *places, struct binary *binary, unsigned jobs)
     struct batch batch = {0};
     if (!places->list.count)
         return binary_dwarf_file(binary) != NULL;
+    sections_prepare(binary);
     if (!add_reader(places, binary, &batch))
         return false;
     batch.lines = find_line_section(binary_dwarf_file(binary));
@@ -182,6 +175,7 @@ bool places_look_up(struct places *places, struct binary *binary, unsigned jobs)
     while (places->readers.count < wanted && add_reader(places, binary, &batch))
         continue;
     parallel_for(places->readers.count, places->readers.count, read_units, places);
+    note_missing_split(&batch, binary);
     free(batch.units.at);
     free(batch.by_unit.at);
     return true;

@@ -18,6 +18,12 @@ struct inline_scope {
     uint32_t call_line;
 };
 
+/* The `twin` of an inlined function's record: every lambda of a function has the same name. */
+static inline uint32_t places_twin(const struct inline_scope *scope)
+{
+    return strstr(scope->name, UNNAMED_CLASS) ? scope->line : 0;
+}
+
 struct place {
     uint64_t address;
     const struct inline_scope *scope; /* The innermost one, or NULL. */

@@ -1,5 +1,6 @@
 #include "annotate/symbols/dwarf/unit.h"
 
+#include "annotate/symbols/dwarf/entry.h"
 #include "annotate/symbols/dwarf/inlined_names.h"
 #include "annotate/symbols/dwarf/line_program.h"
 #include "parsers/base/path.h"
@@ -93,8 +94,8 @@ static void note_declaration(struct unit_reading *reading, Dwarf_Die *entry,
                              struct inline_scope *scope)
 {
     Dwarf_Attribute attribute;
-    scope->file = file_of(reading, dwarf_attr_integrate(entry, DW_AT_decl_file, &attribute));
-    scope->line = number_of(dwarf_attr_integrate(entry, DW_AT_decl_line, &attribute));
+    scope->file = file_of(reading, entry_attribute(entry, DW_AT_decl_file, &attribute));
+    scope->line = number_of(entry_attribute(entry, DW_AT_decl_line, &attribute));
 }
 
 static const struct inline_scope *new_scope(struct unit_reading *reading, Dwarf_Die *entry,
@@ -205,8 +206,14 @@ static void find_lines(struct unit_reading *reading, Dwarf_Die *unit, struct lin
         line_program_run(span_from(lines.bytes, offset), lines.big_endian, give_line, reading);
 }
 
-void unit_read(Dwarf_Die *unit, struct line_section lines, struct place_run places,
-               struct arena *arena)
+static const char *split_name(struct unit_reading *reading, Dwarf_Die *unit)
+{
+    const char *name = entry_text(unit, DW_AT_dwo_name);
+    return whole_path(reading, name ? name : entry_text(unit, DW_AT_GNU_dwo_name));
+}
+
+const char *unit_read(Dwarf_Die *unit, struct line_section lines, struct place_run places,
+                      struct arena *arena)
 {
     Dwarf_Attribute attribute;
     struct unit_reading reading = {
@@ -215,13 +222,16 @@ void unit_read(Dwarf_Die *unit, struct line_section lines, struct place_run plac
         .folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute)),
     };
     find_lines(&reading, unit, lines);
-    /* With -gsplit-dwarf the functions are in a file of their own. */
+    /* With -gsplit-dwarf the functions are in a file of their own, but clang can leave a copy. */
     uint8_t type;
     Dwarf_Die split;
     bool is_split = dwarf_cu_info(unit->cu, NULL, &type, NULL, &split, NULL, NULL, NULL) == 0 &&
-                    type == DW_UT_skeleton && split.addr;
-    find_scopes(&reading, is_split ? &split : unit);
+                    type == DW_UT_skeleton;
+    find_scopes(&reading, is_split && split.addr ? &split : unit);
+    bool is_missing = is_split && !split.addr && !dwarf_haschildren(unit);
+    const char *missing = is_missing ? split_name(&reading, unit) : NULL;
     inlined_names_free(&reading.names);
     free(reading.paths.at);
     index_free(&reading.path_index);
+    return missing;
 }

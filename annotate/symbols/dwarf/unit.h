@@ -1,4 +1,4 @@
-/* unit.h: reads one compilation unit for debug_info.c. */
+/* unit.h: reads one compilation unit for places.c. */
 #pragma once
 
 #include "annotate/symbols/dwarf/places.h"
@@ -22,6 +22,6 @@ struct place_run {
 struct place_run unit_places_within(struct place_run places, uint64_t low, uint64_t high);
 
 /* Fills in the places, all of which lie in the unit. What they point to lives in the arena or in
- * the unit's Dwarf. */
-void unit_read(Dwarf_Die *unit, struct line_section lines, struct place_run places,
-               struct arena *arena);
+ * the unit's Dwarf. Returns NULL, or the path of the unit's split part if that cannot be read. */
+const char *unit_read(Dwarf_Die *unit, struct line_section lines, struct place_run places,
+                      struct arena *arena);

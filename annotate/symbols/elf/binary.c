@@ -105,7 +105,7 @@ struct binary *binary_open(const char *path, const struct string_list *debug_pat
         return NULL;
     }
     read_segments(binary);
-    if (!elf_file_line_section(&binary->file))
+    if (!elf_file_has_lines(&binary->file))
         debug_file_find(&binary->file, debug_paths, &binary->debug_file, &binary->arena);
     binary->stripped = !read_symbols(binary, &binary->file, SHT_SYMTAB) &&
                        !read_symbols(binary, &binary->debug_file, SHT_SYMTAB);
@@ -133,7 +133,7 @@ const struct elf_file *binary_dwarf_file(const struct binary *binary)
 {
     if (binary->debug_file.elf)
         return &binary->debug_file;
-    return elf_file_line_section(&binary->file) ? &binary->file : NULL;
+    return elf_file_has_lines(&binary->file) ? &binary->file : NULL;
 }
 
 bool binary_address_of_offset(const struct binary *binary, uint64_t offset, uint64_t *address)

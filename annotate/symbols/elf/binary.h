@@ -24,11 +24,13 @@ struct segment {
 struct binary {
     struct elf_file file;
     struct elf_file debug_file; /* Empty if there is none, or if `file` has the DWARF itself. */
-    struct elf_file shared_debug_file; /* Of dwz. debug_info.c opens it. */
+    struct elf_file shared_debug_file; /* Of dwz. Set by sections_prepare. */
     ARRAY(struct segment) segments;    /* Those that hold code. */
     ARRAY(struct symbol) symbols;      /* By address. */
     bool stripped;                     /* `symbols` holds only the exported ones. */
     uint64_t image_start, code_end;    /* As the linker marks them, or 0 for `code_end`. */
+    bool prepared;                     /* By sections_prepare. */
+    const char *debug_fault; /* What was found amiss in its DWARF, and the remedy; or NULL. */
     struct index by_stem;
     struct arena arena;
 };

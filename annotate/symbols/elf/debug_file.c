@@ -15,15 +15,6 @@ static const char *real_folder(const struct elf_file *file, struct arena *arena)
     return path_folder(arena, realpath(file->path, path) ? path : file->path);
 }
 
-static bool open_by_id(const char *path, const char *id, struct elf_file *found,
-                       struct arena *arena)
-{
-    if (!elf_file_open(found, path, arena) && strcmp(found->build_id, id) == 0)
-        return true;
-    elf_file_close(found);
-    return false;
-}
-
 /* /usr/lib/debug/.build-id/9d/1c0e5f0c4b1f7e2a6d3b8c5e4f7a1b2c3d4e5f.debug */
 static void add_id_paths(struct string_list *paths, const char *id, const char *folder,
                          struct arena *arena)
@@ -64,7 +55,7 @@ bool debug_file_find(const struct elf_file *binary, const struct string_list *of
                    link ? link : arena_printf(arena, "%s.debug", path_basename(binary->path)),
                    folder, arena);
     ARRAY_EACH (path, paths) {
-        if (!elf_file_open(found, *path, arena) && elf_file_line_section(found) &&
+        if (!elf_file_open(found, *path, arena) && elf_file_has_lines(found) &&
             belongs_to(found, binary, link ? &checksum : NULL))
             break;
         elf_file_close(found);
@@ -73,22 +64,42 @@ bool debug_file_find(const struct elf_file *binary, const struct string_list *of
     return found->elf != NULL;
 }
 
-bool debug_file_find_shared(const struct elf_file *file, Dwarf *dwarf, struct elf_file *found,
-                            struct arena *arena)
+struct shared_link {
+    const char *name, *id;
+};
+
+/* .gnu_debugaltlink holds a name and a build id. DWARF 5's .debug_sup holds a version, a flag, a
+ * name, and a checksum after its size; the shared file has one too, with no name. */
+static struct shared_link read_shared_link(const struct elf_file *file, struct arena *arena)
 {
-    const char *name;
-    const void *id_bytes;
-    ssize_t id_size = dwelf_dwarf_gnu_debugaltlink(dwarf, &name, &id_bytes);
-    if (id_size <= 0)
-        return id_size == 0;
-    const char *id = elf_build_id_text(arena, id_bytes, (size_t)id_size);
+    Elf_Scn *standard = elf_file_section(file, "debug_sup");
+    struct span rest = standard ? span_from(elf_section_bytes(standard), 3)
+                                : elf_section_bytes(elf_file_section(file, "gnu_debugaltlink"));
+    const char *name = arena_copy(arena, span_take_field(&rest, '\0'));
+    rest = span_from(rest, standard ? 1 : 0);
+    return (struct shared_link){name, elf_build_id_text(arena, rest.at, rest.size)};
+}
+
+const char *debug_file_find_shared(const struct elf_file *file, struct elf_file *found,
+                                   struct arena *arena)
+{
+    struct shared_link link = read_shared_link(file, arena);
+    if (!*link.name)
+        return NULL;
     const char *folder = real_folder(file, arena);
+    const char *named =
+        *link.name == '/' ? link.name : arena_printf(arena, "%s/%s", folder, link.name);
     struct string_list paths = {0};
-    ARRAY_PUSH(paths, *name == '/' ? name : arena_printf(arena, "%s/%s", folder, name));
-    add_id_paths(&paths, id, folder, arena);
-    ARRAY_EACH (path, paths)
-        if (open_by_id(*path, id, found, arena))
+    ARRAY_PUSH(paths, named);
+    if (*link.id)
+        add_id_paths(&paths, link.id, folder, arena);
+    ARRAY_EACH (path, paths) {
+        if (!elf_file_open(found, *path, arena) &&
+            !strcmp(link.id,
+                    *found->build_id ? found->build_id : read_shared_link(found, arena).id))
             break;
+        elf_file_close(found);
+    }
     free(paths.at);
-    return found->elf != NULL;
+    return found->elf ? NULL : named;
 }

@@ -35,7 +35,9 @@ static const char *map_file(struct elf_file *file, int fd)
     if (file->header.e_type == ET_CORE)
         return "it is a core dump";
     file->bytes.at = elf_rawfile(file->elf, &file->bytes.size);
-    if (!file->bytes.at || elf_cntl(file->elf, ELF_C_FDDONE) != 0)
+    file->fd = fd;
+    file->holds_fd = elf_file_section(file, "debug_addr") != NULL;
+    if (!file->bytes.at || (!file->holds_fd && elf_cntl(file->elf, ELF_C_FDDONE) != 0))
         return elf_errmsg(-1);
     return file->header.e_shoff >= file->bytes.size ? "it was cut short" : NULL;
 }
@@ -52,7 +54,8 @@ const char *elf_file_open(struct elf_file *file, const char *path, struct arena 
     if (fd < 0)
         return strerror(errno);
     const char *problem = map_file(file, fd);
-    close(fd);
+    if (!file->holds_fd)
+        close(fd);
     if (problem) {
         elf_file_close(file);
         return problem;
@@ -70,6 +73,8 @@ const char *elf_file_open(struct elf_file *file, const char *path, struct arena 
 void elf_file_close(struct elf_file *file)
 {
     elf_end(file->elf);
+    if (file->holds_fd)
+        close(file->fd);
     *file = (struct elf_file){0};
 }
 
@@ -84,10 +89,16 @@ const char *elf_file_section_name(const struct elf_file *file, Elf_Scn *section)
     return name ? name : "";
 }
 
-Elf_Scn *elf_file_line_section(const struct elf_file *file)
+Elf_Scn *elf_file_section(const struct elf_file *file, const char *name)
 {
     for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));)
-        if (span_ends(span_of(elf_file_section_name(file, section)), "debug_line"))
+        if (span_ends(span_of(elf_file_section_name(file, section)), name))
             return section;
     return NULL;
+}
+
+struct span elf_section_bytes(Elf_Scn *section)
+{
+    const Elf_Data *data = elf_getdata(section, NULL);
+    return data && data->d_buf ? (struct span){data->d_buf, data->d_size} : SPAN("");
 }

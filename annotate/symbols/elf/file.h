@@ -13,6 +13,8 @@ struct elf_file {
     const char *build_id; /* Lower-case hexadecimal, or "". */
     int64_t modified_at;
     uint64_t device, inode;
+    bool holds_fd; /* libdw seeks split DWARF beside the file that its descriptor leads to. */
+    int fd;
 };
 
 /* Opens only regular files, as a profile can name any path. Text goes into the arena.
@@ -22,8 +24,15 @@ void elf_file_close(struct elf_file *file); /* Accepts an empty record. */
 
 /* "" for a section without a name or without content. */
 const char *elf_file_section_name(const struct elf_file *file, Elf_Scn *section);
-/* NULL if the file has no DWARF lines. */
-Elf_Scn *elf_file_line_section(const struct elf_file *file);
+/* The section of that name, such as "debug_line", after any prefix (".", ".z"); or NULL. */
+Elf_Scn *elf_file_section(const struct elf_file *file, const char *name);
+/* Empty for NULL. A compressed section's are packed until libdw has been given the file. */
+struct span elf_section_bytes(Elf_Scn *section);
+
+static inline bool elf_file_has_lines(const struct elf_file *file)
+{
+    return elf_file_section(file, "debug_line") != NULL;
+}
 
 const char *elf_build_id_text(struct arena *arena, const void *bytes, size_t size);
 /* Older releases of perf pad a short id with zeroes, and all cut a long one to 20 bytes. */

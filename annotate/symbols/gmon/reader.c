@@ -235,6 +235,7 @@ static struct profile *make_profile(struct symbols *symbols, const struct gmon *
     propagate_time(profile);
     if (binaries_is_newer(binary, profile))
         binaries_warn_newer(symbols, binary, profile);
+    binaries_warn_of_fault(symbols, binary);
     if (profile->locations.count > 1 && !has_lines(profile))
         binaries_note_no_lines(symbols, binary);
     return profile;

@@ -5,6 +5,7 @@
 #include "annotate/symbols/elf/disassembler.h"
 #include "annotate/symbols/names/demangle.h"
 #include "annotate/symbols/names/spelling.h"
+#include "annotate/symbols/resolve/chains.h"
 #include "annotate/symbols/resolve/locator.h"
 #include "annotate/symbols/resolve/match.h"
 #include "annotate/symbols/resolve/prune.h"
@@ -61,6 +62,8 @@ static void gather_spots(struct resolution *resolution)
     bool *is_frame = arena_alloc(&resolution->arena, profile->locations.count, sizeof *is_frame);
     ARRAY_EACH (frame, profile->frames)
         is_frame[*frame] = true;
+    ARRAY_EACH (arc, profile->arcs)
+        is_frame[arc->site] = true;
     for (uint32_t id = 1; id < profile->locations.count; id++) {
         const struct location *location = &profile->locations.at[id];
         if (location->address_kind == ADDRESS_NONE || (!is_frame[id] && !has_cost(profile, id)))
@@ -217,6 +220,13 @@ static void add_named_objects(struct resolution *resolution)
     }
 }
 
+/* Whether figures or instructions depend on binaries. If not, they only add inline chains. */
+static bool needs_binaries(const struct resolution *resolution)
+{
+    return profile_has(resolution->profile, TRAIT_NEEDS_LINES) ||
+           resolution->symbols->options.disassemble;
+}
+
 static void match_groups(struct resolution *resolution)
 {
     struct profile *profile = resolution->profile;
@@ -224,6 +234,8 @@ static void match_groups(struct resolution *resolution)
         struct group *group = &resolution->groups[object];
         if (!group->spots.count || !match_path_is_file(profile->objects.at[object].path))
             continue;
+        ARRAY_EACH (entry, resolution->symbols->binaries)
+            entry->wanted |= entry->named && needs_binaries(resolution);
         group->match =
             match_object(resolution->symbols, profile, object, group->spots, &resolution->arena);
         if (group->match.binary && profile_has(profile, TRAIT_NEEDS_LINES))
@@ -295,6 +307,8 @@ static void report(struct resolution *resolution)
             (!needs_lines && !resolution->symbols->options.disassemble))
             continue;
         warn_of_match(resolution, group);
+        if (match->binary && needs_lines)
+            binaries_warn_of_fault(resolution->symbols, match->binary);
         bool lacks =
             match->binary ? needs_lines && !group->got_lines : match->cause && !match->rejected;
         if (lacks && (lacking == UNKNOWN || group->weight > resolution->groups[lacking].weight))
@@ -343,12 +357,35 @@ static void resolve_groups(struct resolution *resolution)
             resolve_group(resolution, object);
 }
 
+/* Never a warning, as every self cost is right without them. */
+static void chain_group(struct resolution *resolution, uint32_t object)
+{
+    struct symbols *symbols = resolution->symbols;
+    const struct match *match = &resolution->groups[object].match;
+    if (ownership_is_library_path(resolution->profile->objects.at[object].path))
+        return;
+    const struct binary *other = needs_binaries(resolution) ? NULL : match->rejected;
+    if (match->binary && binary_dwarf_file(match->binary) &&
+        !chains_add(resolution->profile, match->binary, resolution->groups[object].spots,
+                    symbols->options.jobs))
+        other = match->binary;
+    if (other && !symbols->options.old_side)
+        binaries_say(symbols, SEVERITY_NOTE, other->file.path,
+                     "its code or lines are not those in %s, so inlined code is not traced to the "
+                     "lines that call it; give the build that ran with %s, or profile this one",
+                     resolution->profile->origin, binaries_option(symbols));
+    else if (match->binary && match->binary->debug_fault)
+        binaries_say(symbols, SEVERITY_NOTE, match->binary->file.path, "%s",
+                     match->binary->debug_fault);
+}
+
 void symbols_resolve(struct symbols *symbols, struct profile *profile)
 {
     bool disassemble = symbols->options.disassemble;
     bool needs_lines = profile_has(profile, TRAIT_NEEDS_LINES);
-    if (profile->saved || !profile->events.count ||
-        (!needs_lines && !(profile_has(profile, TRAIT_EVERY_INSTRUCTION) && disassemble)))
+    bool needs_chains =
+        profile_has(profile, TRAIT_EVERY_INSTRUCTION) && profile->detail != DETAIL_FUNCTIONS;
+    if (profile->saved || !profile->events.count || (!needs_lines && !needs_chains))
         return;
     struct resolution resolution = {.symbols = symbols, .profile = profile};
     resolution.group_count = profile->objects.count + symbols->options.binaries.count;
@@ -358,6 +395,8 @@ void symbols_resolve(struct symbols *symbols, struct profile *profile)
     gather_spots(&resolution);
     match_groups(&resolution);
     resolve_groups(&resolution);
+    for (uint32_t object = 1; needs_chains && object < profile->objects.count; object++)
+        chain_group(&resolution, object);
     for (uint32_t object = 1; disassemble && object < profile->objects.count; object++)
         if (resolution.groups[object].match.binary)
             disassemble_group(&resolution, object);

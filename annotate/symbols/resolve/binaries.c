@@ -103,8 +103,16 @@ void binaries_warn_newer(struct symbols *symbols, const struct binary *binary,
                  profile->origin);
 }
 
+void binaries_warn_of_fault(struct symbols *symbols, const struct binary *binary)
+{
+    if (binary->debug_fault)
+        binaries_say(symbols, SEVERITY_WARNING, binary->file.path, "%s", binary->debug_fault);
+}
+
 void binaries_note_no_lines(struct symbols *symbols, const struct binary *binary)
 {
+    if (binary->debug_fault)
+        return;
     const char *cause = binary->stripped ? "it is stripped" : "it has no debug information";
     if (binary_dwarf_file(binary))
         cause = "its debug information does not cover the code that ran, or cannot be read";

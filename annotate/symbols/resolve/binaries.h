@@ -50,5 +50,7 @@ void binaries_say(struct symbols *symbols, enum severity severity, const char *p
 bool binaries_is_newer(const struct binary *binary, const struct profile *profile);
 void binaries_warn_newer(struct symbols *symbols, const struct binary *binary,
                          const struct profile *profile);
+/* Warns of its `debug_fault`, if it has one. */
+void binaries_warn_of_fault(struct symbols *symbols, const struct binary *binary);
 /* Says why the binary gave no lines, and what to do about it. */
 void binaries_note_no_lines(struct symbols *symbols, const struct binary *binary);

@@ -117,8 +117,8 @@ static uint32_t inlined_function(struct locator *locator, const struct inline_sc
     struct function function = locator->names.at[name_at].function;
     function.file = file_id(locator, scope->file);
     function.line = scope->line;
-    if (strstr(scope->name, UNNAMED_CLASS)) /* Every lambda of a function has this name. */
-        function.twin = scope->line;
+    if (places_twin(scope))
+        function.twin = places_twin(scope);
     return locator->known.at[at].id = build_function_from(locator->profile, function);
 }
 

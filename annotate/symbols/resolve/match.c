@@ -127,9 +127,6 @@ struct match match_object(struct symbols *symbols, const struct profile *profile
     struct span name = span_of(matching.object->path);
     span_take_suffix(&name, " (deleted)");
     const char *path = arena_copy(arena, name);
-    ARRAY_EACH (entry, symbols->binaries)
-        entry->wanted = entry->named;
-
     bool found = try_namesakes(&matching, symbols, path) || try_own_path(&matching, symbols, path);
     struct match first = matching.match;
     /* A stripped file proves little, so a named one that does fit is the better choice. */

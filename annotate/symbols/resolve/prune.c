@@ -7,6 +7,10 @@ static void clear_unused_locations(struct profile *profile)
     bool *used = memory_zeroed(profile->locations.count, sizeof *used);
     ARRAY_EACH (frame, profile->frames)
         used[*frame] = true;
+    ARRAY_EACH (arc, profile->arcs)
+        used[arc->site] = true;
+    ARRAY_EACH (jump, profile->jumps)
+        used[jump->site] = true;
     for (uint32_t id = 0; id < profile->self.rows; id++)
         used[id] |= costs_any(costs_read(&profile->self, id), profile->self.width);
     for (uint32_t id = 0; id < profile->locations.count; id++) {
@@ -30,8 +34,10 @@ struct pruning {
 
 static uint32_t keep_file(struct pruning *pruning, uint32_t id)
 {
-    if (id != UNKNOWN && !pruning->file_ids[id])
+    if (id != UNKNOWN && !pruning->file_ids[id]) {
         pruning->file_ids[id] = build_file(pruning->profile, span_of(pruning->files[id].path));
+        pruning->profile->files.at[pruning->file_ids[id]] = pruning->files[id];
+    }
     return pruning->file_ids[id];
 }
 
@@ -60,11 +66,14 @@ void prune_profile(struct profile *profile)
     index_free(&profile->index.files);
     index_free(&profile->index.functions);
     build_file(profile, SPAN(""));
+    profile->files.at[UNKNOWN] = pruning.files[UNKNOWN];
     build_function(profile, SPAN(""), UNKNOWN, UNKNOWN);
     ARRAY_EACH (location, profile->locations) {
         location->file = keep_file(&pruning, location->file);
         location->function = keep_function(&pruning, location->function);
     }
+    ARRAY_EACH (arc, profile->arcs)
+        arc->callee = keep_function(&pruning, arc->callee);
     free(pruning.files);
     free(pruning.functions);
     free(pruning.file_ids);

@@ -1,5 +1,7 @@
 #include "parsers/formats/valgrind/cost_lines.h"
 
+#include "parsers/model/ownership.h"
+
 #define EXPECTED_COSTS "expected a position and then whole numbers, one for each event"
 
 static int64_t *cleared(const struct body *body, int64_t *row)
@@ -43,6 +45,14 @@ static const char *name_or_unknown(const struct body *body, const char *name, ui
     return unknown ? body->profile->functions.at[UNKNOWN].name : name;
 }
 
+/* Lines need them for their inline chains, which do not matter in the system's libraries. */
+static bool needs_addresses(const struct profile *profile, uint32_t object)
+{
+    return profile->detail == DETAIL_INSTRUCTIONS ||
+           (profile->detail == DETAIL_LINES && object != UNKNOWN &&
+            !ownership_is_library_path(profile->objects.at[object].path));
+}
+
 void cost_lines_enter_function(struct body *body)
 {
     struct function function = {.file = body->named[SLOT_HOME].id,
@@ -51,6 +61,7 @@ void cost_lines_enter_function(struct body *body)
     function.name =
         name_or_unknown(body, body->named[SLOT_FUNCTION].text, function.file, function.object);
     body->function = build_function_from(body->profile, function);
+    body->keeps_addresses = needs_addresses(body->profile, function.object);
     body->seeks_start = function.file != UNKNOWN && body->header.writer != WRITER_LINELIGHT;
     body->header.part.has_body = true;
 }
@@ -84,7 +95,7 @@ static bool move_to(struct body *body, const struct position *position, bool is_
     body->fresh[SLOT_FILE] = body->fresh[SLOT_FUNCTION] = false;
 
     struct location place = {
-        .address = body->profile->detail == DETAIL_INSTRUCTIONS ? address : 0,
+        .address = body->keeps_addresses ? address : 0,
         .function = body->function,
         .file = body->named[SLOT_FILE].id,
         .line = body->profile->detail == DETAIL_FUNCTIONS ? 0 : line,

@@ -48,6 +48,7 @@ struct body {
     struct name named[SLOT_COUNT];
     bool fresh[SLOT_COUNT]; /* Named since the last line that used it. */
     uint32_t function;      /* NO_ID until the function has a cost or a call. */
+    bool keeps_addresses;   /* In this function. */
     bool seeks_start;       /* No line of the function's own file has come yet. */
     struct position base;   /* Of the last self cost. */
 
