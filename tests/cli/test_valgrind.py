@@ -100,6 +100,17 @@ def test_recursion_counts_once(plain):
     assert [calls[name] for name in FUNCTIONS] == [1, 300 + 21, 177, 11, 11]
 
 
+def with_mix_on_its_callers(lines, folder):
+    """Addresses show where mix() is inlined. `odd` runs it 10 times, and the recursive call on
+    that line holds 9 of those already."""
+    text = annotated("callgrind_annotate", folder / "plain.out", "--threshold=100")
+    mix = {name: count(figure)
+           for figure, name in re.findall(FIGURE + r"\S*shapes\.h:(\w+)", text, re.M)}
+    added = {(str(folder / name), str(line_of(folder / name, " mix("))): cost
+             for name, cost in (("figures.c", mix["step"]), ("shapes.c", mix["odd"] // 10))}
+    return sorted((row[0], str(int(row[1]) + added.get(row[4:6], 0)), *row[2:]) for row in lines)
+
+
 @pytest.mark.parametrize("flags", [
     "--dump-instr=yes --collect-jumps=yes",
     "--dump-instr=yes --dump-bb=yes --compress-pos=no --compress-strings=no",
@@ -111,8 +122,11 @@ def test_options_change_no_figure(folder, plain, flags):
     profile = record(folder, "callgrind", "options.out", *flags.split())
     # Standard input has no date, which a checkout may make older than that of the sources.
     linelight("summary", "-", "--strict", stdin=profile.read_bytes(), cwd=profile.parent)
-    for by in ("function", "line"):
-        assert rows(profile, by=by) == rows(plain, by=by) != []
+    assert rows(profile, by="function") == rows(plain, by="function") != []
+    expected = rows(plain, by="line")
+    if "--dump-instr" in flags:
+        expected = with_mix_on_its_callers(expected, folder)
+    assert rows(profile, by="line") == expected != []
 
 
 def test_parts_in_separate_files_add_up(folder, plain):

@@ -149,28 +149,59 @@ static void free_bounds(struct bounds *bounds)
     costs_free(&bounds->outermost);
 }
 
+/* Bounds are chosen once for all that a function spends on a line, inlined there or not, as a
+ * recursive call's cost holds the rest of it again. */
+struct line_bounds {
+    const struct part *part;
+    struct bounds bounds;
+    uint32_t *rows;       /* By site: the first one of its function and line. */
+    bool *recursive;      /* By row. */
+    uint32_t *last_visit; /* By row, as a chain may pass a line twice. */
+    uint32_t visit;
+};
+
+static void add_along_chain(struct line_bounds *lines, uint32_t id, const int64_t *costs,
+                            bool recursive)
+{
+    const struct profile *profile = lines->part->profile;
+    bool reentered = part_is_reentered(profile, id);
+    lines->visit++;
+    do {
+        uint32_t row = lines->rows[lines->part->sites[id]];
+        if (lines->last_visit[row] != lines->visit)
+            add_to_bounds(&lines->bounds, row, costs, recursive, reentered);
+        lines->last_visit[row] = lines->visit;
+        lines->recursive[row] |= recursive;
+        id = profile->locations.at[id].inlined_at;
+    } while (id != UNKNOWN);
+}
+
 static void add_line_costs(struct tally *tally, const struct part *part, const bool *recursive_arcs)
 {
     const struct profile *profile = part->profile;
-    struct bounds bounds = {{.width = profile->events.count}, {.width = profile->events.count}};
-    bool *recursive = memory_zeroed(tally->sites.count, sizeof *recursive);
+    const struct site *sites = tally->sites.at;
+    struct line_bounds lines = {
+        .part = part,
+        .bounds = {{.width = profile->events.count}, {.width = profile->events.count}},
+        .rows = memory_zeroed(tally->sites.count, sizeof *lines.rows),
+        .recursive = memory_zeroed(tally->sites.count, sizeof *lines.recursive),
+        .last_visit = memory_zeroed(tally->sites.count, sizeof *lines.last_visit),
+    };
+    for (uint32_t id = 1; id < tally->sites.count; id++)
+        lines.rows[id] = part_sites_are_alike(&sites[id - 1], &sites[id]) ? lines.rows[id - 1] : id;
     for (uint32_t id = 0; id < profile->self.rows; id++)
-        add_to_bounds(&bounds, part->sites[id], costs_read(&profile->self, id), false,
-                      part_is_reentered(profile, id));
-    for (uint32_t id = 0; id < profile->arc_costs.rows; id++) {
-        uint32_t location = profile->arcs.at[id].site;
-        recursive[part->sites[location]] |= recursive_arcs[id];
-        add_to_bounds(&bounds, part->sites[location], costs_read(&profile->arc_costs, id),
-                      recursive_arcs[id], part_is_reentered(profile, location));
-    }
-    for (uint32_t id = 0; id < tally->sites.count; id++) {
-        const struct site *site = &tally->sites.at[id];
-        add_best_bound(tally_part_row(part, &tally->line_inclusive, site->line), &bounds, id,
-                       tally_part_row(part, &tally->function_inclusive, site->function),
-                       recursive[id]);
-    }
-    free(recursive);
-    free_bounds(&bounds);
+        add_along_chain(&lines, id, costs_read(&profile->self, id), false);
+    for (uint32_t id = 0; id < profile->arc_costs.rows; id++)
+        add_along_chain(&lines, profile->arcs.at[id].site, costs_read(&profile->arc_costs, id),
+                        recursive_arcs[id]);
+    for (uint32_t id = 0; id < tally->sites.count; id++)
+        add_best_bound(tally_part_row(part, &tally->line_inclusive, sites[id].line), &lines.bounds,
+                       id, tally_part_row(part, &tally->function_inclusive, sites[id].function),
+                       lines.recursive[id]);
+    free(lines.rows);
+    free(lines.recursive);
+    free(lines.last_visit);
+    free_bounds(&lines.bounds);
 }
 
 static void add_calls(struct tally *tally, struct call_index *calls, const struct part *part,
@@ -206,7 +237,7 @@ void inclusive_from_arcs(struct tally *tally, struct call_index *calls, const st
         add_group_costs(tally, part);
     if (!tally_has(tally, TALLY_LINES))
         return;
-    if (!part->profile->arcs.count) {
+    if (!part->profile->arcs.count && !part->has_inlining) {
         for (uint32_t line = 0; line < tally->lines.count; line++)
             tally_add_counts(tally_part_row(part, &tally->line_inclusive, line),
                              tally_part_row(part, &tally->line_self, line),

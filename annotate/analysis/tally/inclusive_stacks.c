@@ -133,8 +133,8 @@ void inclusive_from_stacks(struct tally *tally, struct call_index *calls, const 
     end_walk(&walk);
 }
 
-/* The innermost line and the real function have this cost already, and so has the function that was
- * called, which may be inlined here too. `callee` is UNKNOWN for self cost. */
+/* The real function has this cost already, and so has the function that was called, which may be
+ * inlined here too. `callee` is UNKNOWN for self cost. */
 static void walk_chain(struct walk *walk, uint32_t id, uint32_t callee, const int64_t *costs)
 {
     if (walk->frames[id].inlined_at == UNKNOWN)
@@ -143,12 +143,9 @@ static void walk_chain(struct walk *walk, uint32_t id, uint32_t callee, const in
     walk->costs = costs;
     first_visit(walk, &walk->functions, part_real_function(walk->part, id));
     first_visit(walk, &walk->functions, walk->part->functions[callee]);
-    first_visit(walk, &walk->lines, walk->frames[id].line);
     for (const struct frame *frame = &walk->frames[id]; frame->inlined_at != UNKNOWN;
          frame = &walk->frames[frame->inlined_at]) {
         credit(walk, &walk->functions, frame->function);
-        if (tally_has(walk->tally, TALLY_LINES))
-            credit(walk, &walk->lines, walk->frames[frame->inlined_at].line);
         credit_call(walk, frame->inlined_at, frame->function, true);
     }
 }
@@ -187,8 +184,8 @@ void inclusive_from_inlining(struct tally *tally, struct call_index *calls, cons
     if (!part->has_inlining)
         return;
     struct walk walk = start_walk(tally, calls, part);
-    struct target *targets[] = {&walk.functions, &walk.lines, &walk.calls};
-    struct costs *sums[] = {walk.functions.table, walk.lines.table, walk.calls.table};
+    struct target *targets[] = {&walk.functions, &walk.calls};
+    struct costs *sums[] = {walk.functions.table, walk.calls.table};
     struct costs bounds[COUNT_OF(targets)][2];
     bool *recursive_arcs = inclusive_recursive_arcs(tally, part);
     for (int bound = 0; bound < 2; bound++) {

@@ -20,6 +20,13 @@ static inline bool part_is_reentered(const struct profile *profile, uint32_t loc
     return profile->locations.at[location].flags & LOCATION_REENTERED;
 }
 
+/* A function has several sites on a line, one after another, if it inlines it under several names.
+ */
+static inline bool part_sites_are_alike(const struct site *a, const struct site *b)
+{
+    return a->function == b->function && a->line == b->line;
+}
+
 /* Where a tool names no object, as cachegrind does not, another may know the function's. */
 static inline uint32_t part_function_object(const struct tally *tally, const struct part *part,
                                             uint32_t function)

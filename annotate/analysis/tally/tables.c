@@ -261,12 +261,9 @@ uint32_t *tally_line_owners(const struct tally *tally, uint32_t column)
     uint32_t *owners = memory_zeroed(tally->lines.count, sizeof *owners);
     uint64_t *sizes = memory_zeroed(tally->lines.count, sizeof *sizes); /* Plus 1; 0 for none. */
     for (uint32_t id = 0; id < tally->sites.count;) {
-        /* A function has several sites on a line, one after another, if it inlines it. */
         struct site site = tally->sites.at[id];
         int64_t sum = 0;
-        for (; id < tally->sites.count && tally->sites.at[id].function == site.function &&
-               tally->sites.at[id].line == site.line;
-             id++)
+        for (; id < tally->sites.count && part_sites_are_alike(&site, &tally->sites.at[id]); id++)
             sum += costs_read(&tally->site_self, id)[column];
         uint64_t size = decimal_magnitude(sum) + 1;
         if (site.line != UNKNOWN &&
