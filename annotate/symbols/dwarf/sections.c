@@ -41,10 +41,14 @@ static bool unpack_zstd(const struct elf_file *file, Elf_Scn *section, struct ar
     void *bytes = arena_alloc(arena, packing.ch_size, 1);
     if (ZSTD_decompress(bytes, packing.ch_size, packed.at, packed.size) != packing.ch_size)
         return false;
-    Elf_Data *data = elf_getdata(section, NULL);
-    data->d_buf = bytes;
-    data->d_size = header.sh_size = packing.ch_size;
-    data->d_type = ELF_T_BYTE;
+    /* Releases of libdw differ in which of the two they take. */
+    Elf_Data *views[] = {elf_rawdata(section, NULL), elf_getdata(section, NULL)};
+    for (size_t i = 0; i < COUNT_OF(views) && views[i]; i++) {
+        views[i]->d_buf = bytes;
+        views[i]->d_size = packing.ch_size;
+        views[i]->d_type = ELF_T_BYTE;
+    }
+    header.sh_size = packing.ch_size;
     header.sh_flags &= ~(GElf_Xword)SHF_COMPRESSED;
     return gelf_update_shdr(section, &header);
 }
@@ -61,33 +65,24 @@ static void unpack(struct binary *binary, const struct elf_file *file)
     }
 }
 
-/* Returns where the text starts in the section, which keeps a pointer to it. */
-static GElf_Word append_text(Elf_Scn *section, const char *text)
+/* libdw refuses a file of strings alone, which dwz writes for programs that share no types. It takes
+ * one that seems to have lines, and with no units never reads them. So the table of the sections'
+ * names gets that name itself. */
+static void feign_lines(const struct elf_file *file)
 {
+    static char name[] = ".debug_line";
+    size_t index;
     GElf_Shdr header;
-    Elf_Data *data = elf_newdata(section);
-    if (!data || !gelf_getshdr(section, &header))
-        return 0;
-    data->d_buf = (void *)text;
-    data->d_size = strlen(text) + 1;
-    data->d_off = (int64_t)header.sh_size;
-    header.sh_size += data->d_size;
-    gelf_update_shdr(section, &header);
-    return (GElf_Word)data->d_off;
-}
-
-/* libdw refuses a file of strings alone, which dwz writes for programs that share no types. An
- * empty table of lines makes it take one. */
-static void add_line_section(const struct elf_file *file)
-{
-    size_t names;
-    if (elf_getshdrstrndx(file->elf, &names) != 0)
+    Elf_Scn *names = elf_getshdrstrndx(file->elf, &index) ? NULL : elf_getscn(file->elf, index);
+    Elf_Data *added = elf_newdata(names);
+    if (!added || !gelf_getshdr(names, &header))
         return;
-    GElf_Shdr header = {.sh_name = append_text(elf_getscn(file->elf, names), ".debug_line"),
-                        .sh_type = SHT_PROGBITS};
-    Elf_Scn *section = elf_newscn(file->elf);
-    if (gelf_update_shdr(section, &header))
-        append_text(section, "");
+    added->d_buf = name;
+    added->d_size = sizeof name;
+    added->d_off = (int64_t)header.sh_size;
+    header.sh_name = (GElf_Word)header.sh_size;
+    header.sh_size += sizeof name;
+    gelf_update_shdr(names, &header);
 }
 
 void sections_prepare(struct binary *binary)
@@ -109,5 +104,5 @@ void sections_prepare(struct binary *binary)
         return;
     unpack(binary, shared);
     if (!elf_file_has_lines(shared))
-        add_line_section(shared);
+        feign_lines(shared);
 }
