@@ -96,7 +96,8 @@ def test_entries_that_dwz_5_moved_are_followed(tmp_path):
     require("dwz", "g++")
     (tmp_path / "shared.h").write_text(
         "extern volatile long sink;\n"
-        "namespace geo { struct box { long side; long area(long i) { return sink = i * side; } }; }")
+        "namespace geo { struct box { long side; "
+        "long area(long i) { return sink = i * side; } }; }")
     for name, rounds in (("work", 5), ("twin", 7)):
         (tmp_path / f"{name}.cpp").write_text(f"""#include "shared.h"
             volatile long sink;

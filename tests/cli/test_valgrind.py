@@ -18,6 +18,8 @@ def folder(tmp_path_factory):
     path = tmp_path_factory.mktemp("valgrind")
     for name in NAMES + ["threads.c"]:
         shutil.copy(SOURCES / name, path)
+    # Valgrind joins neighbouring instructions of one line number, even from two files.
+    (path / "shapes.h").write_text("\n" * 30 + (SOURCES / "shapes.h").read_text())
     run("cc", "-gdwarf-4", "-O0", "figures.c", "shapes.c", "-o", "prog", cwd=path)
     return path
 
@@ -104,8 +106,9 @@ def with_mix_on_its_callers(lines, folder):
     """Addresses show where mix() is inlined. `odd` runs it 10 times, and the recursive call on
     that line holds 9 of those already."""
     text = annotated("callgrind_annotate", folder / "plain.out", "--threshold=100")
-    mix = {name: count(figure)
-           for figure, name in re.findall(FIGURE + r"\S*shapes\.h:(\w+)", text, re.M)}
+    mix = Counter()
+    for figure, name in re.findall(FIGURE + r"\S*shapes\.h:(\w+)", text, re.M):
+        mix[name] += count(figure)
     added = {(str(folder / name), str(line_of(folder / name, " mix("))): cost
              for name, cost in (("figures.c", mix["step"]), ("shapes.c", mix["odd"] // 10))}
     return sorted((row[0], str(int(row[1]) + added.get(row[4:6], 0)), *row[2:]) for row in lines)

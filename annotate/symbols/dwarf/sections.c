@@ -65,9 +65,9 @@ static void unpack(struct binary *binary, const struct elf_file *file)
     }
 }
 
-/* libdw refuses a file of strings alone, which dwz writes for programs that share no types. It takes
- * one that seems to have lines, and with no units never reads them. So the table of the sections'
- * names gets that name itself. */
+/* libdw refuses a file of strings alone, which dwz writes for programs that share no types. It
+ * takes one that seems to have lines, and with no units never reads them. So the table of the
+ * sections' names gets that name itself. */
 static void feign_lines(const struct elf_file *file)
 {
     static char name[] = ".debug_line";
