@@ -11,8 +11,9 @@
 #include "parsers/formats/perf_script/reader.h"
 #include "parsers/formats/perf_script/survey.h"
 #include "parsers/formats/perf_stat/reader.h"
+#include "parsers/formats/valgrind/body.h"
 #include "parsers/formats/valgrind/cachegrind.h"
-#include "parsers/formats/valgrind/callgrind.h"
+#include "parsers/formats/valgrind/probe.h"
 #include "parsers/text/nearest.h"
 
 /* A text format has `probe` and `read`, and a binary one `has_magic` and `read_binary`. */
@@ -36,8 +37,8 @@ static struct profile *read_perf_data(struct input *input, const struct format_r
 }
 
 static const struct format formats[] = {
-    {"callgrind", "callgrind", callgrind_probe, .read = callgrind_read},
-    {"cachegrind", "cachegrind", cachegrind_probe, .read = cachegrind_read},
+    {"callgrind", "callgrind", probe_callgrind, .read = valgrind_read},
+    {"cachegrind", "cachegrind", probe_cachegrind, .read = cachegrind_read},
     {"gprof", "gprof", gprof_probe, .read = gprof_read},
     {"perf-script", "perf", perf_script_probe, .read = perf_script_read},
     {"perf-stat", "perf-stat", perf_stat_probe, .read = perf_stat_read, .follows_output = true},

@@ -63,18 +63,14 @@ static struct span take_frame(struct span *frames)
 /* Prose and source code put a blank after a semicolon, and tables put numbers between them. */
 static bool has_stack_shape(struct span frames)
 {
-    if (!frames.size || span_ends(frames, ":") || (span_ends(frames, " =")))
+    if (!frames.size || span_ends(frames, ":") || span_ends(frames, " ="))
         return false;
-    for (bool first = true; frames.size; first = false) {
-        struct span frame = take_frame(&frames);
-        if (span_starts(frame, " ") || (first && looks_like_count(frame) && !frames.size))
+    struct span rest = frames, first = take_frame(&rest), second = take_frame(&rest);
+    if (looks_like_count(first) && (!second.size || looks_like_count(second)))
+        return false;
+    while (frames.size)
+        if (span_starts(take_frame(&frames), " "))
             return false;
-        if (first && looks_like_count(frame)) {
-            struct span rest = frames, second = take_frame(&rest);
-            if (!second.size || looks_like_count(second))
-                return false;
-        }
-    }
     return true;
 }
 

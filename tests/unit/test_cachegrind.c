@@ -1,8 +1,7 @@
 #include "tests/unit/support/unit.h"
 
 #include "parsers/base/buffer.h"
-#include "parsers/formats/valgrind/cachegrind.h"
-#include "parsers/formats/valgrind/callgrind.h"
+#include "parsers/formats/valgrind/probe.h"
 
 #define HEADER "cmd: ./p\nevents: Ir\n"
 
@@ -115,8 +114,8 @@ static void only_one_of_the_two_probes_bids(void **state)
         {"main;f 1\n", false, false},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        assert_int_equal(cachegrind_probe(span_of(cases[i].text)) != BID_NONE, cases[i].cachegrind);
-        assert_int_equal(callgrind_probe(span_of(cases[i].text)) != BID_NONE, cases[i].callgrind);
+        assert_int_equal(probe_cachegrind(span_of(cases[i].text)) != BID_NONE, cases[i].cachegrind);
+        assert_int_equal(probe_callgrind(span_of(cases[i].text)) != BID_NONE, cases[i].callgrind);
     }
 }
 

@@ -13,8 +13,7 @@
 #include "parsers/formats/timings/output.h"
 #include "parsers/formats/timings/perf_stat.h"
 #include "parsers/formats/timings/table.h"
-#include "parsers/formats/valgrind/cachegrind.h"
-#include "parsers/formats/valgrind/callgrind.h"
+#include "parsers/formats/valgrind/probe.h"
 #include "parsers/input/decoder.h"
 
 #define LONGEST_MS 1e12 /* Some thirty years: a date, or a timer that wrapped round. */
@@ -238,7 +237,7 @@ static bool is_profile(struct span text)
 {
     text = span_head(text, PEEK_BYTES);
     text.size = span_find_last(text, '\n') + 1;
-    return callgrind_probe(text) >= BID_LIKELY || cachegrind_probe(text) >= BID_LIKELY ||
+    return probe_callgrind(text) >= BID_LIKELY || probe_cachegrind(text) >= BID_LIKELY ||
            gprof_probe(text) >= BID_LIKELY ||
            (perf_script_probe(text) >= BID_LIKELY && !surely_holds_timings(text));
 }

@@ -202,13 +202,13 @@ static bool read_lines(struct body *body)
 static void warn_of_split_names(const struct body *body)
 {
     struct input *input = body->reading->input;
-    ARRAY_EACH (counted, body->calls.list) {
-        if (!strchr(counted->call.name, ' '))
+    ARRAY_EACH (call, body->calls.list) {
+        if (!strchr(call->name, ' '))
             continue;
         diag_warning(input->diag, input->name, 0,
                      "gperftools miswrites names with a blank, such as '%s', so the total may be "
                      "too high; its --collapsed output is exact",
-                     counted->call.name);
+                     call->name);
         return;
     }
 }
@@ -230,7 +230,7 @@ static bool finish(struct body *body)
            reading_error(body->reading, OVERFLOW_CAUSE);
 }
 
-bool valgrind_read(struct reading *reading, struct id_list *lines)
+bool valgrind_read_counting(struct reading *reading, struct id_list *lines)
 {
     struct body body = {
         .reading = reading, .profile = reading->profile, .lines = lines, .function = NO_ID};
@@ -240,4 +240,9 @@ bool valgrind_read(struct reading *reading, struct id_list *lines)
     names_free(&body.names);
     calls_free(&body.calls);
     return ok;
+}
+
+bool valgrind_read(struct reading *reading)
+{
+    return valgrind_read_counting(reading, NULL);
 }

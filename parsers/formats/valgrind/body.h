@@ -3,6 +3,7 @@
 
 #include "parsers/formats/reading.h"
 
-/* `lines`, unless it is NULL, receives each function's number of cost lines, by function; the
- * caller frees it. If the result is false, the cause has been reported. */
-bool valgrind_read(struct reading *reading, struct id_list *lines);
+/* If the result is false, the cause has been reported. */
+bool valgrind_read(struct reading *reading);
+/* `lines` receives each function's number of cost lines, by function; the caller frees it. */
+bool valgrind_read_counting(struct reading *reading, struct id_list *lines);

@@ -6,7 +6,6 @@
 
 #include "parsers/base/path.h"
 #include "parsers/formats/valgrind/body.h"
-#include "parsers/formats/valgrind/probe.h"
 #include "parsers/model/ownership.h"
 
 /* How likely a file is to be where a function was defined, the least first. */
@@ -100,15 +99,10 @@ static void join_pieces(struct profile *profile, const struct id_list *lines)
     free(homes);
 }
 
-enum bid cachegrind_probe(struct span start)
-{
-    return valgrind_bid(start, true);
-}
-
 bool cachegrind_read(struct reading *reading)
 {
     struct id_list lines = {0};
-    bool ok = valgrind_read(reading, &lines);
+    bool ok = valgrind_read_counting(reading, &lines);
     if (ok)
         join_pieces(reading->profile, &lines);
     free(lines.at);

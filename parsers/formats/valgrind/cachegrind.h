@@ -3,6 +3,4 @@
 
 #include "parsers/formats/reading.h"
 
-enum bid cachegrind_probe(struct span start);
-
 bool cachegrind_read(struct reading *reading);

@@ -2,15 +2,16 @@
 
 #include "parsers/model/builder.h"
 
-_Static_assert(sizeof(struct pending_call) == sizeof(const char *) + 6 * sizeof(uint32_t),
-               "a call is hashed whole: it must have no padding");
+#define KEY_SIZE offsetof(struct pending_call, count)
+_Static_assert(KEY_SIZE == sizeof(const char *) + 6 * sizeof(uint32_t), "a key has no padding");
 
-bool calls_add(struct calls *calls, struct pending_call call, int64_t count, const int64_t *costs,
-               uint32_t width)
+bool calls_add(struct calls *calls, struct pending_call call, const int64_t *costs, uint32_t width)
 {
-    uint32_t id = index_intern(&calls->index, KEYED(calls->list, sizeof call), &call);
+    uint32_t id = index_intern(&calls->index, KEYED(calls->list, KEY_SIZE), &call);
     if (id == calls->list.count)
-        ARRAY_PUSH(calls->list, (struct counted_call){.call = call});
+        ARRAY_PUSH(calls->list, call);
+    else if (__builtin_add_overflow(calls->list.at[id].count, call.count, &calls->list.at[id].count))
+        return false;
     if (calls->costs.width < width)
         costs_widen(&calls->costs, width);
     for (uint32_t i = 0; i < width; i++) {
@@ -18,7 +19,7 @@ bool calls_add(struct calls *calls, struct pending_call call, int64_t count, con
         if (__builtin_add_overflow(*sum, costs[i], sum))
             return false;
     }
-    return !__builtin_add_overflow(calls->list.at[id].count, count, &calls->list.at[id].count);
+    return true;
 }
 
 /* What a call may have got right about its callee, beside the name. The best comes first. */
@@ -94,12 +95,12 @@ bool calls_build_arcs(const struct calls *calls, struct profile *profile)
         list_functions(&directory, profile);
     bool ok = true;
     for (uint32_t i = 0; ok && i < calls->list.count; i++) {
-        const struct pending_call *call = &calls->list.at[i].call;
+        const struct pending_call *call = &calls->list.at[i];
         struct arc arc = {
             .site = call->site,
             .callee = resolve(&directory, profile, call),
             .reenters = call->reenters,
-            .count = calls->list.at[i].count,
+            .count = call->count,
         };
         ok = build_arc(profile, arc, calls->costs.rows ? costs_read(&calls->costs, i) : NULL);
     }

@@ -4,28 +4,24 @@
 
 #include "parsers/model/profile.h"
 
-/* All of it is the key. */
 struct pending_call {
+    /* The key. */
     const char *name; /* Of the callee: the profile's own text. */
     uint32_t file, object, twin;
     uint32_t site, reenters;
     uint32_t certain; /* The file and object can be trusted, even if no function has them. */
-};
 
-struct counted_call {
-    struct pending_call call;
     int64_t count;
 };
 
 struct calls {
-    ARRAY(struct counted_call) list;
+    ARRAY(struct pending_call) list;
     struct index index;
     struct costs costs;
 };
 
 /* `costs` has `width` counts, which is 0 if calls have no cost. Both are false on overflow. */
-bool calls_add(struct calls *calls, struct pending_call call, int64_t count, const int64_t *costs,
-               uint32_t width);
+bool calls_add(struct calls *calls, struct pending_call call, const int64_t *costs, uint32_t width);
 bool calls_build_arcs(const struct calls *calls, struct profile *profile);
 
 void calls_free(struct calls *calls);

@@ -151,10 +151,10 @@ static bool add_call(struct body *body)
     call.name = name_or_unknown(body, named[SLOT_CALLEE].text, call.file, call.object);
     /* gperftools repeats the number of samples where the number of calls belongs. */
     bool is_count = writer != WRITER_GPERFTOOLS || body->call_count != body->row[0];
-    int64_t count = is_count && !body->header.next_call_uncounted ? body->call_count : 0;
+    call.count = is_count && !body->header.next_call_uncounted ? body->call_count : 0;
     cost_lines_forget_callee(body);
     uint32_t width = body->header.counts_only ? 0 : body->profile->events.count;
-    return calls_add(&body->calls, call, count, body->row, width);
+    return calls_add(&body->calls, call, body->row, width);
 }
 
 static bool add_jump(struct body *body)

@@ -39,7 +39,7 @@ struct header {
     enum writer writer;
     bool has_creator;
     bool rewritten; /* It is not in its creator's own form, so it may lack the closing line. */
-    bool counts_only, next_call_uncounted, next_call_unreal; /* See callgrind_remarks.h. */
+    bool counts_only, next_call_uncounted, next_call_unreal; /* See remarks.h. */
     struct layout layout;
     struct dump part;
     bool in_command;

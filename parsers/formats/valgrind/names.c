@@ -18,27 +18,12 @@ static inline bool take_number(struct span *text, uint64_t *number)
     return true;
 }
 
-bool name_is_numbered(struct span text)
-{
-    uint64_t number;
-    return span_take(&text, "(") && span_contains(text, ")") &&
-           span_to_unsigned(span_take_field(&text, ')'), &number);
-}
-
-static uint32_t hash_number(uint64_t number)
-{
-    return (uint32_t)((number * 0x9e3779b97f4a7c15U) >> 32);
-}
-
-static inline struct name *find(const struct name_table *table, uint64_t number)
+static struct name *find(const struct name_table *table, uint64_t number)
 {
     if (number < SMALL_NUMBERS)
         return names_find_small(table, number);
-    struct index_search search = index_search(&table->index, hash_number(number));
-    for (uint32_t id; index_next(&search, &id);)
-        if (table->entries.at[id].number == number)
-            return &table->entries.at[id].name;
-    return NULL;
+    uint32_t id = index_find(&table->index, KEYED(table->large, sizeof number), &number);
+    return id == NO_ID ? NULL : &table->large.at[id].name;
 }
 
 /* Files that were joined end to end use the same numbers for other names. */
@@ -46,23 +31,15 @@ static void define(struct name_table *table, uint64_t number, struct name name)
 {
     name.defined = true;
     if (number < SMALL_NUMBERS) {
-        if (number >= table->small_count) {
-            size_t count = MIN(2 * number + 1, SMALL_NUMBERS);
-            table->small = memory_resize(table->small, count, sizeof name);
-            memset(table->small + table->small_count, 0,
-                   (count - table->small_count) * sizeof name);
-            table->small_count = count;
-        }
-        table->small[number] = name;
+        while (table->small.count <= number)
+            ARRAY_PUSH(table->small, (struct name){0});
+        table->small.at[number] = name;
         return;
     }
-    struct name *known = find(table, number);
-    if (known) {
-        *known = name;
-        return;
-    }
-    index_add(&table->index, hash_number(number), table->entries.count);
-    ARRAY_PUSH(table->entries, (struct numbered_name){number, name});
+    uint32_t id = index_intern(&table->index, KEYED(table->large, sizeof number), &number);
+    if (id == table->large.count)
+        ARRAY_PUSH(table->large, (struct numbered_name){.number = number});
+    table->large.at[id].name = name;
 }
 
 static struct span without_digits(struct span text)
@@ -210,8 +187,8 @@ bool names_read(struct names *names, const struct header *header, enum name_kind
 void names_free(struct names *names)
 {
     for (size_t i = 0; i < NAME_KINDS; i++) {
-        free(names->tables[i].small);
-        free(names->tables[i].entries.at);
+        free(names->tables[i].small.at);
+        free(names->tables[i].large.at);
         index_free(&names->tables[i].index);
     }
 }

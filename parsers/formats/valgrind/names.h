@@ -25,9 +25,8 @@ struct numbered_name {
 
 struct name_table {
     /* Writers count up from 0 or 1, so small numbers index an array. */
-    struct name *small;
-    size_t small_count;
-    ARRAY(struct numbered_name) entries;
+    ARRAY(struct name) small;
+    ARRAY(struct numbered_name) large;
     struct index index;
 };
 
@@ -38,8 +37,8 @@ struct names {
 /* The name of a number that is small, if it has one. */
 static inline struct name *names_find_small(const struct name_table *table, uint64_t number)
 {
-    return number < table->small_count && table->small[number].defined ? &table->small[number]
-                                                                       : NULL;
+    bool known = number < table->small.count && table->small.at[number].defined;
+    return known ? &table->small.at[number] : NULL;
 }
 
 /* The quick way for the commonest form, such as "(12)" and then the line's end, where it leaves
@@ -59,6 +58,3 @@ static inline const struct name *names_recall(const struct names *names, enum na
 bool names_read(struct names *names, const struct header *header, enum name_kind kind,
                 struct span text, struct name *name);
 void names_free(struct names *names);
-
-/* Whether the text starts as a compressed name does. */
-bool name_is_numbered(struct span text);

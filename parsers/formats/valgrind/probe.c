@@ -1,7 +1,5 @@
 #include "parsers/formats/valgrind/probe.h"
 
-#include "parsers/formats/valgrind/names.h"
-
 struct signs {
     bool banner, events, names;
     bool callgrind_only;
@@ -15,6 +13,14 @@ static bool starts_with_any(struct span line, const char *const *prefixes)
         if (span_starts(line, *prefixes))
             return true;
     return false;
+}
+
+/* (12) main */
+static bool is_compressed_name(struct span text)
+{
+    uint64_t number;
+    return span_take(&text, "(") && span_contains(text, ")") &&
+           span_to_unsigned(span_take_field(&text, ')'), &number);
 }
 
 static void weigh_header_line(struct signs *signs, struct span line)
@@ -43,7 +49,7 @@ static void weigh_body_line(struct signs *signs, struct span line)
         signs->names = true;
         /* Cachegrind's summary comes last. */
         signs->callgrind_only |=
-            name_is_numbered(line) || (signs->closing_summary && !signs->command);
+            is_compressed_name(line) || (signs->closing_summary && !signs->command);
     } else if (span_starts(line, "summary:")) {
         signs->closing_summary = true;
     } else if (starts_with_any(line, callgrind_keys)) {
@@ -51,7 +57,7 @@ static void weigh_body_line(struct signs *signs, struct span line)
     }
 }
 
-enum bid valgrind_bid(struct span start, bool for_cachegrind)
+static enum bid bid_for(struct span start, bool for_cachegrind)
 {
     struct signs signs = {0};
     for (struct span line;
@@ -64,4 +70,14 @@ enum bid valgrind_bid(struct span start, bool for_cachegrind)
     if (signs.banner || (signs.events && (signs.names || signs.command || signs.callgrind_only)))
         return BID_CERTAIN;
     return signs.events ? BID_LIKELY : BID_NONE;
+}
+
+enum bid probe_callgrind(struct span start)
+{
+    return bid_for(start, false);
+}
+
+enum bid probe_cachegrind(struct span start)
+{
+    return bid_for(start, true);
 }

@@ -1,7 +1,7 @@
-/* probe.h: tells callgrind's files from cachegrind's. As one function decides for both,
- * their bids never tie. */
+/* probe.h: tells callgrind's files from cachegrind's. Their bids never tie. */
 #pragma once
 
 #include "parsers/formats/reading.h"
 
-enum bid valgrind_bid(struct span start, bool for_cachegrind);
+enum bid probe_callgrind(struct span start);
+enum bid probe_cachegrind(struct span start);
