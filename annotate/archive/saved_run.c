@@ -5,7 +5,6 @@
 #include "annotate/archive/unpack.h"
 #include "annotate/archive/xml/in.h"
 #include "annotate/archive/xml/model_read.h"
-#include "annotate/archive/xml/model_write.h"
 
 bool saved_run_recognise(struct span magic)
 {
@@ -42,9 +41,4 @@ bool saved_folder_read(const char *path, struct study *study, struct diag *diag)
     AUTO(members) members = {0};
     return unpack_folder(path, UNPACK_TO_READ, &members, diag) &&
            read_members(&members, path, study, diag);
-}
-
-bool saved_xml_write(const struct study *study, struct buffer *into, struct diag *diag)
-{
-    return model_write(study, NULL, into, diag);
 }

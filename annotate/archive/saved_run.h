@@ -5,7 +5,6 @@
  * whole; the study is then only to be freed. */
 #pragma once
 
-#include "parsers/base/buffer.h"
 #include "parsers/input/lines.h"
 #include "parsers/model/study.h"
 
@@ -17,7 +16,3 @@ bool saved_run_read(struct input *input, const char *path, struct study *study);
 
 /* A folder that `record` wrote, or an unpacked archive. */
 bool saved_folder_read(const char *path, struct study *study, struct diag *diag);
-
-/* Adds the whole study to `into` as one XML document, with its sources and notes inside.
- * False, with a message, if a name is over its limit. */
-bool saved_xml_write(const struct study *study, struct buffer *into, struct diag *diag);

@@ -23,6 +23,7 @@ struct entry {
 struct exporter {
     const struct profile *profile;
     struct callgrind_graph graph;
+    ARRAY(struct entry) entries;
     struct buffer *out;
     bool has_addresses;
     /* Whether the name has been spelled out. Functions have two names each: f and f'2. */
@@ -247,11 +248,6 @@ static void start_block(struct exporter *exporter, const struct location *place)
     }
 }
 
-struct entries {
-    struct entry *at;
-    uint32_t count, capacity;
-};
-
 static int compare_entries(const void *left, const void *right)
 {
     const struct entry *a = left, *b = right;
@@ -271,39 +267,38 @@ static int compare_entries(const void *left, const void *right)
     return 0;
 }
 
-static struct entries list_entries(const struct exporter *exporter)
+static void list_entry(struct exporter *exporter, struct location place, enum entry_kind kind,
+                       uint32_t id)
+{
+    bool inlined = place.file != exporter->profile->functions.at[place.function].file;
+    ARRAY_PUSH(exporter->entries, (struct entry){place, inlined, kind, id});
+}
+
+static void list_entries(struct exporter *exporter)
 {
     const struct profile *flat = exporter->graph.flat;
     const struct function *functions = exporter->profile->functions.at;
     const struct location *places = flat->locations.at;
-    struct entries entries = {0};
     for (uint32_t i = 0; i < flat->self.rows; i++)
         if (i != UNKNOWN || costs_any(costs_read(&flat->self, i), flat->events.count))
-            ARRAY_PUSH(entries, (struct entry){.place = places[i], .kind = ENTRY_SELF, .id = i});
+            list_entry(exporter, places[i], ENTRY_SELF, i);
     for (uint32_t i = 0; i < flat->arcs.count; i++) {
         const struct arc *arc = &flat->arcs.at[i];
         struct location start = {.function = arc->callee, .file = functions[arc->callee].file};
-        ARRAY_PUSH(entries,
-                   (struct entry){.place = places[arc->site], .kind = ENTRY_CALL, .id = i});
-        ARRAY_PUSH(entries, (struct entry){.place = start, .kind = ENTRY_NONE});
+        list_entry(exporter, places[arc->site], ENTRY_CALL, i);
+        list_entry(exporter, start, ENTRY_NONE, 0);
     }
     for (uint32_t i = 0; i < flat->jumps.count; i++)
-        ARRAY_PUSH(
-            entries,
-            (struct entry){.place = places[flat->jumps.at[i].site], .kind = ENTRY_JUMP, .id = i});
-    ARRAY_EACH (entry, entries)
-        entry->inlined = entry->place.file != functions[entry->place.function].file;
-    ARRAY_SORT(entries, compare_entries);
-    return entries;
+        list_entry(exporter, places[flat->jumps.at[i].site], ENTRY_JUMP, i);
+    ARRAY_SORT(exporter->entries, compare_entries);
 }
 
 static void add_blocks(struct exporter *exporter)
 {
-    struct entries entries = list_entries(exporter);
     uint32_t file = UNKNOWN;
-    ARRAY_EACH (entry, entries) {
+    ARRAY_EACH (entry, exporter->entries) {
         const struct location *place = &entry->place;
-        if (entry == entries.at || place->function != entry[-1].place.function ||
+        if (entry == exporter->entries.at || place->function != entry[-1].place.function ||
             place->flags != entry[-1].place.flags) {
             start_block(exporter, place);
             file = exporter->profile->functions.at[place->function].file;
@@ -313,7 +308,6 @@ static void add_blocks(struct exporter *exporter)
         file = place->file;
         add_entry(exporter, entry);
     }
-    free(entries.at);
 }
 
 static void add_uncalled(struct exporter *exporter)
@@ -349,10 +343,12 @@ void export_callgrind(const struct profile *profile, struct buffer *out)
     };
     ARRAY_EACH (location, exporter.graph.flat->locations)
         exporter.has_addresses |= location->address != 0;
+    list_entries(&exporter);
     add_header(&exporter);
     add_blocks(&exporter);
     add_uncalled(&exporter);
     add_totals(&exporter, "\ntotals:");
     callgrind_graph_free(&exporter.graph);
+    free(exporter.entries.at);
     arena_free(&arena);
 }

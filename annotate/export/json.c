@@ -2,7 +2,6 @@
 
 #include "annotate/render/records.h"
 #include "annotate/symbols/names/demangle.h"
-#include "annotate/symbols/names/spelling.h"
 #include "parsers/model/vocabulary.h"
 
 #include <inttypes.h>
@@ -50,16 +49,11 @@ static void put_bool(struct buffer *out, const char *key, bool truth)
     put_word(out, key, truth ? SPAN("true") : SPAN("false"));
 }
 
-static void put_null(struct buffer *out, const char *key)
-{
-    put_word(out, key, SPAN("null"));
-}
-
 static void put_span(struct buffer *out, const char *key, struct span text)
 {
     put_key(out, key);
-    records_json(&(struct value){.kind = VALUE_TEXT, .text = text}, out);
-    out->at[out->size - 1] = ',';
+    records_json_string(out, text);
+    buffer_add_char(out, ',');
 }
 
 /* What is unknown is null, whether the model has NULL or "" for it. */
@@ -68,7 +62,7 @@ static void put_text(struct buffer *out, const char *key, const char *text)
     if (text && *text)
         put_span(out, key, span_of(text));
     else
-        put_null(out, key);
+        put_word(out, key, SPAN("null"));
 }
 
 /* As text, since readers that hold numbers as doubles would round it. */

@@ -137,3 +137,14 @@ void escape_markdown(struct buffer *out, struct span text)
         buffer_add_char(out, ' ');
     buffer_free(&printable);
 }
+
+void escape_value(struct buffer *out, const struct value *value, escaper *escape)
+{
+    char digits[DECIMAL_TEXT_SIZE];
+    if (value->kind == VALUE_TEXT)
+        escape(out, value->text);
+    else if (value->kind == VALUE_NUMBER)
+        buffer_add(out, decimal_format(value->number, digits));
+    else if (value->kind == VALUE_BOOL)
+        buffer_add_string(out, value->truth ? "true" : "false");
+}

@@ -4,6 +4,7 @@
  * not say it keeps, and cannot fail. */
 #pragma once
 
+#include "annotate/view/data/value.h"
 #include "parsers/base/buffer.h"
 
 typedef void escaper(struct buffer *out, struct span text);
@@ -20,3 +21,6 @@ void escape_markdown(struct buffer *out, struct span text);
 
 /* For one line of a terminal. Keeps tabs. */
 void escape_text(struct buffer *out, struct span text);
+
+/* Adds a text through `escape`, or a number or a truth. Any other value adds nothing. */
+void escape_value(struct buffer *out, const struct value *value, escaper *escape);

@@ -1,5 +1,6 @@
 #include "annotate/render/records.h"
 
+#include "annotate/render/escape.h"
 #include "parsers/base/array.h"
 #include "parsers/base/utf8.h"
 
@@ -8,25 +9,8 @@
 struct dialect {
     char separator;
     const char *line_end;
-    void (*add_text)(struct buffer *out, struct span text);
+    escaper *add_text;
 };
-
-static void add_number_or_truth(struct buffer *out, const struct value *value)
-{
-    char digits[DECIMAL_TEXT_SIZE];
-    if (value->kind == VALUE_NUMBER)
-        buffer_add(out, decimal_format(value->number, digits));
-    else if (value->kind == VALUE_BOOL)
-        buffer_add_string(out, value->truth ? "true" : "false");
-}
-
-static void add_cell(struct buffer *out, const struct value *cell, const struct dialect *dialect)
-{
-    if (cell && cell->kind == VALUE_TEXT)
-        dialect->add_text(out, cell->text);
-    else if (cell)
-        add_number_or_truth(out, cell);
-}
 
 static void add_table(const struct value *columns, const struct value *rows,
                       const struct dialect *dialect, struct buffer *out)
@@ -44,7 +28,9 @@ static void add_table(const struct value *columns, const struct value *rows,
         for (uint32_t i = 0; i < keys.count; i++) {
             if (i)
                 buffer_add_char(out, dialect->separator);
-            add_cell(out, value_get(row, keys.at[i]), dialect);
+            const struct value *cell = value_get(row, keys.at[i]);
+            if (cell)
+                escape_value(out, cell, dialect->add_text);
         }
         buffer_add_string(out, dialect->line_end);
     }
@@ -87,7 +73,7 @@ static int add_dumped(const char *bytes, size_t size, void *out)
 }
 
 /* Jansson writes the strings only: its numbers are doubles, which would lose digits. */
-static void add_json_string(struct buffer *out, struct span text)
+void records_json_string(struct buffer *out, struct span text)
 {
     struct buffer valid = {0};
     size_t flags = JSON_ENCODE_ANY;
@@ -104,55 +90,39 @@ static void add_json_string(struct buffer *out, struct span text)
     buffer_free(&valid);
 }
 
-static bool is_container(const struct value *value)
-{
-    return value->kind == VALUE_LIST || value->kind == VALUE_OBJECT;
-}
-
-static void add_json_leaf(struct buffer *out, const struct value *value)
-{
-    if (is_container(value))
-        buffer_add_string(out, value->kind == VALUE_LIST ? "[]" : "{}");
-    else if (value->kind == VALUE_TEXT)
-        add_json_string(out, value->text);
-    else if (value->kind == VALUE_NULL)
-        buffer_add_string(out, "null");
-    else
-        add_number_or_truth(out, value);
-}
-
 static void start_json_line(struct buffer *out, size_t depth)
 {
     buffer_add_char(out, '\n');
     buffer_repeat(out, ' ', 2 * depth);
 }
 
+/* A view's depth is fixed by the code that builds it, whatever the input. */
+static void add_json(struct buffer *out, const struct value *value, size_t depth)
+{
+    if (value->kind == VALUE_NULL) {
+        buffer_add_string(out, "null");
+    } else if (value->kind != VALUE_LIST && value->kind != VALUE_OBJECT) {
+        escape_value(out, value, records_json_string);
+    } else {
+        buffer_add_char(out, value->kind == VALUE_LIST ? '[' : '{');
+        VALUE_EACH (member, value) {
+            start_json_line(out, depth + 1);
+            if (value->kind == VALUE_OBJECT) {
+                records_json_string(out, span_of(member->key));
+                buffer_add_string(out, ": ");
+            }
+            add_json(out, member, depth + 1);
+            if (member->next)
+                buffer_add_char(out, ',');
+            else
+                start_json_line(out, depth);
+        }
+        buffer_add_char(out, value->kind == VALUE_LIST ? ']' : '}');
+    }
+}
+
 void records_json(const struct value *value, struct buffer *out)
 {
-    ARRAY(const struct value *) open = {0};
-    for (;;) {
-        if (is_container(value) && value->members.first) {
-            buffer_add_char(out, value->kind == VALUE_LIST ? '[' : '{');
-            ARRAY_PUSH(open, value);
-            value = value->members.first;
-        } else {
-            add_json_leaf(out, value);
-            while (open.count && !value->next) {
-                value = open.at[--open.count];
-                start_json_line(out, open.count);
-                buffer_add_char(out, value->kind == VALUE_LIST ? ']' : '}');
-            }
-            if (!open.count)
-                break;
-            buffer_add_char(out, ',');
-            value = value->next;
-        }
-        start_json_line(out, open.count);
-        if (open.at[open.count - 1]->kind == VALUE_OBJECT) {
-            add_json_string(out, span_of(value->key));
-            buffer_add_string(out, ": ");
-        }
-    }
+    add_json(out, value, 0);
     buffer_add_char(out, '\n');
-    free(open.at);
 }

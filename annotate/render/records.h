@@ -15,3 +15,4 @@ void records_csv(const struct value *columns, const struct value *rows, struct b
 
 /* Any value, indented, with a final line end. Numbers keep every digit. */
 void records_json(const struct value *value, struct buffer *out);
+void records_json_string(struct buffer *out, struct span text); /* With its quotes. */

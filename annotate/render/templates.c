@@ -3,7 +3,6 @@
 #include "annotate/host/files.h"
 #include "annotate/host/staging.h"
 #include "annotate/render/builtin.h"
-#include "annotate/render/mustache/parse.h"
 #include "annotate/render/mustache/render.h"
 #include "parsers/base/limits.h"
 #include "parsers/base/path.h"
@@ -173,11 +172,10 @@ static void parse_all(struct templates *templates)
 static void note_unused(const struct template_file *file, struct diag *diag)
 {
     const char *unused = "replaces no built-in template, and no template includes it";
-    bool misplaced = !folder_of(file->path);
     struct nearest nearest = {.typed = span_of(file->path)};
     for (const struct builtin_file *builtin = builtin_files; builtin->name; builtin++)
         nearest_offer(&nearest, builtin->name);
-    if (misplaced)
+    if (!folder_of(file->path))
         diag_note(diag, file->origin, 0, "%s; move it into html/, markdown/ or text/", unused);
     else if (nearest_is_close(&nearest))
         diag_note(diag, file->origin, 0, "%s; did you mean %s?", unused, nearest.best);

@@ -2,6 +2,7 @@
 
 #include "annotate/archive/container/format.h"
 #include "annotate/archive/saved_run.h"
+#include "annotate/archive/xml/model_write.h"
 #include "parsers/model/builder.h"
 
 /* Markup, controls, broken UTF-8, a non-character, and the escape character itself. */
@@ -31,7 +32,7 @@ static struct profile *add_profile(struct trip *trip, const struct producer *too
 
 static void go_round(struct trip *trip)
 {
-    assert_true(saved_xml_write(&trip->before, &trip->xml, &trip->diag));
+    assert_true(model_write(&trip->before, NULL, &trip->xml, &trip->diag));
     assert_true(saved_run_recognise(buffer_span(&trip->xml)));
     assert_true(read_xml(buffer_span(&trip->xml), &trip->after, &trip->diag));
     assert_int_equal(trip->diag.messages.count, 0);
@@ -324,7 +325,7 @@ static void a_name_that_would_not_read_back_is_not_written(void **state)
     assert_int_equal(strlen(trip.after.provenance.label), LIMIT_XML_NAME_BYTES);
     buffer_add_char(&name, 'x');
     trip.before.provenance.label = buffer_string(&name);
-    assert_false(saved_xml_write(&trip.before, &trip.xml, &trip.diag));
+    assert_false(model_write(&trip.before, NULL, &trip.xml, &trip.diag));
     assert_true(was_reported(&trip.diag, "limit of 1 MiB"));
     buffer_free(&name);
     trip_free(&trip);

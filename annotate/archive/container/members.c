@@ -43,8 +43,7 @@ static void add_portable_path(struct buffer *name, struct span path)
         buffer_add_char(name, '/');
         for (size_t i = 0; i < component.size; i++) {
             char c = component.at[i];
-            buffer_add_char(name,
-                            (char)(is_letter(c) || is_digit(c) || strchr("._-+,=@ ", c) ? c : '_'));
+            buffer_add_char(name, (char)(is_alphanumeric(c) || strchr("._-+,=@ ", c) ? c : '_'));
         }
     }
     if (name->size == start)
@@ -54,11 +53,8 @@ static void add_portable_path(struct buffer *name, struct span path)
 /* In lower case, with a slash added. */
 static struct span as_folder_key(struct members *members, const char *name)
 {
-    char *key = arena_printf(&members->arena, "%s/", name);
-    for (char *c = key; *c; c++)
-        if (is_letter(*c))
-            *c |= 0x20;
-    return span_of(key);
+    const char *key = arena_printf(&members->arena, "%s/", name);
+    return span_of(arena_lower_case(&members->arena, span_of(key)));
 }
 
 /* Also if it is in use as a folder, or one of its folders is in use as a file. */
@@ -123,10 +119,8 @@ void members_add_bytes(struct members *members, const char *name, enum member_ro
     *bytes = (struct buffer){0};
 }
 
-/* Sets the size and digest of `seen` from its file, and passes each block on if there is a taker.
- */
-static bool scan_file(struct member *seen, bool (*take)(void *context, struct span block),
-                      void *context, struct diag *diag)
+/* Sets the size and digest of `seen` from its file. `take` may be NULL. */
+static bool scan_file(struct member *seen, member_taker *take, void *context, struct diag *diag)
 {
     int fd = open(seen->path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
@@ -134,15 +128,13 @@ static bool scan_file(struct member *seen, bool (*take)(void *context, struct sp
     struct digest digest = digest_start();
     char block[BLOCK_BYTES];
     bool ok = true;
-    for (ssize_t size; ok && (size = read(fd, block, sizeof block));) {
-        if (size < 0) {
-            ok = errno == EINTR ||
-                 diag_error(diag, seen->path, 0, "cannot read: %s", strerror(errno));
-            continue;
-        }
+    ssize_t size = 0;
+    while (ok && (size = TEMP_FAILURE_RETRY(read(fd, block, sizeof block))) > 0) {
         digest_add(&digest, (struct span){block, (size_t)size});
         ok = !take || take(context, (struct span){block, (size_t)size});
     }
+    if (size < 0)
+        ok = diag_error(diag, seen->path, 0, "cannot read: %s", strerror(errno));
     close(fd);
     seen->size = digest.size;
     digest_finish(&digest, seen->digest);
@@ -157,8 +149,7 @@ bool members_add_file(struct members *members, const char *name, enum member_rol
     return scan_file(member, NULL, NULL, diag);
 }
 
-bool member_copy(const struct member *member, bool (*take)(void *context, struct span block),
-                 void *context, struct diag *diag)
+bool member_copy(const struct member *member, member_taker *take, void *context, struct diag *diag)
 {
     if (!member->path)
         return !member->size || take(context, buffer_span(&member->bytes));

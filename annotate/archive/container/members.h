@@ -52,9 +52,9 @@ void members_add_bytes(struct members *members, const char *name, enum member_ro
 bool members_add_file(struct members *members, const char *name, enum member_role role,
                       const char *path, struct diag *diag);
 
+typedef bool member_taker(void *context, struct span block);
 /* Passes the content to `take`, block by block. False if `take` is; or, with a message, if the
  * member's file cannot be read or no longer has its digest. */
-bool member_copy(const struct member *member, bool (*take)(void *context, struct span block),
-                 void *context, struct diag *diag);
+bool member_copy(const struct member *member, member_taker *take, void *context, struct diag *diag);
 
 void members_free(struct members *members);

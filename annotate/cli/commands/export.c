@@ -1,5 +1,5 @@
 #include "annotate/analysis/graph/pruned_graph.h"
-#include "annotate/archive/saved_run.h"
+#include "annotate/archive/xml/model_write.h"
 #include "annotate/cli/arguments.h"
 #include "annotate/cli/commands.h"
 #include "annotate/cli/options.h"
@@ -48,7 +48,7 @@ static bool write_json(struct job *job)
 
 static bool write_xml(struct job *job)
 {
-    return saved_xml_write(&job->tallied.study, &job->out, job->invocation->diag);
+    return model_write(&job->tallied.study, NULL, &job->out, job->invocation->diag);
 }
 
 static const struct column *column_of(const struct job *job, const struct measure *measure)

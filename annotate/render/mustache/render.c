@@ -90,28 +90,14 @@ static void render_text(const struct renderer *renderer, const struct mustache_n
 static bool render_value(const struct renderer *renderer, const struct mustache_node *node,
                          const struct value *value)
 {
-    char digits[DECIMAL_TEXT_SIZE];
-    switch (value->kind) {
-    case VALUE_NULL:
-        return true;
-    case VALUE_BOOL:
-        buffer_add_string(renderer->out, value->truth ? "true" : "false");
-        return true;
-    case VALUE_NUMBER:
-        buffer_add(renderer->out, decimal_format(value->number, digits));
-        return true;
-    case VALUE_TEXT:
-        if (node->kind == MUSTACHE_RAW)
-            buffer_add(renderer->out, value->text);
-        else
-            renderer->options.escape(renderer->out, value->text);
-        return true;
-    default:
+    if (value->kind == VALUE_LIST || value->kind == VALUE_OBJECT)
         return renderer->options.lenient ||
                diag_error(renderer->diag, renderer->origin, node->line,
                           "'%s' is %s, not text; open it as a section, with {{#%s}}", node->name,
                           value->kind == VALUE_LIST ? "a list" : "an object", node->name);
-    }
+    escaper *escape = node->kind == MUSTACHE_RAW ? buffer_add : renderer->options.escape;
+    escape_value(renderer->out, value, escape);
+    return true;
 }
 
 static bool may_nest(const struct renderer *renderer, const struct mustache_node *node)

@@ -29,7 +29,7 @@ static const struct {
 static void add_step(struct buffer *out, const struct prose_step *step)
 {
     static const char *const alignments[] = {
-        [PROSE_LEFT] = "left", [PROSE_CENTRE] = "center", [PROSE_RIGHT] = "right"};
+        [MD_ALIGN_LEFT] = "left", [MD_ALIGN_CENTER] = "center", [MD_ALIGN_RIGHT] = "right"};
     if (step->kind == PROSE_TEXT) {
         escape_html(out, step->text);
     } else if (step->kind == PROSE_HEADING) {

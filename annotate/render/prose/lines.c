@@ -193,7 +193,7 @@ static void measure_table(struct writer *writer, const struct prose_step *step)
     }
 }
 
-static void leave_cell(struct writer *writer, enum prose_alignment alignment)
+static void leave_cell(struct writer *writer, MD_ALIGN alignment)
 {
     struct buffer *out = writer->out;
     if (writer->markdown) {
@@ -206,7 +206,7 @@ static void leave_cell(struct writer *writer, enum prose_alignment alignment)
     size_t wanted = writer->column_widths.at[writer->column++];
     size_t padding = wanted - MIN(wanted, width);
     buffer_repeat(out, ' ', padding + 2);
-    if (alignment == PROSE_RIGHT) {
+    if (alignment == MD_ALIGN_RIGHT) {
         memmove(out->at + writer->cell_start + padding, out->at + writer->cell_start, size);
         memset(out->at + writer->cell_start, ' ', padding);
     }
@@ -215,10 +215,10 @@ static void leave_cell(struct writer *writer, enum prose_alignment alignment)
 /* `end` leaves the row of headers. */
 static void underline_headers(struct writer *writer, const struct prose_step *end)
 {
-    static const char *const rules[] = {[PROSE_UNALIGNED] = " --- |",
-                                        [PROSE_LEFT] = " :-- |",
-                                        [PROSE_CENTRE] = " :-: |",
-                                        [PROSE_RIGHT] = " --: |"};
+    static const char *const rules[] = {[MD_ALIGN_DEFAULT] = " --- |",
+                                        [MD_ALIGN_LEFT] = " :-- |",
+                                        [MD_ALIGN_CENTER] = " :-: |",
+                                        [MD_ALIGN_RIGHT] = " --: |"};
     const struct prose_step *step = end - 1;
     while (step->kind != PROSE_ROW)
         step--;

@@ -3,7 +3,6 @@
 #include "parsers/base/utf8.h"
 
 #include <md4c-html.h>
-#include <md4c.h>
 
 struct reader {
     struct prose prose;
@@ -80,7 +79,7 @@ static struct span safe_target(struct reader *reader, const MD_ATTRIBUTE *attrib
     struct buffer encoded = {0};
     for (size_t i = 0; i < target.size; i++) {
         char c = target.at[i];
-        if (is_letter(c) || is_digit(c) || strchr("!#$%&*+,-./:;=?@[]_~", c))
+        if (is_alphanumeric(c) || strchr("!#$%&*+,-./:;=?@[]_~", c))
             buffer_add_char(&encoded, c);
         else
             buffer_printf(&encoded, "%%%02X", (unsigned char)c);
@@ -94,7 +93,7 @@ static struct span language_of(struct reader *reader, const MD_BLOCK_CODE_DETAIL
 {
     struct span name = decode_attribute(reader, &code->lang);
     for (size_t i = 0; i < name.size; i++)
-        if (!is_letter(name.at[i]) && !is_digit(name.at[i]) && !strchr("+-", name.at[i]))
+        if (!is_alphanumeric(name.at[i]) && !strchr("+-", name.at[i]))
             return SPAN("");
     return name;
 }
@@ -119,9 +118,6 @@ static int add_block(struct reader *reader, MD_BLOCKTYPE type, const void *detai
         [MD_BLOCK_TABLE] = PROSE_TABLE,     [MD_BLOCK_TR] = PROSE_ROW,
         [MD_BLOCK_TH] = PROSE_HEADER_CELL,  [MD_BLOCK_TD] = PROSE_CELL,
     };
-    static const enum prose_alignment alignments[] = {[MD_ALIGN_LEFT] = PROSE_LEFT,
-                                                      [MD_ALIGN_CENTER] = PROSE_CENTRE,
-                                                      [MD_ALIGN_RIGHT] = PROSE_RIGHT};
     if (type == MD_BLOCK_DOC || type == MD_BLOCK_THEAD || type == MD_BLOCK_TBODY)
         return 0;
     struct prose_step step = {.kind = kinds[type], .leaving = leaving, .text = SPAN("")};
@@ -129,10 +125,8 @@ static int add_block(struct reader *reader, MD_BLOCKTYPE type, const void *detai
         step.number = ((const MD_BLOCK_OL_DETAIL *)detail)->start;
     else if (type == MD_BLOCK_H)
         step.number = ((const MD_BLOCK_H_DETAIL *)detail)->level;
-    else if (type == MD_BLOCK_TABLE)
-        step.number = ((const MD_BLOCK_TABLE_DETAIL *)detail)->col_count;
     else if (type == MD_BLOCK_TH || type == MD_BLOCK_TD)
-        step.number = alignments[((const MD_BLOCK_TD_DETAIL *)detail)->align];
+        step.number = ((const MD_BLOCK_TD_DETAIL *)detail)->align;
     else if (type == MD_BLOCK_CODE)
         step.text = language_of(reader, detail);
     reader->in_table = type == MD_BLOCK_TH || type == MD_BLOCK_TD;

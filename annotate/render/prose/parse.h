@@ -7,6 +7,8 @@
 #include "parsers/base/arena.h"
 #include "parsers/base/array.h"
 
+#include <md4c.h>
+
 enum prose_kind {
     /* Each of these is entered and then left. Blocks come first. */
     PROSE_QUOTE,
@@ -17,9 +19,9 @@ enum prose_kind {
     PROSE_HEADING,    /* `number` is the level. */
     PROSE_CODE_BLOCK, /* `text` is the language, a plain word. */
     PROSE_PARAGRAPH,
-    PROSE_TABLE, /* `number` is how many columns it has. */
+    PROSE_TABLE,
     PROSE_ROW,
-    PROSE_HEADER_CELL, /* For both cells, `number` is an enum prose_alignment. */
+    PROSE_HEADER_CELL, /* For both cells, `number` is an MD_ALIGN. */
     PROSE_CELL,
     PROSE_EMPHASIS,
     PROSE_STRONG,
@@ -32,13 +34,6 @@ enum prose_kind {
     PROSE_SOFT_BREAK,
     PROSE_HARD_BREAK,
     PROSE_KINDS,
-};
-
-enum prose_alignment {
-    PROSE_UNALIGNED,
-    PROSE_LEFT,
-    PROSE_CENTRE,
-    PROSE_RIGHT,
 };
 
 struct prose_step {

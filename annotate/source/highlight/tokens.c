@@ -1,17 +1,8 @@
 #include "annotate/source/highlight/tokens.h"
 
 #include "annotate/source/highlight/languages.h"
-#include "parsers/base/index.h"
 
-/* The members of `highlighter.open`. */
-enum {
-    OPEN_REGION, /* Its index plus one, RAW_STRING, or 0. */
-    OPEN_DEPTH,
-    OPEN_CLOSER_SIZE, /* A raw string's closer is kept as a size and a hash. */
-    OPEN_CLOSER_HASH,
-};
-
-#define RAW_STRING UINT32_MAX
+#include <stdio.h>
 
 enum {
     LONGEST_WORD = 24,
@@ -20,7 +11,7 @@ enum {
 
 struct scanner {
     const struct language *language;
-    uint32_t *open;
+    struct highlighter *open;
     struct span line, rest;
     struct token_list *tokens;
     bool past_mnemonic;
@@ -69,77 +60,67 @@ static bool comes_at(const struct scanner *scanner, size_t at, const char *text)
 
 static void scan_region(struct scanner *scanner, size_t at)
 {
-    uint32_t *open = scanner->open;
-    const struct region *region = &scanner->language->regions[open[OPEN_REGION] - 1];
-    while (region->closer && open[OPEN_DEPTH] && at < scanner->rest.size) {
+    struct highlighter *open = scanner->open;
+    const struct region *region = open->region;
+    while (region->closer && open->depth && at < scanner->rest.size) {
         if (comes_at(scanner, at, region->closer)) {
             at += strlen(region->closer);
-            open[OPEN_DEPTH]--;
+            open->depth--;
         } else if (region->traits & NESTS && comes_at(scanner, at, region->opener)) {
             at += strlen(region->opener);
-            open[OPEN_DEPTH]++;
+            open->depth++;
         } else {
             at += region->traits & ESCAPES && peek(scanner, at) == '\\' ? 2 : 1;
         }
     }
     bool carries_on = region->traits & SPANS_LINES ||
                       (region->traits & CONTINUES && span_ends(scanner->line, "\\"));
-    if (!open[OPEN_DEPTH] || !carries_on)
-        open[OPEN_REGION] = 0;
+    if (!open->depth || !carries_on)
+        open->region = NULL;
     emit(scanner, region->kind, region->closer ? at : scanner->rest.size);
 }
 
 static void scan_raw_string(struct scanner *scanner, size_t at)
 {
-    uint32_t *open = scanner->open;
-    char first = has(scanner, CXX_RAW_STRINGS) ? ')' : '"';
-    for (size_t size = open[OPEN_CLOSER_SIZE]; at + size < scanner->rest.size; at++) {
-        if (peek(scanner, at) == first &&
-            index_hash(scanner->rest.at + at + 1, size) == open[OPEN_CLOSER_HASH]) {
-            open[OPEN_REGION] = 0;
-            emit(scanner, TOKEN_STRING, at + 1 + size);
-            return;
-        }
+    char *closer = scanner->open->raw_closer;
+    size_t offset = span_find(span_from(scanner->rest, at), closer);
+    if (offset == SPAN_NOT_FOUND) {
+        emit(scanner, TOKEN_STRING, scanner->rest.size);
+        return;
     }
-    emit(scanner, TOKEN_STRING, scanner->rest.size);
+    emit(scanner, TOKEN_STRING, at + offset + strlen(closer));
+    *closer = '\0';
 }
 
 /* R"tag(text)tag" and r##"text"##, where `prefix` is the word that comes first. */
 static bool open_raw_string(struct scanner *scanner, struct span prefix)
 {
-    char closer[LONGEST_RAW_DELIMITER + 1]; /* Without its first character. */
-    size_t size = 0, at = prefix.size;
-    if (has(scanner, CXX_RAW_STRINGS) && peek(scanner, at) == '"' && span_ends(prefix, "R") &&
-        prefix.size <= strlen("u8R")) {
-        for (at++; size < LONGEST_RAW_DELIMITER && !strchr("()\\ ", peek(scanner, at)); at++)
-            closer[size++] = peek(scanner, at);
-        closer[size++] = '"';
-        if (peek(scanner, at) != '(')
-            return false;
-    } else if (has(scanner, RUST_RAW_STRINGS) &&
-               (span_is(prefix, "r") || span_is(prefix, "br") || span_is(prefix, "cr"))) {
-        for (; size < LONGEST_RAW_DELIMITER && peek(scanner, at) == '#'; at++)
-            closer[size++] = '#';
-        if (peek(scanner, at) != '"')
-            return false;
-    } else {
+    bool is_cxx = has(scanner, CXX_RAW_STRINGS) && peek(scanner, prefix.size) == '"' &&
+                  span_ends(prefix, "R") && prefix.size <= strlen("u8R");
+    bool is_rust = has(scanner, RUST_RAW_STRINGS) &&
+                   (span_is(prefix, "r") || span_is(prefix, "br") || span_is(prefix, "cr"));
+    if (!is_cxx && !is_rust)
         return false;
+    size_t start = prefix.size + is_cxx, end = start;
+    while (is_cxx ? !strchr("()\\ ", peek(scanner, end)) : peek(scanner, end) == '#') {
+        if (++end - start > LONGEST_RAW_DELIMITER)
+            return false;
     }
-    scanner->open[OPEN_REGION] = RAW_STRING;
-    scanner->open[OPEN_CLOSER_SIZE] = (uint32_t)size;
-    scanner->open[OPEN_CLOSER_HASH] = index_hash(size ? closer : "", size);
-    scan_raw_string(scanner, at + 1);
+    if (peek(scanner, end) != (is_cxx ? '(' : '"'))
+        return false;
+    snprintf(scanner->open->raw_closer, sizeof scanner->open->raw_closer,
+             is_cxx ? ")%.*s\"" : "\"%.*s", (int)(end - start), scanner->rest.at + start);
+    scan_raw_string(scanner, end + 1);
     return true;
 }
 
 static bool open_region(struct scanner *scanner)
 {
-    const struct region *regions = scanner->language->regions;
-    for (uint32_t i = 0; regions[i].opener; i++) {
-        if (comes_at(scanner, 0, regions[i].opener)) {
-            scanner->open[OPEN_REGION] = i + 1;
-            scanner->open[OPEN_DEPTH] = 1;
-            scan_region(scanner, strlen(regions[i].opener));
+    for (const struct region *region = scanner->language->regions; region->opener; region++) {
+        if (comes_at(scanner, 0, region->opener)) {
+            scanner->open->region = region;
+            scanner->open->depth = 1;
+            scan_region(scanner, strlen(region->opener));
             return true;
         }
     }
@@ -270,15 +251,15 @@ struct highlighter highlight_start(const char *path)
 
 void highlight_line(struct highlighter *highlighter, struct span line, struct token_list *tokens)
 {
-    struct scanner scanner = {highlighter->language, highlighter->open, line, line, tokens, false};
+    struct scanner scanner = {highlighter->language, highlighter, line, line, tokens, false};
     tokens->count = 0;
     if (!scanner.language) {
         emit(&scanner, TOKEN_PLAIN, line.size);
         return;
     }
-    if (scanner.open[OPEN_REGION] == RAW_STRING) {
+    if (*highlighter->raw_closer) {
         scan_raw_string(&scanner, 0);
-    } else if (scanner.open[OPEN_REGION]) {
+    } else if (highlighter->region) {
         scan_region(&scanner, 0);
     } else {
         if (has(&scanner, FIXED_FORM))

@@ -27,7 +27,9 @@ struct token_list {
 /* Carries a comment or string that is still open from one line to the next. May be copied. */
 struct highlighter {
     const struct language *language; /* NULL leaves text plain. */
-    uint32_t open[4];                /* Private. */
+    const struct region *region;     /* The one that is open, or NULL. */
+    uint32_t depth;
+    char raw_closer[20]; /* Of the raw string that is open, or empty. */
 };
 
 /* Chooses the language by the file's name. */

@@ -31,13 +31,14 @@ static struct linemap_side split_lines(struct span text)
                                  memory_zeroed(lines.count, sizeof(uint32_t))};
 }
 
-static struct match_side key_lines(const struct linemap_side *text, struct strings *keys)
+static struct match_side key_lines(const struct linemap_side *text, struct strings *keys,
+                                   struct arena *arena)
 {
     struct match_side side = {
         .count = text->count,
         .lines = text->lines,
-        .key = memory_zeroed((size_t)text->count + 2, sizeof *side.key),
-        .partner = memory_zeroed((size_t)text->count + 2, sizeof *side.partner),
+        .key = arena_alloc(arena, (size_t)text->count + 2, sizeof *side.key),
+        .partner = arena_alloc(arena, (size_t)text->count + 2, sizeof *side.partner),
     };
     struct buffer key = {0};
     for (uint32_t line = 1; line <= side.count; line++) {
@@ -222,19 +223,16 @@ struct linemap *linemap_new(struct span before, struct span after)
     map->before = split_lines(before);
     map->after = split_lines(after);
 
+    struct arena arena = {0};
     struct strings keys = {0};
-    struct matching matching = {.before = key_lines(&map->before, &keys)};
-    matching.after = key_lines(&map->after, &keys);
-    matching.last_gap = memory_zeroed((size_t)map->before.count + 1, sizeof *matching.last_gap);
+    struct matching matching = {.before = key_lines(&map->before, &keys, &arena)};
+    matching.after = key_lines(&map->after, &keys, &arena);
+    matching.last_gap = arena_alloc(&arena, (size_t)map->before.count + 1, sizeof(uint32_t));
     strings_free(&keys);
 
     match_all(&matching);
     list_pairs(map, &matching);
-    free(matching.last_gap);
-    free(matching.before.key);
-    free(matching.before.partner);
-    free(matching.after.key);
-    free(matching.after.partner);
+    arena_free(&arena);
     return map;
 }
 

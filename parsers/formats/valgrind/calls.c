@@ -10,7 +10,8 @@ bool calls_add(struct calls *calls, struct pending_call call, const int64_t *cos
     uint32_t id = index_intern(&calls->index, KEYED(calls->list, KEY_SIZE), &call);
     if (id == calls->list.count)
         ARRAY_PUSH(calls->list, call);
-    else if (__builtin_add_overflow(calls->list.at[id].count, call.count, &calls->list.at[id].count))
+    else if (__builtin_add_overflow(calls->list.at[id].count, call.count,
+                                    &calls->list.at[id].count))
         return false;
     if (calls->costs.width < width)
         costs_widen(&calls->costs, width);
