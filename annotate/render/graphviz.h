@@ -3,5 +3,5 @@
 
 #include "parsers/base/buffer.h"
 
-/* Adds the <svg> element for a graph in dot's language. False if dot is not installed, or fails. */
-bool graphviz_svg(struct span graph, struct buffer *out);
+/* Adds the <svg> element for a graph in dot's language. Adds nothing if dot is missing or fails. */
+void graphviz_svg(struct span graph, struct buffer *out);

@@ -157,11 +157,9 @@ static const struct language languages[] = {
 static const struct language *by_ending(const char *ending,
                                         char *(*find)(const char *, const char *))
 {
-    char padded[16];
-    if (snprintf(padded, sizeof padded, " %s ", ending) < (int)sizeof padded)
-        for (size_t i = 0; i < COUNT_OF(languages); i++)
-            if (find(languages[i].endings, padded))
-                return &languages[i];
+    for (size_t i = 0; i < COUNT_OF(languages); i++)
+        if (find(languages[i].endings, ending))
+            return &languages[i];
     return NULL;
 }
 
@@ -173,7 +171,7 @@ const struct language *language_for(const char *path)
         ending = strstr(path, "/c++/") ? ".hpp" : "";
     /* A line table's title may go on after the file's name. */
     char word[16];
-    snprintf(word, sizeof word, "%.*s", (int)strcspn(ending, " ,:;)"), ending);
+    snprintf(word, sizeof word, " %.*s ", (int)strcspn(ending, " ,:;)"), ending);
     const struct language *exact = by_ending(word, strstr);
     return exact ? exact : by_ending(word, strcasestr);
 }

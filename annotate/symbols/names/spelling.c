@@ -2,6 +2,7 @@
 #include "annotate/symbols/names/spelling.h"
 
 #include "parsers/base/utf8.h"
+#include "parsers/text/words.h"
 
 #define ELLIPSIS "..."
 
@@ -180,17 +181,13 @@ uint32_t name_signature_number(const char *readable)
 
 const char *name_as_in_source(struct arena *arena, const char *readable, const char *path)
 {
-    static const char *const fortran[] = {".f",   ".for", ".ftn", ".f77", ".f90",
-                                          ".f95", ".f03", ".f08", ".f18"};
     struct span extension = span_of(strrchr(path, '.'));
     struct span name = without_clone(span_of(readable));
     const char *clone = readable + name.size;
-    if (!span_take_suffix(&name, "_") || span_contains(name, "::"))
+    if (!span_take_suffix(&name, "_") || span_contains(name, "::") ||
+        !words_is_listed(extension, ".f|.for|.ftn|.f77|.f90|.f95|.f03|.f08|.f18"))
         return readable;
-    for (size_t i = 0; i < COUNT_OF(fortran); i++)
-        if (span_is_ignoring_case(extension, fortran[i]))
-            return arena_printf(arena, "%.*s%s", SPAN_ARG(name), clone);
-    return readable;
+    return arena_printf(arena, "%.*s%s", SPAN_ARG(name), clone);
 }
 
 const char *name_stem(struct arena *arena, const char *readable)

@@ -7,6 +7,7 @@
 #include "parsers/base/path.h"
 #include "parsers/formats/valgrind/body.h"
 #include "parsers/model/ownership.h"
+#include "parsers/text/words.h"
 
 /* How likely a file is to be where a function was defined, the least first. */
 enum standing {
@@ -25,12 +26,9 @@ struct piece {
 
 static enum standing standing_of(const char *path)
 {
-    static const char *const compiled[] = {".c",  ".cc", ".cpp", ".cxx", ".c++", ".cp",  ".m",
-                                           ".mm", ".s",  ".asm", ".f",   ".f90", ".pas", ".pp"};
     struct span extension = span_of(strrchr(path_basename(path), '.'));
-    for (size_t i = 0; i < COUNT_OF(compiled); i++)
-        if (span_is_ignoring_case(extension, compiled[i]))
-            return STANDING_COMPILED;
+    if (words_is_listed(extension, ".c|.cc|.cpp|.cxx|.c++|.cp|.m|.mm|.s|.asm|.f|.f90|.pas|.pp"))
+        return STANDING_COMPILED;
     return ownership_is_library_path(path) ? STANDING_LIBRARY : STANDING_INCLUDED;
 }
 
