@@ -184,7 +184,11 @@ static void add_records(struct profile *profile)
     uint32_t file = build_file(profile, SPAN("a.c"));
     profile->files.at[file].state = SOURCE_AMBIGUOUS;
     profile->files.at[file].problem = "two match";
-    struct function twin = {build_text(profile, SPAN("f")), file, object, 2, 7};
+    struct function twin = {.name = build_text(profile, SPAN("f")),
+                            .file = file,
+                            .object = object,
+                            .twin = 2,
+                            .line = 7};
     uint32_t function = build_function_from(profile, twin);
     uint32_t outer = build_location(profile, (struct location){.function = function, .line = 9});
     uint32_t inner =
