@@ -222,6 +222,7 @@ def test_units_in_six_languages(time, ms):
     ("Found 8 primes\nsort: 1 s\nFound 9 primes\nsort: 2 s\n", {"sort": 1500}),
     ("Run 1 with 2 threads\n4 s\nRun 1 with 4 threads\n2 s\n",
      {"with 2 threads": 4000, "with 4 threads": 2000}),
+    ("Array: 5 3 8\nx = 1\nsort: 1 s\nArray: 2 9 4\nx = 2\nsort: 2 s\n", {"sort": 1500}),
     ("n=1\nreal 0.10\nn=2\nreal 0.20\n", {"n=1": 100, "n=2": 200}),
     ("run,time_ms\n1,5\n2,7\n,12\nStd dev,1.4\n", {NAMELESS: 6}),
     ("label,ms\nsort,5\ntotal,12\n", {"sort": 5, "total": 12}),
@@ -234,6 +235,7 @@ def test_labels(text, expected):
     "Estimated time: 4 s", "time limit: 4 s", "Warming up for 3 s", "5 seconds remaining",
     "b 12 ms 13 ms 14 ms", "b: 10 ms to 20 ms", "Progress 50% 3 s", '{"warmup": "3 s"}',
     "Stir for 20 seconds and serve", "b: 5m", "b time: 5 ticks", "b: 5 secondes",
+    "b time: 1:02",
 ])
 def test_what_looks_like_a_time_and_is_passed_over_gets_a_warning(line):
     text = f"a: 1 ms\n{line}\n"

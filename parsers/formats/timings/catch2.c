@@ -105,12 +105,11 @@ static bool claim_line(void *context, struct span line)
             report->between_rules = span_between(span_end(report->last_rule), line.at);
         report->last_rule = line;
     } else if (span_starts(line, "..........")) {
-        struct buffer words = {0};
+        AUTO(buffer) words = {0};
         for (struct span part; span_take_line(&report->between_rules, &part);)
             add_words(&words, part);
         report->test_case = arena_printf(&report->reader->arena, "(%s)", buffer_string(&words));
         report->in_table = false;
-        buffer_free(&words);
     } else if (span_starts(line, "benchmark name ")) {
         report->in_table = true;
         report->has_analysis = !span_ends(line, " mean");

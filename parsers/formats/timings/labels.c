@@ -9,11 +9,11 @@
 /* Times of one label that differ in their details, such as a size, are not repeats. */
 static void add_telling_details(struct timings_reader *reader)
 {
-    struct detail {
+    AUTO_FREE struct detail {
         const char *first;
         bool varies;
     } *details = memory_zeroed(reader->entries.count, sizeof *details);
-    struct strings labels = {0};
+    AUTO(strings) labels = {0};
     ARRAY_EACH (entry, reader->entries) {
         struct detail *detail = &details[strings_id(&labels, span_of(entry->timing.label))];
         if (!detail->first)
@@ -29,8 +29,6 @@ static void add_telling_details(struct timings_reader *reader)
                                   ? entry->detail
                                   : arena_printf(&reader->arena, "%s %s", label, entry->detail);
     }
-    strings_free(&labels);
-    free(details);
 }
 
 /* "Time: 12 ms" under "Serial" and "Time: 3 ms" under "Parallel" are not repeats either. But other
@@ -38,11 +36,11 @@ static void add_telling_details(struct timings_reader *reader)
  * number unless it gives a parameter or stands over several runs. */
 static void add_telling_headings(struct timings_reader *reader, bool with_numbers)
 {
-    struct headings {
+    AUTO_FREE struct headings {
         const struct timing_entry *last;
         bool vary, repeat, head_runs;
     } *all = memory_zeroed(reader->entries.count, sizeof *all);
-    struct strings labels = {0};
+    AUTO(strings) labels = {0};
     ARRAY_EACH (entry, reader->entries) {
         struct headings *its = &all[strings_id(&labels, span_of(entry->timing.label))];
         if (its->last && its->last->timing.clock != entry->timing.clock)
@@ -63,18 +61,16 @@ static void add_telling_headings(struct timings_reader *reader, bool with_number
                          ? text
                          : arena_printf(&reader->arena, "%s: %s", text, *label);
     }
-    strings_free(&labels);
-    free(all);
 }
 
 /* --unit is not meant for numbers that go 1, 2, 3 between others, whatever they are called. */
 static void drop_counters(struct timings_reader *reader)
 {
-    struct counter_so_far {
+    AUTO_FREE struct counter_so_far {
         double first, last;
         bool rises, is_broken, is_reported;
     } *all = memory_zeroed(reader->entries.count, sizeof *all);
-    struct strings labels = {0};
+    AUTO(strings) labels = {0};
     uint32_t previous = NO_ID;
     ARRAY_EACH (entry, reader->entries) {
         uint32_t known = labels.texts.count, id = strings_id(&labels, span_of(entry->timing.label));
@@ -102,8 +98,6 @@ static void drop_counters(struct timings_reader *reader)
         its->is_reported = true;
     }
     reader->entries.count = kept;
-    strings_free(&labels);
-    free(all);
 }
 
 /* "Elapsed time" labels nothing. If the input has no other label, its name serves better. */
@@ -133,8 +127,8 @@ static struct span without_clock(struct span label)
 static void join_clocks(struct timings_reader *reader)
 {
     const unsigned both = 1U << TIMING_CLOCK_WALL | 1U << TIMING_CLOCK_CPU;
-    unsigned *clocks = memory_zeroed(reader->entries.count, sizeof *clocks);
-    struct strings stems = {0};
+    AUTO_FREE unsigned *clocks = memory_zeroed(reader->entries.count, sizeof *clocks);
+    AUTO(strings) stems = {0};
     ARRAY_EACH (entry, reader->entries)
         clocks[strings_id(&stems, without_clock(span_of(entry->timing.label)))] |=
             1U << entry->timing.clock;
@@ -144,8 +138,6 @@ static void join_clocks(struct timings_reader *reader)
             clocks[strings_find(&stems, stem)] == both)
             entry->timing.label = arena_copy(&reader->arena, stem);
     }
-    strings_free(&stems);
-    free(clocks);
 }
 
 void labels_finish(struct timings_reader *reader)

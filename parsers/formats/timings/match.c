@@ -101,7 +101,7 @@ static bool read_line(struct timings_reader *reader, const regex_t *regex, struc
 
 bool match_read(struct timings_reader *reader)
 {
-    struct buffer text = {0};
+    AUTO(buffer) text = {0};
     regex_t regex;
     int status =
         regcomp(&regex, with_digit_classes(&text, span_of(reader->options.pattern)), REG_EXTENDED);
@@ -122,7 +122,6 @@ bool match_read(struct timings_reader *reader)
     }
     if (!status)
         regfree(&regex);
-    buffer_free(&text);
     return ok && (reader->entries.count ||
                   diag_error(reader->diag, reader->file, 0, "no line matches --match"));
 }

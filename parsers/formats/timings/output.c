@@ -1,6 +1,7 @@
 #include "parsers/formats/timings/output.h"
 
 #include "parsers/base/buffer.h"
+#include "parsers/formats/timings/mentions.h"
 #include "parsers/formats/timings/phrases.h"
 #include "parsers/formats/timings/shell.h"
 
@@ -18,21 +19,6 @@
 #define SETTING_WORDS                                                                              \
     "timeout|eta|sleeping|waiting|retrying|estimated|remaining|estimado|restante|geschätzt|"      \
     "geschätzte|verbleibend|verbleibende|odhad|odhadovaný|zbývá|таймаут|осталось"
-#define TOOK_WORDS "took|levou|demorou|tardó|tardo|dauerte|trval|trvala|trvalo|занял|заняла|заняло"
-
-enum {
-    MOST_TIMES_IN_LINE = 32
-};
-
-/* "sort: " "12.5 ms" " (wall)" */
-struct found {
-    struct span before, after;
-    struct duration duration;
-    double label_unit_ms; /* If the label gave the unit. */
-    bool is_at_odds;      /* It has parts, which neither add up to a time nor say one twice. */
-    bool is_negative;
-    bool is_introduced; /* By a colon or the like, as it is not in a sentence. */
-};
 
 struct log {
     struct timings_reader *reader;
@@ -42,37 +28,10 @@ struct log {
     struct duration first_bare; /* The first that was left out for want of a unit. */
     uint64_t first_bare_line;
     struct timing_heading headings[2];
-    struct found last; /* The latest first time of a line, and that line. */
+    struct mention last; /* The latest first time of a line, and that line. */
     uint64_t last_line;
     struct buffer label;
 };
-
-static bool has_digit(struct span text)
-{
-    for (size_t i = 0; i < text.size; i++)
-        if (is_digit(text.at[i]))
-            return true;
-    return false;
-}
-
-static bool starts_with_word(struct span text)
-{
-    text = span_trim_left(text);
-    return text.size && is_word_character(*text.at) && !is_digit(*text.at) &&
-           !span_starts(text, "±");
-}
-
-static bool ends_in_separator(struct span before)
-{
-    before = span_trim_right(before);
-    return span_ends(before, ":") || span_ends(before, "=") || span_ends(before, ">");
-}
-
-static bool is_introduced(struct span before)
-{
-    before = span_trim_right(before);
-    return ends_in_separator(before) || words_take_last(&before, TOOK_WORDS "|in");
-}
 
 /* 2024-05-01 12:00:03,120    [12:00:03]    [   3.120511] */
 static bool take_timestamp(struct span *line)
@@ -104,121 +63,6 @@ static struct span without_log_prefix(struct span line)
     }
 }
 
-static bool can_start_number(struct span line, size_t at)
-{
-    if (!is_digit(line.at[at]) && line.at[at] != '.')
-        return false;
-    if (!at)
-        return true;
-    char previous = line.at[at - 1];
-    bool follows_dots = span_ends(span_head(line, at), "..") && line.at[at] != '.';
-    bool follows_digit = at > 1 && is_digit(line.at[at - 2]);
-    return follows_dots || !(is_letter(previous) || is_digit(previous) || previous == '_' ||
-                             previous == '.' || (follows_digit && strchr(",-/", previous)));
-}
-
-/* A plain space groups digits only after a colon: "size 100 250 ms" is two numbers. */
-static bool take_figure(struct span *rest, struct span before, char mark, struct duration *duration)
-{
-    if (duration_take_clock(rest, duration)) {
-        duration->has_unit = is_introduced(before) && duration->step < MS_PER_SECOND &&
-                             words_include(before, "elapsed|took|taken|duration|runtime");
-        return true;
-    }
-    struct span first = *rest, word = span_take_word(&first);
-    uint64_t whole;
-    bool is_apart = span_to_unsigned(word, &whole) && first.size > 1 && is_digit(first.at[1]) &&
-                    !span_ends(span_trim_right(before), ":");
-    if (!is_apart)
-        return duration_take(rest, mark, duration);
-    *rest = first;
-    return duration_take(&word, mark, duration);
-}
-
-static bool has_minus(struct span before)
-{
-    return span_take_suffix(&before, "-") && (span_ends(before, " ") || ends_in_separator(before));
-}
-
-/* Time (ms): 12.5        sec: 1 usec: 2345 */
-static void take_unit_from_label(struct found *found, char mark, struct span *rest)
-{
-    struct span label = phrase_trim(found->before), number = found->duration.text;
-    double unit_ms = phrase_take_unit(&label);
-    if (unit_ms == 0 || span_contains(number, ":"))
-        return;
-    if (span_starts(*rest, ":") || span_starts(span_trim_left(*rest), "=")) {
-        number = span_take_word(&number);
-        *rest = span_between(span_end(number), span_end(*rest));
-        duration_take(&number, mark, &found->duration);
-    }
-    if (found->duration.has_unit)
-        return;
-    duration_give_unit(&found->duration, unit_ms);
-    found->label_unit_ms = unit_ms;
-    found->before = label;
-}
-
-/* "tv_sec=2, tv_usec=-345" is one time in parts, and "sec: 1, ms: 1234" is one said twice. */
-static bool join_part(struct found *whole, const struct found *part)
-{
-    struct duration *sum = &whole->duration;
-    if (part->label_unit_ms == 0 || part->label_unit_ms >= whole->label_unit_ms ||
-        sum->step != whole->label_unit_ms ||
-        !span_equal(span_from(whole->before, whole->before.size - part->before.size), part->before))
-        return false;
-    double amount = part->duration.amount * (part->is_negative ? -1 : 1);
-    bool is_part = fabs(amount) < sum->step;
-    whole->is_at_odds |= part->duration.doubtful || amount + sum->amount < 0 ||
-                         (!is_part && fabs(amount - sum->amount) >= sum->step);
-    sum->amount = is_part ? sum->amount + amount : amount;
-    sum->step = part->duration.step;
-    sum->text = span_between(sum->text.at, span_end(part->duration.text));
-    whole->label_unit_ms = part->label_unit_ms;
-    whole->after = part->after;
-    return true;
-}
-
-/* The "2 s" of "Test 2 s vlákny: 5 ms", where it means "with". */
-static bool is_within_label(const struct found *found, struct span rest)
-{
-    struct span after = rest, next = span_take_word(&after), text = found->duration.text;
-    return !found->is_introduced && phrase_trim(found->before).size && next.size &&
-           is_word_character(*next.at) && span_contains(rest, ":") &&
-           (span_ends(text, " s") || span_ends(text, " с")) && !found->duration.mark;
-}
-
-/* Removes everything up to the end of the next number that has a unit. */
-static bool take_time(struct span *text, char mark, struct found *found)
-{
-    for (size_t at = 0; at < text->size; at++) {
-        struct span before = span_head(*text, at), rest = span_from(*text, at);
-        *found = (struct found){.before = before};
-        if (!can_start_number(*text, at) || !take_figure(&rest, before, mark, &found->duration))
-            continue;
-        at = (size_t)(rest.at - text->at) - 1;
-        found->is_negative = has_minus(before);
-        found->is_introduced = is_introduced(span_head(before, before.size - found->is_negative));
-        if (found->is_introduced)
-            take_unit_from_label(found, mark, &rest);
-        if (found->duration.has_unit && !is_within_label(found, rest)) {
-            found->after = *text = rest;
-            return true;
-        }
-    }
-    return false;
-}
-
-/* What lies between two times belongs to the first up to a comma, and to the second after it. */
-static void share_out(struct found *first, struct found *second)
-{
-    size_t size = 0;
-    while (size < second->before.size && !strchr(",;|", second->before.at[size]))
-        size++;
-    first->after = span_head(second->before, size < second->before.size ? size : 0);
-    second->before = span_from(second->before, first->after.size);
-}
-
 /* "run 3", "Iteration #3" or "trial 3/10" counts the repeats of a label, and is no part of it. */
 static bool take_run_number(struct span *text)
 {
@@ -231,7 +75,7 @@ static bool take_run_number(struct span *text)
     rest = span_trim_left(rest);
     while (size < rest.size && (is_digit(rest.at[size]) || strchr("#=/", rest.at[size])))
         size++;
-    if (!has_digit(span_head(rest, size)) || (size < rest.size && is_letter(rest.at[size])))
+    if (!phrase_has_digit(span_head(rest, size)) || (size < rest.size && is_letter(rest.at[size])))
         return false;
     rest = span_from(rest, size);
     span_take(&rest, closer);
@@ -278,25 +122,27 @@ static struct span detail_of(struct span after)
         after = span_from(after, 1);
     struct span rest = after, first = span_take_word(&rest);
     bool is_parameter = words_include(span_take_field(&first, '='), "for|with|using|on|n|size");
-    return (is_parameter || !has_digit(after)) && !phrase_names_nothing(after) ? after : SPAN("");
+    return (is_parameter || !phrase_has_digit(after)) && !phrase_names_nothing(after) ? after
+                                                                                      : SPAN("");
 }
 
 /* A later time without words of its own is a spread, or the same time in another unit. */
-static bool is_remark(const struct log *log, const struct found *first, const struct found *found)
+static bool is_remark(const struct log *log, const struct mention *first,
+                      const struct mention *found)
 {
-    bool names_clock = !has_digit(found->after) && phrase_names_nothing(found->after) &&
+    bool names_clock = !phrase_has_digit(found->after) && phrase_names_nothing(found->after) &&
                        phrase_clock(found->after, log->mentions_gpu);
-    bool is_named_after = !phrase_trim(first->before).size && starts_with_word(found->after);
+    bool is_named_after = !phrase_trim(first->before).size && phrase_starts_with_word(found->after);
     return found != first && !names_clock && !is_named_after &&
            words_are_all(found->before, "or|to|and|std|dev|stddev|sd|σ|±");
 }
 
-static bool add_time(struct log *log, const struct found *first, const struct found *found)
+static bool add_time(struct log *log, const struct mention *first, const struct mention *found)
 {
     struct timings_reader *reader = log->reader;
     struct duration duration = found->duration;
     struct span detail = detail_of(found->after);
-    enum timing_clock clock = has_digit(found->after)
+    enum timing_clock clock = phrase_has_digit(found->after)
                                   ? TIMING_CLOCK_UNKNOWN
                                   : phrase_clock(found->after, log->mentions_gpu);
     log->label.size = 0;
@@ -319,7 +165,7 @@ static bool add_time(struct log *log, const struct found *first, const struct fo
 }
 
 /* "sort: 12.5", or "12.5" alone. */
-static bool parse_bare(struct span line, char mark, struct found *found)
+static bool parse_bare(struct span line, char mark, struct mention *found)
 {
     size_t start = line.size;
     while (start && !strchr(":=\t", line.at[start - 1]))
@@ -327,48 +173,50 @@ static bool parse_bare(struct span line, char mark, struct found *found)
     if (!start && span_find_last(line, ' ') != SPAN_NOT_FOUND)
         start = span_find_last(line, ' ');
     struct span number = span_trim(span_from(line, start));
-    *found = (struct found){.before = span_head(line, start), .after = SPAN("")};
+    *found = (struct mention){.before = span_head(line, start), .after = SPAN("")};
     bool is_clock = start > 1 && is_digit(line.at[start - 2]) && is_digit(line.at[start]);
     /* A row of numbers does not show which is the time. */
     struct span label = found->before, last = SPAN("");
     size_t numbers = 0;
     for (struct span word; (word = span_take_word(&label)).size; last = word)
         numbers = is_digit(*word.at) ? numbers + 1 : 0;
-    bool is_row =
-        !ends_in_separator(found->before) && numbers && (numbers > 1 || span_contains(last, "."));
+    bool is_row = !phrase_ends_in_separator(found->before) && numbers &&
+                  (numbers > 1 || span_contains(last, "."));
     return !is_clock && !is_row && duration_take(&number, mark, &found->duration) && !number.size &&
            !found->duration.has_unit;
 }
 
-static bool is_called_time(const struct found *bare)
+static bool is_called_time(const struct mention *bare)
 {
     return words_include(bare->before, TIME_WORDS) &&
-           !words_include(bare->before, "start|end|stamp|step|steps|limit");
+           !words_include(bare->before, "start|end|current|local|date|stamp|step|steps|limit");
 }
 
-static bool could_be_time(const struct log *log, const struct found *bare)
+static bool could_be_time(const struct log *log, const struct mention *bare)
 {
     if (span_ends(bare->before, "\":")) /* JSON */
         return false;
     if (log->has_named_bare)
         return is_called_time(bare);
     bool is_result = phrase_trim(bare->before).size && words_are_all(bare->before, RESULT_WORDS);
-    return !is_result && (!log->has_units || ends_in_separator(bare->before));
+    return !is_result && (!log->has_units || phrase_ends_in_separator(bare->before));
 }
 
-/* "Time: 12 ticks", "sort: 5m" */
+/* "Time: 12 ticks", "Time: 1:02", "sort: 5m" */
 static bool has_unknown_unit(struct span line)
 {
-    struct found found = {.before = span_take_field(&line, ':')};
+    struct mention found = {.before = span_take_field(&line, ':')};
     line = span_trim(line);
-    return duration_take(&line, 0, &found.duration) && starts_with_word(line) &&
+    if (duration_take_clock(&line, &found.duration))
+        return !line.size && is_called_time(&found);
+    return duration_take(&line, 0, &found.duration) && phrase_starts_with_word(line) &&
            (unit_find(span_trim(line)).ms > 0 || words_hold(line, "second|sekund") ||
             is_called_time(&found));
 }
 
 static bool read_bare(struct log *log, struct span line)
 {
-    struct found bare;
+    struct mention bare;
     if (has_unknown_unit(line))
         timings_warn(log->reader,
                      "passed over this line, whose unit is not clear; print ns, us, ms, s or min");
@@ -384,30 +232,30 @@ static bool read_bare(struct log *log, struct span line)
 }
 
 /* Whether the time is plainly a measurement. In a sentence, a word must say so. */
-static bool is_plain(const struct found *found, struct span line)
+static bool is_plain(const struct mention *found, struct span line)
 {
     struct span label = phrase_trim(found->before);
     if (words_include(label, SETTING_WORDS) || words_take_last(&label, "limit|deadline|interval"))
         return false;
-    if (ends_in_separator(found->before) || found->label_unit_ms > 0)
+    if (phrase_ends_in_separator(found->before) || found->label_unit_ms > 0)
         return true;
     if (words_include(found->after, SETTING_WORDS "|ago") || span_ends(label, "%") ||
         words_include(label, "will|retry|every"))
         return false;
     bool runs_on =
-        starts_with_word(found->after) || words_take_last(&label, "for|within|than|at|by");
+        phrase_starts_with_word(found->after) || words_take_last(&label, "for|within|than|at|by");
     return found->is_introduced || !phrase_trim(found->before).size || !runs_on ||
            words_include(line, TIME_WORDS "|" TOOK_WORDS "|cpu|ran");
 }
 
 /* "sort  12 ms  14 ms  11 ms" does not show what its times are. */
-static bool has_columns(const struct found *times, size_t count)
+static bool has_columns(const struct mention *times, size_t count)
 {
     for (size_t i = 1; i < count; i++) {
         const struct duration *left = &times[i - 1].duration, *right = &times[i].duration;
         struct span between = span_between(span_end(left->text), right->text.at);
         if (words_are_all(between, "to") && !words_hold(between, "(|[|+") &&
-            !starts_with_word(times[i].after) &&
+            !phrase_starts_with_word(times[i].after) &&
             fabs(left->amount - right->amount) >= MAX(left->step, right->step))
             return true;
     }
@@ -420,22 +268,23 @@ static void note_heading(struct log *log, struct span line)
     line = phrase_trim(line);
     if (take_run_number(&line))
         line = phrase_trim(line);
-    bool is_setting = true, has_word = false, has_number = has_digit(line);
-    for (struct span word, words = line; (word = words_take(&words)).size;) {
-        if (!is_digit(*word.at)) {
-            has_word = true;
-            is_setting &= words_is_listed(word, PARAMETER_WORDS "|matrix|array|input|number|of|x");
-        }
+    size_t words = 0, numbers = 0, parameter_words = 0;
+    for (struct span word, rest = line; (word = words_take(&rest)).size;) {
+        ++*(is_digit(*word.at) ? &numbers : &words);
+        parameter_words += words_is_listed(word, PARAMETER_WORDS "|matrix|array|input|number|of") ||
+                           (numbers && span_is(word, "x"));
     }
-    bool is_result = words_hold(line, ":|=|.|%");
+    /* "Matrix: 10 x 10" is a setting, but "Array: 5 3 8" and "Sum: 7" are results. */
+    bool is_setting = parameter_words == words && numbers <= words + 1 && !span_contains(line, ".");
     bool is_parameter = is_setting || words_include(line, PARAMETER_WORDS "|using|usando");
-    if (has_number ? (is_setting || !is_result) && has_word : !words_are_all(line, STATUS_WORDS))
-        log->headings[has_number] =
+    if (numbers ? words && (is_setting || !words_hold(line, ":|=|.|%"))
+                : !words_are_all(line, STATUS_WORDS))
+        log->headings[numbers > 0] =
             (struct timing_heading){arena_copy(&log->reader->arena, line), is_parameter};
 }
 
 /* "sec: 1" and then "usec: 2345" would pass for two runs. */
-static bool check_not_split(struct log *log, const struct found *found)
+static bool check_not_split(struct log *log, const struct mention *found)
 {
     if (log->last_line + 1 == log->reader->line && found->label_unit_ms > 0 &&
         found->label_unit_ms < log->last.label_unit_ms &&
@@ -449,24 +298,11 @@ static bool check_not_split(struct log *log, const struct found *found)
     return true;
 }
 
-static size_t find_times(struct span line, char mark, struct found *times)
-{
-    size_t count = 0;
-    while (count < MOST_TIMES_IN_LINE && take_time(&line, mark, &times[count])) {
-        if (count && join_part(&times[count - 1], &times[count]))
-            continue;
-        if (count)
-            share_out(&times[count - 1], &times[count]);
-        count++;
-    }
-    return count;
-}
-
 static bool read_line(struct log *log, struct span line)
 {
     struct timings_reader *reader = log->reader;
-    struct found times[MOST_TIMES_IN_LINE];
-    size_t count = find_times(line, reader->options.mark, times);
+    struct mention times[MOST_MENTIONS];
+    size_t count = mentions_find(line, reader->options.mark, times);
     if (!count) {
         note_heading(log, line);
         return read_bare(log, line);
@@ -479,11 +315,11 @@ static bool read_line(struct log *log, struct span line)
     bool is_data = is_json || has_columns(times, count);
     struct span rest = times[count - 1].after;
     uint64_t samples; /* A folded stack ends in its count. */
-    if (!is_data && times->is_introduced && is_plain(times, line) && !starts_with_word(rest) &&
-        !span_contains(rest, "\"") && !span_ends(rest, ";") &&
+    if (!is_data && times->is_introduced && is_plain(times, line) &&
+        !phrase_starts_with_word(rest) && !span_contains(rest, "\"") && !span_ends(rest, ";") &&
         !span_to_unsigned(span_trim(rest), &samples))
         reader->is_sure = true;
-    for (const struct found *time = times; time < times + (is_data ? 1 : count); time++) {
+    for (const struct mention *time = times; time < times + (is_data ? 1 : count); time++) {
         struct span text = time->duration.text;
         if (is_remark(log, times, time))
             continue;
@@ -512,9 +348,8 @@ static void survey(struct log *log)
         if (line.size > TIMINGS_LONGEST_LINE)
             continue;
         line = without_log_prefix(line);
-        struct found found;
-        struct span rest = line;
-        bool is_timed = take_time(&rest, 0, &found);
+        struct mention found, times[MOST_MENTIONS];
+        bool is_timed = mentions_find(line, 0, times);
         bool is_bare = !is_timed && parse_bare(line, 0, &found);
         log->has_units = log->has_units || is_timed;
         if ((is_timed || is_bare) && !log->mentions_gpu)

@@ -69,7 +69,7 @@ void timings_from_perf_stat(const struct profile *profile, const char *name, boo
 {
     /* Each run has a counter, whatever numbers an archive gives them. */
     uint32_t count = MIN(profile_run_count(profile), profile->counters.count);
-    struct run *runs = memory_zeroed((size_t)count + 1, sizeof *runs);
+    AUTO_FREE struct run *runs = memory_zeroed((size_t)count + 1, sizeof *runs);
     for (uint32_t i = 1; i <= count; i++)
         runs[i] =
             (struct run){.elapsed = -1, .duration = -1, .user = -1, .system = -1, .task_clock = -1};
@@ -84,5 +84,4 @@ void timings_from_perf_stat(const struct profile *profile, const char *name, boo
             prefers_name = false;
     for (uint32_t i = 1; i <= count; i++)
         add_run(study, &runs[i], prefers_name || !runs[i].command ? name : runs[i].command);
-    free(runs);
 }

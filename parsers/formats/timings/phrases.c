@@ -70,3 +70,24 @@ double phrase_take_unit(struct span *label)
     *label = phrase_trim(before);
     return ms;
 }
+
+bool phrase_has_digit(struct span text)
+{
+    for (size_t i = 0; i < text.size; i++)
+        if (is_digit(text.at[i]))
+            return true;
+    return false;
+}
+
+bool phrase_starts_with_word(struct span text)
+{
+    text = span_trim_left(text);
+    return text.size && is_word_character(*text.at) && !is_digit(*text.at) &&
+           !span_starts(text, "±");
+}
+
+bool phrase_ends_in_separator(struct span before)
+{
+    before = span_trim_right(before);
+    return span_ends(before, ":") || span_ends(before, "=") || span_ends(before, ">");
+}

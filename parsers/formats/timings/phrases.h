@@ -11,6 +11,7 @@
 #define TIME_WORDS                                                                                 \
     ENGLISH_TIME_WORDS "|tempo|duração|duracao|tiempo|duración|duracion|zeit|dauer|laufzeit|"   \
                        "rechenzeit|gesamtzeit|čas|doba|trvání|время|длительность"
+#define TOOK_WORDS "took|levou|demorou|tardó|tardo|dauerte|trval|trvala|trvalo|занял|заняла|заняло"
 /* With a number, each of these counts the repeats. */
 #define RUN_WORDS                                                                                                \
     "run|iteration|iter|trial|rep|repeat|repetition|round|attempt|sample|execução|execucao|"                   \
@@ -27,6 +28,10 @@ bool phrase_names_nothing(struct span text);
 
 /* "CPU time" beside a GPU's time says where the code ran, not which clock was read. */
 enum timing_clock phrase_clock(struct span text, bool beside_gpu);
+
+bool phrase_has_digit(struct span text);
+bool phrase_starts_with_word(struct span text);
+bool phrase_ends_in_separator(struct span before); /* A colon, an equals sign or an arrow. */
 
 /* Without blanks and punctuation at either end. */
 struct span phrase_trim(struct span text);

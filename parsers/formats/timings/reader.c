@@ -23,7 +23,7 @@ enum {
     MOST_WARNINGS = 10,
 };
 
-static void reader_free(struct timings_reader *reader)
+static void timings_reader_free(struct timings_reader *reader)
 {
     free(reader->entries.at);
     free(reader->warnings.at);
@@ -193,16 +193,14 @@ static bool is_not_labelled(void *unused, struct span line)
 /* What a program times itself is a part of its run, and no rival to perf stat's figure. */
 static void warn_of_own_times(const struct timings_reader *reader)
 {
-    struct diag unheard = {0};
-    struct timings_reader own = {.text = reader->text, .diag = &unheard, .options.name = ""};
+    AUTO(diag) unheard = {0};
+    AUTO(timings_reader) own = {.text = reader->text, .diag = &unheard, .options.name = ""};
     output_read_times(&own, is_not_labelled, NULL);
     if (own.is_sure && own.entries.count)
         diag_warning(reader->diag, reader->file, 0,
                      "passed over the program's own times, such as '%s', for those of perf stat; "
                      "--match REGEX reads them instead",
                      own.entries.at->timing.label);
-    reader_free(&own);
-    diag_free(&unheard);
 }
 
 static bool read_perf_stat(const struct timings_reader *reader, struct study *study)
@@ -221,15 +219,13 @@ static bool read_perf_stat(const struct timings_reader *reader, struct study *st
                       "perf stat gave no elapsed time here; with -x or -j, add -e duration_time");
 }
 
-static bool surely_holds_timings(struct span text)
+static bool surely_holds_timings(struct span text, bool is_whole)
 {
-    struct diag unheard = {0};
-    struct timings_reader reader = {.text = text, .diag = &unheard, .options.name = ""};
+    AUTO(diag) unheard = {0};
+    AUTO(timings_reader) reader = {.text = text, .diag = &unheard, .options.name = ""};
     read_entries(&reader);
-    bool is_sure = reader.is_sure;
-    reader_free(&reader);
-    diag_free(&unheard);
-    return is_sure;
+    /* perf stat may yet follow a program's output that does not end in view. */
+    return reader.is_sure && (is_whole || !reader.is_log);
 }
 
 /* Padded lines such as "sort:   84000 ns" have the shape of perf script's. */
@@ -239,7 +235,7 @@ static bool is_profile(struct span text)
     text.size = span_find_last(text, '\n') + 1;
     return probe_callgrind(text) >= BID_LIKELY || probe_cachegrind(text) >= BID_LIKELY ||
            gprof_probe(text) >= BID_LIKELY ||
-           (perf_script_probe(text) >= BID_LIKELY && !surely_holds_timings(text));
+           (perf_script_probe(text) >= BID_LIKELY && !surely_holds_timings(text, true));
 }
 
 static bool is_perf_stat(struct span text)
@@ -279,24 +275,22 @@ static struct span make_plain(struct buffer *text, struct span raw)
 
 bool timings_read_with(struct input *input, struct timings_options options, struct study *study)
 {
-    struct timings_reader reader = {.file = input->name,
-                                    .diag = input->diag,
-                                    .options = options,
-                                    .unit_ms = unit_length(span_of(options.unit))};
+    AUTO(timings_reader) reader = {.file = input->name,
+                                   .diag = input->diag,
+                                   .options = options,
+                                   .unit_ms = unit_length(span_of(options.unit))};
     if (options.unit && reader.unit_ms == 0)
         return diag_error(input->diag, NULL, 0, "'%s' is no unit of time; use ns, us, ms or s",
                           options.unit);
-    struct buffer raw = {0}, text = {0};
+    struct buffer raw = {0};
+    AUTO(buffer) text = {0};
     bool ok = input_whole(input, &raw);
     if (input->cut)
         diag_warning(input->diag, input->name, input->line,
                      "the file was cut short: its compressed data ends early");
     reader.text = make_plain(&text, buffer_span(&raw));
     buffer_free(&raw);
-    ok = ok && read_text(&reader, study);
-    reader_free(&reader);
-    buffer_free(&text);
-    return ok;
+    return ok && read_text(&reader, study);
 }
 
 bool timings_read(struct input *input, const char *unit, struct study *study)
@@ -312,17 +306,7 @@ bool timings_read(struct input *input, const char *unit, struct study *study)
 bool timings_recognise(struct input *input)
 {
     struct span start = input_peek(input);
-    if (!start.size || memchr(start.at, '\0', start.size) || perf_stat_probe(start))
-        return false;
-    struct diag unheard = {0};
-    struct buffer text = {0};
-    struct timings_reader reader = {
-        .text = make_plain(&text, start), .diag = &unheard, .options.name = ""};
-    read_entries(&reader);
-    /* perf stat may yet follow a program's output that does not end in view. */
-    bool is_sure = reader.is_sure && !(reader.is_log && start.size >= PEEK_BYTES / 2);
-    reader_free(&reader);
-    buffer_free(&text);
-    diag_free(&unheard);
-    return is_sure;
+    AUTO(buffer) text = {0};
+    return start.size && !memchr(start.at, '\0', start.size) && !perf_stat_probe(start) &&
+           surely_holds_timings(make_plain(&text, start), start.size < PEEK_BYTES / 2);
 }
