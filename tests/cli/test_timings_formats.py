@@ -155,8 +155,9 @@ Time (%),Total Time (us),Count,Avg (us),Med (us),Min (us),Max (us),StdDev (us),O
 """
 
 
-@pytest.mark.parametrize("text", [NVPROF, OLD_NVPROF, NVPROF_CSV, NSYS, GERMAN_NSYS, NSYS_CSV],
-                         ids=["nvprof", "old", "nvprof-csv", "nsys", "german", "nsys-csv"])
+@pytest.mark.parametrize("text", [
+    NVPROF, OLD_NVPROF, NVPROF.replace(" ", "\xa0"), NVPROF_CSV, NSYS, GERMAN_NSYS, NSYS_CSV,
+], ids=["nvprof", "old", "from-a-page", "nvprof-csv", "nsys", "german", "nsys-csv"])
 def test_gpu_summaries_give_time_per_call_and_copies_against_kernels(text):
     found = {row["label"]: (int(row["runs"]), float(row["median_ms"]))
              for row in table("timings", "-", stdin=text)}
@@ -182,6 +183,11 @@ Device "GeForce (0)"
 
 def test_a_broken_gpu_row_is_an_error():
     assert ":6: this row" in shown(NVPROF[:NVPROF.index("4.0000us")], status=2).stderr
+    assert ":6: this row" in shown(NSYS_CSV.replace("39000.0", "NaN"), status=2).stderr
+
+
+def test_a_damaged_first_time_is_named():
+    assert ":2: expected a time" in shown("run,a_ms,b_ms\n1,NaN,5\n2,4,5\n", status=2).stderr
 
 
 def test_perf_stat_table_as_installed(tmp_path):
@@ -225,6 +231,7 @@ def test_units_in_six_languages(time, ms):
     ("Array: 5 3 8\nx = 1\nsort: 1 s\nArray: 2 9 4\nx = 2\nsort: 2 s\n", {"sort": 1500}),
     ("n=1\nreal 0.10\nn=2\nreal 0.20\n", {"n=1": 100, "n=2": 200}),
     ("run,time_ms\n1,5\n2,7\n,12\nStd dev,1.4\n", {NAMELESS: 6}),
+    ("time_ms,run\n5,1\n7,2\n12,Total\n", {NAMELESS: 6}),
     ("label,ms\nsort,5\ntotal,12\n", {"sort": 5, "total": 12}),
 ])
 def test_labels(text, expected):
@@ -235,7 +242,7 @@ def test_labels(text, expected):
     "Estimated time: 4 s", "time limit: 4 s", "Warming up for 3 s", "5 seconds remaining",
     "b 12 ms 13 ms 14 ms", "b: 10 ms to 20 ms", "Progress 50% 3 s", '{"warmup": "3 s"}',
     "Stir for 20 seconds and serve", "b: 5m", "b time: 5 ticks", "b: 5 secondes",
-    "b time: 1:02",
+    "b time: 1:02", "b 5 ms 5 ms 5 ms",
 ])
 def test_what_looks_like_a_time_and_is_passed_over_gets_a_warning(line):
     text = f"a: 1 ms\n{line}\n"

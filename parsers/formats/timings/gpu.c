@@ -1,6 +1,7 @@
 #include "parsers/formats/timings/gpu.h"
 
 #include "parsers/formats/timings/output.h"
+#include "parsers/formats/timings/phrases.h"
 #include "parsers/text/csv.h"
 
 enum {
@@ -180,16 +181,19 @@ static bool read_row(struct report *report, struct span line)
         type = take_cell(report, &line, ROLE_UNUSED);
     else if (report->has_type && span_find(line, ":") < span_find(line, "%"))
         type = span_take_field(&line, ':');
-    for (size_t i = 0; i < report->count; i++)
-        cells[report->roles[i]] = take_cell(report, &line, report->roles[i]);
+    size_t figures = 0;
+    for (size_t i = 0; i < report->count; i++) {
+        struct span cell = cells[report->roles[i]] = take_cell(report, &line, report->roles[i]);
+        figures += cell.size && is_digit(*cell.at);
+    }
     struct span first = cells[report->roles[0]];
     if (span_is(first, "%")) {
         for (enum role role = ROLE_TOTAL; role < ROLE_NAME; role++)
             report->unit_ms[role] = unit_length(cells[role]);
         return true;
     }
-    if (!first.size || !is_digit(*first.at) || !cells[ROLE_TOTAL].size ||
-        !is_digit(*cells[ROLE_TOTAL].at))
+    /* A damaged row is still a row, unlike the program's own "3 runs in 5 ms". */
+    if (figures < 4 && !(first.size && is_digit(*first.at) && phrase_has_digit(cells[ROLE_TOTAL])))
         return false;
     if (type.size)
         report->is_wanted = !report->in_ranges && span_is(type, "GPU activities");

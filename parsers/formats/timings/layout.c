@@ -268,9 +268,15 @@ static bool try_heading(struct table *table, struct span text)
         return false;
     if (table->count == 1 || !table->names_times)
         return (table->names_times || table->count > 1) && all_rows_fit(table, table->rest);
+    /* Under plain headings, a first time that is damaged is an error and no sign of other text. */
+    const struct column *figure = &table->columns[layout_first_figure(table)];
+    bool has_number = false;
+    for (size_t i = 0; i < sample.count; i++)
+        has_number |= layout_is_number(sample.cells[i]);
     return layout_is_number(layout_cell(&sample, layout_first_figure(table))) ||
+           (has_number && (figure->unit_ms > 0 || table->writer) && sample.count == table->count) ||
            (sample.count > 1 && layout_has(table, ROLE_LABEL) &&
-            phrase_names_nothing(table->columns[layout_first_figure(table)].name));
+            phrase_names_nothing(figure->name));
 }
 
 /* sort,12.5    or    sort,12.5,ms */

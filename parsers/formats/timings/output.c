@@ -256,7 +256,7 @@ static bool has_columns(const struct mention *times, size_t count)
         struct span between = span_between(span_end(left->text), right->text.at);
         if (words_are_all(between, "to") && !words_hold(between, "(|[|+") &&
             !phrase_starts_with_word(times[i].after) &&
-            fabs(left->amount - right->amount) >= MAX(left->step, right->step))
+            (i > 1 || fabs(left->amount - right->amount) >= MAX(left->step, right->step)))
             return true;
     }
     return false;

@@ -257,18 +257,24 @@ static bool read_text(struct timings_reader *reader, struct study *study)
 }
 
 /* As UTF-8, and without the sequences that colour a terminal, such as ESC [ 1 ; 32 m. A lone CR
- * ends a line, as it does after a progress report. */
+ * ends a line, as it does after a progress report. A no-break space stays only among digits. */
 static struct span make_plain(struct buffer *text, struct span raw)
 {
     decoder_add_text(text, raw);
     raw = buffer_span(text);
     text->size = 0;
     for (size_t at = 0; at < raw.size; at++) {
-        if (!span_starts(span_from(raw, at), "\x1b["))
+        if (span_starts(span_from(raw, at), "\xc2\xa0") &&
+            !(text->size && is_digit(text->at[text->size - 1]) && at + 2 < raw.size &&
+              is_digit(raw.at[at + 2]))) {
+            text->at[text->size++] = ' ';
+            at++;
+        } else if (!span_starts(span_from(raw, at), "\x1b[")) {
             text->at[text->size++] = raw.at[at];
-        else
+        } else {
             while (at + 1 < raw.size && !is_letter(raw.at[at]) && raw.at[at + 1] != '\n')
                 at++;
+        }
     }
     return buffer_span(text);
 }

@@ -119,7 +119,7 @@ static bool is_run(struct table *table, const struct row *row)
     if (table->writer)
         return !table->writer->has_aggregates || !timings_is_aggregate(row->cells[0]);
     for (size_t i = 0; i < MIN(table->count, row->count); i++)
-        if (layout_names_summary(row->cells[i]) && i <= layout_first_figure(table) &&
+        if (layout_names_summary(row->cells[i]) &&
             (table->columns[i].role == ROLE_IGNORED || table->columns[i].role == ROLE_TIME))
             return false;
     bool is_numbered = layout_is_number(row->cells[0]);
