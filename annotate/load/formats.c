@@ -33,7 +33,7 @@ static struct profile *read_gmon(struct input *input, const struct format_reques
 
 static struct profile *read_perf_data(struct input *input, const struct format_request *request)
 {
-    return perf_data_read(input, request->path, request->detail);
+    return perf_data_read(input, request->path, request->detail, request->labelling);
 }
 
 static const struct format formats[] = {
@@ -226,5 +226,7 @@ struct profile *formats_read(struct input *input, struct format_request request)
     if (format)
         return format->read_binary(input, &request);
     format = choose(input, request.name);
-    return format ? reading_run(input, format->producer, format->read, request.detail) : NULL;
+    return format ? reading_run(input, format->producer, format->read, request.detail,
+                                request.labelling)
+                  : NULL;
 }

@@ -10,6 +10,7 @@ struct format_request {
     /* Binary formats need these, and are not tried without them. */
     struct symbols *symbols;
     const char *path; /* What the input was opened from, which may be "-". */
+    struct labelling labelling;
 };
 
 /* Reads the input to its end. The caller frees the profile. NULL, with a message, if the input is

@@ -54,8 +54,10 @@ static bool read_input(struct loader *loader, struct input *input, const char *p
         return saved_run_read(input, path, loader->study) && warn_if_partial(loader, input->name);
     if (load->takes_timings && !formats_recognise(input) && timings_recognise(input))
         return timings_read(input, NULL, loader->study);
-    struct profile *profile = formats_read(
-        input, (struct format_request){load->format_name, load->detail, loader->symbols, path});
+    struct format_request request = {load->format_name, load->detail, loader->symbols, path,
+                                     load->labelling};
+    request.labelling.wanted |= load->detail == DETAIL_INSTRUCTIONS;
+    struct profile *profile = formats_read(input, request);
     if (!profile)
         return false;
     is_newly_partial(loader, profile);

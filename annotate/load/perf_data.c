@@ -129,7 +129,8 @@ static bool start_script(const char *path, struct process *perf)
     return started;
 }
 
-static struct profile *run_script(struct input *input, const char *path, enum detail detail)
+static struct profile *run_script(struct input *input, const char *path, enum detail detail,
+                                  struct labelling labelling)
 {
     struct process perf;
     if (!start_script(path, &perf)) {
@@ -143,9 +144,10 @@ static struct profile *run_script(struct input *input, const char *path, enum de
     text->one_thread = input->one_thread;
     bool printed = input_peek(text).size > 0;
     struct profile *profile =
-        printed
-            ? formats_read(text, (struct format_request){.name = "perf-script", .detail = detail})
-            : NULL;
+        printed ? formats_read(text, (struct format_request){.name = "perf-script",
+                                                             .detail = detail,
+                                                             .labelling = labelling})
+                : NULL;
     input_close(text);
 
     AUTO(buffer) errors = {0};
@@ -161,7 +163,8 @@ static struct profile *run_script(struct input *input, const char *path, enum de
     return profile;
 }
 
-struct profile *perf_data_read(struct input *input, const char *path, enum detail detail)
+struct profile *perf_data_read(struct input *input, const char *path, enum detail detail,
+                               struct labelling labelling)
 {
     char copy_path[sizeof "/proc/self/fd/2147483647"];
     int copy = -1;
@@ -172,7 +175,7 @@ struct profile *perf_data_read(struct input *input, const char *path, enum detai
         snprintf(copy_path, sizeof copy_path, "/proc/self/fd/%d", copy);
         path = copy_path;
     }
-    struct profile *profile = run_script(input, path, detail);
+    struct profile *profile = run_script(input, path, detail, labelling);
     if (profile) {
         profile->recorded_at = input->modified_at;
         add_build_ids(profile, path);

@@ -1,6 +1,7 @@
 #include "parsers/filter/copy.h"
 
 #include "parsers/model/builder.h"
+#include "parsers/model/labels.h"
 
 static void copy_events(struct profile *to, const struct profile *from)
 {
@@ -71,27 +72,39 @@ struct profile *copy_end(struct mapping *copy, bool ok)
     return ok ? copy->to : NULL;
 }
 
+static bool copy_row(struct mapping *copy, const struct id_list *frames, uint32_t labels,
+                     const int64_t *costs)
+{
+    struct profile *to = copy->to;
+    struct labelled row = {.stack = frames->count ? *frames->at : UNKNOWN};
+    bool flat = !copy->from->stacks.count;
+    if (!(flat ? build_self(to, row.stack, costs)
+               : build_stack(to, frames->at, frames->count, costs)))
+        return false;
+    if (!copy->from->labelled.count)
+        return true;
+    if (!flat)
+        row.stack = build_stack_id(to, frames->at, frames->count);
+    row.labels = build_labels(to, copy->from->label_sets.at[labels]);
+    return build_labelled(to, row, costs);
+}
+
 bool copy_stacks(struct mapping *copy, const bool *label_sets,
-                 bool (*frames_of)(void *context, struct stack stack, struct id_list *frames),
+                 bool (*frames_of)(void *context, const uint32_t *stack, uint32_t depth,
+                                   struct id_list *frames),
                  void *context)
 {
     const struct profile *from = copy->from;
     bool labelled = from->labelled.count > 0, ok = true;
-    struct id_list frames = {0};
+    AUTO_FREE struct id_list frames = {0};
     for (uint32_t i = 0; ok && i < (labelled ? from->labelled.count : from->stacks.count); i++) {
         struct labelled row = labelled ? from->labelled.at[i] : (struct labelled){.stack = i};
         const int64_t *costs = costs_read(labelled ? &from->labelled_costs : &from->stack_costs, i);
+        uint32_t depth;
+        const uint32_t *stack = labels_frames(from, &row, &depth);
         frames.count = 0;
-        if ((label_sets && !label_sets[row.labels]) ||
-            !frames_of(context, from->stacks.at[row.stack], &frames))
-            continue;
-        ok = build_stack(copy->to, frames.at, frames.count, costs);
-        if (ok && labelled) {
-            row.stack = build_stack_id(copy->to, frames.at, frames.count);
-            row.labels = build_labels(copy->to, from->label_sets.at[row.labels]);
-            ok = build_labelled(copy->to, row, costs);
-        }
+        if ((!label_sets || label_sets[row.labels]) && frames_of(context, stack, depth, &frames))
+            ok = copy_row(copy, &frames, row.labels, costs);
     }
-    free(frames.at);
     return ok;
 }

@@ -3,11 +3,11 @@
 #include "parsers/filter/copy.h"
 #include "parsers/filter/splice.h"
 
-static bool frames_of(void *context, struct stack stack, struct id_list *frames)
+static bool frames_of(void *context, const uint32_t *stack, uint32_t depth, struct id_list *frames)
 {
     struct shown *shown = context;
-    for (uint32_t i = 0; i < stack.depth; i++) {
-        uint32_t frame = shown->copy.from->frames.at[stack.first + i];
+    for (uint32_t i = 0; i < depth; i++) {
+        uint32_t frame = stack[i];
         if (shown_location(shown, frame) == UNKNOWN)
             continue;
         bool becomes_leaf = i && !frames->count;
@@ -23,8 +23,8 @@ struct profile *filter_hide(const struct profile *profile, const bool *functions
     struct shown shown = {
         .copy = copy_begin(profile), .hidden_functions = functions, .hidden_locations = locations};
     *estimated = false;
-    bool ok = profile->stacks.count ? copy_stacks(&shown.copy, NULL, frames_of, &shown)
-                                    : splice_arcs(&shown, estimated);
+    bool ok = copy_has_stacks(profile) ? copy_stacks(&shown.copy, NULL, frames_of, &shown)
+                                       : splice_arcs(&shown, estimated);
     shown_free(&shown);
     return copy_end(&shown.copy, ok);
 }

@@ -13,18 +13,17 @@ struct keeper {
     bool estimated;
 };
 
-static bool frames_of(void *context, struct stack stack, struct id_list *frames)
+static bool frames_of(void *context, const uint32_t *stack, uint32_t depth, struct id_list *frames)
 {
     struct keeper *keeper = context;
-    const uint32_t *first = keeper->copy.from->frames.at + stack.first;
     bool focused = !keeper->keep.focus;
-    for (uint32_t i = 0; i < stack.depth; i++) {
-        if (keeper->keep.ignore && keeper->ignore.locations[first[i]])
+    for (uint32_t i = 0; i < depth; i++) {
+        if (keeper->keep.ignore && keeper->ignore.locations[stack[i]])
             return false;
-        focused = focused || keeper->focus.locations[first[i]];
+        focused = focused || keeper->focus.locations[stack[i]];
     }
-    for (uint32_t i = 0; focused && i < stack.depth; i++)
-        ARRAY_PUSH(*frames, mapping_location(&keeper->copy, first[i]));
+    for (uint32_t i = 0; focused && i < depth; i++)
+        ARRAY_PUSH(*frames, mapping_location(&keeper->copy, stack[i]));
     return focused;
 }
 
@@ -98,8 +97,9 @@ struct profile *filter_keep(const struct profile *profile, struct keep keep, boo
         .focus = under_functions(profile, keep.focus),
         .ignore = under_functions(profile, keep.ignore),
     };
-    bool ok = profile->stacks.count ? copy_stacks(&keeper.copy, keep.label_sets, frames_of, &keeper)
-                                    : keep_arcs(&keeper);
+    bool ok = copy_has_stacks(profile)
+                  ? copy_stacks(&keeper.copy, keep.label_sets, frames_of, &keeper)
+                  : keep_arcs(&keeper);
     *estimated = keeper.estimated;
     keeper.copy.to->inclusive_is_estimated |= keeper.estimated;
     under_free(&keeper.focus);

@@ -18,10 +18,12 @@ static void report_losses(struct reading *reading)
 }
 
 struct profile *reading_run(struct input *input, const char *producer,
-                            bool (*read)(struct reading *reading), enum detail detail)
+                            bool (*read)(struct reading *reading), enum detail detail,
+                            struct labelling labelling)
 {
     struct reading reading = {
         .input = input, .profile = profile_new(producer_named(producer), detail, input->name)};
+    reading.profile->labelling = labelling;
     reading.profile->recorded_at = input->modified_at;
     if (!read(&reading) || input->failed) {
         profile_free(reading.profile);

@@ -6,7 +6,7 @@
 
 struct reading {
     struct input *input;
-    struct profile *profile; /* Its `detail` says how much must be kept. */
+    struct profile *profile; /* Its `detail` and `labelling` say how much must be kept. */
     uint64_t skipped_lines, first_skipped_line;
     const char *first_skipped_cause;
 };
@@ -21,7 +21,8 @@ enum bid {
 
 /* Runs a reader over the input. The caller frees the profile. NULL, with a message, on failure. */
 struct profile *reading_run(struct input *input, const char *producer,
-                            bool (*read)(struct reading *reading), enum detail detail);
+                            bool (*read)(struct reading *reading), enum detail detail,
+                            struct labelling labelling);
 
 /* Reports an error at the line last read, and is false. */
 #define reading_error(reading, ...)                                                                \

@@ -199,6 +199,14 @@ void build_flat_stacks(struct profile *profile)
         if (costs_any(costs, profile->events.count))
             build_stack_only(profile, &location, 1, costs);
     }
+    index_free(&profile->index.labelled);
+    profile->index.labelled = (struct index){0};
+    for (uint32_t id = 0; id < profile->labelled.count; id++) {
+        struct labelled *row = &profile->labelled.at[id];
+        row->stack = build_stack_id(profile, (uint32_t[]){row->stack}, 1);
+        struct keyed_records earlier = {profile->labelled.at, id, sizeof *row, sizeof *row};
+        index_intern(&profile->index.labelled, earlier, row);
+    }
 }
 
 uint32_t build_labels(struct profile *profile, struct labels labels)

@@ -182,9 +182,9 @@ static bool add_stacks(struct merge *merge)
 static bool label_the_rest(struct profile *sum)
 {
     AUTO(costs) rest = {.width = sum->events.count};
-    for (uint32_t i = 0; i < sum->stacks.count; i++)
-        memcpy(costs_write(&rest, i), costs_read(&sum->stack_costs, i),
-               rest.width * sizeof *rest.at);
+    const struct costs *whole = sum->stacks.count ? &sum->stack_costs : &sum->self;
+    for (uint32_t i = 0; i < whole->rows; i++)
+        memcpy(costs_write(&rest, i), costs_read(whole, i), rest.width * sizeof *rest.at);
     for (uint32_t i = 0; i < sum->labelled.count; i++)
         for (uint32_t event = 0; event < rest.width; event++)
             costs_write(&rest, sum->labelled.at[i].stack)[event] -=
@@ -196,12 +196,21 @@ static bool label_the_rest(struct profile *sum)
     return ok;
 }
 
+/* What a labelled row of the part names, in the sum. */
+static uint32_t labelled_stack(struct merge *merge, uint32_t stack)
+{
+    if (merge->part->stacks.count)
+        return merge->stacks[stack];
+    uint32_t location = merge->ids.locations[stack];
+    return merge->sum->stacks.count ? build_stack_id(merge->sum, &location, 1) : location;
+}
+
 static bool add_labels(struct merge *merge)
 {
     const struct profile *part = merge->part;
     for (uint32_t i = 0; i < part->labelled.count; i++) {
         struct labelled own = part->labelled.at[i];
-        struct labelled mapped = {merge->stacks[own.stack],
+        struct labelled mapped = {labelled_stack(merge, own.stack),
                                   build_labels(merge->sum, part->label_sets.at[own.labels])};
         if (!convert_row(merge, &part->labelled_costs, i) ||
             !build_labelled(merge->sum, mapped, merge->row))

@@ -129,7 +129,19 @@ struct labels {
 
 /* The part of a stack's cost that has one set of labels. */
 struct labelled {
-    uint32_t stack, labels;
+    uint32_t stack; /* In a profile without stacks: a location, and the cost is its self cost. */
+    uint32_t labels;
+};
+
+/* In ns from the start of the run. `to` is not in it, and is 0 if it has no end. */
+struct time_window {
+    uint64_t from, to;
+};
+
+/* What a command asks of a reader that can label costs. See labels.h. */
+struct labelling {
+    bool wanted;
+    struct time_window window; /* Labels say exactly whether a cost lies in it. */
 };
 
 /* The size of something, such as the heap, at one moment. */
@@ -216,7 +228,9 @@ struct profile {
     ARRAY(struct labels) label_sets;
     ARRAY(struct labelled) labelled;
     struct costs labelled_costs;
-    uint64_t time_step; /* In ns; 0 if the labels have no times. */
+    uint64_t time_step;         /* In ns; 0 if the labels have no times. */
+    struct labelling labelling; /* It is not saved. */
+    uint64_t clock_at_start;    /* While it is read. */
 
     ARRAY(struct snapshot) snapshots;
 

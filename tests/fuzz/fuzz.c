@@ -46,8 +46,10 @@ static struct profile *read_bytes(struct span bytes, const char *format_name, en
 {
     uint32_t errors = diag->errors;
     struct input *input = input_from_memory(bytes, "fuzz", diag);
-    struct profile *profile =
-        formats_read(input, (struct format_request){.name = format_name, .detail = detail});
+    struct profile *profile = formats_read(
+        input, (struct format_request){.name = format_name,
+                                       .detail = detail,
+                                       .labelling.wanted = detail == DETAIL_INSTRUCTIONS});
     input_close(input);
     REQUIRE((profile == NULL) == (diag->errors > errors));
     REQUIRE(!profile || diag->warnings ||

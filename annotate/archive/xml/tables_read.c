@@ -143,7 +143,9 @@ static bool read_stack(struct table_reader *reader)
 /* 3 1 2500000 10 */
 static bool read_labelled(struct table_reader *reader)
 {
-    struct labelled part = {.stack = take_id(reader, "stack", &reader->stacks)};
+    struct labelled part = {.stack = reader->stacks.count
+                                         ? take_id(reader, "stack", &reader->stacks)
+                                         : take_id(reader, "location", &reader->locations)};
     part.labels = take_id(reader, "set of labels", &reader->label_sets);
     const int64_t *costs = take_costs(reader);
     if (!stay_in_bounds(reader, reader->labelled_magnitudes))

@@ -163,11 +163,12 @@ static void take_period_and_event(struct perf_heading *heading)
  * boat  1499 cycles: */
 struct perf_heading perf_parse_heading(struct span line)
 {
-    struct perf_heading heading = {.period = SPAN(""), .event = SPAN("")};
+    struct perf_heading heading = {.time = SPAN(""), .period = SPAN(""), .event = SPAN("")};
     struct span time = find_time(line);
     if (time.size) {
         heading.kind = HEADING_TIMED;
         heading.task = span_between(line.at, time.at);
+        heading.time = span_head(time, time.size - 1);
         heading.rest = span_between(span_end(time), span_end(line));
         take_period_and_event(&heading);
         return heading;
@@ -188,20 +189,31 @@ struct perf_heading perf_parse_heading(struct span line)
     return heading;
 }
 
-uint32_t perf_heading_thread(const struct perf_heading *heading)
+static uint32_t id_from(struct span word)
+{
+    uint64_t id;
+    return span_to_unsigned(word, &id) && id <= HIGHEST_PID ? (uint32_t)id : 0;
+}
+
+/* Worker 2 27409/28744 [000] */
+struct perf_task perf_heading_task(const struct perf_heading *heading)
 {
     enum {
         FIELDS_SEARCHED = 5 /* The CPU, the mode and the time of day may follow the thread. */
     };
-    struct span task = heading->task;
+    struct span task = heading->task, name = task;
     for (int i = 0; i < FIELDS_SEARCHED; i++) {
         struct span word = take_last_field(&task).word;
         size_t slash = span_find_last(word, '/');
-        uint64_t thread;
-        if (span_to_unsigned(span_from(word, slash == SPAN_NOT_FOUND ? 0 : slash + 1), &thread))
-            return thread <= HIGHEST_PID ? (uint32_t)thread : 0;
+        struct span thread = span_from(word, slash == SPAN_NOT_FOUND ? 0 : slash + 1);
+        if (is_number(thread) || span_is(thread, "-1"))
+            return (struct perf_task){span_trim(task),
+                                      slash == SPAN_NOT_FOUND ? 0 : id_from(span_head(word, slash)),
+                                      id_from(thread)};
+        if (span_starts(word, "[") && is_number(span_head(span_from(word, 1), word.size - 2)))
+            name = task;
     }
-    return 0;
+    return (struct perf_task){.name = span_trim(name)};
 }
 
 struct span perf_heading_frame(const struct perf_heading *heading)

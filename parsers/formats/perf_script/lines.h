@@ -18,14 +18,20 @@ enum heading_kind {
 struct perf_heading {
     enum heading_kind kind;
     struct span task;   /* The command, thread and CPU. */
+    struct span time;   /* Seconds, or empty. */
     struct span period; /* Digits, or empty. */
     struct span event;  /* Without its colon, or empty. */
     struct span rest;   /* With its padding. */
 };
 
 struct perf_heading perf_parse_heading(struct span line);
-/* The heading's thread id, or 0. */
-uint32_t perf_heading_thread(const struct perf_heading *heading);
+
+struct perf_task {
+    struct span name;
+    uint32_t pid, tid; /* Or 0. An only id counts as the thread's. */
+};
+
+struct perf_task perf_heading_task(const struct perf_heading *heading);
 /* The sampled frame, where the heading holds it; otherwise empty. */
 struct span perf_heading_frame(const struct perf_heading *heading);
 /* A line that is not a sample, from its "PERF_RECORD_" on; otherwise empty. */

@@ -140,6 +140,12 @@ bool perf_maps_record(struct perf_maps *maps, struct span record)
     return true;
 }
 
+uint32_t perf_maps_process(const struct perf_maps *maps, uint32_t thread)
+{
+    uint32_t index = index_find(&maps->thread_index, KEYED(maps->threads, sizeof thread), &thread);
+    return index == NO_ID ? 0 : maps->threads.at[maps->threads.at[index].leader].id;
+}
+
 uint32_t perf_maps_view(const struct perf_maps *maps, uint32_t thread)
 {
     uint32_t index = index_find(&maps->thread_index, KEYED(maps->threads, sizeof thread), &thread);

@@ -16,6 +16,9 @@ struct perf_maps {
  * not parse. */
 bool perf_maps_record(struct perf_maps *maps, struct span record);
 
+/* The id of the thread's process, or 0. */
+uint32_t perf_maps_process(const struct perf_maps *maps, uint32_t thread);
+
 /* Stands for all that the thread has mapped now. Equal views give equal answers. */
 uint32_t perf_maps_view(const struct perf_maps *maps, uint32_t thread);
 

@@ -6,6 +6,7 @@
 #include "parsers/formats/perf_script/losses.h"
 #include "parsers/formats/perf_script/samples.h"
 #include "parsers/formats/perf_script/survey.h"
+#include "parsers/model/labels.h"
 
 #define UNFINISHED_LINE "its last line is unfinished"
 
@@ -46,16 +47,32 @@ static bool close_sample(struct script *script)
     return perf_samples_add(&script->samples, script->weight, stack, chained);
 }
 
+static struct labels labels_of(struct script *script, const struct perf_heading *heading)
+{
+    struct perf_task task = perf_heading_task(heading);
+    struct decimal seconds;
+    int64_t ns;
+    bool timed = decimal_parse(heading->time, &seconds) && decimal_units_at(seconds, 9, &ns);
+    return (struct labels){
+        .thread = build_text(script->reading->profile, task.name),
+        .pid = task.pid ? task.pid : perf_maps_process(&script->maps, task.tid),
+        .tid = task.tid,
+        .time = timed ? (uint64_t)ns : LABELS_NO_TIME,
+    };
+}
+
 static bool open_sample(struct script *script, const struct perf_heading *heading)
 {
     if (!close_sample(script) ||
         !perf_samples_weigh(&script->samples, heading->event, heading->period, &script->weight))
         return false;
+    if (script->reading->profile->labelling.wanted)
+        script->weight.labels = labels_of(script, heading);
     script->stage = STAGE_HEADING;
     script->after_blank = script->double_spaced = false;
     script->style = MAX(script->style, heading->kind);
     if (script->maps.mappings.count)
-        script->view = perf_maps_view(&script->maps, perf_heading_thread(heading));
+        script->view = perf_maps_view(&script->maps, perf_heading_task(heading).tid);
     struct span text = perf_heading_frame(heading);
     uint32_t frame = text.size ? perf_chain_frame(&script->chain, text) : NO_ID;
     if (frame != NO_ID)
@@ -215,7 +232,7 @@ static bool opens_untimed_sample(const struct script *script, struct span line,
     if (heading->kind == HEADING_NAMED)
         return perf_is_sure_heading(heading) ||
                (script->style == HEADING_NAMED && !takes_frames(script)) ||
-               (perf_heading_thread(heading) && !span_trim(heading->rest).size);
+               (perf_heading_task(heading).tid && !span_trim(heading->rest).size);
     return script->style == HEADING_BARE &&
            (perf_heading_frame(heading).size || span_ends(line, " ") ||
             perf_feed_is_before_tab(script->feed));

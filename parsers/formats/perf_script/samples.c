@@ -1,6 +1,7 @@
 #include "parsers/formats/perf_script/samples.h"
 
 #include "parsers/model/events.h"
+#include "parsers/model/labels.h"
 
 struct perf_waiting {
     struct perf_weight weight;
@@ -53,7 +54,7 @@ bool perf_samples_weigh(struct perf_samples *samples, struct span event, struct 
     uint64_t value = 1;
     if (period.size && (!span_to_unsigned(period, &value) || value > INT64_MAX))
         return reading_error(samples->reading, "the period overflows a signed 64-bit count");
-    *weight = (struct perf_weight){NO_ID, (int64_t)value};
+    *weight = (struct perf_weight){.event = NO_ID, .period = (int64_t)value};
     if (span_is(event, "samples")) /* An event that the user named so. */
         event = SPAN("samples:");
     if (!event.size && !period.size) {
@@ -84,6 +85,8 @@ void perf_samples_flush(struct perf_samples *samples)
             build_stack(profile, frames, sample->depth, row);
         else
             build_self(profile, *frames, row);
+        if (profile->labelling.wanted)
+            labels_add(profile, frames, sample->depth, sample->weight.labels, row);
         frames += sample->depth;
     }
     samples->waiting.count = samples->waiting_frames.count = 0;

@@ -7,6 +7,7 @@
 struct perf_weight {
     uint32_t event; /* NO_ID if the sample has neither an event nor a period. */
     int64_t period;
+    struct labels labels; /* For the caller to set, if they are wanted. */
 };
 
 struct perf_samples {

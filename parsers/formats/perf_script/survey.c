@@ -41,7 +41,7 @@ bool perf_is_sure_heading(const struct perf_heading *heading)
     if (holds_sure_frame(heading))
         return true;
     bool ends_at_event = heading->event.size && !span_trim(heading->rest).size;
-    bool has_thread = perf_heading_thread(heading) != 0;
+    bool has_thread = perf_heading_task(heading).tid != 0;
     bool is_tracepoint = span_find_last(heading->event, ':') != SPAN_NOT_FOUND;
     if (heading->kind == HEADING_TIMED)
         return has_thread && (is_tracepoint || (ends_at_event && heading->period.size));

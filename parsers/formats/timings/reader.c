@@ -207,7 +207,8 @@ static bool read_perf_stat(const struct timings_reader *reader, struct study *st
 {
     warn_of_own_times(reader);
     struct input *input = input_from_memory(reader->text, reader->file, reader->diag);
-    struct profile *profile = reading_run(input, "perf-stat", perf_stat_read, DETAIL_FUNCTIONS);
+    struct profile *profile =
+        reading_run(input, "perf-stat", perf_stat_read, DETAIL_FUNCTIONS, (struct labelling){0});
     input_close(input);
     if (!profile)
         return false;
