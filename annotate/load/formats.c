@@ -6,6 +6,8 @@
 #include "parsers/formats/folded.h"
 #include "parsers/formats/gprof/gmon.h"
 #include "parsers/formats/gprof/reader.h"
+#include "parsers/formats/heap/dhat.h"
+#include "parsers/formats/heap/massif.h"
 #include "parsers/formats/line_table/reader.h"
 #include "parsers/formats/near_miss.h"
 #include "parsers/formats/perf_script/reader.h"
@@ -44,6 +46,8 @@ static const struct format formats[] = {
     {"perf-stat", "perf-stat", perf_stat_probe, .read = perf_stat_read, .follows_output = true},
     {"folded", "folded", folded_probe, .read = folded_read},
     {"line-table", "line-table", line_table_probe, .read = line_table_read},
+    {"dhat", "dhat", dhat_probe, .read = dhat_read},
+    {"massif", "massif", massif_probe, .read = massif_read},
     {"gmon.out", .has_magic = gmon_probe, .read_binary = read_gmon},
     {"perf.data", .has_magic = perf_data_recognise, .read_binary = read_perf_data},
 };

@@ -97,6 +97,14 @@ static bool is_thread_stub(struct string_list inputs, const char *path)
     return false;
 }
 
+static void note_peaks(const struct study *study, struct diag *diag)
+{
+    ARRAY_EACH (profile, study->profiles)
+        if (profile_fact(*profile, FACT_PEAK))
+            diag_note(diag, (*profile)->origin, 0, "peaks do not add up, so peak-bytes is %s",
+                      profile_fact(*profile, FACT_PEAK));
+}
+
 static bool read_notes(const char *path, struct study *study, struct diag *diag)
 {
     if (!path)
@@ -138,6 +146,7 @@ bool load_study(const struct load *load, struct study *study, struct diag *diag)
     if (ok && !study->profiles.count)
         return diag_error(diag, load->inputs.at[0], 0,
                           "there is no profile here; for times alone, use 'linelight timings'");
+    note_peaks(study, diag);
     bool needs_sources =
         load->wants_sources || load->inputs.count > 1 || filters_are_on(&load->filters);
     return ok && read_notes(load->notes_path, study, diag) &&

@@ -3,6 +3,7 @@
 #include "annotate/symbols/names/demangle.h"
 #include "annotate/symbols/names/patterns.h"
 #include "annotate/symbols/names/spelling.h"
+#include "parsers/base/path.h"
 #include "parsers/model/ownership.h"
 
 static bool declare_in(struct profile *profile, const char *glob)
@@ -17,8 +18,23 @@ static bool declare_in(struct profile *profile, const char *glob)
     return found;
 }
 
+/* A base name does not show that a file is the system's. That only others were found does. */
+static void declare_base_names(struct profile *profile)
+{
+    bool found_any = false;
+    ARRAY_EACH (file, profile->files)
+        found_any |= file->state == SOURCE_FOUND;
+    ARRAY_EACH (file, profile->files)
+        file->declared_library |= found_any && file->state == SOURCE_MISSING && *file->path &&
+                                  path_basename(file->path) == file->path;
+}
+
 const char *library_declare(struct study *study, struct string_list globs)
 {
+    ARRAY_EACH (run, study->runs)
+        ARRAY_EACH (profile, run->profiles)
+            if (profile_has(*profile, TRAIT_BASE_NAMES))
+                declare_base_names(*profile);
     const char *unmatched = NULL;
     ARRAY_EACH (glob, globs) {
         bool found = false;

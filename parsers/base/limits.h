@@ -8,5 +8,6 @@ enum {
     LIMIT_EVENTS = 256, /* In one profile. */
     LIMIT_RUNS = 1000,  /* In one study. */
     LIMIT_SOURCE_BYTES = 64 * 1024 * 1024,
-    LIMIT_TEMPLATE_NESTING = 100, /* Sections and partials together. */
+    LIMIT_WHOLE_PROFILE_BYTES = 512 * 1024 * 1024, /* Of DHAT and pprof, which are held whole. */
+    LIMIT_TEMPLATE_NESTING = 100,                  /* Sections and partials together. */
 };

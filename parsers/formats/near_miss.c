@@ -22,8 +22,7 @@ static const struct near_miss reports[] = {
     {"# Samples:", "# Event count", "this is the output of 'perf report'" PERF_ADVICE},
     {"Percent", "Source code & Disassembly", "this is the output of 'perf annotate'" PERF_ADVICE},
     {"*** File ", " -> ", "this is the annotated source of 'gprof -A'" GPROF_ADVICE},
-    {"time_unit:", "mem_heap_B=",
-     "this is a heap profile from Massif; record with --tool=callgrind or --tool=cachegrind"},
+    {"ms_print arguments:", "", "this is the output of ms_print; bring massif.out.PID"},
     {"-:", ":Source:", "this is gcov's coverage listing; bring the output of a profiler"},
     {"<svg", "", "this is a picture; bring the folded stacks or profile that it was drawn from"},
     {"\x7f"
@@ -42,8 +41,10 @@ static const struct near_miss traces[] = {
      "these are Valgrind's messages; bring the callgrind.out.PID or cachegrind.out.PID file"},
     {"", "  [.] ", "this is the output of 'perf report'" PERF_ADVICE},
     {"", " executions\n", "these are the execution counts of 'gprof -C'" GPROF_ADVICE},
-    {"{", "\"dhatFileVersion\"",
-     "this is a heap profile from DHAT; record with --tool=callgrind or --tool=cachegrind"},
+    {"==", "DHAT, a dynamic heap",
+     "these are Valgrind's messages; bring the dhat.out.PID file that it wrote"},
+    {"==", "Massif, a heap",
+     "these are Valgrind's messages; bring the massif.out.PID file that it wrote"},
 };
 
 static bool has_line_starting(struct span text, const char *opening)

@@ -53,6 +53,16 @@ bool build_scale(struct profile *profile, uint32_t event_id, int scale)
     return true;
 }
 
+void build_erase_event(struct profile *profile, uint32_t event)
+{
+    profile->events.at[event].total = 0;
+    profile->events.at[event].magnitude = 0;
+    struct costs *tables[] = COST_TABLES(profile);
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        for (uint32_t row = 0; row < tables[i]->rows; row++)
+            costs_write(tables[i], row)[event] = 0;
+}
+
 bool build_count(struct profile *profile, uint32_t event, struct decimal number, int64_t *count)
 {
     return build_scale(profile, event, number.scale) &&

@@ -16,6 +16,8 @@ const char *build_text(struct profile *profile, struct span text);
 uint32_t build_event(struct profile *profile, struct span name, enum event_kind kind);
 /* Raises an event's scale, if it is lower, and its counts so far with it. */
 bool build_scale(struct profile *profile, uint32_t event, int scale);
+/* Sets all of an event's counts to zero. */
+void build_erase_event(struct profile *profile, uint32_t event);
 /* Turns a number into a count of the event, raising the event's scale where it must. */
 bool build_count(struct profile *profile, uint32_t event, struct decimal number, int64_t *count);
 

@@ -41,6 +41,9 @@ static const struct event_type types[] = {
      .tries = "cache-references", .attempts = "cache references"},
     {"branch-misses", ROLE_MISPREDICTS, .noun = "mispredicted branches", .penalty = PENALTY_NEAR,
      .tries = "branches", .attempts = "branches"},
+
+    {"peak-bytes", ROLE_HEAP_PEAK, .meaning = "bytes in use at the peak"},
+    {"end-bytes", ROLE_HEAP_LEFT, .meaning = "bytes in use at exit"},
 };
 
 /* Scripts read these names, so LLmiss% keeps the meaning that it has for each kind of input. */

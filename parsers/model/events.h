@@ -13,6 +13,13 @@ enum event_role {
     ROLE_ATTEMPTS, /* Accesses or branches, be they hits or misses. */
     ROLE_CACHE_MISSES,
     ROLE_MISPREDICTS,
+    /* Those of heap profiles come last. Memory is no cost in time, and has rules of its own. */
+    ROLE_HEAP,
+    ROLE_HEAP_BLOCKS, /* Allocated in all. */
+    ROLE_HEAP_PEAK,   /* Bytes at one moment of one process, so inputs do not add up. */
+    ROLE_HEAP_HELD,   /* Bytes in use when the profile was taken. */
+    ROLE_HEAP_LEFT,   /* Bytes in use at exit, lost or not. */
+    ROLE_HEAP_LOST,
 };
 
 /* Which of the figures at hand add up, across places and across shards. */
@@ -57,6 +64,10 @@ bool event_scopes_agree(const char *a, const char *b);
 
 /* The seconds in one unit of time, or 0 for any other unit. */
 double event_seconds_per(const char *unit);
+
+/* Hidden events of DHAT's, which only findings read. */
+#define EVENT_END_BLOCKS "end-blocks"
+#define EVENT_SHORT_LIVED_BLOCKS "short-lived-blocks"
 
 /* Instructions plus each simulated miss at its penalty. */
 #define EVENT_ESTIMATED_CYCLES "CEst"

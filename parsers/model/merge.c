@@ -2,6 +2,7 @@
 
 #include "parsers/base/buffer.h"
 #include "parsers/model/builder.h"
+#include "parsers/model/events.h"
 #include "parsers/model/mapping.h"
 #include "parsers/model/merge_counters.h"
 
@@ -12,6 +13,7 @@ struct merge {
     uint32_t events[LIMIT_EVENTS];
     uint32_t *stacks;
     struct mapping ids;
+    bool outdone[LIMIT_EVENTS]; /* By event of `part`: a peak that is not the larger. */
     int64_t row[LIMIT_EVENTS];
     struct diag *diag;
     struct arena arena;
@@ -49,12 +51,33 @@ static const char *event_names(struct merge *merge, const struct profile *profil
     return arena_copy(&merge->arena, buffer_span(&names));
 }
 
+/* Two peaks were reached at different moments, so the larger stays, with its snapshots. */
+static void keep_larger_peak(struct merge *merge, uint32_t id)
+{
+    struct profile *sum = merge->sum;
+    const struct event *event = &merge->part->events.at[id];
+    build_fact(sum, 0, SPAN(FACT_PEAK), SPAN("the largest of several inputs or processes"));
+    merge->outdone[id] = event->total <= sum->events.at[merge->events[id]].total;
+    if (merge->outdone[id])
+        return;
+    build_erase_event(sum, merge->events[id]);
+    sum->snapshots.count = 0;
+    ARRAY_EACH (snapshot, merge->part->snapshots)
+        ARRAY_PUSH(sum->snapshots, *snapshot);
+    const char *unit = profile_fact(merge->part, FACT_SNAPSHOT_TIME);
+    ARRAY_EACH (fact, sum->facts)
+        if (unit && strcmp(fact->key, FACT_SNAPSHOT_TIME) == 0)
+            fact->value = build_text(sum, span_of(unit));
+}
+
 static bool match_events(struct merge *merge)
 {
     for (uint32_t i = 0; i < merge->part->events.count; i++) {
         const struct event *event = &merge->part->events.at[i];
         merge->events[i] = find_like(merge->sum, event);
         struct event *joined = &merge->sum->events.at[merge->events[i]];
+        if (event_type_of(span_of(event->name))->role == ROLE_HEAP_PEAK)
+            keep_larger_peak(merge, i);
         /* The longer period understates the number of samples, which is the safe side. */
         joined->period = MAX(joined->period, event->period);
         if (!build_scale(merge->sum, merge->events[i], event->scale))
@@ -68,7 +91,7 @@ static bool convert_row(struct merge *merge, const struct costs *table, uint32_t
 {
     const int64_t *costs = costs_read(table, id);
     for (uint32_t i = 0; i < table->width; i++) {
-        struct decimal cost = {costs[i], merge->part->events.at[i].scale};
+        struct decimal cost = {merge->outdone[i] ? 0 : costs[i], merge->part->events.at[i].scale};
         if (!build_count(merge->sum, merge->events[i], cost, &merge->row[merge->events[i]]))
             return false;
     }
@@ -243,7 +266,6 @@ static void add_marks(struct merge *merge)
     ARRAY_EACH (doubt, part->doubts)
         build_doubt(sum, *doubt);
     sum->time_step = MAX(sum->time_step, part->time_step);
-    sum->snapshots.count = 0; /* Sizes at different moments do not add up. */
     sum->saved = sum->saved && part->saved;
     sum->inclusive_is_estimated = sum->inclusive_is_estimated || part->inclusive_is_estimated;
 }

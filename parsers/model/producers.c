@@ -31,6 +31,18 @@ static const struct producer producers[] = {
         .stack_advice = "record with 'perf record -g'",
     },
     {
+        .name = "dhat",
+        .traits = TRAIT_BASE_NAMES,
+        .start = START_LOWEST,
+        .line_advice = "DHAT recorded no source lines: build with -g, and profile again.",
+    },
+    {
+        .name = "massif",
+        .traits = TRAIT_BASE_NAMES,
+        .start = START_LOWEST,
+        .line_advice = "Massif recorded no source lines: build with -g, and profile again.",
+    },
+    {
         .name = "perf-stat",
         .traits = TRAIT_WHOLE_RUNS,
         .line_advice = "perf stat counts whole runs. For source lines, use 'linelight record'.",

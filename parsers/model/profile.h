@@ -36,7 +36,7 @@ struct event {
      * else each stands for `period` units. With neither, the number is unknown. */
     uint32_t sample_counter; /* An event index, which may be this event's own; or NO_ID. */
     double period;           /* In `unit`, whatever the scale; or 0. */
-    bool hidden;             /* It exists only as a sample counter. */
+    bool hidden;             /* It only counts samples, or is evidence for findings. */
 
     int64_t total;      /* The sum of self costs. */
     uint64_t magnitude; /* The sum of their sizes. As it fits in 63 bits, so does any subtotal. */
@@ -185,6 +185,7 @@ struct counter {
 #define FACT_COMMAND "command"
 #define FACT_CREATOR "creator" /* The profiler and its version. */
 #define FACT_FILTER "filter"   /* The options that made this profile out of a whole one. */
+#define FACT_PEAK "peak"       /* Which one `peak-bytes` is, where there were several. */
 #define FACT_CPU "cpu"
 /* Samples a second, where `record` chose that. Budgets count its samples at the standard rate. */
 #define FACT_SAMPLING_RATE "sampling rate"

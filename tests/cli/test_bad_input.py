@@ -8,7 +8,8 @@ import pytest
 from harness import FIXTURES, LINELIGHT, PERF_RECORD, linelight, require_perf, run, totals
 
 CASES = FIXTURES / "cases"
-FORMATS = ["callgrind", "cachegrind", "gprof", "perf-script", "perf-stat", "folded", "line-table"]
+FORMATS = ["callgrind", "cachegrind", "gprof", "perf-script", "perf-stat", "folded", "line-table",
+           "dhat", "massif"]
 STACKS = b"".join(b"main;f%d 1\n" % (number * 7919 % 100003) for number in range(60000))
 
 
