@@ -52,8 +52,11 @@ linelight_default_budget = $(linelight_budget.$(firstword \
 
 linelight_comma := ,
 linelight_space := $(subst ., ,.)
+linelight_hash := \#
 linelight_tools = $(strip $(subst $(linelight_comma), ,$(PROFILE_WITH)))
 linelight_quote = '$(subst ','\'',$1)'
+# Keeps other makes out of a folder until the shell ends, through the descriptor $1.
+linelight_lock = exec $1< $2 && flock $1
 linelight_option = $(if $2,$1 $(call linelight_quote,$2))
 # A word with a slash is a file. The shell would look for any other on PATH.
 linelight_locate = $(if $(findstring /,$1),$1,$(if $1,$(filter /%,$(shell command -v $1))))
@@ -62,11 +65,19 @@ linelight_latest := $(PROFILE_DIR)/latest
 linelight_run := $(linelight_latest)/run
 linelight_recorded := $(linelight_latest)/recorded
 linelight_settings := $(linelight_latest)/settings
-# In `env A=1 ./prog` or `taskset -c 0 ./prog`, the program that matters comes later.
-linelight_paths := $(wildcard $(foreach word,$(PROFILE_CMD),$(if $(findstring /,$(word)),$(word))))
-linelight_launched := $(foreach path,$(linelight_paths),$(if $(shell \
-    test -f $(call linelight_quote,$(path)) -a -x $(call linelight_quote,$(path)) && echo y),$(path)))
-linelight_watched := $(PROFILE_PROGRAM) $(PROFILE_INPUTS) $(linelight_launched)
+
+# The command's words, parted at quotes and operators. What follows < is made to look like a path.
+linelight_marks := ' " ` ( ) | & ; > = $(linelight_hash)
+linelight_part = $(if $2,$(call linelight_part,$(subst $(firstword $2), ,$1),$(wordlist 2,99,$2)),$1)
+linelight_words := $(subst <, ./,$(subst </, /,$(subst < ,<,$(strip \
+    $(call linelight_part,$(PROFILE_CMD),$(linelight_marks))))))
+# Those that are files, or paths to nothing yet, and that make can take as names.
+linelight_named := $(shell for word in $(foreach word,$(linelight_words),'$(word)'); do \
+    case $$word in (*[]:%$$*?[\\]*|*/) continue;; (*/*) [ -e "$$word" ] || echo "$$word";; esac; \
+    [ ! -f "$$word" ] || echo "$$word"; done)
+linelight_watched := $(PROFILE_PROGRAM) $(PROFILE_INPUTS) $(linelight_named)
+linelight_absent := $(filter-out $(PROFILE_PROGRAM) $(PROFILE_INPUTS) $(wildcard $(linelight_named)), \
+    $(linelight_named))
 linelight_is_quoted = $(findstring ',$(PROFILE_CMD))$(findstring ",$(PROFILE_CMD))
 
 linelight_events = $(addprefix --event ,$(PROFILE_EVENTS))
@@ -100,9 +111,13 @@ $(linelight_settings): linelight-always
 
 # A stamp, since a recording that failed half-way may leave the folder behind.
 $(linelight_recorded): $(linelight_watched) $(linelight_settings)
-	@rm -rf $@ $(linelight_run)
-	$(linelight_record)
-	@touch $@
+	@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),:,printf '%s\n') \
+	    $(call linelight_quote,$(strip $(linelight_record)))
+	@$(call linelight_lock,9,$(@D)) && rm -rf $@ $(linelight_run) && \
+	    eval $(call linelight_quote,$(linelight_record)) 9<&- && touch $@
+
+# Built if there is a rule. Otherwise nothing shows that the recording is current, so it is renewed.
+$(sort $(linelight_absent)):
 
 profile: $(linelight_recorded)
 	@$(LINELIGHT) summary $(linelight_run) $(linelight_events)
@@ -114,10 +129,11 @@ profile-report: $(linelight_recorded)
 
 # Names sort by time. The number parts archives that were made within one second.
 profile-archive: $(linelight_recorded)
-	@stem=$(PROFILE_ARCHIVES)/$$(date -u +%Y%m%dT%H%M%SZ); number=1; \
+	@mkdir -p $(PROFILE_ARCHIVES)
+	@$(call linelight_lock,9,$(linelight_latest)) && $(call linelight_lock,8,$(PROFILE_ARCHIVES)) || exit; \
+	    stem=$(PROFILE_ARCHIVES)/$$(date -u +%Y%m%dT%H%M%SZ); number=1; \
 	    while [ -e $$stem-$$number.tar.gz ]; do number=$$((number + 1)); done; \
-	    mkdir -p $(PROFILE_ARCHIVES) && $(linelight_archive) -o $$stem-$$number.tar.gz && \
-	    echo "Wrote $$stem-$$number.tar.gz" >&2
+	    $(linelight_archive) -o $$stem-$$number.tar.gz && echo "Wrote $$stem-$$number.tar.gz" >&2
 
 profile-baseline: $(linelight_recorded)
 	@mkdir -p $(dir $(PROFILE_BASELINE))

@@ -1,5 +1,6 @@
 """linelight.mk, in a project that adds the three lines to its Makefile."""
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -91,6 +92,38 @@ def test_a_program_behind_a_launcher_is_watched(project):
     assert len(project.runs()) == 1
     project.make_slower()
     assert "Error 1" in project.make("profile-check", command, status=2).stderr
+
+
+def test_a_program_inside_quotes_is_built_and_watched(project):
+    command = "PROFILE_CMD=sh -c './prog x|cat'"
+    project.make("profile-baseline", command)
+    project.make("profile-check", command)
+    assert len(project.runs()) == 1
+    project.make_slower()
+    assert "Error 1" in project.make("profile-check", command, status=2).stderr
+
+
+@pytest.mark.parametrize("command, watched", [
+    ("./prog < in.txt", True), ("./prog <in.txt 2>/dev/null", True), ("./prog in.txt", True),
+    ("sh -c \"./prog<'in.txt'|cat\"", True), ("./prog --from=in.txt", True),
+    ("./prog . http://a/b 50%/c '#1' '(*/?)' a,b", False)])
+def test_files_that_the_command_names_are_watched(project, command, watched):
+    (project.folder / "in.txt").write_text("1")
+    for flags in ([], [], ["--what-if=in.txt"]):
+        run("make", "profile", f"PROFILE_CMD={command}", "LINELIGHT=echo >>runs", *flags,
+            cwd=project.folder, env={"MAKEFLAGS": ""})
+    assert sum(line.startswith("summary") for line in project.runs()) == 3
+    recordings = sum(line.startswith("record") for line in project.runs())
+    assert recordings == 1 + watched
+
+
+def test_two_makes_at_once_leave_two_archives(project):
+    project.make("prog")
+    for count in (2, 4):  # First each has to record, and then neither.
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(project.make, ["profile-archive"] * 2))
+        assert len(project.archives()) == count
+    linelight("verify", *project.archives())
 
 
 def test_a_pipeline_is_refused_unless_it_is_one_command(project):
