@@ -268,13 +268,51 @@ static size_t find_object(struct span text)
     return path == SPAN_NOT_FOUND ? path : path + 1;
 }
 
-/* The fields that -F +insn and +insnlen add to a sample's last line. */
-static struct span without_instruction(struct span text)
+/* 0x40121c/0x401204/P/-/-/3
+ * grind+0x1c(/opt/mill)/grind+0x4(/opt/mill)/M/-/-/9/COND/- */
+static bool is_branch(struct span word)
 {
-    if (span_ends(text, ")"))
+    for (struct span rest = word; span_take_field(&rest, '/'), rest.size > strlen("P/-/-/");) {
+        struct span flags = rest, predicted = span_take_field(&flags, '/');
+        if (predicted.size && predicted.size <= 2 && strchr("PM-", *predicted.at) &&
+            (span_take(&flags, "-/") || span_take(&flags, "X/")) &&
+            (span_take(&flags, "-/") || span_take(&flags, "A/")))
+            return true;
+    }
+    return false;
+}
+
+/* Drops what -F adds to a sample's last line: registers, branches, an instruction and its rate. */
+static struct span without_extras(struct span text)
+{
+    static const char *const labels[] = {"ABI:", "ilen:", "insn:", "IPC:"};
+    const char *start = text.at;
+    if (span_ends(text, ")") && !span_contains(text, "IPC: "))
         return span_trim(text);
-    size_t end = MIN(span_find(text, " ilen: "), span_find(text, " insn: "));
-    return span_trim(span_head(text, end));
+    for (struct span rest = text, word; (word = take_field(&rest).word).size;) {
+        bool is_extra = is_branch(word);
+        for (size_t i = 0; i < COUNT_OF(labels); i++) {
+            struct span value = word;
+            is_extra |= span_take(&value, labels[i]) && (!value.size || is_number(value));
+        }
+        if (is_extra)
+            return span_trim(span_between(start, word.at));
+    }
+    return span_trim(text);
+}
+
+/*     grind+28:
+ *     000000000040121c    insn: 75 e6    # PRED 2 cycles [2]
+ *     ... not reaching sample ... */
+bool perf_is_branch_listing(struct span line)
+{
+    if (!span_take(&line, "\t") || !line.size || is_blank(*line.at))
+        return false;
+    struct span rest = line, first = take_field(&rest).word;
+    if (first.size == PERF_ADDRESS_COLUMNS && is_address(first))
+        return span_starts(rest, "\t");
+    return (span_ends(line, ":") && !is_address(first)) || span_starts(line, "... ") ||
+           span_starts(line, "mismatch of ");
 }
 
 static struct span unless_unknown(struct span name)
@@ -286,7 +324,9 @@ static struct span unless_unknown(struct span name)
 bool perf_parse_frame(struct span line, struct perf_frame *frame)
 {
     *frame = (struct perf_frame){.object = SPAN("")};
-    struct span rest = without_instruction(line);
+    if (perf_is_branch_listing(line))
+        return false;
+    struct span rest = without_extras(line);
     struct span address = take_field(&rest).word;
     if (!is_address(address) || !span_to_hex(address, &frame->address))
         return false;
@@ -309,7 +349,7 @@ bool perf_parse_frame(struct span line, struct perf_frame *frame)
 bool perf_parse_srcline(struct span line, struct perf_srcline *srcline)
 {
     *srcline = (struct perf_srcline){.file = SPAN("")};
-    struct span text = without_instruction(line);
+    struct span text = without_extras(line);
     srcline->inlined = span_take_suffix(&text, "(inlined)");
     text = span_trim(span_head(text, span_find(text, " (discriminator ")));
     if (!text.size)

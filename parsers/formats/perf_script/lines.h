@@ -47,6 +47,9 @@ struct perf_frame {
 
 bool perf_parse_frame(struct span line, struct perf_frame *frame);
 
+/* Whether it is one of the lines that -F +brstackinsn puts under a sample. They hold no cost. */
+bool perf_is_branch_listing(struct span line);
+
 struct perf_srcline {
     struct span file; /* Empty if unknown. */
     uint32_t line;

@@ -20,6 +20,7 @@ struct script {
     struct reading *reading;
     struct perf_feed *feed;
     struct id_list frame_by_number; /* NO_ID for a numbered line that is not a frame. */
+    ARRAY(bool) is_listing;         /* By number too: it shows the code between branches. */
     struct perf_maps maps;
     struct perf_chain chain;
     struct perf_samples samples;
@@ -128,7 +129,8 @@ static void reject_line(struct script *script, const char *cause)
         script->stage = STAGE_BETWEEN;
 }
 
-/* kite   518    40.004000: PERF_RECORD_EXIT(518:518):(517:517) */
+/* kite   518    40.004000: PERF_RECORD_EXIT(518:518):(517:517)
+ * kite   518    40.004000: PERF_RECORD_LOST lost 12 */
 static bool read_record(struct script *script, struct span record)
 {
     if (!close_sample(script))
@@ -318,12 +320,21 @@ static bool finish(struct script *script)
     return profile->events.count || declare_events(script);
 }
 
+static void number_line(struct script *script, struct span text)
+{
+    ARRAY_PUSH(script->frame_by_number, perf_chain_new_frame(&script->chain, text));
+    ARRAY_PUSH(script->is_listing, perf_is_branch_listing(text));
+}
+
 static bool read_line(struct script *script, struct feed_line line)
 {
     if (line.number == script->frame_by_number.count)
-        ARRAY_PUSH(script->frame_by_number, perf_chain_new_frame(&script->chain, line.text));
+        number_line(script, line.text);
     if (line.number < script->frame_by_number.count)
-        return read_frame(script, script->frame_by_number.at[line.number]);
+        return script->is_listing.at[line.number] ||
+               read_frame(script, script->frame_by_number.at[line.number]);
+    if (perf_is_branch_listing(line.text))
+        return true;
     bool is_whole = !script->reading->input->unterminated, has_tab = span_starts(line.text, "\t");
     if (span_trim_right(line.text).size || (has_tab && !is_whole && takes_frames(script)))
         return has_tab ? read_frame_text(script, line.text) : read_other(script, line.text);
@@ -367,6 +378,7 @@ bool perf_script_read(struct reading *reading)
     perf_feed_close(script.feed);
 
     free(script.frame_by_number.at);
+    free(script.is_listing.at);
     strings_free(&script.declared_events);
     perf_chain_free(&script.chain);
     perf_samples_free(&script.samples);

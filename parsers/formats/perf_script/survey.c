@@ -43,8 +43,10 @@ bool perf_is_sure_heading(const struct perf_heading *heading)
     bool ends_at_event = heading->event.size && !span_trim(heading->rest).size;
     bool has_thread = perf_heading_task(heading).tid != 0;
     bool is_tracepoint = span_find_last(heading->event, ':') != SPAN_NOT_FOUND;
+    /* Old releases leave out a tracepoint's subsystem. Its CPU column then vouches for it. */
+    bool has_cpu = heading->event.size && span_ends(span_trim_right(heading->task), "]");
     if (heading->kind == HEADING_TIMED)
-        return has_thread && (is_tracepoint || (ends_at_event && heading->period.size));
+        return has_thread && (is_tracepoint || has_cpu || (ends_at_event && heading->period.size));
     return ends_at_event && heading->period.size && span_starts(heading->rest, " ") &&
            (has_thread || is_tracepoint);
 }
@@ -67,7 +69,7 @@ static struct survey survey_start(struct span start)
     struct survey survey = {0};
     enum heading_kind above = HEADING_BARE;
     for (struct span line; survey.lines < LINES_SURVEYED && span_take_line(&start, &line);) {
-        if (!span_trim(line).size)
+        if (!span_trim(line).size || perf_is_branch_listing(line))
             continue;
         struct perf_heading heading = perf_parse_heading(line);
         struct perf_srcline srcline;

@@ -174,8 +174,11 @@ bool names_read(struct names *names, const struct header *header, enum name_kind
             *name = *known;
             return true;
         }
+        /* Some files never name an object. It is then unknown, and no cost changes. */
+        if (!text.size && kind == NAME_OBJECT)
+            spelling = SPAN("???");
         /* A blank after the number defines it as the empty name. */
-        if (!text.size)
+        else if (!text.size)
             return false;
     }
     *name = spelled_name(names, header, kind, spelling);
