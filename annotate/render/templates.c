@@ -15,12 +15,12 @@
 
 static const struct folder {
     const char *name;
-    escaper *escape;
+    struct mustache_options options;
 } folders[] = {
-    {"html", escape_html},
-    {"markdown", escape_markdown},
-    {"text", escape_text},
-    {"make", escape_text},
+    {"html", {escape_html, .hides_homes = true}},
+    {"markdown", {escape_markdown, .hides_homes = true, .guards_commands = true}},
+    {"text", {escape_text, .guards_commands = true}},
+    {"make", {.escape = escape_text}},
 };
 
 struct template_file {
@@ -224,8 +224,7 @@ bool templates_render(struct templates *templates, const char *name, const struc
     const struct folder *folder = folder_of(name);
     if (!file || !folder)
         return diag_error(diag, NULL, 0, "there is no template %s" ENDING, name);
-    return mustache_render(file->parsed, data, (struct mustache_options){.escape = folder->escape},
-                           out, diag);
+    return mustache_render(file->parsed, data, folder->options, out, diag);
 }
 
 static bool is_edited(const char *path, struct span original)

@@ -3,6 +3,7 @@
 #include "annotate/cli/options.h"
 #include "annotate/cli/output.h"
 #include "annotate/host/files.h"
+#include "annotate/render/guards.h"
 #include "parsers/base/utf8.h"
 
 #include <errno.h>
@@ -30,6 +31,7 @@ static enum status verify(struct invocation *invocation, const char *path)
     if (status == STATUS_DONE) {
         AUTO(buffer) line = {0};
         utf8_add_printable(&line, span_of(path));
+        guard_commands(&line, 0);
         buffer_printf(&line, ": OK, %u member%s as in the manifest\n", members.list.count,
                       members.list.count == 1 ? "" : "s");
         status = command_status(output_to(invocation, NULL, buffer_span(&line)));

@@ -45,5 +45,6 @@ void mustache_free(struct mustache *template); /* Accepts NULL. */
 
 struct mustache_options {
     escaper *escape;
+    bool hides_homes, guards_commands; /* In values, as guards.h has it. */
     bool lenient; /* An unknown name or partial is empty, as the specification has it. */
 };

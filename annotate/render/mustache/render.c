@@ -1,5 +1,6 @@
 #include "annotate/render/mustache/render.h"
 
+#include "annotate/render/guards.h"
 #include "parsers/base/limits.h"
 #include "parsers/text/nearest.h"
 
@@ -95,8 +96,16 @@ static bool render_value(const struct renderer *renderer, const struct mustache_
                diag_error(renderer->diag, renderer->origin, node->line,
                           "'%s' is %s, not text; open it as a section, with {{#%s}}", node->name,
                           value->kind == VALUE_LIST ? "a list" : "an object", node->name);
-    escaper *escape = node->kind == MUSTACHE_RAW ? buffer_add : renderer->options.escape;
-    escape_value(renderer->out, value, escape);
+    bool raw = node->kind == MUSTACHE_RAW;
+    size_t start = renderer->out->size;
+    struct buffer scratch = {0};
+    struct value shown = *value;
+    if (value->kind == VALUE_TEXT && renderer->options.hides_homes && !raw && !value->is_source)
+        shown.text = guard_homes(value->text, &scratch);
+    escape_value(renderer->out, &shown, raw ? buffer_add : renderer->options.escape);
+    buffer_free(&scratch);
+    if (renderer->options.guards_commands)
+        guard_commands(renderer->out, start);
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "annotate/source/finder/sources.h"
 
 #include "annotate/source/finder/evidence.h"
+#include "annotate/source/finder/privacy.h"
 #include "annotate/source/finder/roots.h"
 #include "annotate/source/finder/source_text.h"
 #include "annotate/source/finder/staleness.h"
@@ -68,9 +69,12 @@ static void warn(struct finder *finder, unsigned trouble, const char *file, cons
 static uint32_t load(struct finder *finder, const char *real)
 {
     uint32_t id = strings_id(&finder->real_paths, span_of(real));
-    if (id >= finder->disk_files.count)
-        ARRAY_PUSH(finder->disk_files,
-                   (struct disk_file){.text = source_text_read(real), .best_claim = NO_ID});
+    if (id < finder->disk_files.count)
+        return id;
+    struct source_text text = {.problem = "withheld, as it may be private and is not source code"};
+    if (!privacy_withholds(real))
+        text = source_text_read(real);
+    ARRAY_PUSH(finder->disk_files, (struct disk_file){.text = text, .best_claim = NO_ID});
     return id;
 }
 

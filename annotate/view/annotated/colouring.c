@@ -42,6 +42,7 @@ static void add_token(struct value *list, enum token_kind kind, struct span text
     struct value *token = value_add_object(list, NULL);
     value_add_text(token, "kind", kind == TOKEN_PLAIN ? "" : token_kind_name(kind));
     value_add_span(token, "text", text);
+    token->members.last->is_source = true;
     if (edited)
         value_add_bool(token, "edited", true);
 }

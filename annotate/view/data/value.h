@@ -20,6 +20,7 @@ struct value {
     const char *key;
     struct value *next; /* In the list or object that holds it. */
     enum value_kind kind;
+    bool is_source; /* Text from a listing, which a page shows as it is. */
     union {
         bool truth;
         struct decimal number;
