@@ -28,7 +28,8 @@ struct command {
     const char *example;
     const struct option *const *options;    /* Ends with NULL. */
     uint32_t least_operands, most_operands; /* 0 for the second means no limit. */
-    bool operands_end_options;              /* They are another program's command line. */
+    bool weighs_doubts;        /* It tells which doubts about a run matter, so --strict need not. */
+    bool operands_end_options; /* They are another program's command line. */
     enum status (*run)(struct invocation *invocation);
 };
 

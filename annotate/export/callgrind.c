@@ -2,6 +2,7 @@
 
 #include "annotate/export/callgrind_graph.h"
 #include "parsers/formats/valgrind/remarks.h"
+#include "parsers/model/vocabulary.h"
 
 #include <inttypes.h>
 
@@ -133,6 +134,13 @@ static void add_header(const struct exporter *exporter)
     add_events(profile, out);
     if (profile_partial(profile))
         add_line(out, REMARK REMARK_PARTIAL, profile_partial(profile));
+    ARRAY_EACH (doubt, profile->doubts) {
+        if (doubt->kind == DOUBT_PARTIAL)
+            continue;
+        buffer_printf(out, REMARK REMARK_DOUBT "%s %llu %llu", doubt_words[doubt->kind],
+                      (unsigned long long)doubt->count, (unsigned long long)doubt->whole);
+        add_line(out, " ", doubt->text);
+    }
     if (profile->inclusive_is_estimated)
         add_line(out, REMARK, REMARK_ESTIMATED);
     if (!profile->arc_costs.rows && !profile->stacks.count)

@@ -101,6 +101,15 @@ static void put_costs(struct buffer *out, const char *key, const struct profile 
     end(out, ']');
 }
 
+static void put_doubt(struct buffer *out, const struct profile *profile, uint32_t id)
+{
+    const struct doubt *doubt = &profile->doubts.at[id];
+    put_text(out, "kind", doubt_words[doubt->kind]);
+    put_text(out, "evidence", doubt->text);
+    put_int(out, "count", (int64_t)doubt->count);
+    put_int(out, "whole", (int64_t)doubt->whole);
+}
+
 static void put_fact(struct buffer *out, const struct profile *profile, uint32_t id)
 {
     const struct fact *fact = &profile->facts.at[id];
@@ -242,6 +251,7 @@ static void put_profile(struct buffer *out, const struct profile *profile)
         uint32_t count;
         void (*put)(struct buffer *out, const struct profile *profile, uint32_t id);
     } tables[] = {
+        {"doubts", profile->doubts.count, put_doubt},
         {"facts", profile->facts.count, put_fact},
         {"events", profile->events.count, put_event},
         {"objects", profile->objects.count, put_object},

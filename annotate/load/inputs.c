@@ -2,17 +2,23 @@
 
 #include "annotate/archive/saved_run.h"
 #include "annotate/host/files.h"
+#include "annotate/load/duplicates.h"
 #include "annotate/load/formats.h"
+#include "annotate/load/hybrid.h"
+#include "annotate/load/stack_roots.h"
 #include "annotate/symbols/resolve/addresses.h"
 #include "parsers/base/path.h"
 #include "parsers/formats/timings/reader.h"
+#include "parsers/model/builder.h"
 
 struct loader {
     const struct load *load;
     struct study *study;
     struct symbols *symbols;
     struct diag *diag;
-    ARRAY(const struct producer *) known_partial;
+    const char *path; /* Of the input that is being read. */
+    struct duplicates duplicates;
+    bool failed;
 };
 
 static void warn_if_idle(const struct profile *profile, struct diag *diag)
@@ -24,34 +30,85 @@ static void warn_if_idle(const struct profile *profile, struct diag *diag)
                          : "");
 }
 
-/* Whether the profile is partial, and the first of its producer to be. */
-static bool is_newly_partial(struct loader *loader, const struct profile *profile)
+static void report_doubt(const struct loader *loader, const char *name,
+                         const struct profile *profile, const struct doubt *doubt)
 {
-    if (!profile_partial(profile))
+    struct arena arena = {0};
+    const char *advice = doubt_advice(doubt);
+    const char *tool = profile->producer->name;
+    diag_report(loader->diag, loader->load->weighs_doubts ? SEVERITY_NOTE : SEVERITY_WARNING, name,
+                0, "%s%s%s%s",
+                doubt->kind == DOUBT_PARTIAL
+                    ? arena_printf(&arena, "its %s figures are partial: ", tool)
+                    : "",
+                doubt_message(&arena, doubt, tool), advice ? "; " : "", span_of(advice).at);
+    arena_free(&arena);
+}
+
+/* A copy cannot be told from a second process that did the same work. Adding it to a baseline would
+ * hide growth, so there it is refused. */
+static bool is_repeat(struct loader *loader, const char *name, struct run_key key,
+                      const struct profile *profile)
+{
+    const struct load *load = loader->load;
+    if (load->inputs.count == 1 || load->inputs_differ)
         return false;
-    ARRAY_EACH (known, loader->known_partial)
-        if (*known == profile->producer)
-            return false;
-    ARRAY_PUSH(loader->known_partial, profile->producer);
+    struct duplicate earlier = duplicates_find(&loader->duplicates, loader->path, key, profile);
+    if (earlier.likeness == LIKENESS_COPY && load->old_side)
+        loader->failed =
+            !diag_error(loader->diag, name, 0,
+                        "this is the same as %s; give a baseline once, or if these are "
+                        "two processes, join them with 'linelight archive'",
+                        earlier.path);
+    else if (earlier.likeness == LIKENESS_COPY)
+        diag_report(loader->diag, SEVERITY_NOTE, name, 0,
+                    "this is the same as %s; they add up, as two processes", earlier.path);
+    else if (earlier.likeness == LIKENESS_SAME && strcmp(earlier.path, loader->path) != 0)
+        diag_warning(loader->diag, name, 0,
+                     "its %s profile was given before, as %s; it counts once",
+                     profile->producer->name, earlier.path);
+    return earlier.likeness == LIKENESS_SAME;
+}
+
+/* Every profile passes here, fresh or saved, while it is still apart from the other shards. */
+static bool admit(void *context, struct run_key key, struct profile *profile)
+{
+    struct loader *loader = context;
+    const char *name = strcmp(loader->path, "-") == 0 ? profile->origin : loader->path;
+    hybrid_add_sums(profile);
+    if (is_repeat(loader, name, key, profile))
+        return false;
+    stack_roots_check(profile);
+    /* A reader has warned of the damage that it met. */
+    ARRAY_EACH (doubt, profile->doubts)
+        if (profile->saved || (doubt->kind == DOUBT_BROKEN_STACKS && profile->stacks.count))
+            report_doubt(loader, name, profile, doubt);
     return true;
 }
 
-/* A reader warns of the damage that it meets, but a saved run only carries the mark. */
-static bool warn_if_partial(struct loader *loader, const char *name)
+/* Version 1 of the format has the program's exit status, and no doubt to go with it. */
+static void doubt_if_failed(const struct loader *loader)
 {
-    ARRAY_EACH (profile, loader->study->profiles)
-        if (is_newly_partial(loader, *profile))
-            diag_warning(loader->diag, name, 0,
-                         "its %s figures are partial: of only a part of the run (%s)",
-                         (*profile)->producer->name, profile_partial(*profile));
-    return true;
+    struct study *study = loader->study;
+    bool is_unsaid = study->provenance.exit_status && !study_is_partial(study);
+    ARRAY_EACH (run, study->runs)
+        ARRAY_EACH (profile, run->profiles)
+            is_unsaid = is_unsaid && !doubts_find(&(*profile)->doubts, DOUBT_FAILED);
+    ARRAY_EACH (profile, study->profiles) {
+        if (!is_unsaid || !(*profile)->saved)
+            continue;
+        struct doubt doubt = {DOUBT_FAILED, .text = arena_printf(&study->arena, "exit status %d",
+                                                                 study->provenance.exit_status)};
+        build_doubt(*profile, doubt);
+        report_doubt(loader, (*profile)->origin, *profile, &doubt);
+    }
 }
 
 static bool read_input(struct loader *loader, struct input *input, const char *path)
 {
     const struct load *load = loader->load;
     if (saved_run_recognise(input_peek_magic(input)))
-        return saved_run_read(input, path, loader->study) && warn_if_partial(loader, input->name);
+        return saved_run_read(input, path, loader->study);
     if (load->takes_timings && !formats_recognise(input) && timings_recognise(input))
         return timings_read(input, NULL, loader->study);
     struct format_request request = {load->format_name, load->detail, loader->symbols, path,
@@ -60,7 +117,6 @@ static bool read_input(struct loader *loader, struct input *input, const char *p
     struct profile *profile = formats_read(input, request);
     if (!profile)
         return false;
-    is_newly_partial(loader, profile);
     warn_if_idle(profile, input->diag);
     symbols_resolve(loader->symbols, profile);
     return study_add(loader->study, profile, input->diag);
@@ -69,9 +125,10 @@ static bool read_input(struct loader *loader, struct input *input, const char *p
 static bool read_path(struct loader *loader, const char *path)
 {
     struct diag *diag = loader->diag;
+    loader->path = path;
     progress_phase(loader->load->progress, "reading", path_basename(path));
     if (file_is_folder(path))
-        return saved_folder_read(path, loader->study, diag) && warn_if_partial(loader, path);
+        return saved_folder_read(path, loader->study, diag);
     struct input *input = input_open(path, diag);
     if (!input)
         return false;
@@ -137,11 +194,14 @@ bool load_study(const struct load *load, struct study *study, struct diag *diag)
     struct loader loader = {
         .load = load, .study = study, .symbols = symbols_open(&options, diag), .diag = diag};
     bool ok = loader.symbols != NULL;
+    study->door = (struct study_door){admit, &loader};
     for (uint32_t i = 0; ok && i < load->inputs.count; i++)
         ok = is_thread_stub(load->inputs, load->inputs.at[i]) ||
-             read_path(&loader, load->inputs.at[i]);
+             (read_path(&loader, load->inputs.at[i]) && !loader.failed);
     symbols_close(loader.symbols);
-    free(loader.known_partial.at);
+    study->door = (struct study_door){0};
+    duplicates_free(&loader.duplicates);
+    doubt_if_failed(&loader);
     progress_phase(load->progress, "linelight", load->next_phase);
     if (ok && !study->profiles.count)
         return diag_error(diag, load->inputs.at[0], 0,

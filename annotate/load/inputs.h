@@ -14,6 +14,8 @@ struct load {
     bool wants_sources; /* They are sought anyway where they help to join several inputs. */
     bool takes_timings; /* Beside profiles. */
     bool old_side;      /* Of a comparison. Messages then name the options for that side. */
+    bool inputs_differ; /* They are known to be of different processes, even if they are equal. */
+    bool weighs_doubts; /* The command tells which doubts matter, so they are no warnings here. */
 
     const char *format_name, *notes_path; /* Or NULL. */
     struct string_list binaries;

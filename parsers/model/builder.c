@@ -30,6 +30,38 @@ uint32_t build_event(struct profile *profile, struct span name, enum event_kind 
     return profile->events.count - 1;
 }
 
+uint32_t build_event_sum(struct profile *profile, struct span name, struct id_list parts)
+{
+    uint32_t place = parts.at[0], moved = profile->events.count - place;
+    struct event sum = profile->events.at[place];
+    sum.total = 0;
+    sum.magnitude = 0;
+    ARRAY_EACH (part, parts) {
+        sum.magnitude += profile->events.at[*part].magnitude;
+        if (sum.magnitude > INT64_MAX)
+            return NO_ID;
+        sum.total += profile->events.at[*part].total;
+    }
+    if (build_event(profile, name, sum.kind) == NO_ID)
+        return NO_ID;
+    struct costs *tables[] = COST_TABLES(profile);
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        for (uint32_t id = 0; id < tables[i]->rows; id++) {
+            int64_t *row = costs_write(tables[i], id), cost = 0;
+            ARRAY_EACH (part, parts)
+                cost = decimal_saturating_add(cost, row[*part]);
+            memmove(row + place + 1, row + place, moved * sizeof *row);
+            row[place] = cost;
+        }
+    }
+    sum.name = build_text(profile, name);
+    memmove(profile->events.at + place + 1, profile->events.at + place, moved * sizeof sum);
+    profile->events.at[place] = sum;
+    ARRAY_EACH (event, profile->events)
+        event->sample_counter += event->sample_counter != NO_ID && event->sample_counter >= place;
+    return place;
+}
+
 bool build_scale(struct profile *profile, uint32_t event_id, int scale)
 {
     struct event *event = &profile->events.at[event_id];

@@ -14,6 +14,9 @@ const char *build_text(struct profile *profile, struct span text);
 /* Adds an event, at any time, and returns its index; or NO_ID if LIMIT_EVENTS are there already.
  * It starts with no unit, scale 0 and no sample counter: set those in `profile->events`. */
 uint32_t build_event(struct profile *profile, struct span name, enum event_kind kind);
+/* Inserts, before the first of the `parts`, an event like it that is their sum in every row. They
+ * must agree in scale. Later events move up by one. NO_ID if there is no room, or it overflows. */
+uint32_t build_event_sum(struct profile *profile, struct span name, struct id_list parts);
 /* Raises an event's scale, if it is lower, and its counts so far with it. */
 bool build_scale(struct profile *profile, uint32_t event, int scale);
 /* Sets all of an event's counts to zero. */

@@ -1,6 +1,43 @@
 #include "parsers/model/doubts.h"
 
+#include "parsers/base/buffer.h"
 #include "parsers/base/decimal.h"
+
+#include <inttypes.h>
+
+enum {
+    REACH_ALL = REACH_SELF | REACH_CALLERS
+};
+
+/* In a message, {tool}, {lines} and {share} are filled in. */
+static const struct doubt_type {
+    unsigned reach;
+    const char *title, *message;
+    const char *advice;
+    double harmless; /* A known share below this touches nothing. */
+} types[] = {
+    [DOUBT_PARTIAL] = {REACH_ALL, "Partial", "the {tool} profile is incomplete", "profile again"},
+    [DOUBT_SKIPPED_LINES] = {REACH_ALL, "Skipped",
+                             "{lines} of the {tool} input could not be read, and may hold cost",
+                             "mend or remove the skipped lines"},
+    [DOUBT_LOST_SAMPLES] = {REACH_ALL, "Lost samples",
+                            "{tool} lost {share} of its samples, so its figures are too low",
+                            "record again with a lower rate (-F) or a larger buffer (-m)",
+                            .harmless = 0.01},
+    [DOUBT_BROKEN_STACKS] = {REACH_CALLERS, "Broken stacks",
+                             "{share} of {tool}'s stacks stop before their root, so its inclusive "
+                             "figures are lower bounds",
+                             "for whole stacks, build with -fno-omit-frame-pointer or record with "
+                             "--call-graph dwarf,65528"},
+    [DOUBT_FAILED] = {REACH_ALL, "Failed run", "the {tool} profile is of a run that failed"},
+    [DOUBT_UNSEEN_WORK] = {REACH_ALL, "Unseen work",
+                           "{tool} did not see all of the work, so its figures are too low"},
+    [DOUBT_COUNTED_TWICE] = {REACH_ALL, "Counted twice",
+                             "{tool} counted some work twice, so its figures are too high"},
+    [DOUBT_STOPPED] =
+        {REACH_ALL, "Stopped",
+         "{tool} was stopped while the program ran, so it saw only a part of the run"},
+};
 
 static int by_kind(const void *left, const void *right)
 {
@@ -34,4 +71,61 @@ const struct doubt *doubts_find(const struct doubts *doubts, enum doubt_kind kin
         if (doubt->kind == kind)
             return doubt;
     return NULL;
+}
+
+static double share_of(const struct doubt *doubt)
+{
+    return doubt->count && doubt->whole ? MIN((double)doubt->count / (double)doubt->whole, 1) : 0;
+}
+
+bool doubt_touches(const struct doubt *doubt, enum doubt_reach reach)
+{
+    const struct doubt_type *type = &types[doubt->kind];
+    return (type->reach & reach) && (share_of(doubt) == 0 || share_of(doubt) >= type->harmless);
+}
+
+bool doubts_bound_inclusive(const struct doubts *doubts)
+{
+    return doubts_find(doubts, DOUBT_BROKEN_STACKS) != NULL;
+}
+
+const char *doubt_title(const struct doubt *doubt)
+{
+    return types[doubt->kind].title;
+}
+
+static void add_field(struct buffer *out, struct span field, const struct doubt *doubt,
+                      const char *tool)
+{
+    double percent = 100 * share_of(doubt);
+    if (span_is(field, "tool"))
+        buffer_add_string(out, tool);
+    else if (span_is(field, "lines"))
+        buffer_printf(out, "%" PRIu64 " line%s", doubt->count, doubt->count == 1 ? "" : "s");
+    else if (span_is(field, "share") && percent >= 1)
+        buffer_printf(out, "%.0f%%", percent);
+    else if (span_is(field, "share"))
+        buffer_add_string(out, percent > 0 ? "under 1%" : "some");
+}
+
+const char *doubt_message(struct arena *arena, const struct doubt *doubt, const char *tool)
+{
+    struct buffer out = {0};
+    for (struct span rest = span_of(types[doubt->kind].message); rest.size;) {
+        buffer_add(&out, span_take_field(&rest, '{'));
+        add_field(&out, span_take_field(&rest, '}'), doubt, tool);
+    }
+    if (*doubt->text)
+        buffer_printf(&out, " (%s)", doubt->text);
+    const char *message = arena_copy(arena, buffer_span(&out));
+    buffer_free(&out);
+    return message;
+}
+
+const char *doubt_advice(const struct doubt *doubt)
+{
+    if (doubt->kind == DOUBT_BROKEN_STACKS && strcmp(doubt->text, DOUBT_TEXT_TOO_DEEP) == 0)
+        return "for whole stacks, raise the sysctl kernel.perf_event_max_stack and the --max-stack "
+               "of 'perf script'";
+    return types[doubt->kind].advice;
 }

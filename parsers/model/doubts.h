@@ -2,6 +2,7 @@
  * Doubts are saved with a run, and every view and gate reads the same list. */
 #pragma once
 
+#include "parsers/base/arena.h"
 #include "parsers/base/array.h"
 
 #include <stdbool.h>
@@ -16,6 +17,9 @@ enum doubt_kind {
     DOUBT_COUNTED_TWICE, /* A child started with its parent's counts. */
     DOUBT_STOPPED,       /* The user ended the recording while the program ran. */
 };
+
+/* The evidence of broken stacks that were unwound well, but not far enough. */
+#define DOUBT_TEXT_TOO_DEEP "most were cut at perf's limit of 127 frames"
 
 struct doubt {
     enum doubt_kind kind;
@@ -33,6 +37,23 @@ struct doubts {
  * that the order of the inputs does not matter. */
 void doubts_add(struct doubts *doubts, struct doubt doubt);
 const struct doubt *doubts_find(const struct doubts *doubts, enum doubt_kind kind); /* Or NULL. */
+
+/* What a figure, or a budget on it, rests on. */
+enum doubt_reach {
+    REACH_SELF = 1,    /* Totals, counters and self costs. */
+    REACH_CALLERS = 2, /* Inclusive costs. */
+};
+
+/* Whether figures of that kind may be wrong by more than sampling makes them anyway. */
+bool doubt_touches(const struct doubt *doubt, enum doubt_reach reach);
+/* Whether the profile's inclusive costs are only lower bounds, for want of callers. */
+bool doubts_bound_inclusive(const struct doubts *doubts);
+
+const char *doubt_title(const struct doubt *doubt); /* "Lost samples" */
+/* "perf lost 46% of its samples, so ...", with the evidence. It lives in the arena. */
+const char *doubt_message(struct arena *arena, const struct doubt *doubt, const char *tool);
+/* What to do about it, as a clause; or NULL. */
+const char *doubt_advice(const struct doubt *doubt);
 
 /* Why a source that was found may not be the text that ran. */
 enum source_doubt {

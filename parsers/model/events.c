@@ -128,6 +128,78 @@ bool event_scopes_agree(const char *a, const char *b)
     return span_equal(pmu_of(a), pmu_of(b)) && strcmp(modifiers_of(a), modifiers_of(b)) == 0;
 }
 
+struct event_spelling event_spelling_of(const char *name)
+{
+    struct event_spelling spelling = {SPAN(""), span_of(name), SPAN("")};
+    struct span rest = spelling.base, first = span_take_field(&rest, '/');
+    if (span_contains(rest, "/") && (span_is(first, "cpu") || span_contains(first, "_"))) {
+        spelling.pmu = first;
+        spelling.base = span_take_field(&rest, '/');
+        spelling.modifiers = rest;
+    }
+    /* A tracepoint has a colon too. */
+    size_t colon = span_find_last(spelling.base, ':');
+    struct span last = span_from(spelling.base, colon + 1);
+    if (colon != SPAN_NOT_FOUND && last.size && strspn(last.at, "ukhIGHpPSDWeb") >= last.size) {
+        spelling.base.size = colon;
+        spelling.modifiers = last;
+    }
+    return spelling;
+}
+
+enum level {
+    LEVEL_USER = 1,
+    LEVEL_KERNEL = 2,
+};
+
+static unsigned levels_of(struct span modifiers)
+{
+    unsigned levels = (span_contains(modifiers, "u") ? LEVEL_USER : 0U) |
+                      (span_contains(modifiers, "k") ? LEVEL_KERNEL : 0U);
+    return levels || span_contains(modifiers, "h") ? levels : LEVEL_USER | LEVEL_KERNEL;
+}
+
+bool event_omits_kernel(const char *name)
+{
+    return !(levels_of(event_spelling_of(name).modifiers) & LEVEL_KERNEL);
+}
+
+/* 0 if the name cannot be meant. */
+static int likeness_of(const struct event_choice *choice, const char *wanted_name,
+                       const struct producer *producer, const char *name)
+{
+    struct event_spelling wanted = event_spelling_of(wanted_name), own = event_spelling_of(name);
+    const struct event_type *type = event_type_of(own.base);
+    bool clocks = type->role == ROLE_CLOCK && event_is_clock(wanted.base);
+    bool same_base =
+        span_equal(own.base, wanted.base) || (type->alias && type == event_type_of(wanted.base));
+    /* perf stat counts its clocks in other units than perf samples them in. */
+    bool same_unit = choice->is_recorded || !producer_has(producer, TRAIT_WHOLE_RUNS);
+    if (type->simulated || !(same_base || (clocks && same_unit)) ||
+        !span_equal(wanted.pmu, own.pmu))
+        return 0;
+    /* perf adds ":u" on its own where it may not measure the kernel. */
+    unsigned levels = levels_of(own.modifiers), wanted_levels = levels_of(wanted.modifiers);
+    bool is_open = clocks || (!choice->is_recorded && !wanted.modifiers.size);
+    if (levels != wanted_levels && !(is_open && (levels & wanted_levels & LEVEL_USER)))
+        return 0;
+    return 1 + 2 * same_base + (levels == wanted_levels);
+}
+
+void event_offer(struct event_choice *choice, const struct producer *producer, const char *name,
+                 const void *token)
+{
+    struct span wanted = span_of(choice->wanted);
+    if (!span_take(&wanted, producer->name) || !span_take(&wanted, ":"))
+        wanted = span_of(choice->wanted);
+    int likeness = likeness_of(choice, wanted.at, producer, name);
+    if (!likeness || likeness < choice->likeness)
+        return;
+    choice->is_tied = likeness == choice->likeness;
+    choice->likeness = likeness;
+    choice->best = token;
+}
+
 double event_seconds_per(const char *unit)
 {
     static const struct {

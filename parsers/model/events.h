@@ -2,7 +2,7 @@
  * All results are constants, or point into the argument. */
 #pragma once
 
-#include "parsers/base/span.h"
+#include "parsers/model/producers.h"
 
 enum event_role {
     ROLE_UNKNOWN,
@@ -61,6 +61,35 @@ bool event_is(const char *name, struct span wanted);
 bool event_is_clock(struct span name);
 /* Whether two of perf's names have one PMU and the same modifiers, and so count the same code. */
 bool event_scopes_agree(const char *a, const char *b);
+
+/* One of perf's names, taken apart. Any part may be empty. */
+struct event_spelling {
+    struct span pmu, base, modifiers;
+};
+
+/* cycles:u    cpu_core/cycles/u    cpu_atom/cycles:Pu/    armv8_pmuv3_0/cycles/ */
+struct event_spelling event_spelling_of(const char *name);
+/* Whether its modifiers leave the kernel out. */
+bool event_omits_kernel(const char *name);
+
+/* Finds what a name stands for where no event has just that name, as perf's spelling depends on its
+ * version, the user and the CPU. Set `wanted`, offer every event, and take event_chosen. */
+struct event_choice {
+    const char *wanted; /* It may start with its tool, as in "perf:cycles". */
+    bool is_recorded; /* `wanted` comes from a profile, so the modifiers that it lacks count too. */
+    const void *best;
+    int likeness;
+    bool is_tied;
+};
+
+void event_offer(struct event_choice *choice, const struct producer *producer, const char *name,
+                 const void *token);
+
+/* The token of the one best offer, or NULL. */
+static inline const void *event_chosen(const struct event_choice *choice)
+{
+    return choice->is_tied ? NULL : choice->best;
+}
 
 /* The seconds in one unit of time, or 0 for any other unit. */
 double event_seconds_per(const char *unit);

@@ -81,6 +81,10 @@ static struct study_run *run_for(struct study *study, struct run_key key)
 bool study_add_to_run(struct study *study, struct run_key key, struct profile *profile,
                       struct diag *diag)
 {
+    if (study->door.admits && !study->door.admits(study->door.context, key, profile)) {
+        profile_free(profile);
+        return true;
+    }
     const struct producer *producer = profile->producer;
     struct study_run *run = run_for(study, key);
     struct profile **sum = run ? find_among(run->profiles, producer) : NULL;
@@ -138,6 +142,18 @@ void study_note_version(struct study *study, const struct producer *producer, co
     if (text && !study_version(study, producer))
         ARRAY_PUSH(study->provenance.versions,
                    (struct producer_version){producer, arena_copy(&study->arena, span_of(text))});
+}
+
+struct doubts study_doubts(const struct study *study, const struct producer *producer)
+{
+    struct doubts doubts = {0};
+    for (uint32_t run = 0; run < MAX(study->runs.count, 1); run++) {
+        struct profile **profile = find_among(
+            study->runs.count ? study->runs.at[run].profiles : study->profiles, producer);
+        for (uint32_t i = 0; profile && i < (*profile)->doubts.count; i++)
+            doubts_add(&doubts, (*profile)->doubts.at[i]);
+    }
+    return doubts;
 }
 
 bool study_is_partial(const struct study *study)

@@ -65,7 +65,14 @@ struct study_run {
     struct profiles profiles;
 };
 
+/* Sees each profile before it joins a study, and may change it. False leaves it out. */
+struct study_door {
+    bool (*admits)(void *context, struct run_key key, struct profile *profile);
+    void *context;
+};
+
 struct study {
+    struct study_door door; /* Optional. */
     ARRAY(struct study_run) runs;
     /* What views show, in the order of the inputs: for each producer, its profile with the median
      * total among the runs of the largest size. They belong to those runs. */
@@ -105,6 +112,8 @@ const char *study_version(const struct study *study, const struct producer *prod
 /* Copies the text, unless that is NULL or a version is known. */
 void study_note_version(struct study *study, const struct producer *producer, const char *text);
 
+/* Those of all the producer's runs, shown or not. The caller frees `at`; the text is borrowed. */
+struct doubts study_doubts(const struct study *study, const struct producer *producer);
 /* Whether part of any run is missing. */
 bool study_is_partial(const struct study *study);
 

@@ -11,7 +11,8 @@ window.figures = (() => {
   const terms = (text) => (text ? text.split(" ").map((term) => term.split("*").map(Number)) : []);
   const events = new Map([...(select ? select.options : [])].map((option) => [option.value, {
     index: option.value, title: option.text, name: option.dataset.name, tool: option.dataset.tool,
-    unit: option.dataset.unit, bit: 1 << option.dataset.part, total: Number(option.dataset.total),
+    unit: option.dataset.unit, bit: 1 << option.dataset.part, mark: option.dataset.mark ?? "~",
+    total: Number(option.dataset.total),
     scale: Number(option.dataset.scale), formula: terms(option.dataset.formula),
     sampling: terms(option.dataset.sampling), first: option.defaultSelected,
   }]));
@@ -50,7 +51,7 @@ window.figures = (() => {
   }
 
   const marked = (row, event, text) =>
-    (row.matches(".call") && row.dataset.estimated & event.bit && /^[^<]/.test(text) ? `~${text}` : text);
+    (row.matches(".call") && row.dataset.estimated & event.bit && /^[^<]/.test(text) ? event.mark + text : text);
 
   function paintShare(row, event) {
     const cell = row.cells[0];

@@ -36,8 +36,9 @@ document.querySelectorAll(".ranking").forEach((ranking) => {
   function paintInclusive(row, event) {
     const cell = row.querySelector(".inclusive");
     const part = knows(row, event) ? figures.share(event, row.dataset.inclusive) : 0;
-    const estimated = part >= 0.0005 && row.dataset.estimated & event.bit && part !== figures.share(event, row.dataset.counts);
-    cell.textContent = (estimated ? "~" : "") + figures.percentText(part);
+    const estimated = part >= 0.0005 && (event.mark === "≥" ||
+      (row.dataset.estimated & event.bit && part !== figures.share(event, row.dataset.counts)));
+    cell.textContent = (estimated ? event.mark : "") + figures.percentText(part);
     figures.setBar(cell, part);
   }
 

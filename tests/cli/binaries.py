@@ -54,13 +54,15 @@ def sample_every_byte(program, style="chain", path=None, chosen=lambda name: nam
     require("llvm-addr2line")
     own = [symbol for symbol in symbols(program) if chosen(symbol[2])]
     text, addresses = "", []
+    root = "".join(f"\t{start + 1:16x} main+0x1 ({path or program})\n"
+                   for start, _, name in symbols(program) if name == "main")
     for start, size, name in own:
         for offset in range(size):
             addresses.append(hex(start + offset))
             address = start + offset + (0x55d0c0de3000 if style == "flat" else 0)
             frame = f"{address:16x} {name}+{offset:#x} ({path or program})"
             text += "work 7 1.000000: 1 cycles: " + (
-                f" {frame}\n" if style == "flat" else f"\n\t{frame}\n\n")
+                f" {frame}\n" if style == "flat" else f"\n\t{frame}\n{root}\n")
     lines = run("llvm-addr2line", "-e", program, stdin="\n".join(addresses)).stdout
     found = re.findall(r"([\w.]+):([1-9]\d*)", lines)
     expected = Counter((file, int(line)) for file, line in found)

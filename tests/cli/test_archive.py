@@ -207,7 +207,7 @@ def test_the_commit_is_noted_and_survives_archiving_again(project):
 def test_originals_come_from_pipes_too_or_stay_out():
     members = archived("-", "callgrind.out", "src/../callgrind.out", stdin=PROFILE)
     assert [text.decode() for name, text in members.items() if "inputs/" in name] == [PROFILE] * 3
-    assert totals("run.tar.gz") == {"Ir": 225}
+    assert totals("run.tar.gz") == {"Ir": 150}  # The file counts once.
     assert archived("/dev/stdin", stdin=PROFILE)["inputs/pipe"].decode() == PROFILE
     assert not [name for name in archived("callgrind.out", "--no-inputs") if "inputs/" in name]
     assert totals("run.tar.gz") == {"Ir": 75}

@@ -1,6 +1,7 @@
 #include "annotate/analysis/budget/judge.h"
 
 #include "annotate/analysis/budget/scope.h"
+#include "annotate/analysis/budget/trust.h"
 #include "annotate/analysis/diff/fairness.h"
 #include "annotate/analysis/statistics/significance.h"
 #include "annotate/symbols/names/patterns.h"
@@ -25,35 +26,6 @@ struct budget_judge {
     struct arena scratch; /* For the rule in hand. */
 };
 
-static bool is_whole(const struct study *study, struct diag *diag)
-{
-    ARRAY_EACH (profile, study->profiles) {
-        if (profile_partial(*profile))
-            return diag_error(
-                diag, (*profile)->origin, 0,
-                "a partial profile (%s) cannot be held against a budget; profile again",
-                profile_partial(*profile));
-        if (profile_skipped_lines(*profile))
-            return diag_error(diag, (*profile)->origin, 0,
-                              "the skipped lines may hold cost, so the profile cannot be held "
-                              "against a budget; mend or remove them");
-    }
-    return true;
-}
-
-/* A program that gave up early is cheap for the wrong reason. */
-static bool ended_as_before(const struct provenance *before, const struct provenance *after,
-                            struct diag *diag)
-{
-    if (!before->has_exit_status || !after->has_exit_status || !after->exit_status ||
-        after->exit_status == before->exit_status)
-        return true;
-    return diag_error(diag, NULL, 0,
-                      "the program failed with exit status %d, where the baseline's was %d, so its "
-                      "cost cannot be held against a budget",
-                      after->exit_status, before->exit_status);
-}
-
 static bool can_take(uint32_t rule_count, const struct study *const studies[SIDES],
                      struct diag *diag)
 {
@@ -77,11 +49,9 @@ struct budget_judge *budget_judge_new(const struct study *const studies[SIDES], 
     const struct study *before = studies[SIDE_OLD], *after = studies[SIDE_NEW];
     struct budget_judge *judge = memory_zeroed(1, sizeof *judge);
     *judge = (struct budget_judge){.studies = {before, after}, .touched = touched, .diag = diag};
-    if (can_take(rule_count, studies, diag) && is_whole(after, diag) &&
+    if (can_take(rule_count, studies, diag) &&
         metrics_pair(&judge->own, (const struct study *[]){after, after}, diag) &&
-        (!before || (is_whole(before, diag) &&
-                     ended_as_before(&before->provenance, &after->provenance, diag) &&
-                     metrics_pair(&judge->against, studies, diag)))) {
+        (!before || metrics_pair(&judge->against, studies, diag))) {
         metrics_standardise_samples(&judge->own);
         metrics_standardise_samples(&judge->against);
         return judge;
@@ -113,6 +83,7 @@ struct rule_check {
     const struct budget_rule *rule;
     struct budget_outcome outcome;
     struct cost_filter filter;
+    struct trust trust;
 };
 
 PRINTF_LIKE(2, 3) static bool refuse(struct rule_check *check, const char *format, ...)
@@ -162,6 +133,10 @@ static bool metric_is_fit(struct rule_check *check)
 {
     const struct metric *metric = check->outcome.metric;
     bool is_growth = check->rule->kind == BUDGET_GROWTH;
+    check->trust = trust_weigh(check->rule, metric, check->judge->studies, &check->judge->scratch);
+    if (check->trust.objection && !check->trust.is_lower_bound)
+        return refuse(check, "%s", check->trust.objection);
+    check->outcome.is_lower_bound = check->trust.is_lower_bound;
     for (enum side side = is_growth ? SIDE_OLD : SIDE_NEW; side < SIDES; side++)
         if (!profile_has_cost(profile_of(check, side)))
             return refuse(check, "%s holds no cost", profile_of(check, side)->origin);
@@ -213,6 +188,9 @@ static bool select_files(struct rule_check *check)
 
 static bool refuse_unmatched(struct rule_check *check)
 {
+    if (check->trust.objection)
+        return refuse(check, "no function matches '%s', and %s", check->rule->glob,
+                      check->trust.objection);
     return refuse(check,
                   "no function matches '%s'; it may have been renamed or inlined, and 'linelight "
                   "top --limit 0' lists them",
@@ -379,6 +357,10 @@ struct budget_outcome budget_judge_rule(struct budget_judge *judge, const struct
         outcome->result = BUDGET_NOISE;
     else
         outcome->result = BUDGET_EXCEEDED;
+    if (outcome->result != BUDGET_EXCEEDED && check.trust.objection) {
+        outcome->result = BUDGET_REFUSED;
+        refuse(&check, "%s", check.trust.objection);
+    }
     if (outcome->result == BUDGET_NOISE)
         warn_of_drift(&check);
     if (outcome->result == BUDGET_EXCEEDED && metric_has_places(metric) &&

@@ -17,6 +17,7 @@ struct budget_outcome {
     const char *refusal; /* Why, for BUDGET_REFUSED; the rest is then not set. */
 
     const struct metric *metric;
+    bool is_lower_bound;                 /* Of the new cost, as stacks are broken. */
     bool has_baseline;                   /* Otherwise the culprits are named by cost, not growth. */
     struct change cost;                  /* Of what the rule covers. */
     const struct comparison *comparison; /* NULL for a whole-run counter. */
@@ -26,8 +27,7 @@ struct budget_outcome {
 struct budget_judge;
 
 /* The old study is NULL where there is no baseline. Borrows its arguments until it is freed.
- * NULL, with a message, if the rules are too many, part of either study is missing, only the new
- * run failed, or a figure overflows. */
+ * NULL, with a message, if the rules are too many or a figure overflows. */
 struct budget_judge *budget_judge_new(const struct study *const studies[SIDES], uint32_t rule_count,
                                       const struct string_list *touched, struct diag *diag);
 void budget_judge_free(struct budget_judge *judge); /* Accepts NULL. */

@@ -1,6 +1,8 @@
 #include "annotate/analysis/diff/fairness.h"
 
 #include "parsers/base/path.h"
+#include "parsers/model/events.h"
+#include "parsers/model/ownership.h"
 
 #include <math.h>
 
@@ -131,6 +133,29 @@ static void compare_caches(struct fairness *fairness)
     }
 }
 
+static bool has_kernel_code(const struct profile *profile)
+{
+    for (uint32_t id = 0; id < profile->functions.count; id++)
+        if (ownership_of_function(profile, id) == OWNER_KERNEL)
+            return true;
+    return false;
+}
+
+/* The clocks are paired whatever their modifiers, as perf chooses those by who runs it. */
+static void compare_clocks(struct fairness *fairness)
+{
+    const struct metric_side *sides = fairness->metric->side;
+    for (enum side side = 0; metric_has_places(fairness->metric) && side < SIDES; side++) {
+        const char *own = sides[side].profile->events.at[sides[side].event].name;
+        const char *other = sides[!side].profile->events.at[sides[!side].event].name;
+        if (event_omits_kernel(other) && !event_omits_kernel(own) &&
+            has_kernel_code(sides[side].profile))
+            say(fairness, SEVERITY_WARNING,
+                "the runs may not be comparable: %s includes time in the kernel, and %s does not",
+                own, other);
+    }
+}
+
 bool fairness_periods_differ(const struct metric *metric)
 {
     return fabs(metric->period_ratio - 1) > PERIOD_TOLERANCE;
@@ -162,6 +187,7 @@ void fairness_report(const struct metric *metric, const struct study *const stud
     compare_tools(&fairness);
     compare_runs(&fairness);
     compare_caches(&fairness);
+    compare_clocks(&fairness);
     state_assumptions(&fairness);
     arena_free(&fairness.arena);
 }

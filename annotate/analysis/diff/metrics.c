@@ -1,6 +1,7 @@
 #include "annotate/analysis/diff/metrics.h"
 
 #include "annotate/analysis/statistics/significance.h"
+#include "parsers/model/events.h"
 #include "parsers/model/vocabulary.h"
 #include "parsers/text/nearest.h"
 
@@ -78,22 +79,37 @@ static bool list_figures(struct figures *figures, const struct study *study, str
     return true;
 }
 
-/* perf puts ":u" after an event on its own when it may not measure the kernel. That is another
- * quantity, so names must agree in full. Tools may differ only if the old side lacks the new one's
- * and the new side lacks the old one's. */
-static struct figure *old_figure_for(const struct figure *wanted, const struct figures *old_figures,
+static bool lists_name(const struct figures *figures, const struct figure *wanted)
+{
+    ARRAY_EACH (figure, *figures)
+        if (figure->side.profile->producer == wanted->side.profile->producer &&
+            strcmp(figure->name, wanted->name) == 0)
+            return true;
+    return false;
+}
+
+/* By its name, or else by the one other spelling that nothing else claims. Tools may differ only if
+ * the old side lacks the new one's and the new side lacks the old one's. */
+static struct figure *old_figure_for(const struct figure *wanted,
+                                     const struct figures figures[SIDES],
                                      const struct study *const studies[SIDES])
 {
     const struct producer *tool = wanted->side.profile->producer;
-    ARRAY_EACH (figure, *old_figures) {
+    struct event_choice choice = {.wanted = wanted->name, .is_recorded = true};
+    ARRAY_EACH (figure, figures[SIDE_OLD]) {
         const struct producer *old_tool = figure->side.profile->producer;
         bool tools_agree = old_tool == tool || (!study_profile(studies[SIDE_OLD], tool) &&
                                                 !study_profile(studies[SIDE_NEW], old_tool));
-        if (!figure->taken && tools_agree && strcmp(figure->name, wanted->name) == 0 &&
-            strcmp(figure->unit, wanted->unit) == 0)
+        if (figure->taken || !tools_agree || strcmp(figure->unit, wanted->unit) != 0)
+            continue;
+        if (strcmp(figure->name, wanted->name) == 0)
             return figure;
+        struct event_choice with_it = choice;
+        event_offer(&with_it, old_tool, figure->name, figure);
+        if (with_it.best == figure && !lists_name(&figures[SIDE_NEW], figure))
+            choice = with_it;
     }
-    return NULL;
+    return (struct figure *)event_chosen(&choice);
 }
 
 static const struct event *event_of(const struct metric_side *side)
@@ -188,7 +204,7 @@ bool metrics_pair(struct metrics *metrics, const struct study *const studies[SID
     bool ok = list_figures(&figures[SIDE_OLD], studies[SIDE_OLD], diag) &&
               list_figures(&figures[SIDE_NEW], studies[SIDE_NEW], diag);
     ARRAY_EACH (figure, figures[SIDE_NEW]) {
-        struct figure *pair[SIDES] = {old_figure_for(figure, &figures[SIDE_OLD], studies), figure};
+        struct figure *pair[SIDES] = {old_figure_for(figure, figures, studies), figure};
         ok = ok && add_metric(metrics, pair, diag);
     }
     ARRAY_EACH (figure, figures[SIDE_OLD])
@@ -277,6 +293,14 @@ const struct metric *metrics_find(const struct metrics *metrics, const char *nam
                 return metric;
             unshared = unshared ? unshared : metric;
         }
+    struct event_choice choice = {.wanted = name};
+    ARRAY_EACH (metric, *metrics)
+        if (name && !unshared && metric->side[SIDE_NEW].profile)
+            event_offer(&choice, metric->producer, metric->name, metric);
+    const struct metric *alike = event_chosen(&choice);
+    if (alike && metric_is_shared(alike))
+        return alike;
+    unshared = alike ? alike : unshared;
     if (!name) {
         buffer_add_string(why, "the runs have no event in common. The old one has: ");
         add_names(why, metrics, SIDE_OLD);

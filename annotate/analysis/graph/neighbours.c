@@ -154,7 +154,7 @@ struct neighbours graph_callees_among(struct arena *arena, const struct tally *t
 const struct part_set *neighbour_estimated_by(const struct tally *tally,
                                               const struct neighbour *call)
 {
-    return call->recursive ? tally->without_stacks : NULL;
+    return call->recursive ? tally->inexact_recursion : tally->with_lower_bounds;
 }
 
 bool neighbour_is_incidental(const struct tally *tally, const struct neighbour *callee)

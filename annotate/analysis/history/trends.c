@@ -2,6 +2,7 @@
 
 #include "annotate/analysis/statistics/significance.h"
 #include "parsers/base/path.h"
+#include "parsers/model/events.h"
 #include "parsers/model/vocabulary.h"
 #include "parsers/text/nearest.h"
 
@@ -13,17 +14,20 @@ static const char *kept_text(struct arena *arena, const char *text)
 }
 
 /* Enough for metrics_pair, so that any two runs get the verdict that `diff` would give them. */
-static struct profile *outline_of(struct arena *arena, const struct profile *profile)
+static struct profile *outline_of(struct arena *arena, const struct study *study,
+                                  const struct profile *profile)
 {
     struct profile *outline = arena_alloc(arena, 1, sizeof *outline);
     outline->producer = profile->producer;
     outline->origin = arena_copy(arena, span_of(profile->origin));
-    outline->doubts.at = arena_alloc(arena, profile->doubts.count, sizeof(struct doubt));
-    ARRAY_EACH (doubt, profile->doubts) {
+    struct doubts doubts = study_doubts(study, profile->producer);
+    outline->doubts.at = arena_alloc(arena, doubts.count, sizeof(struct doubt));
+    ARRAY_EACH (doubt, doubts) {
         struct doubt *copy = &outline->doubts.at[outline->doubts.count++];
         *copy = *doubt;
         copy->text = arena_copy(arena, span_of(doubt->text));
     }
+    free(doubts.at);
     outline->events.at = arena_alloc(arena, profile->events.count, sizeof(struct event));
     ARRAY_EACH (event, profile->events) {
         struct event *copy = &outline->events.at[outline->events.count++];
@@ -58,7 +62,7 @@ void history_add_run(struct history *history, const char *path, const struct stu
     if (!*run.label)
         run.label = path;
     ARRAY_EACH (profile, study->profiles) {
-        run.outline.profiles.at[run.outline.profiles.count++] = outline_of(arena, *profile);
+        run.outline.profiles.at[run.outline.profiles.count++] = outline_of(arena, study, *profile);
         run.saved &= (*profile)->saved;
     }
     ARRAY_PUSH(history->runs, run);
@@ -98,11 +102,23 @@ static bool is_trend_of(const struct trend *trend, const struct metric *metric)
            strcmp(trend->unit, metric->unit) == 0;
 }
 
-static struct trend *trend_for(struct history *history, const struct metric *metric)
+/* Another spelling continues a trend, unless the run has the trend's own as well. */
+static struct trend *trend_for(struct history *history, uint32_t run, const struct metrics *all,
+                               const struct metric *metric)
 {
-    ARRAY_EACH (trend, history->events)
+    struct event_choice choice = {.wanted = metric->name, .is_recorded = true};
+    ARRAY_EACH (trend, history->events) {
         if (is_trend_of(trend, metric))
             return trend;
+        bool is_free = !trend->points[run].listed && trend->producer == metric->producer &&
+                       strcmp(trend->unit, metric->unit) == 0;
+        for (uint32_t i = 0; is_free && i < all->count; i++)
+            is_free = !is_trend_of(trend, &all->at[i]);
+        if (is_free)
+            event_offer(&choice, trend->producer, trend->name, trend);
+    }
+    if (event_chosen(&choice))
+        return (struct trend *)event_chosen(&choice);
     struct trend trend = {.name = metric->name, .unit = metric->unit, .producer = metric->producer};
     trend.points = arena_alloc(&history->arena, history->runs.count, sizeof *trend.points);
     ARRAY_PUSH(history->events, trend);
@@ -118,10 +134,12 @@ static bool pair_runs(const struct history *history, uint32_t before, uint32_t a
     return metrics_pair(metrics, studies, diag);
 }
 
-static void add_point(struct history *history, uint32_t run, const struct metric *metric)
+static void add_point(struct history *history, uint32_t run, const struct metrics *all,
+                      const struct metric *metric)
 {
-    struct trend_point *points = trend_for(history, metric)->points;
+    struct trend_point *points = trend_for(history, run, all, metric)->points;
     points[run] = (struct trend_point){.listed = true,
+                                       .metric = (uint32_t)(metric - all->at),
                                        .counted = metric->side[SIDE_NEW].counted,
                                        .cost = {metric->total.cost[SIDE_NEW], metric->scale},
                                        .has_samples = metric->tested,
@@ -169,7 +187,7 @@ static bool follow_run(struct history *history, uint32_t run, struct diag *diag)
     uint32_t paired_with = run;
     bool ok = pair_runs(history, run, run, &metrics, diag);
     ARRAY_EACH (metric, metrics)
-        add_point(history, run, metric);
+        add_point(history, run, &metrics, metric);
     ARRAY_EACH (trend, history->events) {
         struct trend_point *point = &trend->points[run];
         if (!ok || !point->counted || point->before == NO_ID)
@@ -177,9 +195,8 @@ static bool follow_run(struct history *history, uint32_t run, struct diag *diag)
         if (point->before != paired_with)
             ok = pair_runs(history, point->before, run, &metrics, diag);
         paired_with = point->before;
-        ARRAY_EACH (metric, metrics)
-            if (is_trend_of(trend, metric) && metric_is_shared(metric))
-                judge_point(history, point, metric);
+        if (ok && metric_is_shared(&metrics.at[point->metric]))
+            judge_point(history, point, &metrics.at[point->metric]);
     }
     return ok;
 }
@@ -213,7 +230,12 @@ static const struct trend *most_counted(const struct history *history, struct wa
 static const struct trend *find_event(const struct history *history, const char *name)
 {
     const struct trend *exact = most_counted(history, (struct wanted){name, false, NULL});
-    return exact ? exact : most_counted(history, (struct wanted){name, true, NULL});
+    exact = exact ? exact : most_counted(history, (struct wanted){name, true, NULL});
+    struct event_choice choice = {.wanted = name};
+    ARRAY_EACH (trend, history->events)
+        if (most_counted(history, (struct wanted){trend->name, false, trend->producer}))
+            event_offer(&choice, trend->producer, trend->name, trend);
+    return exact ? exact : event_chosen(&choice);
 }
 
 bool history_has_chosen(const struct history *history, const struct trend *trend)

@@ -12,8 +12,9 @@ struct history_run {
 };
 
 struct trend_point {
-    bool listed;  /* The run names the event, even if it did not count it. */
-    bool counted; /* Otherwise nothing below means anything. */
+    uint32_t metric; /* Its place among those of its run. */
+    bool listed;     /* The run names the event, even if it did not count it. */
+    bool counted;    /* Otherwise nothing below means anything. */
     struct decimal cost;
     bool has_samples;
     double samples;

@@ -128,6 +128,11 @@ const struct measure *measures_require(const struct measures *measures, const ch
                                        struct diag *diag)
 {
     const struct measure *found = measures_find(measures, name);
+    struct event_choice choice = {.wanted = name};
+    ARRAY_EACH (measure, measures->all)
+        event_offer(&choice, measures->tally->columns.at[measure->column].profile->producer,
+                    measure->name, measure);
+    found = found ? found : event_chosen(&choice);
     if (found)
         return found;
     AUTO(arena) arena = {0};

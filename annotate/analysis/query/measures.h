@@ -37,7 +37,7 @@ void measures_free(struct measures *measures);
 
 /* By exact name, then as TOOL:NAME; of several, the first input's. NULL if there is none. */
 const struct measure *measures_find(const struct measures *measures, const char *name);
-/* The same, but a miss is an error that offers the nearest name. */
+/* The same, or else by another spelling. A miss is an error that offers the nearest name. */
 const struct measure *measures_require(const struct measures *measures, const char *name,
                                        struct diag *diag);
 /* Within one part. NULL if there is none. */

@@ -38,6 +38,11 @@ static void add_part(struct tally *tally, const struct profile *profile)
         part_add_to(tally, &part, &tally->with_arcs);
     if (!profile->stacks.count)
         part_add_to(tally, &part, &tally->without_stacks);
+    bool is_bound = doubts_bound_inclusive(&profile->doubts);
+    if (is_bound)
+        part_add_to(tally, &part, &tally->with_lower_bounds);
+    if (is_bound || !profile->stacks.count)
+        part_add_to(tally, &part, &tally->inexact_recursion);
     ARRAY_PUSH(tally->parts, part);
 }
 
@@ -120,7 +125,8 @@ static void add_inclusive_costs(struct tally *tally)
             inclusive_from_inlining(tally, &calls, part);
             overlaps_mark(tally, part);
         }
-        if (!part->profile->inclusive_is_estimated)
+        if (!part->profile->inclusive_is_estimated &&
+            !part_set_has(tally->with_lower_bounds, part->place))
             continue;
         ARRAY_EACH (function, tally->functions)
             part_add_to(tally, part, &function->estimated_by);

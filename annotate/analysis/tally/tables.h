@@ -76,6 +76,8 @@ struct tally {
     const struct study *study;
     ARRAY(struct part) parts;
     const struct part_set *with_inclusive, *with_arcs, *without_stacks;
+    const struct part_set *with_lower_bounds; /* For inclusive costs, as stacks are broken. */
+    const struct part_set *inexact_recursion; /* Those, and the parts without stacks. */
     ARRAY(struct column) columns;
     int64_t *totals;
 

@@ -129,6 +129,8 @@ static enum status run(struct invocation *invocation)
     struct budget_judge *judge = NULL;
     if (read_rules(invocation, &rules) && input_load_sides(invocation, inputs, &sides))
         judge = budget_judge_new(studies, rules.all.count, &sides.touched, invocation->diag);
+    if (judge)
+        memcpy(view.studies, studies, sizeof studies);
     for (uint32_t i = 0; judge && i < rules.all.count; i++)
         ARRAY_PUSH(view.outcomes, budget_judge_rule(judge, &rules.all.at[i]));
     if (!judge || !print_outcomes(invocation, &view, form))
@@ -149,5 +151,6 @@ const struct command command_check = {
                        &option_github, &option_format, &option_old_source_dir, &option_old_binary,
                        FILTER_OPTIONS, INPUT_OPTIONS, TEXT_OPTIONS),
     .least_operands = 1,
+    .weighs_doubts = true,
     .run = run,
 };

@@ -124,8 +124,10 @@ static bool load_files(struct invocation *invocation, const struct recording *re
                        struct study *study)
 {
     struct diag *diag = invocation->diag, held = {0};
-    struct load load = {
-        .inputs = recording->files, .detail = DETAIL_INSTRUCTIONS, .wants_sources = true};
+    struct load load = {.inputs = recording->files,
+                        .detail = DETAIL_INSTRUCTIONS,
+                        .inputs_differ = true,
+                        .wants_sources = true};
     invocation->diag = &held;
     bool ok = input_load(invocation, load, study);
     invocation->diag = diag;

@@ -38,6 +38,8 @@ static const char *outcome_words(struct wording wording, const struct budget_out
     if (rule->kind == BUDGET_SHARE && total)
         amount = arena_printf(arena, "%s of %s (%s)", amount, diff_cost_words(&wording, total),
                               number_percent(arena, (double)cost / (double)total));
+    if (outcome->is_lower_bound)
+        amount = arena_printf(arena, "%s or more", amount);
     const char *scope = !rule->glob ? ""
                                     : arena_printf(arena, " in %s%s", rule->glob,
                                                    rule->inclusive ? ", with callees," : "");
@@ -124,8 +126,18 @@ static void add_blame(struct value *to, struct wording wording,
     value_add_text(to, "heading", value_is_true(blame.culprits) ? heading : NULL);
 }
 
+static void add_doubts(struct value *to, const struct check_view *view)
+{
+    struct value *doubts = value_add_list(to, "doubts");
+    for (enum side side = 0; side < SIDES; side++)
+        if (view->studies[side])
+            wording_add_doubts(doubts, view->studies[side],
+                               side == SIDE_OLD ? "the baseline" : NULL);
+}
+
 void check_rules(struct value *to, const struct check_view *view)
 {
+    add_doubts(to, view);
     struct arena *arena = value_arena(to);
     struct value *rules = value_add_list(to, "rules");
     uint32_t counts[COUNT_OF(result_names)] = {0};
@@ -168,6 +180,7 @@ static void add_cost(struct value *row, const char *key, const struct budget_out
 void check_records(struct value *to, const struct check_view *view)
 {
     static const char *const names[] = {"result", "rule", "tool", "event", "old", "new"};
+    add_doubts(to, view);
     value_add_texts(to, "columns", names, COUNT_OF(names));
     struct value *rows = value_add_list(to, "rows");
     ARRAY_EACH (outcome, view->outcomes) {

@@ -7,11 +7,12 @@
 
 struct check_view {
     ARRAY(struct budget_outcome) outcomes;
+    const struct study *studies[SIDES]; /* Either may be NULL. */
     struct look look;
     bool raw_names;
 };
 
-/* Adds `rules`, their counts by result, and `summary`. */
+/* Adds `doubts`, `rules`, their counts by result, and `summary`. */
 void check_rules(struct value *to, const struct check_view *view);
-/* Adds `columns` and `rows`, as render/records.h takes them. */
+/* Adds `doubts`; and `columns` and `rows`, as render/records.h takes them. */
 void check_records(struct value *to, const struct check_view *view);

@@ -207,6 +207,10 @@ void history_tables(struct value *to, const struct history_view *view)
     value_add_printf(to, "threshold", "%g%%", history->threshold * 100);
     history_add_span(to, view, rank);
     add_runs(to, view);
+    struct value *doubts = value_add_list(to, "doubts");
+    for (uint32_t run = 0; run < history->runs.count; run++)
+        wording_add_doubts(doubts, &history->runs.at[run].outline,
+                           arena_printf(arena, "run %u", run + 1));
 
     struct value *steps = value_add_list(to, "steps"), *jumps = value_add_list(to, "jumps");
     uint32_t jump_count = 0;

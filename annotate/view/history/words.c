@@ -1,6 +1,7 @@
 #include "annotate/view/history/words.h"
 
 #include "annotate/view/words/numbers.h"
+#include "parsers/model/vocabulary.h"
 
 enum {
     DAY_SIZE = sizeof "2026-03-01" - 1,
@@ -25,7 +26,10 @@ const char *history_run_commit(struct arena *arena, const struct history_run *ru
 const char *history_run_label(struct arena *arena, const struct history_run *run, size_t width)
 {
     const char *label = wording_clipped(arena, span_of(run->label), width);
-    return study_is_partial(&run->outline) ? arena_printf(arena, "%s (partial)", label) : label;
+    ARRAY_EACH (profile, run->outline.profiles)
+        if ((*profile)->doubts.count)
+            return arena_printf(arena, "%s (%s)", label, doubt_words[(*profile)->doubts.at->kind]);
+    return label;
 }
 
 const char *history_track_name(struct arena *arena, const char *name,

@@ -59,6 +59,7 @@ void figures_add_events(struct value *to, const struct plan *plan)
         value_add_text(event, "meaning", measure->meaning);
         value_add_text(event, "tool", measure->tool);
         value_add_int(event, "part", part - tally->parts.at);
+        value_add_text(event, "mark", phrase_estimate_mark(tally, measure));
         value_add_text(event, "unit", measure->unit);
         value_add_int(event, "scale", measure->scale);
         value_add_int(event, "total", measure_count(measure, tally->totals));

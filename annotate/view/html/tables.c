@@ -5,6 +5,7 @@
 #include "annotate/view/html/figures.h"
 #include "annotate/view/html/links.h"
 #include "annotate/view/words/numbers.h"
+#include "annotate/view/words/phrases.h"
 #include "annotate/view/words/quotes.h"
 #include "annotate/view/words/subject.h"
 
@@ -96,13 +97,15 @@ static void add_inclusive(struct table *table, struct value *to, const struct ra
     struct arena *arena = value_arena(to);
     bool known = ranking_has_part(row->inclusive_known, table->tally, rank);
     double share = known ? measure_share(rank, table->tally, row->inclusive) : 0;
-    bool estimated = ranking_has_part(row->estimated_by, table->tally, rank) &&
-                     measure_count(rank, row->inclusive) != measure_count(rank, row->self);
+    bool estimated = phrase_is_lower_bound(table->tally, rank) ||
+                     (ranking_has_part(row->estimated_by, table->tally, rank) &&
+                      measure_count(rank, row->inclusive) != measure_count(rank, row->self));
     value_add_text(to, "inclusive_counts",
                    row->inclusive_known ? figures_counts(arena, table->tally, row->inclusive) : "");
     value_add_int(to, "known_by", part_set_bits(row->inclusive_known));
     value_add_int(to, "estimated_by", part_set_bits(row->estimated_by));
-    value_add_printf(to, "inclusive", "%s%s", estimated && share >= 0.0005 ? "~" : "",
+    value_add_printf(to, "inclusive", "%s%s",
+                     estimated && share >= 0.0005 ? phrase_estimate_mark(table->tally, rank) : "",
                      share != 0 ? number_percent(arena, share) : "");
     value_add_double(to, "inclusive_bar", fmin(fabs(share), 1) * 100, 1);
     value_add_int(to, "call_count", row->calls);

@@ -133,11 +133,15 @@ static void add_inclusive_cells(struct table *table, const struct ranked *row)
     bool known = ranking_has_part(row->inclusive_known, table->tally, rank);
     bool estimated = known && ranking_has_part(row->estimated_by, table->tally, rank) &&
                      measure_count(rank, row->inclusive) != measure_count(rank, row->self);
-    table->has_estimates = table->has_estimates || estimated;
+    bool is_bound = known && phrase_is_lower_bound(table->tally, rank);
+    table->has_estimates = table->has_estimates || (estimated && !is_bound);
     const char *inclusive = known ? figure(table, rank, row->inclusive) : NULL;
     if (table->has_inclusive)
         grid_cell(table->grid,
-                  estimated ? arena_printf(table->arena, "~%s", inclusive) : inclusive);
+                  estimated || is_bound
+                      ? arena_printf(table->arena, "%s%s", phrase_estimate_mark(table->tally, rank),
+                                     inclusive)
+                      : inclusive);
     if (!table->has_calls)
         return;
     grid_cell(table->grid, row->calls ? number_text(table->arena, (struct decimal){row->calls, 0},

@@ -36,6 +36,16 @@ struct string_list phrases_of_shares(struct arena *arena, const struct selection
     return phrases;
 }
 
+bool phrase_is_lower_bound(const struct tally *tally, const struct measure *measure)
+{
+    return doubts_bound_inclusive(&tally->columns.at[measure->column].profile->doubts);
+}
+
+const char *phrase_estimate_mark(const struct tally *tally, const struct measure *measure)
+{
+    return phrase_is_lower_bound(tally, measure) && measure_adds_up(measure) ? "≥" : "~";
+}
+
 struct string_list phrases_of_function(struct arena *arena, const struct selection *selection,
                                        uint32_t function, struct look look)
 {
@@ -49,7 +59,9 @@ struct string_list phrases_of_function(struct arena *arena, const struct selecti
         measure_count(rank, row.inclusive) != measure_count(rank, row.self))
         phrases.at[phrases.count++] =
             arena_printf(arena, "%s%s inclusive",
-                         ranking_has_part(row.estimated_by, tally, rank) ? "about " : "",
+                         phrase_is_lower_bound(tally, rank)                ? "at least "
+                         : ranking_has_part(row.estimated_by, tally, rank) ? "about "
+                                                                           : "",
                          number_percent(arena, measure_share(rank, tally, row.inclusive)));
     if (row.calls)
         phrases.at[phrases.count++] = number_counted(arena, row.calls, "call");
@@ -62,7 +74,8 @@ const char *phrase_estimate(struct arena *arena, const char *figure,
 {
     bool marks =
         figure && *figure && *figure != '<' && ranking_has_part(estimated_by, tally, measure);
-    return marks ? arena_printf(arena, "~%s", figure) : figure;
+    return marks ? arena_printf(arena, "%s%s", phrase_estimate_mark(tally, measure), figure)
+                 : figure;
 }
 
 const char *phrase_of_call(struct arena *arena, const struct neighbour *call)

@@ -12,6 +12,10 @@ struct string_list phrases_of_function(struct arena *arena, const struct selecti
 struct string_list phrases_of_shares(struct arena *arena, const struct selection *selection,
                                      const int64_t *self, struct look look);
 
+/* Whether the measure's inclusive figures are, as its stacks are broken. */
+bool phrase_is_lower_bound(const struct tally *tally, const struct measure *measure);
+/* What stands before an inclusive figure that is not exact: "≥" or "~". */
+const char *phrase_estimate_mark(const struct tally *tally, const struct measure *measure);
 /* A figure with "~" before it, if the measure's part is among those. Keeps NULL and "". */
 const char *phrase_estimate(struct arena *arena, const char *figure,
                             const struct part_set *estimated_by, const struct tally *tally,

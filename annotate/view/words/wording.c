@@ -3,7 +3,9 @@
 #include "annotate/source/text_lines.h"
 #include "annotate/view/words/numbers.h"
 #include "parsers/base/utf8.h"
+#include "parsers/model/vocabulary.h"
 
+#include <ctype.h>
 #include <math.h>
 
 const char *wording_printable(struct arena *arena, struct span text)
@@ -27,8 +29,39 @@ void wording_add_heat(struct value *to, double share)
     value_add_bool(to, "hottest", heat == 5);
 }
 
+static void add_doubt(struct value *to, const struct doubt *doubt, const char *tool)
+{
+    struct arena *arena = value_arena(to);
+    char *heading = arena_printf(arena, "%s", doubt_title(doubt));
+    for (char *c = heading; *c; c++)
+        *c = (char)toupper(*c);
+    value_add_text(to, "tool", tool);
+    value_add_text(to, "kind", doubt_words[doubt->kind]);
+    value_add_known_text(to, "evidence", doubt->text);
+    value_add_known_int(to, "count", (int64_t)doubt->count);
+    value_add_known_int(to, "whole", (int64_t)doubt->whole);
+    value_add_text(to, "title", doubt_title(doubt));
+    value_add_text(to, "capitals", heading);
+    value_add_text(to, "message", doubt_message(arena, doubt, tool));
+    value_add_text(to, "advice", doubt_advice(doubt));
+}
+
+void wording_add_doubts(struct value *list, const struct study *study, const char *of)
+{
+    ARRAY_EACH (profile, study->profiles) {
+        struct doubts doubts = study_doubts(study, (*profile)->producer);
+        ARRAY_EACH (doubt, doubts) {
+            struct value *item = value_add_object(list, NULL);
+            add_doubt(item, doubt, (*profile)->producer->name);
+            value_add_text(item, "of", of);
+        }
+        free(doubts.at);
+    }
+}
+
 void wording_add_damage(struct value *to, const struct study *study)
 {
+    wording_add_doubts(value_add_list(to, "doubts"), study, NULL);
     struct value *partial = value_add_list(to, "partial"), *skipped = value_add_list(to, "skipped");
     ARRAY_EACH (each, study->profiles) {
         const struct profile *profile = *each;

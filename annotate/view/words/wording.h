@@ -19,7 +19,9 @@ const char *wording_printable(struct arena *arena, struct span text);
 /* heat (0 to 5), marker, and hot, hotter and hottest: true for heat 3, 4 and 5 alone. */
 void wording_add_heat(struct value *to, double share);
 
-/* partial: [{tool, reason}], and skipped: [{tool, lines}]. */
+/* Adds an item for each doubt about the study. `of` names it among several, or is NULL. */
+void wording_add_doubts(struct value *list, const struct study *study, const char *of);
+/* Adds those as `doubts`, and two kinds of them again as `partial` and `skipped`. */
 void wording_add_damage(struct value *to, const struct study *study);
 
 /* ranked_by: {name, tool, title, meaning, total, samples}, and left_out: the names of the measures

@@ -1,5 +1,7 @@
 #include "parsers/formats/valgrind/remarks.h"
 
+#include "parsers/model/vocabulary.h"
+
 #include <math.h>
 
 #define MALFORMED "this comment is not as linelight's export wrote it"
@@ -59,6 +61,25 @@ static bool read_inclusive(struct reading *reading, uint32_t function, const cha
     return !result || header_report_scan(reading, result, MALFORMED);
 }
 
+/* lost-samples 460 1000 its buffer was full */
+static bool read_doubt(struct reading *reading, struct span text)
+{
+    struct profile *profile = reading->profile;
+    struct span kind = span_take_word(&text);
+    struct doubt doubt = {0};
+    while (doubt_words[doubt.kind] && !span_is(kind, doubt_words[doubt.kind]))
+        doubt.kind++;
+    if (!doubt_words[doubt.kind] || !take_up_to(&text, INT64_MAX, &doubt.count) ||
+        !take_up_to(&text, INT64_MAX, &doubt.whole))
+        return reading_bad_line(reading, MALFORMED);
+    doubt.text = build_text(profile, span_trim(text));
+    build_doubt(profile, doubt);
+    diag_warning(reading->input->diag, reading->input->name, reading->input->line,
+                 "this was exported from a doubtful profile: %s",
+                 doubt_message(&profile->arena, &doubt, "the profiler"));
+    return true;
+}
+
 bool remark_read(struct header *header, uint32_t function, struct span text)
 {
     struct reading *reading = header->reading;
@@ -69,6 +90,8 @@ bool remark_read(struct header *header, uint32_t function, struct span text)
         return read_start(reading, function, text);
     if (function != NO_ID && span_take(&text, REMARK_INCLUSIVE))
         return read_inclusive(reading, function, text.at);
+    if (span_take(&text, REMARK_DOUBT))
+        return read_doubt(reading, text);
     if (span_take(&text, REMARK_PARTIAL) && !profile_partial(profile)) {
         build_partial(profile, build_text(profile, text));
         diag_warning(reading->input->diag, reading->input->name, reading->input->line,

@@ -10,6 +10,7 @@
  * after a tab. */
 #define REMARK_EVENT "event "
 #define REMARK_PARTIAL "partial "
+#define REMARK_DOUBT "doubt "        /* Any other: its kind, count, whole and evidence. */
 #define REMARK_ESTIMATED "estimated" /* Inclusive cost was shared out by call counts. */
 /* The tool, which measured no inclusive cost. Were the profile taken for callgrind's, a function
  * would seem to have spent nothing in its callees. */
