@@ -135,8 +135,10 @@ static void shortening_gives_up_the_least_telling_parts_first(void **state)
              "long)"},
         {60, "geo::Box<...>::operator< <int>(std::vector<...>, long)"},
         {40, "geo::Box<...>::operator< <int>(...)"},
-        {25, "...operator< <int>(...)"},
-        {10, "operato..."},
+        {25, "geo::Box::operator<"},
+        {15, "Box::operator<"},
+        {12, "...operator<"},
+        {8, "opera..."},
     };
     struct arena arena = {0};
     for (size_t i = 0; i < COUNT_OF(examples); i++)
@@ -147,6 +149,42 @@ static void shortening_gives_up_the_least_telling_parts_first(void **state)
     assert_string_equal(name_shortened(&arena, "geo::Less::operator()<" VECTOR " >", 30),
                         "geo::Less::operator()<...>");
     arena_free(&arena);
+}
+
+static const char *brief(struct arena *arena, const char *name)
+{
+    return name_brief(arena, name, 0);
+}
+
+static void brief_names_keep_their_meaning(void **state)
+{
+    (void)state;
+    static const struct example examples[] = {
+        {"std::map<" VECTOR ", int>::operator[](int const&)", "std::map::operator[]"},
+        {"void std::sort<" VECTOR " >(int*, int*) [clone .isra.0]", "std::sort"},
+        {"std::__cxx11::basic_string<char, std::char_traits<char> >::swap(int&)",
+         "std::string::swap"},
+        {"bool std::operator< <char>(int, int)", "std::operator<"},
+        {"std::ostream& std::operator<< <char>(int)", "std::operator<<"},
+        {"Box::operator->() const", "Box::operator->"},
+        {"Box::operator bool() const", "Box::operator bool"},
+        {"operator new[](unsigned long)", "operator new[]"},
+        {"(anonymous namespace)::name[abi:cxx11](int)", "name"},
+        {"a::b::f(int) const::{lambda(long)#2}::operator()(long) const",
+         "f::{lambda#2}::operator()"},
+        {"json::v3::detail::lexer<int>::scan()", "lexer::scan"},
+        {"<alloc::vec::Vec<T,A> as core::clone::Clone>::clone", "Vec::clone"},
+        {"<core::fmt::Formatter>::pad::h0123456789abcdef", "Formatter::pad"},
+        {"core::fmt::num::<impl core::fmt::Display for u32>::fmt", "u32::fmt"},
+        {"alloc::slice::<impl [T]>::sort::{{closure}}", "[T]::sort::{{closure}}"},
+        {"core::ptr::drop_in_place::<a::B>", "core::ptr::drop_in_place"},
+        {"<module>", "<module>"},
+        {"run (app.py:3)", "run (app.py:3)"},
+        {"java/util/Map.<init>", "java/util/Map.<init>"},
+        {"main.(*T).Run", "main.(*T).Run"},
+        {"(below main)", "(below main)"},
+    };
+    check(brief, examples, COUNT_OF(examples));
 }
 
 static void only_fortran_loses_a_final_underscore(void **state)
@@ -176,6 +214,7 @@ int main(void)
         cmocka_unit_test(stems_keep_what_tells_functions_apart),
         cmocka_unit_test(clone_suffixes_go),
         cmocka_unit_test(shortening_gives_up_the_least_telling_parts_first),
+        cmocka_unit_test(brief_names_keep_their_meaning),
         cmocka_unit_test(only_fortran_loses_a_final_underscore),
         cmocka_unit_test(signature_numbers_do_not_change),
     };

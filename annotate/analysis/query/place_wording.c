@@ -25,6 +25,18 @@ const char *wording_function(struct arena *arena, const struct tally *tally, uin
                         tally->flags & TALLY_RAW_NAMES ? 0 : width);
 }
 
+const char *wording_function_briefly(struct arena *arena, const struct tally *tally,
+                                     uint32_t function)
+{
+    enum {
+        WIDTH = 48
+    };
+    const char *name = tally->functions.at[function].name;
+    return !*name                           ? UNATTRIBUTED
+           : tally->flags & TALLY_RAW_NAMES ? name
+                                            : name_brief(arena, name, WIDTH);
+}
+
 const char *wording_place(struct arena *arena, const struct tally *tally, uint32_t file,
                           uint32_t line)
 {

@@ -228,32 +228,112 @@ static void add_elided(struct buffer *out, struct span name, int kept)
     }
 }
 
-/* What follows the first "::" outside brackets; empty if there is none. */
-static struct span without_outer_scope(struct span name)
+/* Removes what comes before the first `mark` outside brackets, and the mark. */
+static struct span take_until(struct span *name, const char *mark)
 {
     size_t at = 0;
-    while (at < name.size && !span_starts(span_from(name, at), "::"))
-        at = group_end(name, at);
-    return span_from(name, at + 2);
+    while (at < name->size && !span_starts(span_from(*name, at), mark))
+        at = group_end(*name, at);
+    struct span head = span_head(*name, at);
+    *name = span_from(*name, at + strlen(mark));
+    return head;
 }
 
-/* The last resort: the function's own name matters more than its scopes, so those go first. */
-static const char *cut(struct arena *arena, struct span name, size_t width)
+/* map<int, int>   get[abi:cxx11]<int>(long) const. A conversion keeps the type that it is to. */
+static struct span without_arguments(struct span scope)
 {
-    const size_t mark = strlen(ELLIPSIS);
-    const char *opening = "";
-    for (size_t needed = utf8_width(name); needed + strlen(opening) > width;) {
-        struct span inner = without_outer_scope(name);
-        if (!inner.size) {
-            struct span head = utf8_head(name, MAX(width, mark + 1) - mark);
-            return arena_printf(arena, "%.*s%s", SPAN_ARG(head),
-                                head.size < name.size ? ELLIPSIS : "");
-        }
-        needed -= utf8_width(span_between(name.at, inner.at));
-        name = inner;
-        opening = ELLIPSIS;
+    scope = without_parameters(scope);
+    int nesting;
+    for (size_t at = 0; at < scope.size; at += token_size(scope, at, &nesting)) {
+        bool opens = scope.at[at] == '<' && at && scope.at[at - 1] != '.' && span_ends(scope, ">");
+        if (opens || span_starts(span_from(scope, at), "[abi:"))
+            return span_trim_right(span_head(scope, at));
     }
-    return arena_printf(arena, "%s%.*s", opening, SPAN_ARG(name));
+    return scope;
+}
+
+/* Rust's <a::Vec<T> as Clone>, <a::Vec<T>> and <impl Clone for a::Vec<T>> are all of Vec. */
+static struct span implementing_type(struct span scope)
+{
+    struct span rest = span_from(span_head(scope, scope.size - 1), 1);
+    bool is_impl = span_take(&rest, "impl ");
+    struct span type = take_until(&rest, is_impl ? " for " : " as ");
+    if (is_impl && rest.size)
+        type = rest;
+    for (rest = type; rest.size;)
+        type = take_until(&rest, "::");
+    return without_arguments(type);
+}
+
+static bool is_unspoken(struct span scope)
+{
+    return span_is(scope, "__cxx11") || span_is(scope, "__1") ||
+           span_is(scope, "(anonymous namespace)");
+}
+
+enum {
+    MOST_SCOPES = 8
+};
+
+/* The innermost parts of a name, the function's own last. */
+struct scopes {
+    struct span at[MOST_SCOPES];
+    size_t count;
+};
+
+static struct scopes scopes_of(struct arena *arena, struct span name)
+{
+    struct scopes scopes = {0};
+    for (bool is_first = true; name.size; is_first = false) {
+        struct span scope = take_until(&name, "::");
+        bool is_bracket = span_starts(scope, "<") && span_ends(scope, ">");
+        if (is_bracket && name.size && (is_first || span_starts(scope, "<impl "))) {
+            scopes.count = 0;
+            scope = implementing_type(scope);
+        } else if ((is_bracket && !is_first) || (name.size && is_unspoken(scope))) {
+            continue;
+        } else if (span_starts(scope, "{lambda(") && span_contains(scope, ")#")) {
+            struct span number = span_from(scope, span_find_last(scope, '#'));
+            scope = span_of(arena_printf(arena, "{lambda%.*s", SPAN_ARG(number)));
+        } else {
+            scope = span_starts(scope, "basic_string<char,") ? SPAN("string")
+                                                             : without_arguments(scope);
+        }
+        if (scopes.count == MOST_SCOPES)
+            memmove(scopes.at, scopes.at + 1, --scopes.count * sizeof *scopes.at);
+        scopes.at[scopes.count++] = scope;
+    }
+    return scopes;
+}
+
+/* The last `kept` of the scopes. A closure or lambda has no name, so it does not count. */
+static const char *joined(struct arena *arena, const struct scopes *scopes, size_t kept)
+{
+    size_t first = scopes->count;
+    while (first && kept)
+        kept -= !span_starts(scopes->at[--first], "{");
+    AUTO(buffer) out = {0};
+    for (size_t i = first; i < scopes->count; i++)
+        buffer_printf(&out, "%s%.*s", i > first ? "::" : "", SPAN_ARG(scopes->at[i]));
+    return arena_copy(arena, buffer_span(&out));
+}
+
+const char *name_brief(struct arena *arena, const char *readable, size_t width)
+{
+    struct span name = without_rust_hash(without_clone(without_version(span_of(readable))));
+    struct scopes scopes = scopes_of(arena, without_parameters(without_return_type(name)));
+    const char *brief = joined(arena, &scopes, MOST_SCOPES), *inner = joined(arena, &scopes, 2);
+    if (scopes.count > 3 || (width && utf8_width(span_of(brief)) > width))
+        brief = inner;
+    if (!width || utf8_width(span_of(brief)) <= width)
+        return *brief ? brief : readable;
+    /* The last resort: the function's own name matters more than its type's. */
+    const size_t mark = strlen(ELLIPSIS);
+    struct span own = span_of(joined(arena, &scopes, 1));
+    if (utf8_width(own) + mark <= width)
+        return arena_printf(arena, ELLIPSIS "%.*s", SPAN_ARG(own));
+    struct span head = utf8_width(own) <= width ? own : utf8_head(own, MAX(width, mark + 1) - mark);
+    return arena_printf(arena, "%.*s%s", SPAN_ARG(head), head.size < own.size ? ELLIPSIS : "");
 }
 
 const char *name_shortened(struct arena *arena, const char *readable, size_t width)
@@ -265,6 +345,8 @@ const char *name_shortened(struct arena *arena, const char *readable, size_t wid
     struct span name = span_of(readable);
     if (name.size <= width || utf8_width(name) <= width)
         return readable;
+    if (span_contains(name, "::<impl ")) /* These brackets hold its type. */
+        return name_brief(arena, readable, width);
     struct span plain = without_clone(name), clone = span_from(name, plain.size);
     plain = without_return_type(plain);
     struct span head = without_parameters(plain);
@@ -278,7 +360,8 @@ const char *name_shortened(struct arena *arena, const char *readable, size_t wid
         if (steps[i].parameters || !span_ends(clone, "]"))
             buffer_add(&out, clone);
     }
-    return cut(arena, buffer_span(&out), width);
+    return utf8_width(buffer_span(&out)) <= width ? arena_copy(arena, buffer_span(&out))
+                                                  : name_brief(arena, readable, width);
 }
 
 bool name_is_missing(const char *name)

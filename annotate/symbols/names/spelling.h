@@ -8,7 +8,11 @@
  * to an external procedure. Only the file tells such a name from one of C. */
 const char *name_as_in_source(struct arena *arena, const char *readable, const char *path);
 
-/* A readable name in about `width` columns, with template arguments and parameters elided first. */
+/* A readable name as people say it: "std::map::operator[]", "Vec::clone". It has no template
+ * arguments or parameters, so overloads look alike. It fits `width` columns, unless that is 0. */
+const char *name_brief(struct arena *arena, const char *readable, size_t width);
+/* As much of a readable name as fits `width` columns: template arguments and parameters are elided
+ * first, and then it is the brief name. */
 const char *name_shortened(struct arena *arena, const char *readable, size_t width);
 
 /* What the spellings of one function by different tools and builds have in common: a readable name
