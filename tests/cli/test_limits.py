@@ -136,7 +136,8 @@ def test_the_largest_sum_is_read_and_the_next_is_refused(form):
 
 def test_a_sum_over_several_inputs_may_overflow_too(tmp_path):
     (tmp_path / "half").write_text(f"main;f {HALF}\n")
-    assert "overflows" in linelight("top", "half", "half", cwd=tmp_path, status=2).stderr
+    (tmp_path / "other").write_text((tmp_path / "half").read_text())
+    assert "overflows" in linelight("top", "half", "other", cwd=tmp_path, status=2).stderr
 
 
 def test_a_stack_past_the_limit_is_refused_by_name():
