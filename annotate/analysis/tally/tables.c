@@ -9,6 +9,7 @@
 #include "annotate/analysis/tally/overlaps.h"
 #include "annotate/analysis/tally/part.h"
 #include "annotate/symbols/names/patterns.h"
+#include "annotate/analysis/tally/own.h"
 
 static void add_part(struct tally *tally, const struct profile *profile)
 {
@@ -176,6 +177,8 @@ struct tally *tally_new(const struct study *study, unsigned flags)
         add_self_costs(tally, part);
     add_inclusive_costs(tally);
     find_who_knows_inclusive(tally);
+    if (tally_has(tally, TALLY_OWN))
+        own_add_costs(tally);
     return tally;
 }
 
@@ -187,7 +190,7 @@ void tally_free(struct tally *tally)
         &tally->object_self,    &tally->object_inclusive, &tally->file_self,
         &tally->file_inclusive, &tally->function_self,    &tally->function_inclusive,
         &tally->function_calls, &tally->line_self,        &tally->line_inclusive,
-        &tally->site_self,      &tally->call_costs,       &tally->call_counts,
+        &tally->site_self,      &tally->call_costs,       &tally->call_counts, &tally->line_own,
     };
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         costs_free(tables[i]);

@@ -24,6 +24,7 @@ struct part {
     bool has_inclusive; /* It has stacks, or arcs with costs. */
     bool has_call_counts;
     bool has_lines, has_inlining;
+    bool own_is_estimated; /* With TALLY_OWN: library cost was shared out by calls. */
     uint32_t *objects, *files, *functions; /* By the profile's own ids. */
     uint32_t *sites;                       /* By location. With TALLY_LINES. */
 };
@@ -44,6 +45,7 @@ struct tally_function {
     const char *name;     /* Readable and whole; or raw, with TALLY_RAW_NAMES. */
     uint32_t file, line, object;
     bool only_inlined;                      /* It has no self cost: that is the real function's. */
+    bool is_own; /* The user's. With TALLY_OWN. */
     uint32_t first_site, site_count;        /* In `sites`. */
     const struct part_set *seen_by;         /* The parts that name it, */
     const struct part_set *inclusive_known; /* those that know its inclusive cost, */
@@ -53,6 +55,7 @@ struct tally_function {
 /* A source line that has cost, or calls or inlines something. Sorted by file and number. */
 struct tally_line {
     uint32_t file, number;
+    bool is_own; /* The user's. With TALLY_OWN. */
     bool inlines; /* So its inclusive cost means something even without call data. */
     const struct part_set *inclusive_known, *estimated_by; /* As for a function. */
 };
@@ -97,6 +100,9 @@ struct tally {
     struct costs call_costs;  /* Inclusive. */
     struct costs call_counts; /* One count for each part. */
 
+    /* With TALLY_OWN: `line_self` as --own would have it. Only the user's lines and row 0 have cost. */
+    struct costs line_own;
+
     unsigned flags;
     struct arena arena;
 };
@@ -106,6 +112,7 @@ enum tally_flag {
     TALLY_GROUPS = 2,
     TALLY_LINES = 4,
     TALLY_CALLS = 8 | TALLY_LINES,
+    TALLY_OWN = 16 | TALLY_CALLS, /* Ask for it once sources were sought. */
 };
 
 /* Borrows the study, which must not change, until the tally is freed. */

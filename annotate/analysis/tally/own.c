@@ -1,0 +1,54 @@
+#include "annotate/analysis/tally/own.h"
+
+#include "annotate/analysis/tally/part.h"
+#include "annotate/load/library_code.h"
+#include "parsers/filter/hide.h"
+
+static void mark_owners(struct tally *tally, const struct part *part,
+                        const struct library_code *library)
+{
+    for (uint32_t id = 1; id < part->profile->functions.count; id++)
+        tally->functions.at[part->functions[id]].is_own |= !library->functions[id];
+    for (uint32_t id = 1; id < part->profile->locations.count; id++)
+        tally->lines.at[part_line(tally, part, id)].is_own |= !library->locations[id];
+    tally->functions.at[UNKNOWN].is_own = tally->lines.at[UNKNOWN].is_own = false;
+}
+
+/* By file of the filtered profile, which numbers them anew: the tally's. The caller frees it. */
+static uint32_t *files_of(const struct part *part, const struct profile *filtered)
+{
+    struct strings paths = {0};
+    AUTO_FREE uint32_t *by_path = memory_zeroed(part->profile->files.count + 1U, sizeof *by_path);
+    for (uint32_t id = 0; id < part->profile->files.count; id++)
+        by_path[strings_id(&paths, span_of(part->profile->files.at[id].path))] = part->files[id];
+    uint32_t *files = memory_zeroed(filtered->files.count, sizeof *files);
+    for (uint32_t id = 0; id < filtered->files.count; id++)
+        files[id] = by_path[strings_id(&paths, span_of(filtered->files.at[id].path))];
+    strings_free(&paths);
+    return files;
+}
+
+static void add_part(struct tally *tally, struct part *part)
+{
+    AUTO(library_code) library = library_code_of(part->profile);
+    mark_owners(tally, part, &library);
+    struct profile *own =
+        filter_hide(part->profile, library.functions, library.locations, &part->own_is_estimated);
+    if (!own)
+        return;
+    AUTO_FREE uint32_t *files = files_of(part, own);
+    for (uint32_t id = 0; id < own->self.rows; id++) {
+        const struct location *location = &own->locations.at[id];
+        uint32_t file = location->file ? location->file : own->functions.at[location->function].file;
+        uint32_t line = tally_find_line(tally, files[file], location->line);
+        tally_add_counts(tally_part_row(part, &tally->line_own, line == NO_ID ? UNKNOWN : line),
+                         costs_read(&own->self, id), own->events.count);
+    }
+    profile_free(own);
+}
+
+void own_add_costs(struct tally *tally)
+{
+    ARRAY_EACH (part, tally->parts)
+        add_part(tally, part);
+}
