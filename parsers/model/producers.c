@@ -8,6 +8,7 @@ static const struct producer producers[] = {
         .traits = TRAIT_EVERY_CALL | TRAIT_EVERY_INSTRUCTION,
         .start = START_ENTRY,
         .line_advice = "callgrind recorded no source lines: build with -g, and profile again.",
+        .inline_advice = "with --dump-instr=yes, inlined code finds the line that calls it",
     },
     {
         .name = "cachegrind",

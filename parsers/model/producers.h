@@ -36,9 +36,10 @@ struct producer {
     const char *name; /* Part of the archive's format, and of every output for scripts. */
     unsigned traits;
     enum function_start start;
-    const char *line_advice;  /* A sentence for a profile that has no lines. */
-    const char *stack_advice; /* How to record calls. */
-    const char *assumption;   /* What a verdict on a change takes for granted. */
+    const char *line_advice;   /* A sentence for a profile that has no lines. */
+    const char *stack_advice;  /* How to record calls. */
+    const char *inline_advice; /* How to record what lets inlined code find its caller. */
+    const char *assumption;    /* What a verdict on a change takes for granted. */
 };
 
 /* Each in turn from 0, the one that knows most about functions first; then NULL. */

@@ -65,7 +65,7 @@ window.figures = (() => {
       small.textContent = `n=${numberText(Math.round(samples))}`;
       cell.append(" ", small);
     }
-    row.className = row.className.replace(/heat-\d/, `heat-${heat(part)}`);
+    row.className = row.className.replace(/heat-\d/, `heat-${heat(share(event, row.dataset.own || row.dataset.counts))}`);
   }
 
   function cellText(row, cell, event) {

@@ -25,7 +25,7 @@
     current = target && target.matches("tr") ? target : null;
   }
 
-  const weight = (row) => Math.abs(figures.share(figures.chosen(), row.dataset.counts));
+  const weight = (row) => Math.abs(figures.share(figures.chosen(), row.dataset.own || row.dataset.counts));
   const hottestOf = (scope) => [...scope.querySelectorAll(".line:not(.heat-0)")]
     .map((row) => [weight(row), row]).sort((a, b) => b[0] - a[0]).map(([, row]) => row);
 

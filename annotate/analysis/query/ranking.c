@@ -25,7 +25,7 @@ struct ranked ranking_function(const struct tally *tally, const struct measure *
 }
 
 static void add_lines(struct ranking *ranking, const struct tally *tally,
-                      const struct measure *measure)
+                      const struct measure *measure, const struct costs *self)
 {
     AUTO_FREE uint32_t *owners = tally_line_owners(tally, measure->column);
     for (uint32_t id = 0; id < tally->lines.count; id++) {
@@ -36,7 +36,7 @@ static void add_lines(struct ranking *ranking, const struct tally *tally,
             .file = line->file,
             .line = line->number,
             .object = tally->functions.at[owners[id]].object,
-            .self = costs_read(&tally->line_self, id),
+            .self = costs_read(self, id),
             .inclusive = costs_read(&tally->line_inclusive, id),
             .inclusive_known = line->inclusive_known,
             .estimated_by = line->estimated_by,
@@ -98,18 +98,9 @@ static struct sort_key key_of(const struct tally *tally, const struct measure *m
     };
 }
 
-struct ranking ranking_of(const struct tally *tally, const struct measure *measure, enum rank_by by,
-                          enum rank_order order)
+static struct ranking sorted(struct ranking rows, const struct tally *tally,
+                             const struct measure *measure, enum rank_by by, enum rank_order order)
 {
-    AUTO_FREE struct ranking rows = {0};
-    if (by == BY_FUNCTION)
-        for (uint32_t id = 0; id < tally->functions.count; id++)
-            ARRAY_PUSH(rows, ranking_function(tally, measure, id));
-    else if (by == BY_LINE)
-        add_lines(&rows, tally, measure);
-    else
-        add_groups(&rows, tally, by);
-
     AUTO_FREE ARRAY(struct sort_key) keys = {0};
     for (uint32_t i = 0; i < rows.count; i++) {
         if (i == UNKNOWN && !costs_any(rows.at[i].self, tally->columns.count))
@@ -119,8 +110,30 @@ struct ranking ranking_of(const struct tally *tally, const struct measure *measu
         ARRAY_PUSH(keys, key);
     }
     ARRAY_SORT(keys, costliest_first);
-    struct ranking sorted = {0};
+    struct ranking result = {0};
     ARRAY_EACH (key, keys)
-        ARRAY_PUSH(sorted, rows.at[key->position]);
-    return sorted;
+        ARRAY_PUSH(result, rows.at[key->position]);
+    return result;
+}
+
+struct ranking ranking_of(const struct tally *tally, const struct measure *measure, enum rank_by by,
+                          enum rank_order order)
+{
+    AUTO_FREE struct ranking rows = {0};
+    if (by == BY_FUNCTION)
+        for (uint32_t id = 0; id < tally->functions.count; id++)
+            ARRAY_PUSH(rows, ranking_function(tally, measure, id));
+    else if (by == BY_LINE)
+        add_lines(&rows, tally, measure, &tally->line_self);
+    else
+        add_groups(&rows, tally, by);
+    return sorted(rows, tally, measure, by, order);
+}
+
+struct ranking ranking_of_lines(const struct tally *tally, const struct measure *measure,
+                                const struct costs *self)
+{
+    AUTO_FREE struct ranking rows = {0};
+    add_lines(&rows, tally, measure, self);
+    return sorted(rows, tally, measure, BY_LINE, ORDER_SELF);
 }

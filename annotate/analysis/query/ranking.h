@@ -30,6 +30,9 @@ ARRAY_TYPE(ranking, struct ranked);
  * Borrows the tally. The caller frees `at`. */
 struct ranking ranking_of(const struct tally *tally, const struct measure *measure, enum rank_by by,
                           enum rank_order order);
+/* The same for lines, with another table for their self costs. */
+struct ranking ranking_of_lines(const struct tally *tally, const struct measure *measure,
+                                const struct costs *self);
 
 /* One row, as `rank` gives it. */
 struct ranked ranking_function(const struct tally *tally, const struct measure *measure,

@@ -39,7 +39,8 @@ static void add_part(struct tally *tally, struct part *part)
     AUTO_FREE uint32_t *files = files_of(part, own);
     for (uint32_t id = 0; id < own->self.rows; id++) {
         const struct location *location = &own->locations.at[id];
-        uint32_t file = location->file ? location->file : own->functions.at[location->function].file;
+        uint32_t file =
+            location->file ? location->file : own->functions.at[location->function].file;
         uint32_t line = tally_find_line(tally, files[file], location->line);
         tally_add_counts(tally_part_row(part, &tally->line_own, line == NO_ID ? UNKNOWN : line),
                          costs_read(&own->self, id), own->events.count);

@@ -7,9 +7,9 @@
 #include "annotate/analysis/tally/join_paths.h"
 #include "annotate/analysis/tally/lines.h"
 #include "annotate/analysis/tally/overlaps.h"
+#include "annotate/analysis/tally/own.h"
 #include "annotate/analysis/tally/part.h"
 #include "annotate/symbols/names/patterns.h"
-#include "annotate/analysis/tally/own.h"
 
 static void add_part(struct tally *tally, const struct profile *profile)
 {
@@ -65,6 +65,7 @@ static void size_tables(struct tally *tally)
     size_table(&tally->function_calls, tally->parts.count, tally->functions.count);
     size_table(&tally->line_self, width, tally->lines.count);
     size_table(&tally->line_inclusive, width, tally->lines.count);
+    size_table(&tally->line_own, width, tally_has(tally, TALLY_OWN) ? tally->lines.count : 0);
     size_table(&tally->site_self, width, tally->sites.count);
     size_table(&tally->call_costs, width, 0);
     size_table(&tally->call_counts, tally->parts.count, 0);
@@ -190,7 +191,8 @@ void tally_free(struct tally *tally)
         &tally->object_self,    &tally->object_inclusive, &tally->file_self,
         &tally->file_inclusive, &tally->function_self,    &tally->function_inclusive,
         &tally->function_calls, &tally->line_self,        &tally->line_inclusive,
-        &tally->site_self,      &tally->call_costs,       &tally->call_counts, &tally->line_own,
+        &tally->site_self,      &tally->call_costs,       &tally->call_counts,
+        &tally->line_own,
     };
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         costs_free(tables[i]);

@@ -45,7 +45,7 @@ struct tally_function {
     const char *name;     /* Readable and whole; or raw, with TALLY_RAW_NAMES. */
     uint32_t file, line, object;
     bool only_inlined;                      /* It has no self cost: that is the real function's. */
-    bool is_own; /* The user's. With TALLY_OWN. */
+    bool is_own;                            /* The user's. With TALLY_OWN. */
     uint32_t first_site, site_count;        /* In `sites`. */
     const struct part_set *seen_by;         /* The parts that name it, */
     const struct part_set *inclusive_known; /* those that know its inclusive cost, */
@@ -55,7 +55,7 @@ struct tally_function {
 /* A source line that has cost, or calls or inlines something. Sorted by file and number. */
 struct tally_line {
     uint32_t file, number;
-    bool is_own; /* The user's. With TALLY_OWN. */
+    bool is_own;  /* The user's. With TALLY_OWN. */
     bool inlines; /* So its inclusive cost means something even without call data. */
     const struct part_set *inclusive_known, *estimated_by; /* As for a function. */
 };
@@ -100,7 +100,8 @@ struct tally {
     struct costs call_costs;  /* Inclusive. */
     struct costs call_counts; /* One count for each part. */
 
-    /* With TALLY_OWN: `line_self` as --own would have it. Only the user's lines and row 0 have cost. */
+    /* With TALLY_OWN: `line_self` as --own would have it. Only the user's lines and row 0 have
+     * cost. */
     struct costs line_own;
 
     unsigned flags;

@@ -105,7 +105,7 @@ static enum status run(struct invocation *invocation)
     struct tallied_needs how = {
         .detail = options.instructions ? DETAIL_INSTRUCTIONS : DETAIL_LINES,
         .wants_sources = true,
-        .tally_flags = TALLY_CALLS,
+        .tally_flags = output_is_records(form) ? TALLY_CALLS : TALLY_OWN,
         .most_columns = output_is_records(form) ? 0 : MOST_COLUMNS,
         .needs_code = true,
     };

@@ -3,6 +3,7 @@
 #include "annotate/cli/output.h"
 #include "annotate/cli/tallied.h"
 #include "annotate/view/report/findings.h"
+#include "annotate/view/report/lead.h"
 #include "annotate/view/report/totals.h"
 
 static bool has_only_totals(enum form form)
@@ -20,6 +21,10 @@ static bool show(struct invocation *invocation, const struct tallied *tallied, e
         totals_records(data, &tallied->selection.measures);
         return output_records(invocation, form, data);
     }
+    struct lead lead = {&tallied->selection, .limit = LEAD_LINES};
+    if (!output_look(invocation, &lead.look))
+        return false;
+    lead_add(data, &lead);
     totals_add_provenance(data, &tallied->study.provenance);
     totals_tables(data, &tallied->selection.measures);
     return output_template(invocation, form, "summary", data);
@@ -34,7 +39,7 @@ static enum status run(struct invocation *invocation)
     struct tallied_needs how = {
         .detail = totals_only ? DETAIL_FUNCTIONS : DETAIL_LINES,
         .wants_sources = !totals_only,
-        .tally_flags = totals_only ? 0 : TALLY_CALLS,
+        .tally_flags = totals_only ? 0 : TALLY_OWN,
     };
     struct tallied tallied;
     bool ok = tallied_load(invocation, how, &tallied) && show(invocation, &tallied, form);

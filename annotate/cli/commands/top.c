@@ -4,6 +4,7 @@
 #include "annotate/cli/options.h"
 #include "annotate/cli/output.h"
 #include "annotate/cli/tallied.h"
+#include "annotate/view/report/lead.h"
 
 enum {
     DEFAULT_LIMIT = 20,
@@ -64,6 +65,10 @@ static bool show(struct invocation *invocation, struct top *top, enum form form,
         wording_add_advice(data, "advice", selection->tally);
     else
         value_add_list(data, "advice");
+    if (top->by == BY_LINE && order == ORDER_SELF && lead_tells_more(selection))
+        lead_add(data, &(struct lead){selection, look, .limit = LEAD_LINES});
+    else
+        value_add_null(data, "lead");
     top_table(data, top, look);
     return output_template(invocation, form, "top", data);
 }
@@ -80,7 +85,7 @@ static enum status run(struct invocation *invocation)
     struct tallied_needs how = {
         .detail = top.by == BY_LINE ? DETAIL_LINES : DETAIL_FUNCTIONS,
         .wants_sources = top.by == BY_LINE && !output_is_records(form),
-        .tally_flags = top.by == BY_LINE       ? TALLY_LINES
+        .tally_flags = top.by == BY_LINE       ? (output_is_records(form) ? TALLY_LINES : TALLY_OWN)
                        : top.by == BY_FUNCTION ? 0
                                                : TALLY_GROUPS,
         .most_columns = output_is_records(form) ? 0 : MOST_COLUMNS,

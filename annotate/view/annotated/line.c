@@ -1,5 +1,6 @@
 #include "annotate/view/annotated/line.h"
 
+#include "annotate/analysis/query/own_lines.h"
 #include "annotate/view/annotated/weights.h"
 #include "annotate/view/words/wording.h"
 
@@ -18,7 +19,9 @@ struct annotated_line annotated_line_at(const struct annotator *annotator,
         return line;
     line.costs = costs_read(annotator->line_costs, line.id);
     line.inclusive = costs_read(&tally->line_inclusive, line.id);
-    line.share = annotator->heat ? measure_share(annotator->heat, tally, line.costs) : 0;
+    bool is_whole = annotator->line_costs == &tally->line_self;
+    const int64_t *heat = is_whole ? own_lines_costs(tally, line.id) : line.costs;
+    line.share = annotator->heat ? measure_share(annotator->heat, tally, heat) : 0;
     line.code = instructions_at(&annotator->code, line.id, UNKNOWN);
     return line;
 }

@@ -63,6 +63,7 @@ void page_add_overview(struct value *to, const struct plan *plan)
     add_frame(to, plan, "");
     add_tiles(to, plan);
     annotation_add_opening(to, plan->options.annotations);
+    table_add_own_lines(to, plan);
     table_add(to, "hot_lines", plan, BY_LINE);
     table_add(to, "functions", plan, BY_FUNCTION);
     table_add(to, "files", plan, BY_FILE);

@@ -1,5 +1,6 @@
 #include "annotate/view/html/source.h"
 
+#include "annotate/analysis/query/own_lines.h"
 #include "annotate/view/annotated/colouring.h"
 #include "annotate/view/annotated/folds.h"
 #include "annotate/view/html/card.h"
@@ -89,6 +90,11 @@ static void add_costs(struct layout *layout, struct value *line, const struct an
     struct value *cost = value_add_object(line, "cost");
     figures_add(cost, layout->columns, row->costs, false);
     figures_add_share(cost, plan, row->costs);
+    const int64_t *own = own_lines_costs(layout->tally, row->id);
+    bool causes_more = memcmp(own, row->costs, layout->tally->columns.count * sizeof *own) != 0;
+    value_add_int(cost, "own_heat", number_heat(row->share));
+    value_add_text(cost, "own_counts",
+                   causes_more ? figures_counts(layout->arena, layout->tally, own) : "");
     add_calls(layout, line, row);
     if (number_heat(row->share) > 1)
         add_mark(layout, row);

@@ -1,9 +1,11 @@
 #include "annotate/view/html/tables.h"
 
+#include "annotate/analysis/query/own_lines.h"
 #include "annotate/view/annotated/colouring.h"
 #include "annotate/view/html/card.h"
 #include "annotate/view/html/figures.h"
 #include "annotate/view/html/links.h"
+#include "annotate/view/report/lead.h"
 #include "annotate/view/words/numbers.h"
 #include "annotate/view/words/phrases.h"
 #include "annotate/view/words/quotes.h"
@@ -31,6 +33,7 @@ struct table {
     const struct plan *plan;
     const struct tally *tally;
     enum rank_by by;
+    bool own; /* Its rows are the user's lines, with the library code that they cause. */
     struct figure_columns columns;
     struct ranking ranking;
     bool *chosen; /* By place in the ranking. */
@@ -148,6 +151,9 @@ static void add_names(struct table *table, struct value *to, const struct ranked
                        row->function
                            ? wording_function(arena, tally, row->function, LINE_FUNCTION_WIDTH)
                            : "");
+        value_add_text(to, "spent_in",
+                       table->own ? own_lines_spent_in(arena, tally, plan->selection->rank, row->id)
+                                  : "");
         break;
     }
     case BY_FILE:
@@ -196,11 +202,14 @@ static void add_rows(struct table *table, struct value *to)
     figures_add_share(row, table->plan, rest);
     value_add_printf(row, "name", "%s not in this table%s",
                      number_counted(arena, left_out, kinds[table->by].noun),
-                     table->by == BY_LINE ? " (colder, or without source), and cost without a line"
-                                          : "");
+                     table->own ? ", and cost that leads to no line of yours"
+                     : table->by == BY_LINE
+                         ? " (colder, or without source), and cost without a line"
+                         : "");
 }
 
-void table_add(struct value *to, const char *key, const struct plan *plan, enum rank_by by)
+static void add_table(struct value *to, const char *key, const struct plan *plan, enum rank_by by,
+                      bool own)
 {
     const struct tally *tally = plan->tally;
     const uint32_t counts[] = {tally->functions.count, tally->lines.count, tally->files.count,
@@ -214,7 +223,9 @@ void table_add(struct value *to, const char *key, const struct plan *plan, enum 
                           .tally = tally,
                           .by = by,
                           .columns = {plan, by == BY_LINE},
-                          .ranking = ranking_of(tally, plan->selection->rank, by, ORDER_SELF),
+                          .own = own,
+                          .ranking = own ? own_lines_ranking(tally, plan->selection->rank)
+                                         : ranking_of(tally, plan->selection->rank, by, ORDER_SELF),
                           .quotes = {.tally = tally}};
     table.chosen = memory_zeroed(table.ranking.count, sizeof *table.chosen);
     choose_rows(&table);
@@ -223,9 +234,26 @@ void table_add(struct value *to, const char *key, const struct plan *plan, enum 
     value_add_text(data, "noun", kinds[by].noun);
     value_add_bool(data, "has_source", by == BY_LINE);
     value_add_bool(data, "inlined", false);
+    value_add_bool(data, "own", own);
     figures_add_head(data, table.columns, 0);
     add_rows(&table, data);
     free(table.chosen);
     free(table.ranking.at);
     quotes_free(&table.quotes);
+}
+
+void table_add(struct value *to, const char *key, const struct plan *plan, enum rank_by by)
+{
+    add_table(to, key, plan, by, false);
+}
+
+void table_add_own_lines(struct value *to, const struct plan *plan)
+{
+    if (!lead_tells_more(plan->selection)) {
+        value_add_null(to, "own_lines");
+        return;
+    }
+    add_table(to, "own_lines", plan, BY_LINE, true);
+    value_add_text(value_get(to, "own_lines"), "advice",
+                   lead_rest(value_arena(to), plan->selection));
 }

@@ -1,6 +1,7 @@
 #include "annotate/view/report/markdown.h"
 
 #include "annotate/view/listing/blocks.h"
+#include "annotate/view/report/lead.h"
 #include "annotate/view/report/top.h"
 #include "annotate/view/words/quotes.h"
 #include "annotate/view/words/subject.h"
@@ -76,6 +77,8 @@ void markdown_add(struct value *to, const struct selection *selection,
     value_add_bool(to, "lacks_notes", !length->notes && selection->tally->study->notes);
     value_add_bool(to, "has_totals", length->totals);
 
+    lead_add(to, &(struct lead){selection, look, MIN(length->table_rows, (uint32_t)LEAD_LINES),
+                                options->source_url});
     struct top top = {.selection = selection,
                       .limit = options->full ? FULL_TABLE_ROWS : length->table_rows,
                       .hides_free_rows = true,

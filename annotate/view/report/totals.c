@@ -203,6 +203,7 @@ void totals_add_provenance(struct value *to, const struct provenance *provenance
                  arena_printf(arena, "%.12s%s", provenance->commit,
                               provenance->dirty ? ", with uncommitted changes" : ""));
     add_pair(about, "CPU", provenance->cpu);
+    value_add_bool(to, "has_about", value_is_true(about));
 }
 
 const char *totals_command(const struct study *study)

@@ -1,0 +1,113 @@
+#include "annotate/view/report/lead.h"
+
+#include "annotate/analysis/query/own_lines.h"
+#include "annotate/view/data/grid.h"
+#include "annotate/view/words/numbers.h"
+#include "annotate/view/words/phrases.h"
+#include "annotate/view/words/quotes.h"
+#include "parsers/base/utf8.h"
+
+static const double LEAST_SHARE = 0.005; /* Of a line. */
+static const double LEAST_CAUSED = 0.05;
+static const double MUCH_UNPLACED = 0.25;
+enum {
+    FIGURES_WIDTH = 24,
+    LEAST_SOURCE_WIDTH = 30,
+};
+
+bool lead_tells_more(const struct selection *selection)
+{
+    return selection->rank && own_lines_caused(selection->tally, selection->rank) >= LEAST_CAUSED;
+}
+
+static bool has_addresses(const struct profile *profile)
+{
+    ARRAY_EACH (location, profile->locations)
+        if (location->address_kind != ADDRESS_NONE || location->inlined_at != UNKNOWN)
+            return true;
+    return false;
+}
+
+const char *lead_rest(struct arena *arena, const struct selection *selection)
+{
+    const struct tally *tally = selection->tally;
+    const struct part *part = tally_part_of(tally, selection->rank->column);
+    double share = measure_share(selection->rank, tally, costs_read(&tally->line_own, UNKNOWN));
+    if (share < MUCH_UNPLACED)
+        return "";
+    const char *advice = !part->has_inclusive           ? part->profile->producer->stack_advice
+                         : has_addresses(part->profile) ? NULL
+                                                        : part->profile->producer->inline_advice;
+    return arena_printf(arena, "%s leads to no line of yours%s%s.", number_percent(arena, share),
+                        advice ? "; " : "", advice ? advice : "");
+}
+
+static void add_rows(struct value *to, const struct lead *lead, struct ranking lines)
+{
+    const struct tally *tally = lead->selection->tally;
+    const struct measure *measure = lead->selection->rank;
+    struct arena *arena = value_arena(to);
+    const char **places = arena_alloc(arena, lines.count, sizeof *places);
+    const char **callees = arena_alloc(arena, lines.count, sizeof *callees);
+    size_t place_width = 0, callee_width = 0;
+    for (uint32_t i = 0; i < lines.count; i++) {
+        const char *callee = own_lines_spent_in(arena, tally, measure, lines.at[i].id);
+        places[i] = wording_place(arena, tally, lines.at[i].file, lines.at[i].line);
+        callees[i] = *callee ? arena_printf(arena, "in %s", callee) : "";
+        place_width = MAX(place_width, utf8_width(span_of(places[i])));
+        callee_width = MAX(callee_width, utf8_width(span_of(callees[i])));
+    }
+    size_t taken = FIGURES_WIDTH + place_width + callee_width;
+    size_t room = lead->look.width ? MAX(lead->look.width, taken + LEAST_SOURCE_WIDTH) - taken : 0;
+    struct grid *grid = grid_new(to);
+    grid_column(grid, "", "line", ALIGN_LEFT);
+    grid_column(grid, "", "share", ALIGN_RIGHT);
+    grid_column(grid, "", "cost", ALIGN_RIGHT);
+    if (callee_width)
+        grid_column(grid, "", "spent", ALIGN_LEFT);
+    grid_column(grid, "", "source", ALIGN_LEFT);
+    bool estimated = tally_part_of(tally, measure->column)->own_is_estimated, any_estimate = false;
+    AUTO(quotes) quotes = {.tally = tally};
+    for (uint32_t i = 0; i < lines.count; i++) {
+        const struct ranked *row = &lines.at[i];
+        double share = measure_share(measure, tally, row->self);
+        bool is_estimate = estimated && *callees[i];
+        any_estimate |= is_estimate;
+        wording_add_heat(grid_row(grid), share);
+        value_add_text(grid_cell(grid, places[i]), "link",
+                       phrase_source_url(arena, lead->source_url, tally, row->file, row->line));
+        grid_cell(grid, arena_printf(arena, "%s%s", is_estimate ? "~" : "",
+                                     number_percent(arena, share)));
+        grid_cell(grid, number_of_measure(arena, measure, row->self, lead->look.exact));
+        if (callee_width)
+            grid_cell(grid, callees[i]);
+        grid_cell(grid, wording_clipped(arena, quotes_line(&quotes, row->file, row->line), room));
+    }
+    grid_finish(grid);
+    value_add_bool(to, "has_library", callee_width > 0);
+    value_add_bool(to, "has_estimates", any_estimate);
+}
+
+void lead_add(struct value *to, const struct lead *lead)
+{
+    const struct tally *tally = lead->selection->tally;
+    const struct measure *measure = lead->selection->rank;
+    AUTO_FREE struct ranking lines =
+        measure ? own_lines_ranking(tally, measure) : (struct ranking){0};
+    uint32_t count = 0;
+    while (count < MIN(lead->limit, lines.count) && lines.at[count].id != UNKNOWN &&
+           measure_share(measure, tally, lines.at[count].self) >= LEAST_SHARE)
+        count++;
+    if (!count) {
+        value_add_null(to, "lead");
+        return;
+    }
+    struct arena *arena = value_arena(to);
+    struct value *data = value_add_object(to, "lead");
+    add_rows(data, lead, (struct ranking){.at = lines.at, .count = count});
+    value_add_printf(data, "by", "%s's %s", measure->tool, measure->name);
+    value_add_text(data, "rest", lead_rest(arena, lead->selection));
+    /* For the cells and columns that have none of their own. */
+    value_add_null(data, "link");
+    value_add_bool(data, "ranks", false);
+}
