@@ -30,6 +30,7 @@ struct command {
     uint32_t least_operands, most_operands; /* 0 for the second means no limit. */
     bool weighs_doubts;        /* It tells which doubts about a run matter, so --strict need not. */
     bool operands_end_options; /* They are another program's command line. */
+    bool runs_programs;        /* It leaves the terminal to them. */
     enum status (*run)(struct invocation *invocation);
 };
 

@@ -9,6 +9,7 @@ extern const struct command command_top;
 extern const struct command command_annotate;
 extern const struct command command_report;
 extern const struct command command_diff;
+extern const struct command command_compare;
 extern const struct command command_timings;
 extern const struct command command_check;
 extern const struct command command_archive;

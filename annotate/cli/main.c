@@ -8,13 +8,9 @@
 #include <signal.h>
 
 static const struct command *const commands[] = {
-    &command_record,    &command_summary,
-    &command_top,       &command_annotate,
-    &command_report,    &command_diff,
-    &command_timings,   &command_check,
-    &command_archive,   &command_verify,
-    &command_history,   &command_export,
-    &command_templates, NULL,
+    &command_record, &command_summary, &command_top,     &command_annotate,  &command_report,
+    &command_diff,   &command_compare, &command_timings, &command_check,     &command_archive,
+    &command_verify, &command_history, &command_export,  &command_templates, NULL,
 };
 
 static const struct command *find_command(const char *name, struct diag *diag)
@@ -56,8 +52,7 @@ static enum status dispatch(struct invocation *invocation, char **words)
         return STATUS_FAILED;
     if (wants_help)
         return command_status(help_command(invocation));
-    /* A command that runs another program leaves the terminal to it. */
-    if (!invocation->command->operands_end_options) {
+    if (!invocation->command->runs_programs) {
         invocation->progress = progress_start();
         progress_phase(invocation->progress, "linelight", invocation->command->name);
     }

@@ -14,6 +14,7 @@
 struct loader {
     const struct load *load;
     struct study *study;
+    struct run_key key; /* Of the input that is being read. */
     struct symbols *symbols;
     struct diag *diag;
     const char *path; /* Of the input that is being read. */
@@ -119,7 +120,7 @@ static bool read_input(struct loader *loader, struct input *input, const char *p
         return false;
     warn_if_idle(profile, input->diag);
     symbols_resolve(loader->symbols, profile);
-    return study_add(loader->study, profile, input->diag);
+    return study_add_to_run(loader->study, loader->key, profile, input->diag);
 }
 
 static bool read_path(struct loader *loader, const char *path)
@@ -195,9 +196,12 @@ bool load_study(const struct load *load, struct study *study, struct diag *diag)
         .load = load, .study = study, .symbols = symbols_open(&options, diag), .diag = diag};
     bool ok = loader.symbols != NULL;
     study->door = (struct study_door){admit, &loader};
-    for (uint32_t i = 0; ok && i < load->inputs.count; i++)
+    for (uint32_t i = 0; ok && i < load->inputs.count; i++) {
+        if (load->keys)
+            loader.key = load->keys[i];
         ok = is_thread_stub(load->inputs, load->inputs.at[i]) ||
              (read_path(&loader, load->inputs.at[i]) && !loader.failed);
+    }
     symbols_close(loader.symbols);
     study->door = (struct study_door){0};
     duplicates_free(&loader.duplicates);

@@ -89,6 +89,34 @@ bool sides_load(const struct load loads[SIDES], struct sides *sides, struct diag
     return true;
 }
 
+static void forget_edited(struct profile *profile, struct diag *diag)
+{
+    AUTO_FREE int64_t *built = memory_zeroed(profile->objects.count, sizeof *built);
+    struct stat status;
+    for (uint32_t id = 0; id < profile->objects.count; id++)
+        built[id] =
+            stat(profile->objects.at[id].path, &status) ? INT64_MAX : file_modified_at(&status);
+    ARRAY_EACH (location, profile->locations) {
+        struct source_file *file = &profile->files.at[location->file];
+        if (file->state != SOURCE_FOUND ||
+            file->modified_at <= built[profile->functions.at[location->function].object])
+            continue;
+        diag_warning(diag, file->found_as, 0,
+                     "it was written after the old program was built, so its lines are not "
+                     "compared; give that program's sources with --old-source-dir");
+        *file = (struct source_file){.path = file->path,
+                                     .state = SOURCE_MISSING,
+                                     .problem = "edited after the program was built"};
+    }
+}
+
+void sides_forget_edited(struct study *study, struct diag *diag)
+{
+    ARRAY_EACH (run, study->runs)
+        ARRAY_EACH (profile, run->profiles)
+            forget_edited(*profile, diag);
+}
+
 void sides_free(struct sides *sides)
 {
     study_free(&sides->studies[SIDE_OLD]);

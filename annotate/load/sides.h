@@ -13,3 +13,7 @@ struct sides {
  * Call sides_free whatever the result. */
 bool sides_load(const struct load loads[SIDES], struct sides *sides, struct diag *diag);
 void sides_free(struct sides *sides);
+
+/* For an old program that was run just now. Drops, with a warning, the text of each source that was
+ * written after the program or library that it is a part of. */
+void sides_forget_edited(struct study *study, struct diag *diag);

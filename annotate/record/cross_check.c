@@ -90,6 +90,20 @@ static bool is_idle(const struct stage *first, const struct stage *later, const 
     return missed_sampled_code(before, after);
 }
 
+bool cross_check_is_idle_after(const struct stage *warm_up, const struct stage *first,
+                               const struct study *study)
+{
+    /* No machine is so slow. A cold start costs more than a warm one, so more is allowed for it. */
+    static const double fewest_instructions_a_second = 1e8, least_cold_seconds = 0.1;
+    const struct profile *profile = stage_profile(first, study);
+    double full = warm_up->outcome.cpu_seconds, again = first->outcome.cpu_seconds;
+    double instructions =
+        profile && !first->setup->flags.count ? work_of(first, profile).instructions : 0;
+    if (instructions)
+        again = MIN(again, instructions / fewest_instructions_a_second);
+    return full > least_cold_seconds && again < idle_share * full;
+}
+
 /* The files of gprof do not say whether their processes were forks, so the program is asked. */
 static void doubt_forks(struct stage *stage, const struct profile *profile)
 {

@@ -21,7 +21,8 @@ enum {
     RATE = 1993,
     MANY_CORES = 8,
     RATE_ON_MANY_CORES = 997,
-    KEPT_BYTES = 256 << 20,
+    KEPT_BYTES = 256 << 20,      /* Of all runs together, */
+    LEAST_KEPT_BYTES = 16 << 20, /* but at least so much of each. */
 };
 
 static const char *explain_refusal(struct setup *setup, struct span said)
@@ -155,9 +156,9 @@ static struct thinning *thinning_of(struct stage *stage)
 {
     const struct setup *setup = stage->setup;
     if (!stage->state)
-        stage->state =
-            thinning_new(path_in(setup, "raw"), path_in(setup, setup->profiler->file_name),
-                         setup->rate ? KEPT_BYTES : UINT64_MAX);
+        stage->state = thinning_new(
+            path_in(setup, "raw"), path_in(setup, setup->profiler->file_name),
+            setup->rate ? MAX(KEPT_BYTES / setup->runs, LEAST_KEPT_BYTES) : UINT64_MAX, 1);
     return stage->state;
 }
 
@@ -179,6 +180,16 @@ const char *perf_collect(struct stage *stage)
         stage->outcome.cpu_seconds = (double)thinned.samples / setup->rate;
     stage_list_files(stage);
     return NULL;
+}
+
+bool perf_thin(struct stage *stage, double rate)
+{
+    const char *path = stage->files.at[0], *raw = arena_printf(stage->setup->arena, "%s.raw", path);
+    unsigned step = (unsigned)(stage->rate / rate);
+    struct thinned thinned;
+    stage->rate = rate;
+    return rename(path, raw) == 0 &&
+           thinning_finish(thinning_new(raw, path, UINT64_MAX, step), &thinned);
 }
 
 const char *perf_set_up_stat(struct setup *setup)

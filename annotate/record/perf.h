@@ -6,5 +6,7 @@
 const char *perf_set_up(struct setup *setup);
 bool perf_watch(void *context);
 const char *perf_collect(struct stage *stage);
+/* Brings a stage's file down to the rate of another that was thinned more. False sets errno. */
+bool perf_thin(struct stage *stage, double rate);
 
 const char *perf_set_up_stat(struct setup *setup);

@@ -28,13 +28,19 @@ static const char *collect_gprof(struct stage *stage)
  * most about a run at its real speed, has the first turn. */
 const struct profiler profilers[PROFILER_COUNT] = {
     {"callgrind", "valgrind", "valgrind", "callgrind.out", .turn = 4, .slowdown = 60,
+     .default_on = OCCASION_WHOLE_RUN | OCCASION_SIZES | OCCASION_COMPARISON,
      .set_up = valgrind_set_up_callgrind, .watch = valgrind_watch, .collect = valgrind_collect},
     {"cachegrind", "valgrind", "valgrind", "cachegrind.out", .turn = 5, .slowdown = 50,
-     .set_up = valgrind_set_up_cachegrind, .watch = valgrind_watch, .collect = valgrind_collect},
+     .default_on = OCCASION_WHOLE_RUN, .set_up = valgrind_set_up_cachegrind,
+     .watch = valgrind_watch, .collect = valgrind_collect},
     {"gprof", NULL, NULL, "gmon.out", .turn = 3, .slowdown = 1, .needs_pg = true,
-     .set_up = set_up_gprof, .collect = collect_gprof},
+     .default_on = OCCASION_WHOLE_RUN, .set_up = set_up_gprof, .collect = collect_gprof},
     {"perf", "perf", "linux-perf", "perf.data", .turn = 1, .slowdown = 1, .wraps = true,
-     .suits_a_while = true, .set_up = perf_set_up, .watch = perf_watch, .collect = perf_collect},
+     .default_on = OCCASION_WHOLE_RUN | OCCASION_A_WHILE | OCCASION_COMPARISON,
+     .set_up = perf_set_up, .watch = perf_watch, .collect = perf_collect},
     {"perf-stat", "perf", "linux-perf", "perf-stat.txt", .turn = 2, .slowdown = 1, .wraps = true,
-     .hides_signals = true, .set_up = perf_set_up_stat},
+     .default_on = OCCASION_WHOLE_RUN | OCCASION_COMPARISON, .hides_signals = true,
+     .set_up = perf_set_up_stat},
 };
+
+const struct profiler profilers_warm_up = {"warm-up", .file_name = "none", .slowdown = 1};

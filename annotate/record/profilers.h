@@ -11,3 +11,6 @@ enum {
 
 /* In the order in which a recorded folder lists them. */
 extern const struct profiler profilers[PROFILER_COUNT];
+
+/* Runs the program as it is, and so leaves no profile. */
+extern const struct profiler profilers_warm_up;

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <gelf.h>
 #include <unistd.h>
+#include <wordexp.h>
 
 static bool can_run(const char *path)
 {
@@ -25,6 +26,21 @@ const char *program_find(const char *name, struct arena *arena)
             return path;
     }
     return NULL;
+}
+
+const char *const *program_words(const char *text, struct arena *arena)
+{
+    const char **words = arena_alloc(arena, strlen(text) + 4, sizeof *words);
+    struct span rest = span_of(text);
+    if (strpbrk(text, "|&;<>(){}$`*?[#\n") || span_contains(span_take_word(&rest), "="))
+        return memcpy(words, (const char *[]){"sh", "-c", text}, 3 * sizeof *words);
+    wordexp_t split;
+    if (wordexp(text, &split, WRDE_NOCMD) != 0)
+        return NULL;
+    for (size_t i = 0; i < split.we_wordc; i++)
+        words[i] = arena_copy(arena, span_of(split.we_wordv[i]));
+    wordfree(&split);
+    return *words ? words : NULL;
 }
 
 /* Linking with -pg brings in the call that starts the clock. */
@@ -81,12 +97,16 @@ static void inspect_file(const char *path, struct program *program)
     close(fd);
 }
 
-bool program_inspect(const char *const *command, struct program *program, struct arena *arena,
-                     struct diag *diag)
+bool program_inspect(const char *const *command, const char *folder, struct program *program,
+                     struct arena *arena, struct diag *diag)
 {
-    *program = (struct program){.path = program_find(command[0], arena), .command = command};
+    const char *name = command[0];
+    if (folder && *name != '/' && strchr(name, '/'))
+        name = arena_printf(arena, "%s/%s", folder, name);
+    *program =
+        (struct program){.path = program_find(name, arena), .command = command, .folder = folder};
     if (!program->path)
-        return refuse(command[0], diag);
+        return refuse(name, diag);
     inspect_file(program->path, program);
     return true;
 }

@@ -1,11 +1,11 @@
 #include "annotate/record/recording.h"
 
-#include "annotate/record/cross_check.h"
+#include "annotate/record/forecast.h"
+#include "annotate/record/perf.h"
 #include "annotate/record/scratch.h"
-#include "parsers/model/builder.h"
 
+#include <errno.h>
 #include <math.h>
-#include <unistd.h>
 
 static unsigned count_wanted(const struct recording_plan *plan)
 {
@@ -20,11 +20,17 @@ static bool is_asked_for(const struct recording_plan *plan, const struct profile
     return plan->wanted[profiler - profilers] || plan->flags[profiler - profilers].count;
 }
 
-/* A tool that nobody asked for is left out; otherwise this is an error, and false. */
-static bool give_up(struct recording *recording, struct setup *setup, const char *why)
+static uint32_t size_count(const struct recording_plan *plan)
 {
-    const struct profiler *profiler = setup->profiler;
-    setup->profiler = NULL;
+    return MAX(plan->sizes.count, 1);
+}
+
+/* A tool that nobody asked for is left out; otherwise this is an error, and false. */
+static bool give_up(struct recording *recording, const struct profiler *profiler, const char *why)
+{
+    recording->is_run[profiler - profilers] = false;
+    ARRAY_EACH (subject, recording->subjects)
+        subject_forget(subject, profiler);
     if (supervisor_stopped())
         return !supervisor_cancelled();
     if (is_asked_for(recording->plan, profiler))
@@ -34,14 +40,36 @@ static bool give_up(struct recording *recording, struct setup *setup, const char
     return true;
 }
 
+static enum occasion occasion_of(const struct recording_plan *plan)
+{
+    if (plan->process || plan->seconds)
+        return OCCASION_A_WHILE;
+    if (plan->sizes.count)
+        return OCCASION_SIZES;
+    return plan->command_count > 1 ? OCCASION_COMPARISON : OCCASION_WHOLE_RUN;
+}
+
 static bool is_chosen(const struct recording *recording, const struct profiler *profiler)
 {
     const struct recording_plan *plan = recording->plan;
     if (count_wanted(plan))
         return plan->wanted[profiler - profilers];
-    if (plan->process || plan->seconds)
-        return profiler->suits_a_while;
-    return !profiler->needs_pg || recording->program.writes_gmon;
+    ARRAY_EACH (subject, recording->subjects)
+        if (profiler->needs_pg && !subject->program.writes_gmon)
+            return false;
+    return profiler->default_on & occasion_of(plan);
+}
+
+static const char *set_up_for(struct recording *recording, struct subject *subject,
+                              struct setup *setup, const struct profiler *profiler)
+{
+    setup->profiler = profiler;
+    setup->program = &subject->program;
+    setup->runs = MAX(recording->plan->repeats, 1) * size_count(recording->plan);
+    setup->folder = arena_printf(&recording->arena, "%s/%s-%d", recording->folder, profiler->name,
+                                 (int)(subject - recording->subjects.at));
+    setup->arena = &recording->arena;
+    return stage_set_up(setup);
 }
 
 static bool set_up(struct recording *recording, int tool)
@@ -53,136 +81,227 @@ static bool set_up(struct recording *recording, int tool)
                diag_error(recording->diag, NULL, 0,
                           "there are flags for %s, which is not run; add it to --with",
                           profiler->name);
-    struct setup *setup = &recording->setups[tool];
-    *setup = (struct setup){
-        .profiler = profiler,
-        .program = &recording->program,
-        .flags = flags,
-        .folder = arena_printf(&recording->arena, "%s/%s", recording->folder, profiler->name),
-        .arena = &recording->arena,
-    };
-    const char *why = stage_set_up(setup);
-    return !why || give_up(recording, setup, why);
+    ARRAY_EACH (subject, recording->subjects) {
+        subject->setups[tool].flags = flags;
+        const char *why = set_up_for(recording, subject, &subject->setups[tool], profiler);
+        if (why)
+            return give_up(recording, profiler, why);
+    }
+    recording->is_run[tool] = true;
+    return true;
+}
+
+static const char *const *at_size(const char *const *words, const char *size, struct arena *arena)
+{
+    size_t count = 0;
+    while (words[count])
+        count++;
+    const char **sized = arena_alloc(arena, count + 1, sizeof *sized);
+    for (size_t i = 0; i < count; i++) {
+        AUTO(buffer) word = {0};
+        const char *rest = words[i];
+        for (const char *mark; (mark = strstr(rest, SIZE_MARK)); rest = mark + strlen(SIZE_MARK))
+            buffer_printf(&word, "%.*s%s", (int)(mark - rest), rest, size);
+        buffer_add_string(&word, rest);
+        sized[i] = arena_copy(arena, buffer_span(&word));
+    }
+    return sized;
+}
+
+static bool add_subject(struct recording *recording, enum side side)
+{
+    const struct recording_plan *plan = recording->plan;
+    struct planned_command command = plan->commands[side];
+    struct arena *arena = &recording->arena;
+    ARRAY_PUSH(recording->subjects, (struct subject){.arena = arena});
+    struct subject *subject = &recording->subjects.at[side];
+    struct program *program = &subject->program;
+    if (plan->process && !program_of_process(plan->process, program, arena, recording->diag))
+        return false;
+    for (uint32_t i = 0; i < size_count(plan); i++) {
+        struct workload workload = {.command = plan->process ? program->command : command.words};
+        if (plan->sizes.count) {
+            workload.size = plan->sizes.at[i].value;
+            workload.command = at_size(command.words, plan->sizes.at[i].text, arena);
+        }
+        if (!plan->process &&
+            !program_inspect(workload.command, command.folder, program, arena, recording->diag))
+            return false;
+        ARRAY_PUSH(subject->workloads, workload);
+    }
+    subject->name = program->command[0];
+    if (plan->command_count > 1)
+        subject->name =
+            arena_printf(arena, "%s (%s)", subject->name, side == SIDE_OLD ? "old" : "new");
+    return true;
+}
+
+static bool runs_several_times(const struct recording_plan *plan)
+{
+    return plan->repeats || plan->sizes.count ||
+           (count_wanted(plan) ? count_wanted(plan) > 1 : occasion_of(plan) != OCCASION_A_WHILE);
 }
 
 bool recording_begin(struct recording *recording, const struct recording_plan *plan,
                      struct diag *diag)
 {
     *recording = (struct recording){.plan = plan, .diag = diag};
-    struct program *program = &recording->program;
-    supervisor_begin(&recording->supervisor, count_wanted(plan) ? count_wanted(plan) > 1
-                                                                : !plan->process && !plan->seconds);
-    if (plan->process ? !program_of_process(plan->process, program, &recording->arena, diag)
-                      : !program_inspect(plan->command, program, &recording->arena, diag))
-        return false;
+    supervisor_begin(&recording->supervisor, runs_several_times(plan));
+    for (enum side side = 0; side < plan->command_count; side++)
+        if (!add_subject(recording, side))
+            return false;
     recording->folder = scratch_create(&recording->arena, diag);
     if (!recording->folder)
         return false;
     bool ok = true;
     for (int tool = 0; tool < PROFILER_COUNT; tool++)
         ok = set_up(recording, tool) && ok;
-    if (ok && program->is_elf && !program->has_debug_information)
-        diag_warning(diag, program->command[0], 0,
-                     "it has no debug information, so its cost will have no lines; compile with -g "
-                     "and do not strip it");
+    ARRAY_EACH (subject, recording->subjects)
+        if (ok && subject->program.is_elf && !subject->program.has_debug_information)
+            diag_warning(diag, subject->name, 0,
+                         "it has no debug information, so its cost will have no lines; compile "
+                         "with -g and do not strip it");
     return ok;
 }
 
-static const char *rough_time(double seconds, struct arena *arena)
+static struct stage run_stage(struct recording *recording, const struct setup *setup,
+                              const struct workload *workload, uint32_t repeat)
 {
-    enum {
-        MINUTE = 60,
-        HOUR = 60 * MINUTE,
-    };
-    if (seconds >= 2 * HOUR)
-        return arena_printf(arena, "%.0f hours", seconds / HOUR);
-    return seconds >= 2 * MINUTE ? arena_printf(arena, "%.0f minutes", seconds / MINUTE)
-                                 : arena_printf(arena, "%.0f0 seconds", seconds / 10);
-}
-
-/* Valgrind slows down only what the program computes, and runs one thread at a time. */
-static void announce(struct recording *recording, const struct stage *stage)
-{
-    enum {
-        LONG_SECONDS = 10
-    };
-    const struct profiler *profiler = stage->setup->profiler;
-    const struct stage *earlier = stage->earlier;
-    bool is_slow = profiler->slowdown > 1 && !stage->seconds;
-    double seconds = 0;
-    if (is_slow && earlier)
-        seconds =
-            MAX(earlier->outcome.seconds - earlier->outcome.cpu_seconds, 0) +
-            earlier->outcome.cpu_seconds * profiler->slowdown / earlier->setup->profiler->slowdown;
-    if (seconds >= LONG_SECONDS)
-        diag_note(recording->diag, NULL, 0,
-                  "recording with %s, which is likely to take about %s; Ctrl-C keeps what is "
-                  "measured by then",
-                  profiler->name, rough_time(seconds, &recording->arena));
-    else if (isatty(STDERR_FILENO) && is_slow && !earlier)
-        diag_note(recording->diag, NULL, 0,
-                  "recording with %s, under which a program takes about %u times as long",
-                  profiler->name, profiler->slowdown);
-    else if (isatty(STDERR_FILENO))
-        diag_note(recording->diag, NULL, 0, "recording with %s%s", profiler->name,
-                  recording->program.id && !stage->seconds ? ", until Ctrl-C" : "");
-}
-
-/* Process ids give way to numbers from 1, so that names are the same in every recording. */
-static void rename_files(struct recording *recording, struct stage *stage)
-{
-    for (uint32_t i = 0; i < stage->files.count; i++) {
-        const char *path = arena_printf(&recording->arena, "%s/%s", recording->folder,
-                                        stage->setup->profiler->file_name);
-        if (stage->files.count > 1)
-            path = arena_printf(&recording->arena, "%s-%u", path, i + 1);
-        if (rename(stage->files.at[i], path) == 0)
-            stage->files.at[i] = path;
-    }
-}
-
-static bool run_stage(struct recording *recording, struct setup *setup)
-{
-    const struct profiler *profiler = setup->profiler;
     struct stage stage = {
         .setup = setup,
-        .command = recording->program.command,
+        .key = {workload->size, repeat},
+        .command = workload->command,
         .seconds = recording->plan->seconds,
-        .earlier = recording->stage_count ? &recording->stages[recording->stage_count - 1] : NULL,
+        .earlier = subject_latest_stage(workload),
+        .hides_output = recording->subjects.count > 1,
     };
-    announce(recording, &stage);
     stage_run(&stage, &recording->supervisor);
+    return stage;
+}
+
+/* It fills the caches that the first run would otherwise pay for alone. */
+static bool warm_up(struct recording *recording, struct subject *subject)
+{
+    const char *why = set_up_for(recording, subject, &subject->warm_up, &profilers_warm_up);
+    ARRAY_EACH (workload, subject->workloads)
+        if (!why && !supervisor_stopped())
+            workload->warm_up = run_stage(recording, &subject->warm_up, workload, 0);
+    return !why || diag_error(recording->diag, NULL, 0, "%s", why);
+}
+
+/* Keeps its files, or gives it a failure. */
+static void settle_stage(struct recording *recording, struct stage *stage)
+{
     /* The start of a run would only be in the way of the whole ones. */
-    if (stage.tool_fault && stage.earlier && !stage.earlier->tool_fault &&
-        !is_asked_for(recording->plan, profiler))
-        stage.failure = stage.tool_fault;
-    if (!stage.failure) {
-        rename_files(recording, &stage);
-        recording->stages[recording->stage_count++] = stage;
-        return !supervisor_cancelled();
+    if (stage->tool_fault && stage->earlier && !stage->earlier->tool_fault &&
+        !is_asked_for(recording->plan, stage->setup->profiler))
+        stage->failure = stage->tool_fault;
+    if (!stage->failure)
+        stage_keep_files(stage);
+}
+
+/* Runs each command once at one size. The second goes first every other time, so that drift falls
+ * on both alike. Ctrl-C leaves a run that is cut short only if no whole one is like it. */
+static bool run_turn(struct recording *recording, int tool, uint32_t size, uint32_t repeat)
+{
+    struct subject *subjects = recording->subjects.at;
+    uint32_t count = recording->subjects.count;
+    struct stage stages[SIDES] = {{0}};
+    const struct stage *failed = NULL;
+    for (uint32_t i = 0; i < count && !failed && !(i && supervisor_stopped()); i++) {
+        uint32_t side = repeat % 2 ? i : count - 1 - i;
+        stages[side] = run_stage(recording, &subjects[side].setups[tool],
+                                 &subjects[side].workloads.at[size], repeat);
+        settle_stage(recording, &stages[side]);
+        failed = stages[side].failure ? &stages[side] : NULL;
     }
-    stage_free(&stage);
-    if (stage.is_damaged && !supervisor_cancelled())
-        return diag_error(recording->diag, NULL, 0, "cannot record with %s: %s", profiler->name,
-                          stage.failure);
-    return give_up(recording, setup, stage.failure);
+    bool is_dropped = supervisor_stopped() && (count > 1 || size || repeat > 1);
+    for (uint32_t side = 0; side < count; side++) {
+        if (failed || is_dropped)
+            stage_free(&stages[side]);
+        else
+            ARRAY_PUSH(subjects[side].workloads.at[size].stages, stages[side]);
+    }
+    if (supervisor_cancelled() || is_dropped || !failed)
+        return !supervisor_cancelled();
+    if (failed->is_damaged)
+        return diag_error(recording->diag, NULL, 0, "cannot record with %s: %s",
+                          profilers[tool].name, failed->failure);
+    return give_up(recording, &profilers[tool], failed->failure);
+}
+
+/* Valgrind's counts hardly vary, and cost the most. */
+static uint32_t repeats_of(const struct recording *recording, int tool)
+{
+    bool has_clock = recording->plan->repeats_by_default;
+    for (int other = 0; other < PROFILER_COUNT; other++)
+        has_clock |= recording->is_run[other] && profilers[other].slowdown == 1;
+    return profilers[tool].slowdown > 1 && has_clock ? 1 : MAX(recording->plan->repeats, 1);
+}
+
+/* Views show each tool's largest size, so a tool that did not get there must not join others. */
+static void note_interruption(struct recording *recording, int tool, uint32_t planned)
+{
+    struct subject *subject = recording->subjects.at;
+    uint32_t done = subject_count_stages(subject, &profilers[tool]);
+    if (done < recording->plan->sizes.count && done < subject_count_stages(subject, NULL)) {
+        subject_forget(subject, &profilers[tool]);
+        done = 0;
+    }
+    if (recording->plan->repeats || recording->plan->sizes.count)
+        diag_note(recording->diag, NULL, 0, "Ctrl-C leaves %u of %u runs under %s", done, planned,
+                  profilers[tool].name);
+}
+
+static bool run_tool(struct recording *recording, int tool)
+{
+    const struct recording_plan *plan = recording->plan;
+    uint32_t repeats = repeats_of(recording, tool), turns = repeats * size_count(plan);
+    forecast_announce(recording->subjects.at, recording->subjects.count, &profilers[tool], repeats,
+                      plan->seconds, recording->diag);
+    for (uint32_t turn = 0; turn < turns && recording->is_run[tool] && !supervisor_stopped();
+         turn++)
+        if (!run_turn(recording, tool, turn % size_count(plan),
+                      plan->repeats ? 1 + turn / size_count(plan) : 0))
+            return false;
+    if (supervisor_stopped())
+        note_interruption(recording, tool, turns);
+    return true;
+}
+
+/* A count of samples must mean the same in every run. */
+static bool level_rates(struct recording *recording)
+{
+    double lowest = INFINITY;
+    ARRAY_EACH (subject, recording->subjects)
+        ARRAY_EACH (workload, subject->workloads)
+            ARRAY_EACH (stage, workload->stages)
+                lowest = stage->rate ? MIN(lowest, stage->rate) : lowest;
+    ARRAY_EACH (subject, recording->subjects)
+        ARRAY_EACH (workload, subject->workloads)
+            ARRAY_EACH (stage, workload->stages)
+                if (stage->rate > lowest && !perf_thin(stage, lowest))
+                    return diag_error(recording->diag, NULL, 0, "cannot write in TMPDIR: %s",
+                                      strerror(errno));
+    return true;
 }
 
 bool recording_run(struct recording *recording)
 {
+    bool has_tool = false;
+    for (int tool = 0; tool < PROFILER_COUNT; tool++)
+        has_tool |= recording->is_run[tool];
+    ARRAY_EACH (subject, recording->subjects)
+        if (has_tool && recording->plan->repeats && !warm_up(recording, subject))
+            return false;
     for (unsigned turn = 1; turn <= PROFILER_COUNT; turn++)
         for (int tool = 0; tool < PROFILER_COUNT && !supervisor_stopped(); tool++)
-            if (recording->setups[tool].profiler && profilers[tool].turn == turn &&
-                !run_stage(recording, &recording->setups[tool]))
+            if (recording->is_run[tool] && profilers[tool].turn == turn &&
+                !run_tool(recording, tool))
                 return false;
     supervisor_settle();
-    for (int tool = 0; tool < PROFILER_COUNT; tool++)
-        for (uint32_t i = 0; i < recording->stage_count; i++)
-            if (recording->stages[i].setup == &recording->setups[tool])
-                ARRAY_EACH (path, recording->stages[i].files)
-                    ARRAY_PUSH(recording->files, *path);
-    if (recording->stage_count || supervisor_cancelled())
-        return !supervisor_cancelled();
+    if (subject_count_stages(recording->subjects.at, NULL) || supervisor_cancelled())
+        return !supervisor_cancelled() && level_rates(recording);
     return diag_error(recording->diag, NULL, 0, "%s",
                       supervisor_stopped()
                           ? "Ctrl-C came before anything was measured"
@@ -190,99 +309,13 @@ bool recording_run(struct recording *recording)
                             "permission");
 }
 
-/* As one would type it into a shell. */
-static const char *quoted_command(const char *const *words, struct arena *arena)
-{
-    AUTO(buffer) text = {0};
-    for (; *words; words++) {
-        bool plain = **words;
-        for (const char *c = *words; *c; c++)
-            plain = plain && (is_letter(*c) || is_digit(*c) || strchr("_-+=/.,:@%", *c));
-        buffer_printf(&text, "%s%s", text.size ? " " : "", plain ? "" : "'");
-        for (const char *c = *words; *c; c++)
-            buffer_add(&text, *c == '\'' ? SPAN("'\\''") : (struct span){c, 1});
-        buffer_add_string(&text, plain ? "" : "'");
-    }
-    return arena_copy(arena, buffer_span(&text));
-}
-
-static bool has_doubt(const struct stage *stage, const struct doubt *doubt)
-{
-    const struct doubt *own = doubts_find(&stage->doubts, doubt->kind);
-    return own && strcmp(own->text, doubt->text) == 0;
-}
-
-/* Once for all the stages that share it. The user knows of having stopped the recording. */
-static void report_doubt(struct recording *recording, uint32_t first, const struct doubt *doubt)
-{
-    AUTO(buffer) tools = {0};
-    bool is_new = true;
-    for (uint32_t i = 0; i < recording->stage_count; i++) {
-        if (!has_doubt(&recording->stages[i], doubt))
-            continue;
-        is_new = is_new && i >= first;
-        buffer_printf(&tools, "%s%s", tools.size ? ", " : "",
-                      recording->stages[i].setup->profiler->name);
-    }
-    const char *name = recording->program.command[0];
-    if (!is_new)
-        return;
-    if (doubt->kind == DOUBT_FAILED)
-        diag_warning(recording->diag, name, 0, "%s under %s; the profile is of that failed run",
-                     doubt->text, buffer_string(&tools));
-    else if (doubt->kind == DOUBT_COUNTED_TWICE ||
-             span_is(span_of(recording->stages[first].tool_fault), doubt->text))
-        diag_warning(recording->diag, name, 0, "%s", doubt->text);
-    else if (doubt->kind != DOUBT_PARTIAL)
-        diag_report(recording->diag,
-                    doubt->kind == DOUBT_STOPPED ? SEVERITY_NOTE : SEVERITY_WARNING, name, 0,
-                    "under %s, %s", buffer_string(&tools), doubt->text);
-}
-
-/* The first failure that was the program's own. */
-static void note_exit_status(const struct recording *recording, struct provenance *provenance)
-{
-    for (uint32_t i = 0; i < recording->stage_count && !provenance->exit_status; i++) {
-        const struct stage *stage = &recording->stages[i];
-        if (stage->tool_fault || doubts_find(&stage->doubts, DOUBT_STOPPED))
-            continue;
-        provenance->has_exit_status = true;
-        provenance->exit_status = stage->outcome.status;
-    }
-}
-
-void recording_describe(struct recording *recording, struct study *study)
-{
-    study->provenance.command = quoted_command(recording->program.command, &study->arena);
-    note_exit_status(recording, &study->provenance);
-    cross_check(recording->stages, recording->stage_count, study);
-    for (uint32_t i = 0; i < recording->stage_count; i++) {
-        const struct stage *stage = &recording->stages[i];
-        struct profile *profile = stage_profile(stage, study);
-        if (!profile)
-            continue;
-        study_note_version(study, profile->producer, stage->setup->version);
-        char digits[DECIMAL_TEXT_SIZE];
-        if (stage->rate)
-            build_fact(profile, 0, SPAN(FACT_SAMPLING_RATE),
-                       decimal_format((struct decimal){llround(stage->rate * 1e3), 3}, digits));
-        ARRAY_EACH (doubt, stage->doubts) {
-            build_doubt(profile, *doubt);
-            report_doubt(recording, i, doubt);
-        }
-    }
-}
-
 void recording_end(struct recording *recording)
 {
     if (recording->folder)
         scratch_remove(recording->folder);
-    for (int tool = 0; tool < PROFILER_COUNT; tool++) {
-        free(recording->setups[tool].arguments.at);
-        free(recording->setups[tool].environment.at);
-        stage_free(&recording->stages[tool]);
-    }
-    free(recording->files.at);
+    ARRAY_EACH (subject, recording->subjects)
+        subject_free(subject);
+    free(recording->subjects.at);
     arena_free(&recording->arena);
     supervisor_end(&recording->supervisor);
 }

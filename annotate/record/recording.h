@@ -1,27 +1,42 @@
-/* recording.h: runs one command under each of several profilers, and collects their files. */
+/* recording.h: runs a command, or two in turn, under each of several profilers, as often and at as
+ * many sizes as a plan says. */
 #pragma once
 
-#include "annotate/record/profilers.h"
-#include "parsers/model/study.h"
+#include "annotate/record/subject.h"
+
+#define SIZE_MARK "{size}"
+
+struct planned_size {
+    struct decimal value;
+    const char *text; /* What takes the place of SIZE_MARK. */
+};
+
+struct planned_command {
+    const char *const *words; /* End with NULL. */
+    const char *folder;       /* Where it runs, or NULL for here. */
+};
 
 struct recording_plan {
-    const char *const *command; /* Ends with NULL. Unused if there is a process. */
-    pid_t process;              /* One that is running already, or 0. */
-    double seconds;             /* After so long each stage is stopped; or 0. */
-    /* By their place in `profilers`. With none wanted, each that works and suits the program. */
+    struct planned_command commands[SIDES];
+    uint32_t command_count;
+    pid_t process;  /* One that is running already, in place of a command; or 0. */
+    double seconds; /* After so long each stage is stopped; or 0. */
+    ARRAY(struct planned_size) sizes; /* Rising; or none. */
+    /* Runs to keep, after a warm-up; or 0 for a single run. Valgrind's tools run only once where
+     * another tool is repeated, or if the number is a mere default. */
+    uint32_t repeats;
+    bool repeats_by_default;
+    /* By their place in `profilers`. With none wanted, each that works and suits the plan. */
     bool wanted[PROFILER_COUNT];
     struct string_list flags[PROFILER_COUNT];
 };
 
 struct recording {
-    struct program program;
-    struct string_list files; /* In the order of the tools. They last until the recording ends. */
+    ARRAY(struct subject) subjects; /* One for each command. Their files last until the end. */
+    const char *folder;             /* It holds those files. */
 
     const struct recording_plan *plan;
-    struct setup setups[PROFILER_COUNT]; /* Without a profiler where that is not run. */
-    struct stage stages[PROFILER_COUNT]; /* Those that gave a profile, in the order they ran. */
-    uint32_t stage_count;
-    const char *folder;
+    bool is_run[PROFILER_COUNT];
     struct supervisor supervisor;
     struct diag *diag;
     struct arena arena;
@@ -33,13 +48,9 @@ struct recording {
 bool recording_begin(struct recording *recording, const struct recording_plan *plan,
                      struct diag *diag);
 
-/* Runs a stage for each profiler, until Ctrl-C. False, with a message unless it was cancelled, if
- * one that was asked for gives no profile, or none does. */
+/* Runs the stages, until Ctrl-C. False, with a message unless it was cancelled, if a profiler that
+ * was asked for gives no profile, or none does. */
 bool recording_run(struct recording *recording);
-
-/* Gives a study of the files its doubts, of which it warns, and notes the command, its exit status
- * and the tools' versions. */
-void recording_describe(struct recording *recording, struct study *study);
 
 /* Removes the files. Does not return if the recording was cancelled. */
 void recording_end(struct recording *recording);

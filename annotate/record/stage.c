@@ -31,7 +31,7 @@ const char *stage_set_up(struct setup *setup)
                             profiler->executable, profiler->package);
     if (!file_make_folders(setup->folder))
         return arena_printf(arena, "cannot make %s: %s", setup->folder, strerror(errno));
-    const char *why = profiler->set_up(setup);
+    const char *why = profiler->set_up ? profiler->set_up(setup) : NULL;
     if (why)
         return why;
     ARRAY_EACH (flag, setup->flags)
@@ -90,7 +90,7 @@ void stage_doubt(struct stage *stage, enum doubt_kind kind, const char *format, 
 
 struct profile *stage_profile(const struct stage *stage, const struct study *study)
 {
-    return study_profile(study, producer_named(stage->setup->profiler->name));
+    return study_profile_of_run(study, stage->key, producer_named(stage->setup->profiler->name));
 }
 
 void stage_list_files(struct stage *stage)
@@ -121,7 +121,8 @@ static bool run_command(struct stage *stage, struct supervisor *supervisor)
         .line = {.arguments = words.at,
                  .environment = setup->environment.at,
                  .inherits_input = true,
-                 .output = is_shown ? STREAM_INHERIT : STREAM_DISCARD,
+                 .folder = setup->program->folder,
+                 .output = is_shown && !stage->hides_output ? STREAM_INHERIT : STREAM_DISCARD,
                  .errors = is_shown ? STREAM_INHERIT : STREAM_CAPTURE},
         .wraps = profiler->wraps,
         .seconds = stage->seconds,
@@ -187,6 +188,13 @@ static void doubt_ending(struct stage *stage)
                     "seen; have the program wait for it");
 }
 
+static void note_damage(struct stage *stage, const char *cause)
+{
+    stage->is_damaged = true;
+    stage->failure = arena_printf(stage->setup->arena,
+                                  "%s; make room in TMPDIR, or set it to another folder", cause);
+}
+
 void stage_run(struct stage *stage, struct supervisor *supervisor)
 {
     const struct setup *setup = stage->setup;
@@ -204,16 +212,35 @@ void stage_run(struct stage *stage, struct supervisor *supervisor)
         doubt_exit_status(stage);
         doubt_orphans(stage);
     }
-    stage->is_damaged = damage || fault;
-    if (stage->is_damaged)
-        stage->failure =
-            arena_printf(setup->arena, "%s; make room in TMPDIR, or set it to another folder",
-                         damage ? damage : fault);
+    if (damage || fault)
+        note_damage(stage, damage ? damage : fault);
     else if (!stage->files.count && !stage->failure)
         stage->failure = arena_printf(setup->arena, "it wrote no profile (exit status %d)%s%s",
                                       stage->outcome.status, stage->said.size ? ", and says: " : "",
                                       stage_quote(buffer_span(&stage->said), setup->arena));
     buffer_free(&stage->said);
+}
+
+/* Process ids give way to numbers from 1, so that names are the same in every recording. */
+void stage_keep_files(struct stage *stage)
+{
+    const struct setup *setup = stage->setup;
+    const char *folder = mkdtemp(arena_printf(setup->arena, "%s-XXXXXX", setup->folder));
+    for (uint32_t i = 0; i < stage->files.count && !stage->is_damaged; i++) {
+        const char *path =
+            arena_printf(setup->arena, "%s/%s", folder ? folder : "", setup->profiler->file_name);
+        if (stage->files.count > 1)
+            path = arena_printf(setup->arena, "%s-%u", path, i + 1);
+        if (!folder || rename(stage->files.at[i], path) != 0)
+            note_damage(stage, strerror(errno));
+        stage->files.at[i] = path;
+    }
+}
+
+void stage_free_setup(struct setup *setup)
+{
+    free(setup->arguments.at);
+    free(setup->environment.at);
 }
 
 void stage_free(struct stage *stage)

@@ -9,16 +9,23 @@
 struct stage;
 struct setup;
 
+enum occasion {
+    OCCASION_WHOLE_RUN = 1 << 0,
+    OCCASION_A_WHILE = 1 << 1, /* Only a stretch of a run is recorded. */
+    OCCASION_SIZES = 1 << 2,
+    OCCASION_COMPARISON = 1 << 3,
+};
+
 struct profiler {
     const char *name;                 /* That of its producer. */
     const char *executable, *package; /* Or NULL if none is needed. */
     const char *file_name;            /* With several files, each adds a suffix to it. */
     unsigned turn;                    /* The lowest runs first. */
     unsigned slowdown;                /* About how many times as long a program takes. */
+    unsigned default_on;              /* The occasions on which it runs if no tool is named. */
     /* It starts the program and ends with it, and sees nothing after that. It can also attach. */
     bool wraps;
     bool needs_pg;      /* The program writes the profile, if it was built to. */
-    bool suits_a_while; /* It is the default where only a stretch of a run is recorded. */
     bool hides_signals; /* Its exit status is 0 when a signal ends the program. */
 
     /* Adds the words that precede the user's flags. Returns why it cannot record, or NULL. */
@@ -36,9 +43,10 @@ struct setup {
     const struct program *program;
     struct string_list flags; /* The user's own. */
     const char *folder;       /* Where the tool writes, and nothing else does: an absolute path. */
+    uint32_t runs;            /* How many stages it is for, at most. */
     struct arena *arena;
 
-    /* Set by stage_set_up. The caller frees both lists. */
+    /* Set by stage_set_up. */
     struct string_list arguments; /* Up to the command. */
     struct string_list environment;
     const char *version; /* Or NULL. */
@@ -51,13 +59,15 @@ struct setup {
 struct stage {
     /* Set by the caller, and borrowed. */
     const struct setup *setup;
+    struct run_key key;
+    bool hides_output;
     const char *const *command;  /* Ends with NULL. Unused if the program is running already. */
     double seconds;              /* When to stop, or 0. */
-    const struct stage *earlier; /* The last stage of this command that gave a profile, or NULL. */
+    const struct stage *earlier; /* The last stage of this command, or NULL. Only for stage_run. */
 
     /* Set by stage_run. */
     struct outcome outcome;
-    struct string_list files; /* Move them away before the profiler's next stage. */
+    struct string_list files;
     struct doubts doubts;
     const char *failure; /* Why there are no files, or NULL. */
     bool is_damaged;     /* The tool could not write them, so the recording must not be kept. */
@@ -78,9 +88,12 @@ bool stage_has_flag(const struct setup *setup, const char *start);
 
 /* Returns why the tool cannot record this program here, with what to do about it; or NULL. */
 const char *stage_set_up(struct setup *setup);
+void stage_free_setup(struct setup *setup);
 
 /* The program's output is shown unless there is an earlier stage. */
 void stage_run(struct stage *stage, struct supervisor *supervisor);
+/* Moves its files out of the way of the profiler's next stage, or else gives it a failure. */
+void stage_keep_files(struct stage *stage);
 void stage_free(struct stage *stage);
 
 /* The one that its files gave, or NULL. */

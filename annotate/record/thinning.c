@@ -49,14 +49,15 @@ struct thinning {
     uint64_t block[BLOCK_BYTES / WORD];
 };
 
-struct thinning *thinning_new(const char *raw_path, const char *copy_path, uint64_t most_bytes)
+struct thinning *thinning_new(const char *raw_path, const char *copy_path, uint64_t most_bytes,
+                              unsigned step)
 {
     struct thinning *thinning = memory_zeroed(1, sizeof *thinning);
     thinning->raw_path = raw_path;
     thinning->copy_path = copy_path;
     thinning->most_bytes = most_bytes;
     thinning->raw = thinning->copy = -1;
-    thinning->so_far.step = 1;
+    thinning->so_far.step = step;
     return thinning;
 }
 

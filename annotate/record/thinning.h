@@ -16,8 +16,10 @@ struct thinned {
     unsigned step;    /* One in so many was kept. */
 };
 
-/* Borrows both paths. Neither file need exist. Only its owner can read the copy. */
-struct thinning *thinning_new(const char *raw_path, const char *copy_path, uint64_t most_bytes);
+/* Borrows both paths. Neither file need exist. Only its owner can read the copy. From the start,
+ * one sample in `step` is kept. */
+struct thinning *thinning_new(const char *raw_path, const char *copy_path, uint64_t most_bytes,
+                              unsigned step);
 
 /* Copies some of what is new. False until perf has begun its file. */
 bool thinning_follow(struct thinning *thinning);

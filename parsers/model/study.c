@@ -65,15 +65,29 @@ static struct profile *typical_profile(const struct study *study, const struct p
     return typical;
 }
 
-/* NULL if there are too many. */
-static struct study_run *run_for(struct study *study, struct run_key key)
+static struct study_run *find_run(const struct study *study, struct run_key key)
 {
     ARRAY_EACH (run, study->runs)
         if (run->key.repeat == key.repeat &&
             decimal_to_double(run->key.size) == decimal_to_double(key.size))
             return run;
-    if (study->runs.count == LIMIT_RUNS)
-        return NULL;
+    return NULL;
+}
+
+struct profile *study_profile_of_run(const struct study *study, struct run_key key,
+                                     const struct producer *producer)
+{
+    const struct study_run *run = find_run(study, key);
+    struct profile **found = run ? find_among(run->profiles, producer) : NULL;
+    return found ? *found : NULL;
+}
+
+/* NULL if there are too many. */
+static struct study_run *run_for(struct study *study, struct run_key key)
+{
+    struct study_run *known = find_run(study, key);
+    if (known || study->runs.count == LIMIT_RUNS)
+        return known;
     ARRAY_PUSH(study->runs, (struct study_run){.key = key});
     return &study->runs.at[study->runs.count - 1];
 }

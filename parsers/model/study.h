@@ -100,6 +100,9 @@ static inline bool study_add(struct study *study, struct profile *profile, struc
  */
 struct profile *study_profile(const struct study *study, const struct producer *producer);
 struct profile *study_profile_with(const struct study *study, unsigned traits);
+/* Shown or not; or NULL. */
+struct profile *study_profile_of_run(const struct study *study, struct run_key key,
+                                     const struct producer *producer);
 
 /* Frees each profile of each run, and puts what `replace` made of it in its place, unless that is
  * NULL. The same runs are shown. */

@@ -61,8 +61,8 @@ def record(*arguments, **options):
     return linelight("record", "-o", "run", *arguments, **options)
 
 
-def provenance():
-    return ElementTree.parse("run/manifest.xml").find("provenance")
+def provenance(folder="run"):
+    return ElementTree.parse(f"{folder}/manifest.xml").find("provenance")
 
 
 def tools():

@@ -101,7 +101,10 @@ static void compare_runs(struct fairness *fairness)
     choose_texts(fairness, FACT_CPU, cpus);
     for (enum side side = 0; side < SIDES; side++)
         commands[side] = fairness_command(commands[side]);
-    if (strcmp(without_folder(fairness, commands[0]), without_folder(fairness, commands[1])) != 0)
+    /* Whoever compares two commands in turn means them to differ. */
+    bool is_paired = before->pairing && span_is(span_of(after->pairing), before->pairing);
+    if (!is_paired &&
+        strcmp(without_folder(fairness, commands[0]), without_folder(fairness, commands[1])) != 0)
         compare(fairness, "command", commands[SIDE_OLD], commands[SIDE_NEW]);
     compare(fairness, "CPU", cpus[SIDE_OLD], cpus[SIDE_NEW]);
     if (before->has_exit_status && after->has_exit_status)

@@ -83,7 +83,9 @@ static uint32_t add_mention(struct path_evidence *known, struct profile *profile
     if (id >= known->paths.count)
         ARRAY_PUSH(known->paths, (struct evidence){.path = path, .saved = profile->saved});
     struct evidence *evidence = &known->paths.at[id];
-    ARRAY_PUSH(evidence->profiles, known->profile_count);
+    if (!evidence->profiles.count ||
+        evidence->profiles.at[evidence->profiles.count - 1] != known->profile_count)
+        ARRAY_PUSH(evidence->profiles, known->profile_count);
     if (!evidence->latest || profile->recorded_at > evidence->latest->recorded_at)
         evidence->latest = profile;
     ARRAY_PUSH(known->mentions, (struct mention){profile, file, id, 0});
@@ -139,8 +141,13 @@ static void gather_profile(struct path_evidence *known, struct profile *profile)
 struct path_evidence evidence_gather(struct study *study)
 {
     struct path_evidence known = {0};
-    for (; known.profile_count < study->profiles.count; known.profile_count++)
-        gather_profile(&known, study->profiles.at[known.profile_count]);
+    for (; known.profile_count < study->profiles.count; known.profile_count++) {
+        const struct producer *producer = study->profiles.at[known.profile_count]->producer;
+        ARRAY_EACH (run, study->runs)
+            ARRAY_EACH (profile, run->profiles)
+                if ((*profile)->producer == producer)
+                    gather_profile(&known, *profile);
+    }
     ARRAY_EACH (evidence, known.paths)
         evidence->system = ownership_is_library_path(evidence->path) ||
                            (evidence->in_system_object && !evidence->in_own_object);

@@ -1,0 +1,180 @@
+#include "annotate/record/subject.h"
+
+#include "annotate/record/cross_check.h"
+#include "parsers/model/builder.h"
+
+#include <math.h>
+
+const struct stage *subject_latest_stage(const struct workload *workload)
+{
+    if (workload->stages.count)
+        return &workload->stages.at[workload->stages.count - 1];
+    return workload->warm_up.setup ? &workload->warm_up : NULL;
+}
+
+uint32_t subject_count_stages(const struct subject *subject, const struct profiler *profiler)
+{
+    uint32_t count = 0;
+    ARRAY_EACH (workload, subject->workloads)
+        ARRAY_EACH (stage, workload->stages)
+            count += !profiler || stage->setup->profiler == profiler;
+    return count;
+}
+
+void subject_forget(struct subject *subject, const struct profiler *profiler)
+{
+    ARRAY_EACH (workload, subject->workloads)
+        while (workload->stages.count &&
+               subject_latest_stage(workload)->setup->profiler == profiler)
+            stage_free(&workload->stages.at[--workload->stages.count]);
+}
+
+static void add_files(struct subject_files *files, const struct stage *stage,
+                      const struct study *shown)
+{
+    const struct profile *profile = shown ? stage_profile(stage, shown) : NULL;
+    if (profile && profile != study_profile(shown, profile->producer))
+        return;
+    ARRAY_EACH (path, stage->files) {
+        ARRAY_PUSH(files->paths, *path);
+        ARRAY_PUSH(files->keys, stage->key);
+    }
+}
+
+struct subject_files subject_files(const struct subject *subject, const struct study *shown)
+{
+    struct subject_files files = {0};
+    for (int tool = 0; tool < PROFILER_COUNT; tool++)
+        ARRAY_EACH (workload, subject->workloads)
+            ARRAY_EACH (stage, workload->stages)
+                if (stage->setup == &subject->setups[tool])
+                    add_files(&files, stage, shown);
+    return files;
+}
+
+/* As one would type it into a shell. */
+static const char *quoted_command(const char *const *words, struct arena *arena)
+{
+    AUTO(buffer) text = {0};
+    for (; *words; words++) {
+        bool plain = **words;
+        for (const char *c = *words; *c; c++)
+            plain = plain && (is_letter(*c) || is_digit(*c) || strchr("_-+=/.,:@%", *c));
+        buffer_printf(&text, "%s%s", text.size ? " " : "", plain ? "" : "'");
+        for (const char *c = *words; *c; c++)
+            buffer_add(&text, *c == '\'' ? SPAN("'\\''") : (struct span){c, 1});
+        buffer_add_string(&text, plain ? "" : "'");
+    }
+    return arena_copy(arena, buffer_span(&text));
+}
+
+static bool has_doubt(const struct stage *stage, const struct doubt *doubt)
+{
+    const struct doubt *own = doubts_find(&stage->doubts, doubt->kind);
+    return own && strcmp(own->text, doubt->text) == 0;
+}
+
+/* Once for all the stages that share it. The user knows of having stopped the recording. */
+static void report_doubt(const struct workload *workload, const struct stage *first,
+                         const struct doubt *doubt, const char *name, struct diag *diag)
+{
+    AUTO(buffer) tools = {0};
+    const struct setup *named = NULL;
+    ARRAY_EACH (stage, workload->stages) {
+        bool is_like = stage->setup == first->setup
+                           ? doubts_find(&stage->doubts, doubt->kind) != NULL
+                           : has_doubt(stage, doubt);
+        if (is_like && stage < first)
+            return;
+        if (is_like && stage->setup != named) {
+            named = stage->setup;
+            buffer_printf(&tools, "%s%s", tools.size ? ", " : "", named->profiler->name);
+        }
+    }
+    if (doubt->kind == DOUBT_FAILED)
+        diag_warning(diag, name, 0, "%s under %s; the profile is of that failed run", doubt->text,
+                     buffer_string(&tools));
+    else if (doubt->kind == DOUBT_COUNTED_TWICE || span_is(span_of(first->tool_fault), doubt->text))
+        diag_warning(diag, name, 0, "%s", doubt->text);
+    else if (doubt->kind != DOUBT_PARTIAL)
+        diag_report(diag, doubt->kind == DOUBT_STOPPED ? SEVERITY_NOTE : SEVERITY_WARNING, name, 0,
+                    "under %s, %s", buffer_string(&tools), doubt->text);
+}
+
+/* The first failure that was the program's own. */
+static void note_exit_status(const struct workload *workload, struct provenance *provenance)
+{
+    ARRAY_EACH (stage, workload->stages) {
+        if (provenance->exit_status || stage->tool_fault ||
+            doubts_find(&stage->doubts, DOUBT_STOPPED))
+            continue;
+        provenance->has_exit_status = true;
+        provenance->exit_status = stage->outcome.status;
+    }
+}
+
+/* Whichever repeat is shown must tell of what went wrong in any. */
+static void share_doubt(const struct workload *workload, const struct stage *source,
+                        const struct doubt *doubt, struct study *study)
+{
+    ARRAY_EACH (stage, workload->stages) {
+        struct profile *profile =
+            stage->setup == source->setup ? stage_profile(stage, study) : NULL;
+        if (profile)
+            build_doubt(profile, *doubt);
+    }
+}
+
+static void describe_stage(const struct stage *stage, struct study *study)
+{
+    struct profile *profile = stage_profile(stage, study);
+    char digits[DECIMAL_TEXT_SIZE];
+    if (!profile)
+        return;
+    study_note_version(study, profile->producer, stage->setup->version);
+    if (stage->rate)
+        build_fact(profile, 0, SPAN(FACT_SAMPLING_RATE),
+                   decimal_format((struct decimal){llround(stage->rate * 1e3), 3}, digits));
+}
+
+static void describe_workload(const struct subject *subject, struct workload *workload,
+                              struct study *study, struct diag *diag)
+{
+    study->provenance.command = quoted_command(workload->command, &study->arena);
+    const char *name = workload->size.units ? study->provenance.command : subject->name;
+    note_exit_status(workload, &study->provenance);
+    cross_check(workload->stages.at, workload->stages.count, study);
+    if (workload->warm_up.setup &&
+        cross_check_is_idle_after(&workload->warm_up, workload->stages.at, study))
+        diag_warning(diag, name, 0,
+                     "it did far less than in its warm-up; unless a cache explains that, have it "
+                     "do the same each time, as 'make -B' does");
+    ARRAY_EACH (stage, workload->stages) {
+        describe_stage(stage, study);
+        ARRAY_EACH (doubt, stage->doubts) {
+            share_doubt(workload, stage, doubt, study);
+            report_doubt(workload, stage, doubt, name, diag);
+        }
+    }
+}
+
+void subject_describe(struct subject *subject, struct study *study, struct diag *diag)
+{
+    ARRAY_EACH (workload, subject->workloads)
+        if (workload->stages.count)
+            describe_workload(subject, workload, study, diag);
+}
+
+void subject_free(struct subject *subject)
+{
+    for (int tool = 0; tool < PROFILER_COUNT; tool++)
+        stage_free_setup(&subject->setups[tool]);
+    stage_free_setup(&subject->warm_up);
+    ARRAY_EACH (workload, subject->workloads) {
+        stage_free(&workload->warm_up);
+        ARRAY_EACH (stage, workload->stages)
+            stage_free(stage);
+        free(workload->stages.at);
+    }
+    free(subject->workloads.at);
+}
