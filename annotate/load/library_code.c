@@ -3,6 +3,7 @@
 #include "annotate/symbols/names/demangle.h"
 #include "annotate/symbols/names/patterns.h"
 #include "annotate/symbols/names/spelling.h"
+#include "annotate/symbols/names/well_known.h"
 #include "parsers/base/path.h"
 #include "parsers/model/ownership.h"
 
@@ -66,11 +67,22 @@ static bool is_shim(const struct function *function)
     return strstr(function->name, "__rust_") != NULL;
 }
 
+/* For code that no path tells of. */
+static bool has_library_name(struct well_known *known, const struct profile *profile,
+                             const struct function *function)
+{
+    return name_is_missing(function->name) || name_is_start_up(function->name) ||
+           has_reserved_name(function) ||
+           well_known_cause(known, well_known_bare(known, function->name), false,
+                            profile->objects.at[function->object].path) != CAUSE_OWN;
+}
+
 struct library_code library_code_of(const struct profile *profile)
 {
     struct library_code code = {memory_zeroed(profile->functions.count, sizeof(bool)),
                                 memory_zeroed(profile->locations.count, sizeof(bool))};
     AUTO_FREE bool *has_own_line = memory_zeroed(profile->functions.count, sizeof(bool));
+    AUTO(well_known) known = {0};
     bool any_own = false;
     for (uint32_t id = 1; id < profile->locations.count; id++) {
         uint32_t function = profile->locations.at[id].function;
@@ -87,8 +99,7 @@ struct library_code library_code_of(const struct profile *profile)
         if (has_own_line[id])
             code.functions[id] = owner != OWNER_USER && has_reserved_name(function);
         else if (owner == OWNER_UNKNOWN)
-            code.functions[id] = any_own || name_is_missing(function->name) ||
-                                 name_is_start_up(function->name) || has_reserved_name(function);
+            code.functions[id] = any_own || has_library_name(&known, profile, function);
         else
             code.functions[id] = owner != OWNER_USER || is_shim(function);
     }

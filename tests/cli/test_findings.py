@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+import models
 from harness import ROOT, line_of, linelight, require_perf, run
 
 M = 1_000_000
@@ -454,11 +455,50 @@ def with_misses(misses, instructions, others=0, events="Ir D1mr"):
 
 
 # The thresholds of docs/findings.md: what is said, of which inputs, at a value and just past it.
+def under_sort(cost, total):
+    """The cost in two functions under sort; the rest in twenty under the interpreter itself."""
+    each, odd = divmod(total - cost, 20)
+    return perf((cost // 2, "less:31", "sort:22", "interpret:12", "main:3"),
+                (cost - cost // 2, "swap:41", "sort:23", "interpret:12", "main:3"),
+                *[(each + (i < odd), f"op{i}:{100 + i}", "interpret:13", "main:3")
+                  for i in range(20)])
+
+
+def test_hot_path_names_the_deepest_call_with_a_large_share(find):
+    (found,) = find(under_sort(76, 200))
+    assert (found["kind"], found["line"], found["share"]) == ("hot-path", 12, 0.38)
+    assert "sort" in found["text"] and "38% of CPU time" in found["text"]
+
+
+def test_hot_path_goes_through_an_interpreter_that_is_entered_again(find):
+    called_back = ["interpret:14", "call:51", "sort:22", "interpret:12", "main:3"]
+    found = find(perf(*[(7, f"op{i}:{100 + i}", *called_back) for i in range(8)],
+                      (20, "swap:41", "sort:23", "interpret:12", "main:3"),
+                      *[(31, f"other{i}:{200 + i}", "interpret:13", "main:3") for i in range(4)]))
+    assert [(each["kind"], each["line"], each["share"]) for each in found] == [
+        ("hot-path", 22, 0.38)]
+    assert "28% is under call" in found[0]["text"]
+
+
+def test_a_function_that_dominates_is_no_path(find):
+    assert kinds(find(perf((150, "less:31", "sort:22", "main:3"), (50, "main:4")))) == [
+        "hot-line", "hot-line"]
+
+
+def test_a_function_has_what_is_inlined_in_it_as_in_top(find):
+    work = models.Function("work", "p.c", 20, "/p")
+    run = [models.Sample((models.Frame(((work, 21), (work._replace(name=f"h{i}"), i))),), M, 1)
+           for i in range(1, 9)] * 20
+    found = find(models.perf_script(run), kind="hot-function")
+    assert len(found) == 1 and found[0].startswith("work") and "100%" in found[0]
+
+
 THRESHOLDS = {
     "a line's share": ("hot-line", in_function, 20 * M, 20 * M - 1),
     "a function's share": ("hot-function", lambda n: in_function(15 * M, n), 15 * M, 15 * M - 1),
-    "its costliest line": ("costliest", lambda n: in_function(n, *[5 * M] * 8),
-                           10 * M + 1, 9_999_999),
+    "its costliest line": ("costliest", lambda n: in_function(n, *[4_250_000] * 10),
+                           7_500_001, 7_499_999),
+    "a path's share": ("20% of CPU time;", lambda n: under_sort(n, 1000), 200, 199),
     "count of misses": ("cache-misses", lambda n: with_misses(n, 100), 10_000, 9_999),
     "part of the misses": ("cache-misses", lambda n: with_misses(n, 1, 17_000), 60_000, 59_999),
     "cost of the misses": ("cache-misses", lambda n: with_misses(n, 19 * M - 20), 100_000, 99_999),
@@ -523,7 +563,7 @@ def test_few_samples_are_mentioned_beyond_the_handful(find):
 def test_the_example_of_tracing_prints_what_the_manual_shows(tmp_path):
     page = (ROOT / "docs/findings.md").read_text()
     stacks, shown = re.search(r"^\$ cat app.folded\n(.*?)^\$ linelight summary app.folded\n"
-                              r"\.\.\.\n(.*?)^```", page, re.M | re.S).groups()
+                              r"(.*?)^\.\.\.\n```", page, re.M | re.S).groups()
     (tmp_path / "app.folded").write_text(stacks)
     assert shown in linelight("summary", "app.folded", cwd=tmp_path).stdout
 

@@ -2,19 +2,7 @@
 #pragma once
 
 #include "annotate/analysis/tally/tables.h"
-
-enum cause {
-    CAUSE_OWN,
-    CAUSE_LIBRARY, /* For none of the purposes below. */
-    CAUSE_KERNEL,  /* The same. */
-    CAUSE_NO_SYMBOLS,
-    CAUSE_ALLOCATION,
-    CAUSE_IO,
-    CAUSE_PAGE_FAULTS,
-    CAUSE_INSTRUMENTATION,
-    CAUSE_START_UP, /* And exit. */
-    CAUSE_COUNT,
-};
+#include "annotate/symbols/names/well_known.h"
 
 /* A function with a purpose lends it to all that it calls. */
 static inline bool cause_is_purpose(enum cause cause)
@@ -28,14 +16,13 @@ struct causes {
     /* By function. Tools pick different names for a library's function: those share a number here,
      * which is below the count of functions. NO_ID for the user's functions and the kernel's. */
     uint32_t *aliases;
-    bool *system_files;
 };
 
-/* Borrows the tally. Release the result with causes_free. */
+/* Borrows the tally, which needs TALLY_OWN. Release the result with causes_free. */
 struct causes causes_of(const struct tally *tally);
 void causes_free(struct causes *causes);
 
 static inline bool causes_line_is_own(const struct causes *causes, uint32_t line)
 {
-    return line != UNKNOWN && !causes->system_files[causes->tally->lines.at[line].file];
+    return causes->tally->lines.at[line].is_own;
 }

@@ -18,15 +18,19 @@ bool inquiry_has_found(const struct inquiry *inquiry, const struct rule *rule)
     return false;
 }
 
-/* Whether the spot lies in a function, be that the real one or one that is inlined there. */
-static bool lies_in(const struct tally *tally, struct spot spot, uint32_t function)
+bool inquiry_lies_in(const struct inquiry *inquiry, struct spot spot, uint32_t function)
 {
+    const struct tally *tally = inquiry->tally;
     const struct tally_function *real = &tally->functions.at[spot.function];
     for (uint32_t i = 0; spot.line && i < real->site_count; i++) {
         const struct site *site = &tally->sites.at[real->first_site + i];
         if (site->line == spot.line && site->inner == function)
             return true;
     }
+    const struct tally_function *host = &tally->functions.at[function];
+    for (uint32_t i = 0; spot.line && i < host->site_count; i++)
+        if (tally->sites.at[host->first_site + i].line == spot.line)
+            return true;
     return spot.function == function;
 }
 
@@ -34,7 +38,7 @@ bool inquiry_is_explained(const struct inquiry *inquiry, struct spot spot)
 {
     ARRAY_EACH (known, inquiry->explained) {
         if (!spot.line || !known->spot.line) {
-            if (lies_in(inquiry->tally, known->spot, spot.function))
+            if (inquiry_lies_in(inquiry, known->spot, spot.function))
                 return true;
         } else if (known->spot.line == spot.line ||
                    (known->skids && inquiry_within_skid(inquiry, known->spot.line, spot.line))) {

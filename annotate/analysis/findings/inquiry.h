@@ -39,6 +39,8 @@ struct inquiry {
 /* Makes the sentence so far a finding of the running rule, with that rule's hint. */
 void inquiry_add(struct inquiry *inquiry, double share, struct spot place);
 bool inquiry_has_found(const struct inquiry *inquiry, const struct rule *rule);
+/* Whether the spot lies in a function, be that the real one or one that is inlined there. */
+bool inquiry_lies_in(const struct inquiry *inquiry, struct spot spot, uint32_t function);
 /* Whether a finding accounts for a line; or, for no line, for a part of the function. */
 bool inquiry_is_explained(const struct inquiry *inquiry, struct spot spot);
 

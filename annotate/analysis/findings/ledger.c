@@ -36,6 +36,7 @@ struct trail {
     uint32_t innermost, callee;
     bool started, arrived, estimated;
     struct spot spot;  /* Once it has arrived. */
+    uint32_t host;     /* Then also the real function, or the outermost of the user's in it. */
     struct pool *pool; /* The first on the way from which arcs lead on, or NULL. */
 };
 
@@ -71,11 +72,12 @@ static void enter(struct tracer *tracer, const struct trail *trail, double count
     if (count > charge->largest) {
         charge->largest = count;
         charge->function = spot.function;
+        charge->host = trail->host;
     }
     ledger->shares[trail->cause] += count;
     ledger->traced[trail->cause] += trail->arrived ? count : 0;
     if (trail->cause == CAUSE_OWN)
-        ledger->own[spot.function] += count;
+        ledger->own[trail->host] += count;
 }
 
 static void deposit(struct tracer *tracer, const struct trail *trail, double count)
@@ -103,8 +105,8 @@ static void pass_frame(const struct tracer *tracer, struct trail *trail, const s
     uint32_t line = part_line(tracer->tally, part, location);
     enum cause cause = tracer->causes->of[function];
     bool own_line = causes_line_is_own(tracer->causes, line);
-    /* A table of lines may name no functions. */
-    if (cause == CAUSE_NO_SYMBOLS && own_line)
+    /* A table of lines may name no functions, and a lambda may be inlined in a library's. */
+    if (own_line)
         cause = CAUSE_OWN;
     if (!trail->started)
         *trail = (struct trail){.cause = cause, .innermost = function, .started = true};
@@ -128,6 +130,11 @@ static void pass(const struct tracer *tracer, struct trail *trail, const struct 
         pass_frame(tracer, trail, part, frame);
         frame = part->profile->locations.at[frame].inlined_at;
     } while (frame != UNKNOWN && !trail->arrived);
+    trail->host = trail->spot.function;
+    for (; frame != UNKNOWN; frame = part->profile->locations.at[frame].inlined_at) {
+        uint32_t outer = part->functions[part->profile->locations.at[frame].function];
+        trail->host = tracer->causes->of[outer] == CAUSE_OWN ? outer : trail->host;
+    }
     uint32_t function = part_real_function(part, location);
     if (!trail->pool && (function != UNKNOWN || part == tracer->guide))
         trail->pool = pool_of(tracer, part, function);

@@ -15,13 +15,14 @@ struct charge {
     double share;
     bool estimated;    /* Some of it came by the arcs of another tool. */
     uint32_t function; /* That of the largest entry. */
+    uint32_t host;     /* The real function that holds it, where it is inlined. */
     double largest;
 };
 
 struct ledger {
     const struct measure *measure;
     ARRAY(struct charge) charges; /* The largest first. */
-    double *own;                  /* By function: its share that has CAUSE_OWN. */
+    double *own;                  /* By real function: its share that has CAUSE_OWN. */
     double shares[CAUSE_COUNT], traced[CAUSE_COUNT];
 };
 

@@ -17,6 +17,7 @@
     ROW(page_faults)                                                                               \
     ROW(kernel)                                                                                    \
     ROW(instrumentation)                                                                           \
+    ROW(hot_path)                                                                                  \
     ROW(no_symbols)                                                                                \
     ROW(waiting)                                                                                   \
     ROW(unseen_time)                                                                               \

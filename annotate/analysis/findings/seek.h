@@ -18,6 +18,6 @@ struct finding {
 
 ARRAY_TYPE(findings, struct finding);
 
-/* The largest share first. Borrows the selection, whose tally needs TALLY_CALLS. Text lives in the
+/* The largest share first. Borrows the selection, whose tally needs TALLY_OWN. Text lives in the
  * arena; the caller frees `at`. */
 struct findings findings_seek(struct arena *arena, const struct selection *selection);

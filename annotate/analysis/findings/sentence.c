@@ -2,10 +2,6 @@
 
 #include <math.h>
 
-enum {
-    NAME_WIDTH = 40,
-};
-
 const char *sentence_percent(const struct inquiry *inquiry, double share)
 {
     static const double rounding = 1e-9;
@@ -37,7 +33,7 @@ const char *sentence_time(const struct inquiry *inquiry, double seconds)
 
 const char *sentence_function(const struct inquiry *inquiry, uint32_t function)
 {
-    return wording_function(inquiry->arena, inquiry->tally, function, NAME_WIDTH);
+    return wording_function_briefly(inquiry->arena, inquiry->tally, function);
 }
 
 const char *sentence_line(const struct inquiry *inquiry, uint32_t line)

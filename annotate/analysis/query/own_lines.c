@@ -4,9 +4,6 @@
 #include "annotate/symbols/names/spelling.h"
 #include "parsers/model/ownership.h"
 
-enum {
-    NAME_WIDTH = 32,
-};
 /* The part of a line's cost that its library code needs to be named, and a second callee too. */
 static const double NAMED_PART = 0.3;
 
@@ -49,7 +46,7 @@ static const char *callee_name(struct arena *arena, const struct tally *tally, u
                           tally->objects.at[function->object].path) == OWNER_KERNEL)
         return "the kernel";
     return name_is_missing(function->name) ? wording_object(tally, function->object)
-                                           : wording_function(arena, tally, id, NAME_WIDTH);
+                                           : wording_function_briefly(arena, tally, id);
 }
 
 struct callee {

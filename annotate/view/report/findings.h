@@ -14,6 +14,6 @@ typedef const char *finding_link(void *context, const struct finding_place *plac
 
 /* Adds `findings`: [{kind, text, hint, share, function, file, line, url}], with null for what is
  * unknown, and `has_findings`. The largest share comes first. The tally needs
- * TALLY_CALLS. `link` may be NULL. */
+ * TALLY_OWN. `link` may be NULL. */
 void findings_add(struct value *to, const struct selection *selection, finding_link *link,
                   void *context);

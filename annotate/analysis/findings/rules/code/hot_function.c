@@ -3,7 +3,7 @@
 
 static const double LEAST_SHARE = 0.3;
 /* The part of the function that its costliest line needs, to be named. */
-static const double TOP_LINE_PART = 0.2;
+static const double TOP_LINE_PART = 0.15;
 
 static void seek(struct inquiry *inquiry)
 {
@@ -11,12 +11,15 @@ static void seek(struct inquiry *inquiry)
         struct spot spot = {id, UNKNOWN};
         double share = inquiry->ledger.own[id];
         if (share < LEAST_SHARE || !inquiry_is_solid(inquiry, inquiry->cost, share) ||
-            inquiry_is_explained(inquiry, spot))
+            inquiry->causes.of[id] != CAUSE_OWN || inquiry_is_explained(inquiry, spot))
             continue;
+        /* As in `top`, which counts the library code that is inlined in it too. */
+        const int64_t *self = costs_read(&inquiry->tally->function_self, id);
+        share = MAX(share, measure_share(inquiry->cost, inquiry->tally, self));
         SAY(inquiry, "%s has %s", sentence_spot(inquiry, spot, true),
             sentence_share(inquiry, inquiry->cost, share));
         ARRAY_EACH (charge, inquiry->ledger.charges) {
-            if (charge->cause == CAUSE_OWN && charge->function == id && charge->line &&
+            if (charge->cause == CAUSE_OWN && charge->host == id && charge->line &&
                 charge->share >= share * TOP_LINE_PART) {
                 SAY(inquiry, "; its costliest line is %s, with %s",
                     sentence_line(inquiry, charge->line), sentence_percent(inquiry, charge->share));
