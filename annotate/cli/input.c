@@ -3,6 +3,7 @@
 #include "annotate/analysis/tally/tables.h"
 #include "annotate/cli/arguments.h"
 #include "annotate/cli/options.h"
+#include "annotate/load/filter_labels.h"
 #include "annotate/load/formats.h"
 
 #include <unistd.h>
@@ -45,7 +46,16 @@ static bool read_options(struct invocation *invocation, struct load *load)
         .hide = argument_values(invocation, &option_hide),
         .library = argument_values(invocation, &option_library),
         .own = argument_given(invocation, &option_own),
+        .threads = argument_values(invocation, &option_thread),
+        .time = argument_value(invocation, &option_time),
     };
+    if (load->filters.time && !filter_parse_window(load->filters.time, &load->filters.window))
+        return arguments_refuse(invocation,
+                                "--time takes FROM-TO in seconds from the start, the earlier "
+                                "first, as in 1.5-3, 2- or 100-250ms; not '%s'",
+                                load->filters.time);
+    load->labelling.wanted |= filters_labelling(&load->filters).wanted;
+    load->labelling.window = load->filters.window;
     if (filters_are_on(&load->filters))
         load->detail = MAX(load->detail, DETAIL_LINES);
     load->weighs_doubts = invocation->command->weighs_doubts;

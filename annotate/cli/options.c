@@ -120,3 +120,13 @@ const struct option option_hide = {
     .argument = "GLOB",
     .help = "Take these functions out, and give their cost to the caller; repeatable",
 };
+const struct option option_thread = {
+    .name = "thread",
+    .argument = "NAME_OR_ID",
+    .help = "Keep only the cost of these threads; repeatable",
+};
+const struct option option_time = {
+    .name = "time",
+    .argument = "FROM-TO",
+    .help = "Keep only the cost within these seconds from the start",
+};

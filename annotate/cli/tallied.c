@@ -6,8 +6,10 @@
 bool tallied_load(struct invocation *invocation, struct tallied_needs how, struct tallied *tallied)
 {
     *tallied = (struct tallied){0};
-    struct load load = {
-        .inputs = invocation->operands, .detail = how.detail, .wants_sources = how.wants_sources};
+    struct load load = {.inputs = invocation->operands,
+                        .detail = how.detail,
+                        .wants_sources = how.wants_sources,
+                        .labelling.wanted = how.wants_labels};
     if (!input_load(invocation, load, &tallied->study))
         return false;
     tallied->tally = tally_new(&tallied->study, how.tally_flags | input_name_flags(invocation));

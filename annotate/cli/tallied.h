@@ -7,7 +7,7 @@
 
 struct tallied_needs {
     enum detail detail;
-    bool wants_sources;
+    bool wants_sources, wants_labels;
     unsigned tally_flags;
     uint32_t most_columns; /* See selection_make. */
     bool needs_code;       /* Inputs that have only whole-run counters are an error. */

@@ -1,11 +1,13 @@
 #include "annotate/load/filters.h"
 
+#include "annotate/load/filter_labels.h"
 #include "annotate/load/library_code.h"
 #include "annotate/symbols/names/patterns.h"
 #include "parsers/base/buffer.h"
 #include "parsers/filter/hide.h"
 #include "parsers/filter/keep.h"
 #include "parsers/model/builder.h"
+#include "parsers/model/threads.h"
 #include "parsers/text/number_wording.h"
 
 struct filtering {
@@ -13,13 +15,20 @@ struct filtering {
     struct study *study;
     const char *options;          /* As they would be typed. */
     struct buffer effects, unfit; /* Lists, for the profiles that are shown. */
+    struct diag *diag;
+    const char *lack; /* Why an input cannot answer; or NULL. */
     bool keeps_cost;
     const char *overflowed; /* The name of a producer, or NULL. */
 };
 
+struct labelling filters_labelling(const struct filters *filters)
+{
+    return (struct labelling){filters->threads.count || filters->time, filters->window};
+}
+
 static bool leaves_cost_out(const struct filters *filters)
 {
-    return filters->focus.count || filters->ignore.count;
+    return filters->focus.count || filters->ignore.count || filters_labelling(filters).wanted;
 }
 
 static bool hides_frames(const struct filters *filters)
@@ -46,6 +55,9 @@ static const char *as_typed(const struct filters *filters, struct arena *arena)
     add_option(&text, "focus", filters->focus);
     add_option(&text, "ignore", filters->ignore);
     add_option(&text, "hide", filters->hide);
+    add_option(&text, "thread", filters->threads);
+    if (filters->time)
+        buffer_printf(&text, "%s--time %s", text.size ? " " : "", filters->time);
     return arena_copy(arena, buffer_span(&text));
 }
 
@@ -92,12 +104,42 @@ static bool knows_callers(const struct profile *profile)
            profile_has(profile, TRAIT_EVERY_CALL);
 }
 
+/* What the profile lacks to answer, for the sentence "... needs to know "; or NULL. */
+static const char *lack_of(const struct filters *filters, const struct profile *profile,
+                           struct arena *arena)
+{
+    const char *tool = profile->producer->name;
+    if (filters->time && !profile->time_step)
+        return arena_printf(
+            arena, "when each cost arose, and the %s profile has no times; " THREADS_ADVICE, tool);
+    if (filters->threads.count && !threads_are_known(profile))
+        return arena_printf(
+            arena, "the thread of each cost, and the %s profile has no threads; " THREADS_ADVICE,
+            tool);
+    if (filters->threads.count && profile->arcs.count)
+        return arena_printf(arena,
+                            "the thread of each call, and %s's calls were added up; give that "
+                            "thread's own file alone",
+                            tool);
+    if ((filters->focus.count || filters->ignore.count) && !knows_callers(profile))
+        return arena_printf(arena,
+                            "who called whom, which %s did not record; use callgrind, or 'perf "
+                            "record --call-graph dwarf'",
+                            tool);
+    return NULL;
+}
+
 static struct profile *kept(const struct filters *filters, const struct profile *profile,
                             bool *estimated)
 {
     AUTO_FREE bool *focus = functions_named(profile, filters->focus);
     AUTO_FREE bool *ignore = functions_named(profile, filters->ignore);
-    return filter_keep(profile, (struct keep){.focus = focus, .ignore = ignore}, estimated);
+    struct time_window window =
+        filters->time ? filter_window_in(profile, filters->window) : filters->window;
+    AUTO_FREE bool *labels = filters_labelling(filters).wanted
+                                 ? filter_label_sets(profile, filters->threads, window)
+                                 : NULL;
+    return filter_keep(profile, (struct keep){focus, ignore, labels}, estimated);
 }
 
 static struct profile *with_frames_hidden(const struct filters *filters,
@@ -120,6 +162,22 @@ static const char *share_of(struct arena *arena, int64_t part, int64_t whole)
     return number_percent(arena, whole ? (double)part / (double)whole : 0);
 }
 
+/* Tables for scripts have no place for the sentence, so it is a warning too. */
+static void note_rounded_window(struct filtering *filtering, const struct profile *profile)
+{
+    const struct filters *filters = filtering->filters;
+    struct time_window taken = filter_window_in(profile, filters->window);
+    if (taken.from == filters->window.from && taken.to == filters->window.to)
+        return;
+    AUTO(arena) arena = {0};
+    const char *window = filter_window_text(&arena, taken);
+    buffer_printf(&filtering->effects, " (taken as %s)", window);
+    diag_warning(filtering->diag, NULL, 0,
+                 "this run was saved with its times in steps of %s, so --time %s is taken as %s",
+                 number_text(&arena, (struct decimal){(int64_t)profile->time_step, 0}, "ns", false),
+                 filters->time, window);
+}
+
 /* "perf's cpu-clock: 61.8% left out, 2.0% unattributed" */
 static void note_effect(struct filtering *filtering, const struct profile *before,
                         const struct profile *after, bool estimated)
@@ -136,6 +194,8 @@ static void note_effect(struct filtering *filtering, const struct profile *befor
         buffer_printf(effects, ", %s unattributed",
                       share_of(&arena, costs_read(&after->self, UNKNOWN)[0], left->total));
     buffer_add_string(effects, estimated ? " (estimated from calls)" : "");
+    if (filtering->filters->time)
+        note_rounded_window(filtering, before);
     filtering->keeps_cost |= left->magnitude > 0 || !whole->magnitude;
 }
 
@@ -144,7 +204,10 @@ static struct profile *filter_one(void *context, const struct profile *profile)
     struct filtering *filtering = context;
     const struct filters *filters = filtering->filters;
     bool shown = study_profile(filtering->study, profile->producer) == profile;
-    if (leaves_cost_out(filters) && !knows_callers(profile)) {
+    const char *lack = lack_of(filters, profile, &filtering->study->arena);
+    if (lack) {
+        if (!filtering->lack || profile->stacks.count)
+            filtering->lack = lack;
         if (shown)
             buffer_printf(&filtering->unfit, "%s%s", filtering->unfit.size ? ", " : "",
                           profile->producer->name);
@@ -187,9 +250,11 @@ bool filters_apply(const struct filters *filters, struct study *study, bool must
         return true;
     if (must_match && !(all_match(study, "focus", filters->focus, diag) &&
                         all_match(study, "ignore", filters->ignore, diag) &&
-                        all_match(study, "hide", filters->hide, diag)))
+                        all_match(study, "hide", filters->hide, diag) &&
+                        filter_threads_exist(study, filters->threads, diag)))
         return false;
-    struct filtering filtering = {filters, study, .options = as_typed(filters, &study->arena)};
+    struct filtering filtering = {filters, study, .diag = diag,
+                                  .options = as_typed(filters, &study->arena)};
     study_replace(study, filter_one, &filtering);
     AUTO(buffer) effects = filtering.effects;
     AUTO(buffer) unfit = filtering.unfit;
@@ -197,15 +262,12 @@ bool filters_apply(const struct filters *filters, struct study *study, bool must
         return diag_error(diag, NULL, 0, "in %s's filtered profile, " OVERFLOW_CAUSE,
                           filtering.overflowed);
     if (!study->profiles.count)
-        return diag_error(
-            diag, NULL, 0,
-            "%s needs to know who called whom, which %s did not record; use callgrind, "
-            "or 'perf record --call-graph dwarf'",
-            filtering.options, buffer_string(&unfit));
+        return diag_error(diag, NULL, 0, "%s needs to know %s", filtering.options, filtering.lack);
     if (unfit.size)
         buffer_printf(&effects, "; without %s, which cannot tell", buffer_string(&unfit));
     if (!filtering.keeps_cost && leaves_cost_out(filters))
-        diag_warning(diag, NULL, 0, "%s leaves no cost", filtering.options);
+        diag_warning(diag, NULL, 0, "%s leaves no cost%s", filtering.options,
+                     filters->time ? "; times are in seconds from the first sample" : "");
     study->filtered = arena_printf(&study->arena, "%s%s%s", filtering.options,
                                    effects.size ? ": " : "", buffer_string(&effects));
     return true;

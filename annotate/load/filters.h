@@ -8,10 +8,16 @@
 struct filters {
     struct string_list focus, ignore, hide, library;
     bool own;
+    struct string_list threads; /* Ids, or globs for names. */
+    const char *time;           /* As it was typed, or NULL. */
+    struct time_window window;  /* What that means. */
 };
 
 /* Whether they need the lines and calls of every profile, and its sources. */
 bool filters_are_on(const struct filters *filters);
+
+/* What they need readers to keep. */
+struct labelling filters_labelling(const struct filters *filters);
 
 /* Replaces each profile with its filtered self, leaves out those that cannot answer, and says both
  * in `study->filtered`. False, with a message, if none can answer, a sum overflows, or, with

@@ -265,6 +265,8 @@ static void add_marks(struct merge *merge)
         sum->recorded_at = part->recorded_at;
     ARRAY_EACH (doubt, part->doubts)
         build_doubt(sum, *doubt);
+    if (memcmp(&sum->labelling.window, &part->labelling.window, sizeof(struct time_window)) != 0)
+        sum->labelling.window = (struct time_window){0};
     sum->time_step = MAX(sum->time_step, part->time_step);
     sum->saved = sum->saved && part->saved;
     sum->inclusive_is_estimated = sum->inclusive_is_estimated || part->inclusive_is_estimated;

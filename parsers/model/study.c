@@ -120,6 +120,15 @@ bool study_add_to_run(struct study *study, struct run_key key, struct profile *p
     return true;
 }
 
+static void replace_shown(struct study *study, const struct profile *old, struct profile *successor)
+{
+    uint32_t kept = 0;
+    ARRAY_EACH (shown, study->profiles)
+        if (*shown != old || successor)
+            study->profiles.at[kept++] = *shown == old ? successor : *shown;
+    study->profiles.count = kept;
+}
+
 void study_replace(struct study *study,
                    struct profile *(*replace)(void *context, const struct profile *profile),
                    void *context)
@@ -128,19 +137,13 @@ void study_replace(struct study *study,
         uint32_t kept = 0;
         ARRAY_EACH (profile, run->profiles) {
             struct profile *successor = replace(context, *profile);
-            ARRAY_EACH (shown, study->profiles)
-                *shown = *shown == *profile ? successor : *shown;
+            replace_shown(study, *profile, successor);
             profile_free(*profile);
             if (successor)
                 run->profiles.at[kept++] = successor;
         }
         run->profiles.count = kept;
     }
-    uint32_t kept = 0;
-    ARRAY_EACH (shown, study->profiles)
-        if (*shown)
-            study->profiles.at[kept++] = *shown;
-    study->profiles.count = kept;
 }
 
 const char *study_version(const struct study *study, const struct producer *producer)

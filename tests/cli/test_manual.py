@@ -70,7 +70,8 @@ def test_bash_completes_commands_and_their_options(generated):
 
 
 def test_bash_completes_choices_and_leaves_file_names_to_the_shell(generated):
-    assert bash_offers(generated, "top", "--by", "") == {"function", "line", "file", "object"}
+    assert bash_offers(generated, "top", "--by", "") == {"function", "line", "file", "object",
+                                                         "thread"}
     assert bash_offers(generated, "top", "") == set()
     assert bash_offers(generated, "top", "--binary", "") == set()
     assert bash_offers(generated, "record", "--", "./prog", "--") == set()
@@ -91,4 +92,5 @@ def test_zsh_completes_commands_options_and_choices(generated):
     for command, flags in help_options().items():
         specifications = zsh_specifications(generated, command, "-")
         assert set(re.findall(r"^\*(-[\w-]+)\[", specifications, re.M)) == flags
-    assert ":(function line file object)\n" in zsh_specifications(generated, "top", "--by", "")
+    assert ":(function line file object thread)\n" in zsh_specifications(
+        generated, "top", "--by", "")

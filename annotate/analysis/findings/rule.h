@@ -6,6 +6,7 @@
 
 /* Rules run in this order, which also settles ties. */
 #define RULES(ROW)                                                                                 \
+    ROW(imbalance)                                                                                 \
     ROW(hot_line)                                                                                  \
     ROW(hot_function)                                                                              \
     ROW(cache_misses)                                                                              \

@@ -33,6 +33,7 @@ static enum status run(struct invocation *invocation)
     struct load load = {
         .inputs = invocation->operands,
         .detail = form == FORM_MARKDOWN ? DETAIL_LINES : DETAIL_INSTRUCTIONS,
+        .labelling.wanted = true,
         .wants_sources = true,
         .takes_timings = true,
     };

@@ -40,6 +40,7 @@ static enum status run(struct invocation *invocation)
         .detail = totals_only ? DETAIL_FUNCTIONS : DETAIL_LINES,
         .wants_sources = !totals_only,
         .tally_flags = totals_only ? 0 : TALLY_OWN,
+        .wants_labels = !totals_only,
     };
     struct tallied tallied;
     bool ok = tallied_load(invocation, how, &tallied) && show(invocation, &tallied, form);

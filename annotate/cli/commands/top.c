@@ -5,17 +5,19 @@
 #include "annotate/cli/output.h"
 #include "annotate/cli/tallied.h"
 #include "annotate/view/report/lead.h"
+#include "annotate/view/threads/table.h"
 
 enum {
     DEFAULT_LIMIT = 20,
     MOST_COLUMNS = 4,
+    BY_THREAD = BY_OBJECT + 1,
 };
 
 /* The choices are in the order of enum rank_by and enum rank_order. */
 static const struct option option_by = {
     .name = "by",
     .argument = "UNIT",
-    .choices = CHOICES("function", "line", "file", "object"),
+    .choices = CHOICES("function", "line", "file", "object", "thread"),
     .help = "What a row is",
 };
 static const struct option option_sort = {
@@ -73,6 +75,64 @@ static bool show(struct invocation *invocation, struct top *top, enum form form,
     return output_template(invocation, form, "top", data);
 }
 
+/* Without --event, the first tool that knows threads ranks. */
+static bool select_threads(struct invocation *invocation, struct tallied *tallied, uint32_t most)
+{
+    struct selection *selection = &tallied->selection;
+    const struct measure *measure = thread_costs_measure(&selection->measures, selection->rank);
+    if (measure == selection->rank)
+        return true;
+    if (!measure || argument_given(invocation, &option_event))
+        return diag_error(invocation->diag, invocation->operands.at[0], 0,
+                          "the %s profile has no threads%s; " THREADS_ADVICE, selection->rank->tool,
+                          tallied->study.filtered ? " once it is filtered" : "");
+    const char *name = arena_printf(&invocation->arena, "%s:%s", measure->tool, measure->name);
+    selection_free(selection);
+    return selection_make(selection, tallied->tally, &(struct string_list){&name, 1, 1}, most,
+                          invocation->diag);
+}
+
+static bool show_threads(struct invocation *invocation, struct thread_table table, enum form form)
+{
+    const struct selection *selection = table.selection;
+    AUTO(thread_costs) costs = thread_costs_of(selection->tally, selection->rank);
+    table.costs = &costs;
+    struct value *data = value_new_object(&invocation->arena);
+    wording_add_damage(data, selection->tally->study);
+    if (output_is_records(form)) {
+        value_add_text(data, "tool", selection->rank->tool);
+        value_add_text(data, "event", selection->rank->name);
+        thread_table_records(data, &table);
+        return output_records(invocation, form, data);
+    }
+    wording_add_selection(data, selection, table.look);
+    thread_table_grid(data, &table);
+    return output_template(invocation, form, "threads", data);
+}
+
+static bool rank_threads(struct invocation *invocation, enum form form, struct look look)
+{
+    bool for_people = !output_is_records(form);
+    struct tallied_needs how = {
+        .detail = for_people ? DETAIL_LINES : DETAIL_FUNCTIONS,
+        .wants_sources = for_people,
+        .wants_labels = true,
+        .tally_flags = for_people ? TALLY_LINES : 0,
+        .most_columns = for_people ? MOST_COLUMNS : 0,
+        .needs_code = true,
+    };
+    struct thread_table table = {.limit = DEFAULT_LIMIT, .look = look};
+    if (!argument_number(invocation, &option_limit, &table.limit))
+        return false;
+    if (argument_choice(invocation, &option_sort) == ORDER_CALLS)
+        return arguments_refuse(invocation, "threads have no calls to sort by");
+    AUTO(tallied) tallied = {0};
+    table.selection = &tallied.selection;
+    return tallied_load(invocation, how, &tallied) &&
+           select_threads(invocation, &tallied, how.most_columns) &&
+           show_threads(invocation, table, form);
+}
+
 static enum status run(struct invocation *invocation)
 {
     enum form form;
@@ -82,6 +142,8 @@ static enum status run(struct invocation *invocation)
     if (!output_form(invocation, &form) || !output_look(invocation, &look) ||
         !argument_number(invocation, &option_limit, &top.limit))
         return STATUS_FAILED;
+    if (argument_choice(invocation, &option_by) == BY_THREAD)
+        return command_status(rank_threads(invocation, form, look));
     struct tallied_needs how = {
         .detail = top.by == BY_LINE ? DETAIL_LINES : DETAIL_FUNCTIONS,
         .wants_sources = top.by == BY_LINE && !output_is_records(form),
@@ -102,7 +164,7 @@ static enum status run(struct invocation *invocation)
 const struct command command_top = {
     .name = "top",
     .operands = "INPUT...",
-    .summary = "The costliest functions, lines, files or objects",
+    .summary = "The costliest functions, lines, files, objects or threads",
     .example = "linelight top callgrind.out --by line --limit 10",
     .options = OPTIONS(&option_by, &option_sort, &option_limit, &option_event, &option_format,
                        FILTER_OPTIONS, INPUT_OPTIONS, TEXT_OPTIONS),

@@ -3,8 +3,10 @@
 #include "annotate/view/html/card.h"
 #include "annotate/view/html/figures.h"
 #include "annotate/view/html/flame.h"
+#include "annotate/view/html/links.h"
 #include "annotate/view/html/source.h"
 #include "annotate/view/html/tables.h"
+#include "annotate/view/threads/section.h"
 #include "annotate/view/words/numbers.h"
 #include "annotate/view/words/subject.h"
 
@@ -58,6 +60,27 @@ static void add_omissions(struct value *to, const struct plan *plan)
                    plan->files_in_part ? number_counted(arena, plan->files_in_part, "file") : "");
 }
 
+static const char *link_to_place(const void *plan, struct arena *arena, uint32_t file,
+                                 uint32_t line)
+{
+    return link_to_line(arena, plan, file, line);
+}
+
+static void add_threads(struct value *to, const struct plan *plan)
+{
+    enum {
+        ROWS = 32,
+        FULL_ROWS = 1000,
+        WIDTH = 130,
+    };
+    struct thread_table table = {.selection = plan->selection,
+                                 .limit = plan->options.full ? FULL_ROWS : ROWS,
+                                 .look = {plan->options.look.exact, WIDTH},
+                                 .link = link_to_place,
+                                 .context = plan};
+    thread_section_add(to, table);
+}
+
 void page_add_overview(struct value *to, const struct plan *plan)
 {
     add_frame(to, plan, "");
@@ -76,6 +99,7 @@ void page_add_overview(struct value *to, const struct plan *plan)
     value_add_bool(to, "has_listings", value_is_true(listings));
     add_homeless(to, plan, !plan->options.site);
     add_omissions(to, plan);
+    add_threads(to, plan);
 }
 
 void page_add_source(struct value *to, const struct plan *plan, uint32_t file)

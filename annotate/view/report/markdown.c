@@ -3,6 +3,7 @@
 #include "annotate/view/listing/blocks.h"
 #include "annotate/view/report/lead.h"
 #include "annotate/view/report/top.h"
+#include "annotate/view/threads/section.h"
 #include "annotate/view/words/quotes.h"
 #include "annotate/view/words/subject.h"
 
@@ -83,6 +84,7 @@ void markdown_add(struct value *to, const struct selection *selection,
                       .limit = options->full ? FULL_TABLE_ROWS : length->table_rows,
                       .hides_free_rows = true,
                       .source_url = options->source_url};
+    thread_section_add(to, (struct thread_table){selection, .limit = top.limit, .look = look});
     add_ranking(to, "functions", top, options);
     top.by = BY_LINE;
     add_ranking(to, "hot_lines", top, options);

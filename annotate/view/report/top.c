@@ -14,18 +14,6 @@ static uint32_t shown_count(const struct top *top)
     return count;
 }
 
-static void add_figure(struct value *to, const char *key, const struct measure *measure,
-                       const int64_t *row)
-{
-    double quotient;
-    if (row && measure_adds_up(measure))
-        value_add_decimal(to, key, (struct decimal){measure_count(measure, row), measure->scale});
-    else if (row && measure_quotient(measure, row, &quotient))
-        value_add_double(to, key, quotient * (measure->kind == MEASURE_PERCENT ? 100 : 1), 6);
-    else
-        value_add_null(to, key);
-}
-
 struct measure_keys {
     const struct measure *measure;
     const char *self, *inclusive;
@@ -38,8 +26,8 @@ static void add_figures(struct value *to, const struct top *top, const struct ra
     bool absent = top->by == BY_LINE && row->id != UNKNOWN &&
                   !tally_part_of(tally, keys->measure->column)->has_lines;
     bool has_inclusive = !absent && ranking_has_part(row->inclusive_known, tally, keys->measure);
-    add_figure(to, keys->self, keys->measure, absent ? NULL : row->self);
-    add_figure(to, keys->inclusive, keys->measure, has_inclusive ? row->inclusive : NULL);
+    number_add_figure(to, keys->self, keys->measure, absent ? NULL : row->self);
+    number_add_figure(to, keys->inclusive, keys->measure, has_inclusive ? row->inclusive : NULL);
 }
 
 void top_records(struct value *to, const struct top *top)

@@ -54,3 +54,15 @@ const char *number_heat_marker(int heat)
     static const char *const markers[HEAT_LEVELS + 1] = {"", "", "", "#", "##", "###"};
     return markers[heat];
 }
+
+void number_add_figure(struct value *to, const char *key, const struct measure *measure,
+                       const int64_t *row)
+{
+    double quotient;
+    if (row && measure_adds_up(measure))
+        value_add_decimal(to, key, (struct decimal){measure_count(measure, row), measure->scale});
+    else if (row && measure_quotient(measure, row, &quotient))
+        value_add_double(to, key, quotient * (measure->kind == MEASURE_PERCENT ? 100 : 1), 6);
+    else
+        value_add_null(to, key);
+}

@@ -2,11 +2,15 @@
 #pragma once
 
 #include "annotate/analysis/query/measures.h"
+#include "annotate/view/data/value.h"
 #include "parsers/text/number_wording.h"
 
 /* A measure's figure in a row of a tally, or NULL if it is zero or has no divisor. */
 const char *number_of_measure(struct arena *arena, const struct measure *measure,
                               const int64_t *row, bool exact);
+/* The same for scripts, as a number; null if the row is NULL or there is no divisor. */
+void number_add_figure(struct value *to, const char *key, const struct measure *measure,
+                       const int64_t *row);
 /* The row's cost over a count of calls, or NULL if either is zero. */
 const char *number_per_call(struct arena *arena, const struct measure *measure, const int64_t *row,
                             int64_t calls);

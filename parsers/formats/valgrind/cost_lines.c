@@ -1,5 +1,6 @@
 #include "parsers/formats/valgrind/cost_lines.h"
 
+#include "parsers/model/labels.h"
 #include "parsers/model/ownership.h"
 
 #define EXPECTED_COSTS "expected a position and then whole numbers, one for each event"
@@ -26,7 +27,10 @@ static bool flush(struct body *body, struct pending_cost *tally)
         body->lines->at[tally->place.function] += (uint32_t)tally->lines;
     }
     tally->lines = 0;
-    if (!build_self(body->profile, location_of(body, tally), tally->costs))
+    uint32_t location = location_of(body, tally);
+    struct labels thread = body->header.thread;
+    if (!build_self(body->profile, location, tally->costs) ||
+        (thread.tid && !labels_add(body->profile, &location, 1, thread, tally->costs)))
         return reading_error(body->reading, OVERFLOW_CAUSE);
     cleared(body, tally->costs);
     return true;

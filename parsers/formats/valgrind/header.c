@@ -1,6 +1,7 @@
 #include "parsers/formats/valgrind/header.h"
 
 #include "parsers/formats/valgrind/events.h"
+#include "parsers/model/labels.h"
 
 #include <inttypes.h>
 
@@ -226,6 +227,28 @@ static bool read_summary(struct header *header, struct span value)
     return !is_cachegrind(header) || read_checksum(header, value);
 }
 
+static uint32_t id_from(struct span value)
+{
+    uint64_t id;
+    return span_to_unsigned(value, &id) && id <= UINT32_MAX ? (uint32_t)id : 0;
+}
+
+static bool read_pid(struct header *header, struct span value)
+{
+    header->thread.pid = id_from(value);
+    return true;
+}
+
+/* Either all costs are labelled, or none. */
+static bool read_thread(struct header *header, struct span value)
+{
+    const struct profile *profile = header->reading->profile;
+    if (profile->labelling.wanted && id_from(value) && (header->thread.tid || !profile->self.rows))
+        header->thread.tid = id_from(value);
+    header->thread.time = LABELS_NO_TIME;
+    return true;
+}
+
 static const struct key {
     const char *name;
     bool (*read)(struct header *header, struct span value);
@@ -233,8 +256,8 @@ static const struct key {
 } keys[] = {
     {"version", read_version, true},
     {"creator", read_creator, true},
-    {"pid", NULL, true},
-    {"thread", NULL, true},
+    {"pid", read_pid, true},
+    {"thread", read_thread, true},
     {"part", NULL, true},
     {"cmd", read_command, true},
     {"desc", read_description, true},

@@ -42,6 +42,7 @@ struct header {
     bool counts_only, next_call_uncounted, next_call_unreal; /* See remarks.h. */
     struct layout layout;
     struct dump part;
+    struct labels thread; /* Its tid is 0 unless the file came from --separate-threads. */
     bool in_command;
     struct buffer command;
     struct buffer legends; /* The "event:" lines, which come before their events. */
