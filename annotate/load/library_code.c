@@ -4,7 +4,6 @@
 #include "annotate/symbols/names/patterns.h"
 #include "annotate/symbols/names/spelling.h"
 #include "annotate/symbols/names/well_known.h"
-#include "parsers/base/path.h"
 #include "parsers/model/ownership.h"
 
 static bool declare_in(struct profile *profile, const char *glob)
@@ -19,15 +18,15 @@ static bool declare_in(struct profile *profile, const char *glob)
     return found;
 }
 
-/* A base name does not show that a file is the system's. That only others were found does. */
+/* The end of a path does not show that a file is the system's. That only others were found does. */
 static void declare_base_names(struct profile *profile)
 {
     bool found_any = false;
     ARRAY_EACH (file, profile->files)
         found_any |= file->state == SOURCE_FOUND;
     ARRAY_EACH (file, profile->files)
-        file->declared_library |= found_any && file->state == SOURCE_MISSING && *file->path &&
-                                  path_basename(file->path) == file->path;
+        file->declared_library |=
+            found_any && file->state == SOURCE_MISSING && *file->path && *file->path != '/';
 }
 
 const char *library_declare(struct study *study, struct string_list globs)

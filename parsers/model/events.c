@@ -43,7 +43,19 @@ static const struct event_type types[] = {
      .tries = "branches", .attempts = "branches"},
 
     {"peak-bytes", ROLE_HEAP_PEAK, .meaning = "bytes in use at the peak"},
-    {"end-bytes", ROLE_HEAP_LEFT, .meaning = "bytes in use at exit"},
+    {"end-bytes", ROLE_HEAP, .meaning = "bytes in use at exit"},
+    {"curB", ROLE_HEAP, .meaning = "bytes in use at exit", .better = "totB"},
+    {"curBk", ROLE_HEAP, .meaning = "blocks in use at exit"},
+    {"totB", ROLE_HEAP, .meaning = "bytes allocated"},
+    {"totBk", ROLE_HEAP, .meaning = "blocks allocated"},
+    {"totFdB", ROLE_HEAP, .meaning = "bytes freed"},
+    {"totFdBk", ROLE_HEAP, .meaning = "blocks freed"},
+    {"RB", .better = "DB"},
+    {"DBk", ROLE_HEAP, .meaning = "blocks definitely lost"},
+    {"alloc_space", ROLE_HEAP, .meaning = "bytes allocated"},
+    {"alloc_objects", ROLE_HEAP, .meaning = "blocks allocated"},
+    {"inuse_space", ROLE_HEAP, .meaning = "bytes in use"},
+    {"inuse_objects", ROLE_HEAP, .meaning = "blocks in use"},
 };
 
 /* Scripts read these names, so LLmiss% keeps the meaning that it has for each kind of input. */

@@ -13,13 +13,8 @@ enum event_role {
     ROLE_ATTEMPTS, /* Accesses or branches, be they hits or misses. */
     ROLE_CACHE_MISSES,
     ROLE_MISPREDICTS,
-    /* Those of heap profiles come last. Memory is no cost in time, and has rules of its own. */
-    ROLE_HEAP,
-    ROLE_HEAP_BLOCKS, /* Allocated in all. */
-    ROLE_HEAP_PEAK,   /* Bytes at one moment of one process, so inputs do not add up. */
-    ROLE_HEAP_HELD,   /* Bytes in use when the profile was taken. */
-    ROLE_HEAP_LEFT,   /* Bytes in use at exit, lost or not. */
-    ROLE_HEAP_LOST,
+    ROLE_HEAP,      /* It marks a profile of memory, which is no cost in time. */
+    ROLE_HEAP_PEAK, /* That, of one moment of one process: inputs do not add up. */
 };
 
 /* Which of the figures at hand add up, across places and across shards. */
@@ -42,6 +37,7 @@ struct event_type {
     const char *meaning; /* Shown beside a name that does not speak for itself; or NULL. */
     const char *noun;    /* As in "40% of CPU time"; or NULL, if the meaning or the name will do. */
     const char *alias;   /* Or NULL. */
+    const char *better;  /* Where this one comes first, the event that people want to see. */
     bool simulated;      /* Valgrind's: its name takes no modifiers, and it enters CEst. */
 
     /* These are for misses. */

@@ -19,6 +19,7 @@ static const struct {
     {"/usr/include/", CERTAIN},  {"/usr/src/debug/", CERTAIN},
     {"/build/glibc-", CERTAIN},  {"/build/gcc-", CERTAIN},
     {"*/include/c++/", CERTAIN}, {"/rustc/", CERTAIN},
+    {"/rust/deps/", CERTAIN},    {"*/m_replacemalloc/", CERTAIN},
     {"*/.cargo/", LIKELY},       {"/usr/local/go/", LIKELY},
     {"*/go/pkg/", LIKELY},       {"*/usr/include/", LIKELY},
     {"/lib/", LIKELY},           {"/usr/lib/", LIKELY},

@@ -60,6 +60,12 @@ const char *number_count(struct arena *arena, int64_t count)
     return grouped(arena, (struct decimal){count, 0});
 }
 
+const char *number_bytes(struct arena *arena, double bytes)
+{
+    static const char *const units[] = {" B", " kB", " MB", " GB", " TB", " PB", " EB"};
+    return scaled(arena, bytes, units, COUNT_OF(units));
+}
+
 const char *number_counted(struct arena *arena, int64_t count, const char *noun)
 {
     return arena_printf(arena, "%s %s%s", number_count(arena, count), noun, count == 1 ? "" : "s");

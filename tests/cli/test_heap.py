@@ -24,7 +24,9 @@ def recordings(folder):
             (2 * ROUNDS, "--tool=dhat", "--dhat-out-file=base-names"),
             (ROUNDS, "--tool=massif", "--massif-out-file=massif", "--fullpath-after=",
              "--peak-inaccuracy=0", "--threshold=0", "--xtree-memory=full",
-             "--xtree-memory-file=xtree.kcg")]:
+             "--xtree-memory-file=xtree.kcg"),
+            (2 * ROUNDS, "--tool=dhat", "--dhat-out-file=doubled", "--fullpath-after="),
+            (ROUNDS, "--xtree-leak=yes", "--xtree-leak-file=leaks.kcg")]:
         done = run("valgrind", *options, "./heap", rounds, cwd=folder)
         (folder / (options[1].split("=")[1] + ".log")).write_text(done.stderr)
 
@@ -77,6 +79,102 @@ def test_dhat_and_massif_share_their_rows(folder):
     assert own_lines("dhat", "massif", event="massif:peak-bytes", cwd=folder)["lost"] == 400000
     rows = table("top", "dhat", "massif", "--own", cwd=folder)
     assert [row["function"] for row in rows].count("main") == 1
+
+
+def findings(*arguments, **options):
+    output = linelight("summary", *arguments, "--format", "json", **options).stdout
+    return json.loads(output)["findings"]
+
+
+@pytest.mark.parametrize("arguments, expected", [
+    (["dhat"], {"allocation": "brief", "peak-heap": "large", "leak": "lost"}),
+    (["dhat", "--own"], {"allocation": "brief", "peak-heap": "large", "leak": "lost"}),
+    (["base-names"], {"allocation": "brief", "peak-heap": "large", "leak": "lost"}),
+    (["massif"], {"peak-heap": "large"}),
+    (["xtree.kcg"], {"leak": "lost"}),
+    (["leaks.kcg"], {"leak": "lost"})], ids=str)
+def test_findings_name_the_users_lines(folder, arguments, expected):
+    assert sorted((f["kind"], f["line"]) for f in findings(*arguments, cwd=folder)) == sorted(
+        (kind, line_of(SOURCE, "// " + word)) for kind, word in expected.items())
+
+
+def dhat_of(**figures):
+    """A run of a million instructions in which line 7 allocates, by way of a library."""
+    point = {"tb": 0, "tbk": 1, "tl": 0, "gb": 0, "eb": 0, "ebk": 0, "rb": 0, "wb": 0, **figures}
+    return json.dumps({
+        "dhatFileVersion": 2, "bklt": True, "bkacc": True, "te": 10**6,
+        "pps": [{**point, "fs": figures.get("fs", [1, 2])}],
+        "ftbl": ["[root]", "0x10: grow (in /usr/lib/libv.so)", "0x20: main (/home/ann/a.c:7)"]})
+
+
+MB = 10**6
+
+
+@pytest.mark.parametrize("figures, texts", [
+    (dict(tb=MB, tbk=50, gb=MB, eb=MB, ebk=50),
+     ["a.c:7 never frees 1.00 MB in 50 blocks, and holds 100% of the heap at its peak"]),
+    (dict(tb=MB, gb=MB, eb=MB, ebk=1, wb=MB),
+     ["a.c:7 holds 1.00 MB, 100% of the heap at its peak"]),
+    (dict(tb=MB, gb=MB, wb=MB // 10), ["a.c:7 holds 1.00 MB, 100% of the heap at its peak; "
+                                       "10% of what it allocates is written to"]),
+    (dict(tb=MB, tbk=20000, tl=20000 * 100, gb=50),
+     ["a.c:7 allocates 20,000 short-lived blocks, 100% of all blocks; its average block has 50 B"]),
+    (dict(tb=800, tbk=50, gb=800, eb=800, ebk=50), []),
+    (dict(tb=80000, tbk=20000, tl=20000 * 500000, gb=80000), []),
+    (dict(tb=MB, tbk=500, tl=500, gb=2000), []),
+    (dict(tb=MB, tbk=50, gb=MB, eb=MB, ebk=50, fs=[1]), []),
+], ids=["leak", "one-table-is-no-leak", "unwritten", "brief", "tiny", "long-lived", "few",
+        "only-a-librarys"])
+def test_each_rule_fires_on_its_evidence_alone(figures, texts):
+    assert [finding["text"] for finding in findings("-", stdin=dhat_of(**figures))] == texts
+
+
+@pytest.mark.parametrize("name, line", [("xmalloc", 7), ("operator new(unsigned long)", 7),
+                                        ("allocate_grid", 3)])
+def test_findings_pass_over_the_users_wrappers_of_malloc(name, line):
+    text = dhat_of(tb=MB, gb=MB).replace("grow (in /usr/lib/libv.so)", f"{name} (/home/ann/a.c:3)")
+    assert [finding["line"] for finding in findings("-", stdin=text)] == [line]
+
+
+def test_a_shortened_path_is_the_users_only_if_it_is_found(tmp_path):
+    (tmp_path / "src").mkdir()
+    (tmp_path / "src" / "main.rs").write_text("\n" * 6 + "fn main() { vec![0; 9]; }\n")
+    text = dhat_of(tb=9).replace("in /usr/lib/libv.so", "alloc/src/raw_vec.rs:80:9")
+    text = text.replace("/home/ann/a.c:7", "shop/src/main.rs:7:13")
+    assert by_line("-", "--own", stdin=text, cwd=tmp_path) == {("shop/src/main.rs", 7): 9}
+
+
+def test_xtrees_rank_by_what_matters_but_scripts_keep_their_event(folder):
+    for name, event in ("xtree.kcg", "totB"), ("leaks.kcg", "DB"):
+        assert f"Ranked by callgrind's {event}" in linelight("top", name, cwd=folder).stdout
+    assert sum(by_line("xtree.kcg", cwd=folder).values()) == totals(folder / "xtree.kcg")["curB"]
+    assert own_lines("leaks.kcg", event="DB", cwd=folder) == {"lost": 400000}
+
+
+def test_the_heap_goes_through_archives_diff_check_and_history(folder, tmp_path):
+    old, new = tmp_path / "1.tar.gz", tmp_path / "2.tar.gz"
+    linelight("archive", "dhat", "-o", old, cwd=folder)
+    linelight("archive", "doubled", "-o", new, cwd=folder)
+    assert findings(old) == findings("dhat", cwd=folder)
+    (row, *_) = table("diff", old, new, "--own", "--event", "peak-bytes", "--by", "line")
+    assert (int(row["new_line"]), row["delta"]) == (line_of(SOURCE, "// lost"), "400000")
+    for rule, status in ("peak-bytes +5%", 1), ("peak-bytes +20%", 0), ("blocks +0%", 1):
+        (tmp_path / "rules").write_text(rule)
+        check = ["check", "--own", "--budgets", tmp_path / "rules", "--baseline", old]
+        linelight(*check, new, status=status)
+        linelight(*check, old)
+    assert "2.87M" in linelight("history", old, new, "--own", "--event", "peak-bytes").stdout
+
+
+def test_the_page_draws_the_snapshots(tmp_path):
+    linelight("archive", NO_PEAK, MASSIF, "-o", tmp_path / "run.tar.gz")
+    for name, options in [(MASSIF, []), (tmp_path / "run.tar.gz", ["--own"])]:
+        linelight("report", name, *options, "-o", tmp_path / "page.html")
+        page = (tmp_path / "page.html").read_text()
+        assert 'd="M0.00 100.00L11.11 60.00L55.56 0.00L100.00 60.00"' in page
+        assert "by instructions executed" in page and "<title>1.00 kB at 5,000</title>" in page
+    linelight("report", DHAT, "-o", tmp_path / "page.html")
+    assert 'id="heap"' not in (tmp_path / "page.html").read_text()
 
 
 @pytest.mark.parametrize("order", [1, -1])

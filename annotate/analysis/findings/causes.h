@@ -16,6 +16,7 @@ struct causes {
     /* By function. Tools pick different names for a library's function: those share a number here,
      * which is below the count of functions. NO_ID for the user's functions and the kernel's. */
     uint32_t *aliases;
+    const bool *wrappers; /* By function, or NULL: the user's, but their callers are to blame. */
 };
 
 /* Borrows the tally, which needs TALLY_OWN. Release the result with causes_free. */

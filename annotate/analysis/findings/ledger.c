@@ -108,6 +108,8 @@ static void pass_frame(const struct tracer *tracer, struct trail *trail, const s
     /* A table of lines may name no functions, and a lambda may be inlined in a library's. */
     if (own_line)
         cause = CAUSE_OWN;
+    if (tracer->causes->wrappers && tracer->causes->wrappers[function])
+        cause = CAUSE_ALLOCATION;
     if (!trail->started)
         *trail = (struct trail){.cause = cause, .innermost = function, .started = true};
     if (cause == CAUSE_OWN) {

@@ -20,6 +20,9 @@
     ROW(instrumentation)                                                                           \
     ROW(hot_path)                                                                                  \
     ROW(no_symbols)                                                                                \
+    ROW(leak)                                                                                      \
+    ROW(peak_heap)                                                                                 \
+    ROW(short_lived)                                                                               \
     ROW(waiting)                                                                                   \
     ROW(unseen_time)                                                                               \
     ROW(few_samples)

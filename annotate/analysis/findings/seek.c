@@ -10,6 +10,19 @@ enum {
 #define POINT_TO_RULE(name) &rule_##name,
 static const struct rule *const rules[] = {RULES(POINT_TO_RULE)};
 
+/* Memory has rules of its own. */
+static bool is_cost(const struct inquiry *inquiry, const struct measure *measure)
+{
+    if (!inquiry_has_shares(inquiry, measure))
+        return false;
+    ARRAY_EACH (event, inquiry->tally->columns.at[measure->column].profile->events) {
+        enum event_role role = event_type_of(span_of(event->name))->role;
+        if (role == ROLE_HEAP || role == ROLE_HEAP_PEAK)
+            return false;
+    }
+    return true;
+}
+
 /* Time is what the user wants back, and the more of the run a tool sees, the better. Estimated
  * cycles come next, as they put instructions and misses on one scale. */
 static const struct measure *choose_cost(const struct inquiry *inquiry,
@@ -17,7 +30,7 @@ static const struct measure *choose_cost(const struct inquiry *inquiry,
 {
     static const unsigned timers[] = {TRAIT_SEES_SYSTEM, TRAIT_SEES_PROGRAM};
     if (selection->rank != selection->measures.all.at)
-        return inquiry_has_shares(inquiry, selection->rank) ? selection->rank : NULL;
+        return is_cost(inquiry, selection->rank) ? selection->rank : NULL;
     for (size_t i = 0; i < COUNT_OF(timers); i++)
         ARRAY_EACH (measure, selection->measures.all)
             if (inquiry_has_trait(inquiry, measure, timers[i]) &&
@@ -27,7 +40,7 @@ static const struct measure *choose_cost(const struct inquiry *inquiry,
         if (measure->kind == MEASURE_SUM && inquiry_has_shares(inquiry, measure))
             return measure;
     ARRAY_EACH (measure, selection->measures.all)
-        if (measure->kind == MEASURE_EVENT && inquiry_has_shares(inquiry, measure))
+        if (measure->kind == MEASURE_EVENT && is_cost(inquiry, measure))
             return measure;
     return NULL;
 }

@@ -25,6 +25,11 @@ const char *sentence_count(const struct inquiry *inquiry, double count)
     return number_text(inquiry->arena, (struct decimal){llround(MIN(count, 9e18)), 0}, "", false);
 }
 
+const char *sentence_bytes(const struct inquiry *inquiry, double bytes)
+{
+    return number_bytes(inquiry->arena, bytes);
+}
+
 const char *sentence_time(const struct inquiry *inquiry, double seconds)
 {
     int64_t ns = llround(MIN(seconds * 1e9, 9e18));

@@ -14,6 +14,7 @@ const char *sentence_percent(const struct inquiry *inquiry, double share);
 const char *sentence_share(const struct inquiry *inquiry, const struct measure *measure,
                            double share);
 const char *sentence_count(const struct inquiry *inquiry, double count);
+const char *sentence_bytes(const struct inquiry *inquiry, double bytes);
 const char *sentence_time(const struct inquiry *inquiry, double seconds);
 
 const char *sentence_function(const struct inquiry *inquiry, uint32_t function);

@@ -119,6 +119,15 @@ static bool choose_named(struct selection *selection, const struct string_list *
     return true;
 }
 
+/* Scripts, which get every column, keep the input's own first event. */
+static const struct measure *default_rank(const struct measures *measures, bool for_people)
+{
+    const struct measure *first = measures->all.at, *better = NULL;
+    if (for_people && first->type->better)
+        better = measures_find_in(measures, part_of(measures, first), first->type->better);
+    return better && measure_count(better, measures->tally->totals) ? better : first;
+}
+
 bool selection_make(struct selection *selection, const struct tally *tally,
                     const struct string_list *names, uint32_t most, struct diag *diag)
 {
@@ -127,7 +136,7 @@ bool selection_make(struct selection *selection, const struct tally *tally,
     AUTO_FREE bool *chosen = memory_zeroed(measures->all.count, sizeof *chosen);
     bool ok = choose_named(selection, names, chosen, diag);
     if (!selection->rank && measures->all.count)
-        selection->rank = &measures->all.at[0];
+        selection->rank = default_rank(measures, most > 0);
     if (names->count < 2 && most)
         choose_few(selection, most, chosen);
     for (uint32_t i = 0; i < measures->all.count; i++) {

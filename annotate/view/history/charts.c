@@ -27,13 +27,6 @@ struct chart {
     struct arena *arena;
 };
 
-/* 1, 2 or 5 times a power of ten, and no less than `least`. */
-static double round_step(double least)
-{
-    double power = pow(10, floor(log10(least))), size = least / power;
-    return power * (size <= 1 ? 1 : size <= 2 ? 2 : size <= 5 ? 5 : 10);
-}
-
 static double margin_of(const struct trend_point *point)
 {
     if (!point->has_samples || point->samples <= 0)
@@ -54,7 +47,7 @@ static void choose_axis(struct chart *chart)
         high = fmax(high, decimal_to_double(point->cost) + margin_of(point));
         scale = MAX(scale, point->cost.scale);
     }
-    chart->step = round_step(fmax((high - low) / MOST_COST_STEPS, pow(10, -scale)));
+    chart->step = number_round_step(fmax((high - low) / MOST_COST_STEPS, pow(10, -scale)));
     chart->bottom = floor(low / chart->step) * chart->step;
     chart->top = fmax(ceil(high / chart->step) * chart->step, chart->bottom + chart->step);
 }
@@ -87,7 +80,7 @@ static void add_cost_ticks(struct value *list, const struct chart *chart)
 
 static void add_run_ticks(struct value *list, const struct chart *chart)
 {
-    uint32_t every = (uint32_t)round_step(fmax((double)chart->runs / MOST_RUN_TICKS, 1));
+    uint32_t every = (uint32_t)number_round_step(fmax((double)chart->runs / MOST_RUN_TICKS, 1));
     for (uint32_t number = every; number <= chart->runs; number += every) {
         struct span label = span_of(chart->view->history->runs.at[number - 1].label);
         struct value *tick = value_add_object(list, NULL);

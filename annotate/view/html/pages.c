@@ -3,6 +3,7 @@
 #include "annotate/view/html/card.h"
 #include "annotate/view/html/figures.h"
 #include "annotate/view/html/flame.h"
+#include "annotate/view/html/heap_chart.h"
 #include "annotate/view/html/links.h"
 #include "annotate/view/html/source.h"
 #include "annotate/view/html/tables.h"
@@ -88,6 +89,7 @@ void page_add_overview(struct value *to, const struct plan *plan)
     annotation_add_opening(to, plan->options.annotations);
     table_add_own_lines(to, plan);
     table_add(to, "hot_lines", plan, BY_LINE);
+    heap_chart_add(to, "heap", plan->tally->study);
     table_add(to, "functions", plan, BY_FUNCTION);
     table_add(to, "files", plan, BY_FILE);
     table_add(to, "objects", plan, BY_OBJECT);

@@ -66,3 +66,9 @@ void number_add_figure(struct value *to, const char *key, const struct measure *
     else
         value_add_null(to, key);
 }
+
+double number_round_step(double least)
+{
+    double power = pow(10, floor(log10(least))), size = least / power;
+    return power * (size <= 1 ? 1 : size <= 2 ? 2 : size <= 5 ? 5 : 10);
+}

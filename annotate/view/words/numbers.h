@@ -26,3 +26,6 @@ enum {
 int number_heat(double share);
 /* Heat without colour: "", "", "", "#", "##", "###". */
 const char *number_heat_marker(int heat);
+
+/* For a chart's axis: 1, 2 or 5 times a power of ten, and no less than `least`. */
+double number_round_step(double least);

@@ -33,7 +33,7 @@ static const struct {
 };
 
 /* The part of the run that a stack's blocks may live on average, to be short-lived. */
-static const double SHORT_LIFE = 0.001;
+static const double SHORT_LIFE = 0.01;
 
 struct point {
     int64_t figures[FIGURES]; /* -1 where absent. */

@@ -132,5 +132,5 @@ void heap_note_base_names(struct reading *reading)
     if (reading->profile->files.count > 1)
         diag_note(reading->input->diag, reading->input->name, 0,
                   "its files have no folders, so only those whose source is found count as yours; "
-                  "give Valgrind --fullpath-after= for whole paths");
+                  "Valgrind writes whole paths with --fullpath-after=");
 }

@@ -155,7 +155,7 @@ static struct name spelled_name(const struct names *names, const struct header *
     if (kind == NAME_FUNCTION)
         return function_name(names, header, text);
     /* gperftools writes two question marks. */
-    if (span_is(text, "???") || span_is(text, "??"))
+    if (span_is(text, "???") || span_is(text, "??") || span_is(text, "UnknownFile???"))
         return (struct name){.id = UNKNOWN};
     struct profile *profile = header->reading->profile;
     return (struct name){.id = kind == NAME_FILE ? build_file(profile, text)
