@@ -9,6 +9,7 @@
 # profile-archive    saves the run under a new name
 # profile-baseline   saves the run as the one to compare with
 # profile-diff       shows what changed since the baseline
+# profile-compare    records the build of a git revision and the current one in turn, and diffs them
 # profile-check      fails if a budget is exceeded
 # profile-history    shows the trend over the archives
 # profile-clean      removes all but the archives and the baseline
@@ -19,6 +20,10 @@ linelight_beside := $(abspath $(dir $(lastword $(MAKEFILE_LIST)))../../bin/linel
 # The program on PATH, or else the one that was installed with this file.
 LINELIGHT ?= $(or $(shell command -v linelight),$(wildcard $(linelight_beside)),linelight)
 PROFILE_WITH ?= callgrind
+PROFILE_REPEAT ?=
+# What profile-compare builds aside, and the targets that it makes there.
+PROFILE_REVISION ?= HEAD
+PROFILE_BUILD ?=
 # A change in any of these files calls for a new profile.
 PROFILE_PROGRAM ?= $(call linelight_locate,$(firstword $(PROFILE_CMD)))
 PROFILE_INPUTS ?=
@@ -35,8 +40,9 @@ PROFILE_LABEL ?=
 PROFILE_BUDGETS ?= $(if $(PROFILE_BUDGETS_FILE),,$(linelight_default_budget))
 PROFILE_BUDGETS_FILE ?=
 
-# Further options for `linelight record`, `report`, `diff` and `check`.
+# Further options for `linelight record`, `compare`, `report`, `diff` and `check`.
 PROFILE_RECORD_FLAGS ?=
+PROFILE_COMPARE_FLAGS ?=
 PROFILE_REPORT_FLAGS ?=
 PROFILE_DIFF_FLAGS ?=
 PROFILE_CHECK_FLAGS ?=
@@ -47,8 +53,10 @@ linelight_budget.cachegrind = 'Ir +2%'
 linelight_budget.perf = 'samples +10%'
 linelight_budget.gprof = 'seconds +10%'
 linelight_budget.perf-stat = 'task-clock +25%'
+linelight_budget.dhat = 'peak-bytes +5%'
+linelight_budget.massif = 'peak-bytes +5%'
 linelight_default_budget = $(linelight_budget.$(firstword \
-    $(filter $(linelight_tools),callgrind cachegrind perf gprof perf-stat)))
+    $(filter $(linelight_tools),callgrind cachegrind perf gprof perf-stat dhat massif)))
 
 linelight_comma := ,
 linelight_space := $(subst ., ,.)
@@ -82,9 +90,9 @@ linelight_is_quoted = $(findstring ',$(PROFILE_CMD))$(findstring ",$(PROFILE_CMD
 
 linelight_events = $(addprefix --event ,$(PROFILE_EVENTS))
 linelight_notes = $(call linelight_option,--notes,$(PROFILE_NOTES))
-linelight_record = $(LINELIGHT) record \
-    --with $(subst $(linelight_space),$(linelight_comma),$(linelight_tools)) \
-    $(addprefix --source-dir ,$(PROFILE_SOURCES)) $(PROFILE_RECORD_FLAGS) \
+linelight_how = --with $(subst $(linelight_space),$(linelight_comma),$(linelight_tools)) \
+    $(addprefix --repeat ,$(PROFILE_REPEAT)) $(addprefix --source-dir ,$(PROFILE_SOURCES))
+linelight_record = $(LINELIGHT) record $(linelight_how) $(PROFILE_RECORD_FLAGS) \
     -o $(linelight_run) -- $(PROFILE_CMD)
 linelight_report = $(LINELIGHT) report $(linelight_run) $(linelight_events) $(linelight_notes) \
     $(PROFILE_REPORT_FLAGS)
@@ -93,7 +101,7 @@ linelight_archive = $(LINELIGHT) archive $(linelight_run) $(linelight_notes) \
 linelight_diff = $(LINELIGHT) diff $(PROFILE_BASELINE) $(linelight_run) $(linelight_events) \
     $(PROFILE_DIFF_FLAGS)
 
-linelight_targets := profile $(addprefix profile-,report archive baseline diff check history clean)
+linelight_targets := profile $(addprefix profile-,report archive baseline diff compare check history clean)
 .PHONY: $(linelight_targets) linelight-always
 
 # Rewritten only when the command differs from the one that was recorded.
@@ -147,6 +155,40 @@ profile-diff: $(linelight_recorded)
 	@$(linelight_diff) -o $(linelight_latest)/diff.html
 	@$(linelight_diff) -o $(linelight_latest)/diff.md
 	@echo 'Wrote $(linelight_latest)/diff.html and $(linelight_latest)/diff.md' >&2
+
+# The revision is built in a temporary clone, by its own Makefile. A file that it then lacks, such
+# as data that git does not track, is copied from here, unless that is a program.
+linelight_compared := $(linelight_latest)/compare
+linelight_own = $(sort $(filter-out /%,$(linelight_watched)) $(filter $(CURDIR)/%,$(linelight_watched)))
+linelight_local = $(patsubst $(CURDIR)/%,%,$(linelight_own))
+linelight_built = $(patsubst $(CURDIR)/%,$$aside/%,$(or $(PROFILE_BUILD),$(foreach \
+    file,$(linelight_own),$(if $(shell test -f $(file) -a -x $(file) && echo y),$(file)))))
+linelight_command = $(call linelight_quote,$(subst $(CURDIR)/,./,$(PROFILE_CMD)))
+# A recipe that names $(MAKE) itself would run even under `make -n`.
+linelight_make = $(MAKE)
+profile-compare: $(linelight_watched) $(linelight_settings)
+	@[ -n '$(strip $(linelight_built))' ] || { echo "PROFILE_CMD names no program of this project;" \
+	    "set PROFILE_PROGRAM or PROFILE_BUILD to what is to be built." >&2; exit 2; }
+	@set -e; unset GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE; \
+	    revision=$(call linelight_quote,$(PROFILE_REVISION)); \
+	    commit=$$(git rev-parse --verify --quiet "$$revision^{commit}") || \
+	    { echo "PROFILE_REVISION is '$$revision', which is no git revision here." >&2; exit 2; }; \
+	    clone=$$(mktemp -d); trap 'rm -rf "$$clone"' EXIT; trap 'exit 2' HUP TERM; trap : INT; \
+	    git clone --quiet --shared --no-checkout "$$(git rev-parse --show-toplevel)" "$$clone"; \
+	    git -C "$$clone" checkout --quiet --detach $$commit; \
+	    here=$$(git rev-parse --show-prefix); aside=$$(cd "$$clone/$$here" && pwd -P); \
+	    echo "Building $$revision aside" >&2; \
+	    MAKEFLAGS=$(call linelight_quote,$(filter -j%,$(MAKEFLAGS)) -- $(MAKEOVERRIDES)) \
+	        $(linelight_make) -C "$$aside" --no-print-directory $(linelight_built) >&2; \
+	    for file in $(linelight_local); do [ -e "$$aside/$$file" ] || [ ! -e "$$file" ] || \
+	        { [ -f "$$file" ] && [ -x "$$file" ]; } || \
+	        { mkdir -p "$$(dirname "$$aside/$$file")"; cp -RLp "$$file" "$$aside/$$file"; }; done; \
+	    $(LINELIGHT) compare $(linelight_how) $(linelight_events) $(PROFILE_COMPARE_FLAGS) \
+	        --old-dir "$$aside" --old-source-dir "$$clone" $(addprefix --old-source-dir ,$(PROFILE_SOURCES)) \
+	        -o $(linelight_compared) -- $(linelight_command) $(linelight_command)
+	@$(foreach form,html md,$(LINELIGHT) diff $(linelight_compared)/old $(linelight_compared)/new \
+	    $(linelight_events) $(PROFILE_DIFF_FLAGS) -o $(linelight_compared)/diff.$(form) &&) \
+	    echo 'Wrote $(linelight_compared)/diff.html and $(linelight_compared)/diff.md' >&2
 
 # Fixed limits need no baseline. Without one, linelight refuses a growth rule.
 profile-check: $(linelight_recorded)

@@ -206,3 +206,30 @@ def test_a_command_that_is_missing_or_set_too_late_is_explained(project):
     assert "Set PROFILE_CMD" in project.make("profile", "PROFILE_CMD=", status=2).stderr
     (project.folder / "Makefile").write_text(f"{RULES}include {INCLUDE}\nPROFILE_CMD = ./prog\n")
     assert "before including" in project.make("profile", status=2).stderr
+
+
+def test_repeats_follow_a_warm_up(project):
+    project.make("profile", "PROFILE_REPEAT=2")
+    assert len(project.runs()) == 3
+
+
+def test_a_revision_is_built_aside_and_compared(project):
+    def git(*arguments):
+        return run("git", "-c", "user.name=test", "-c", "user.email=test@example.invalid",
+                   *arguments, cwd=project.folder).stdout
+
+    assert "no git revision" in project.make("profile-compare", status=2).stderr
+    git("init")
+    git("add", "Makefile", "prog.c")
+    git("commit", "-m", "Start")
+    (project.folder / "untracked.txt").write_text("data")
+    project.make_slower()
+    edited = git("diff")
+    project.make("profile-compare", "PROFILE_CMD=$(CURDIR)/prog < untracked.txt",
+                 "CFLAGS=-g -DA='1 2'")
+    assert git("diff") == edited and len(git("worktree", "list").splitlines()) == 1
+    compared = project.profiles / "latest/compare"
+    row = table("diff", compared / "old", compared / "new", "--by", "line")[0]
+    assert (row["old_line"], row["new_line"]) == ("5", "7")
+    assert int(row["new"]) / int(row["old"]) == pytest.approx(2, abs=0.001)
+    assert (compared / "diff.html").exists()
