@@ -16,7 +16,7 @@
 const struct option option_with = {
     .name = "with",
     .argument = "TOOL,...",
-    .help = "Any of " PROFILER_NAMES " (those that suit)",
+    .help = "Any of " PROFILER_NAMES,
 };
 const struct option option_tool_flag = {
     .name = "tool-flag",
@@ -31,7 +31,8 @@ const struct option option_tool_flag = {
     }
 
 const struct option option_flags[] = {FLAGS_OPTION("callgrind"), FLAGS_OPTION("cachegrind"),
-                                      FLAGS_OPTION("perf"), FLAGS_OPTION("perf-stat")};
+                                      FLAGS_OPTION("perf"),      FLAGS_OPTION("perf-stat"),
+                                      FLAGS_OPTION("dhat"),      FLAGS_OPTION("massif")};
 
 static bool parse_tool(struct invocation *invocation, struct span name, int *tool)
 {

@@ -36,11 +36,16 @@ const struct profiler profilers[PROFILER_COUNT] = {
     {"gprof", NULL, NULL, "gmon.out", .turn = 3, .slowdown = 1, .needs_pg = true,
      .default_on = OCCASION_WHOLE_RUN, .set_up = set_up_gprof, .collect = collect_gprof},
     {"perf", "perf", "linux-perf", "perf.data", .turn = 1, .slowdown = 1, .wraps = true,
-     .default_on = OCCASION_WHOLE_RUN | OCCASION_A_WHILE | OCCASION_COMPARISON,
+     .default_on = OCCASION_WHOLE_RUN | OCCASION_A_WHILE | OCCASION_COMPARISON, .grows = true,
      .set_up = perf_set_up, .watch = perf_watch, .collect = perf_collect},
     {"perf-stat", "perf", "linux-perf", "perf-stat.txt", .turn = 2, .slowdown = 1, .wraps = true,
      .default_on = OCCASION_WHOLE_RUN | OCCASION_COMPARISON, .hides_signals = true,
      .set_up = perf_set_up_stat},
+    {"dhat", "valgrind", "valgrind", "dhat.json", .turn = 6, .slowdown = 30, .ending = "}\n",
+     .set_up = valgrind_set_up_dhat, .watch = valgrind_watch, .collect = valgrind_collect},
+    {"massif", "valgrind", "valgrind", "massif.out", .turn = 7, .slowdown = 5, .ending = "\n",
+     .keeps_largest = true, .set_up = valgrind_set_up_massif, .watch = valgrind_watch,
+     .collect = valgrind_collect},
 };
 
 const struct profiler profilers_warm_up = {"warm-up", .file_name = "none", .slowdown = 1};

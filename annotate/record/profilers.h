@@ -3,10 +3,10 @@
 
 #include "annotate/record/stage.h"
 
-#define PROFILER_NAMES "callgrind, cachegrind, gprof, perf, perf-stat"
+#define PROFILER_NAMES "callgrind, cachegrind, gprof, perf, perf-stat, dhat, massif"
 
 enum {
-    PROFILER_COUNT = 5
+    PROFILER_COUNT = 7
 };
 
 /* In the order in which a recorded folder lists them. */

@@ -125,6 +125,7 @@ static bool run_command(struct stage *stage, struct supervisor *supervisor)
                  .output = is_shown && !stage->hides_output ? STREAM_INHERIT : STREAM_DISCARD,
                  .errors = is_shown ? STREAM_INHERIT : STREAM_CAPTURE},
         .wraps = profiler->wraps,
+        .attached = setup->program->id,
         .seconds = stage->seconds,
         .watch = profiler->watch,
         .context = stage,

@@ -28,6 +28,10 @@ struct profiler {
     bool needs_pg;      /* The program writes the profile, if it was built to. */
     bool hides_signals; /* Its exit status is 0 when a signal ends the program. */
 
+    bool grows;         /* Its own memory does, as it ends. */
+    bool keeps_largest; /* Of its processes' profiles, so that nothing can count twice. */
+    const char *ending; /* Of a whole file of Valgrind's that has no line of totals; or NULL. */
+
     /* Adds the words that precede the user's flags. Returns why it cannot record, or NULL. */
     const char *(*set_up)(struct setup *setup);
     /* Is called while it runs, and says whether it has begun to measure. Or NULL. */

@@ -137,6 +137,29 @@ static void describe_stage(const struct stage *stage, struct study *study)
                    decimal_format((struct decimal){llround(stage->rate * 1e3), 3}, digits));
 }
 
+/* One tool has it, so that its name is plain. perf stat is the best, as perf record grows as it
+ * ends, and Valgrind's size is not the program's at all. */
+static void count_resident_size(const struct workload *workload, struct study *study)
+{
+    const struct profiler *best = NULL;
+    ARRAY_EACH (stage, workload->stages) {
+        const struct profiler *profiler = stage->setup->profiler;
+        if (profiler->slowdown == 1 && (!best || best->grows))
+            best = profiler;
+    }
+    ARRAY_EACH (stage, workload->stages) {
+        if (stage->setup->profiler != best)
+            continue;
+        struct profile *profile = stage_profile(stage, study);
+        uint64_t bytes =
+            resident_peak(&stage->outcome.resident, best->grows ? 0 : stage->outcome.largest_bytes);
+        if (profile && bytes)
+            build_counter(profile, MAX(profile_run_count(profile), 1), SPAN("peak-rss"),
+                          SPAN("bytes"))
+                ->value.units = (int64_t)bytes;
+    }
+}
+
 static void describe_workload(const struct subject *subject, struct workload *workload,
                               struct study *study, struct diag *diag)
 {
@@ -149,6 +172,7 @@ static void describe_workload(const struct subject *subject, struct workload *wo
         diag_warning(diag, name, 0,
                      "it did far less than in its warm-up; unless a cache explains that, have it "
                      "do the same each time, as 'make -B' does");
+    count_resident_size(workload, study);
     ARRAY_EACH (stage, workload->stages) {
         describe_stage(stage, study);
         ARRAY_EACH (doubt, stage->doubts) {

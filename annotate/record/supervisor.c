@@ -4,6 +4,7 @@
 
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -107,13 +108,17 @@ static void reap_orphan(struct job *job, pid_t id)
 
 static void reap(struct job *job)
 {
+    /* Only the system call itself tells of a process's use without reaping it. */
+    struct rusage usage = {0};
     for (siginfo_t state = {0};
-         waitid(P_ALL, 0, &state, WEXITED | WNOHANG | WNOWAIT) == 0 && state.si_pid;
+         syscall(SYS_waitid, P_ALL, 0, &state, WEXITED | WNOHANG | WNOWAIT, &usage) == 0 &&
+         state.si_pid;
          state.si_pid = 0) {
         if (job->ended_at || state.si_pid != job->process.id) {
             reap_orphan(job, state.si_pid);
             continue;
         }
+        job->outcome->largest_bytes = (uint64_t)usage.ru_maxrss << 10;
         job->outcome->status = process_wait(&job->process, NULL, job->errors);
         job->ended_at = now();
     }
@@ -143,6 +148,10 @@ static void watch_if_due(struct job *job)
     if (now() - job->watched_at < TICK_MS / 1000.0)
         return;
     job->watched_at = now();
+    if (!job->ended_at)
+        resident_watch(&job->outcome->resident,
+                       command->attached ? command->attached : job->process.id,
+                       command->wraps && !command->attached);
     if ((!command->watch || command->watch(command->context)) && !job->began_at)
         job->began_at = now();
 }

@@ -5,6 +5,7 @@
 
 #include "annotate/host/process.h"
 #include "annotate/record/replay.h"
+#include "annotate/record/resident.h"
 
 #include <signal.h>
 
@@ -16,6 +17,7 @@ struct supervisor {
 struct supervised {
     struct command_line line; /* It inherits standard input. */
     bool wraps;               /* The command is not the program, but starts it and waits for it. */
+    pid_t attached;           /* The program, if it is running already. */
     double seconds;           /* After so long it is stopped, as by Ctrl-C; or 0. */
     /* Is called many times a second, or NULL. The time limit runs once it has returned true. */
     bool (*watch)(void *context);
@@ -26,6 +28,8 @@ struct outcome {
     int status;   /* As from process_wait. */
     bool stopped; /* By Ctrl-C or the time limit, so the status says nothing. */
     double seconds, cpu_seconds;
+    struct resident resident;
+    uint64_t largest_bytes; /* The peak resident size of the command or any that it waited for. */
 
     /* Of processes whose parent ended first. */
     pid_t left_running;      /* One that would not end, or 0. */

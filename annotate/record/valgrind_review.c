@@ -97,14 +97,20 @@ static void read_log(struct review *review, const struct valgrind_file *file)
     ARRAY_PUSH(review->images, image);
 }
 
-/* The first count of the line that ends a whole profile. False if there is no such line. */
-static bool read_total(const char *path, off_t size, uint64_t *total)
+/* The first count of the line that ends a whole profile. False if there is no such line. Where
+ * a tool writes none, every process weighs the same. */
+static bool read_total(const struct profiler *profiler, const char *path, off_t size,
+                       uint64_t *total)
 {
     char end[1024];
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     ssize_t got = pread(fd, end, sizeof end, MAX(size - (off_t)sizeof end, 0));
     close(fd);
     struct span text = {end, (size_t)MAX(got, 0)};
+    if (profiler->ending) {
+        *total = !profiler->keeps_largest;
+        return span_ends(text, profiler->ending);
+    }
     bool is_ended = span_take_suffix(&text, "\n");
     while (span_take_suffix(&text, "\n"))
         continue;
@@ -122,10 +128,12 @@ static void read_profile(struct review *review, const struct valgrind_file *file
     if (stat(file->path, &status) != 0 || !status.st_size)
         return;
     struct traced *process = process_of(review, file->process);
-    if (!read_total(file->path, status.st_size, &cost)) {
+    if (!read_total(review->stage->setup->profiler, file->path, status.st_size, &cost)) {
         process->has_cut_file = true;
         return;
     }
+    if (review->stage->setup->profiler->ending && process->images.count)
+        review->images.at[process->images.at[process->images.count - 1]].is_finished = true;
     struct buffer start = {0};
     file_read(file->path, 0, &start);
     struct span trigger = text_after(buffer_span(&start), "desc: Trigger: --dump-before=");
@@ -268,7 +276,7 @@ static void doubt_processes(struct review *review)
     if (inherited > review->total / NEGLIGIBLE_PART)
         stage_doubt(stage, DOUBT_COUNTED_TWICE, STAGE_FORKS_COUNT_AGAIN,
                     stage->setup->profiler->name, review->processes.count);
-    if (!dumps_at_exec && stage->earlier &&
+    if (!dumps_at_exec && !stage->setup->profiler->ending && stage->earlier &&
         stage->earlier->cost_before_exec > review->total / NEGLIGIBLE_PART)
         stage_doubt(stage, DOUBT_UNSEEN_WORK,
                     "a forked process called exec, which drops all that it had done before");

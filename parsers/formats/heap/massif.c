@@ -31,6 +31,9 @@ struct massif {
     struct reading *reading;
     enum stage stage;
     bool in_seconds;
+    /* Every snapshot has a tree, and no peak was passed over. The mark then tells nothing, and
+     * misleads where the heap grew after the last block was freed. */
+    bool ignores_mark;
     struct snapshot snapshot;
     struct tree tree, best;
     uint32_t open; /* The node of `tree` whose child comes next. */
@@ -136,7 +139,7 @@ static bool start_tree(struct massif *massif, struct span kind)
         return reading_bad_line(massif->reading, "'heap_tree' must be empty, detailed or peak");
     ARRAY_PUSH(massif->reading->profile->snapshots, massif->snapshot);
     massif->tree.bytes = massif->snapshot.value;
-    massif->tree.marked = span_is(kind, "peak");
+    massif->tree.marked = span_is(kind, "peak") && !massif->ignores_mark;
     massif->stage = span_is(kind, "empty") ? STAGE_BETWEEN : STAGE_TREE;
     return true;
 }
@@ -150,6 +153,8 @@ static bool read_header_line(struct massif *massif, struct span line)
             return reading_error(reading,
                                  "this is an xtree in Massif's form, whose snapshots are different "
                                  "figures; give --xtree-memory-file a name that ends in .kcg");
+        massif->ignores_mark =
+            span_contains(line, "--peak-inaccuracy=0 --threshold=0 --detailed-freq=1");
         if (!span_is(span_trim(line), "(none)"))
             build_fact(profile, 0, SPAN("options"), span_trim(line));
     } else if (span_take(&line, "cmd:")) {
