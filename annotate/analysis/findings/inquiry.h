@@ -3,12 +3,12 @@
 
 #include "annotate/analysis/findings/ledger.h"
 #include "annotate/analysis/query/counters.h"
+#include "annotate/analysis/query/selection.h"
 #include "parsers/base/buffer.h"
 
 enum {
-    TRUSTED_SAMPLES = 100, /* For a tool's shares to be trusted. */
-    LEAST_SAMPLES = 10,    /* Behind any one finding. */
-    SKID_LINES = 2,        /* How far from a stall its samples may land. */
+    LEAST_SAMPLES = 10, /* Behind any one finding. */
+    SKID_LINES = 2,     /* How far from a stall its samples may land. */
 };
 /* The shortest run whose times are compared. */
 #define LEAST_SECONDS 0.1

@@ -29,7 +29,7 @@ static const struct measure *choose_cost(const struct inquiry *inquiry,
                                          const struct selection *selection)
 {
     static const unsigned timers[] = {TRAIT_SEES_SYSTEM, TRAIT_SEES_PROGRAM};
-    if (selection->rank != selection->measures.all.at)
+    if (selection->reason != RANK_TIME && selection->rank != selection->measures.all.at)
         return is_cost(inquiry, selection->rank) ? selection->rank : NULL;
     for (size_t i = 0; i < COUNT_OF(timers); i++)
         ARRAY_EACH (measure, selection->measures.all)

@@ -14,6 +14,8 @@ static bool records_calls(const struct tally *tally, const struct measure *measu
 
 const struct measure *graph_measure(const struct selection *selection)
 {
+    if (selection_time_lacks_callers(selection))
+        return selection->measures.all.at;
     if (!selection->rank || records_calls(selection->tally, selection->rank))
         return selection->rank;
     ARRAY_EACH (measure, selection->measures.all)

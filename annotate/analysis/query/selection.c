@@ -128,6 +128,51 @@ static const struct measure *default_rank(const struct measures *measures, bool 
     return better && measure_count(better, measures->tally->totals) ? better : first;
 }
 
+static bool knows_callers(const struct tally *tally, const struct measure *measure)
+{
+    uint32_t part = tally->columns.at[measure->column].part;
+    return part_set_has(tally->with_inclusive, part) &&
+           !part_set_has(tally->with_lower_bounds, part);
+}
+
+bool selection_time_lacks_callers(const struct selection *selection)
+{
+    return selection->reason == RANK_TIME && !knows_callers(selection->tally, selection->rank) &&
+           knows_callers(selection->tally, selection->measures.all.at);
+}
+
+void selection_need_callers(struct selection *selection)
+{
+    if (!selection_time_lacks_callers(selection))
+        return;
+    selection->rank = selection->measures.all.at;
+    selection->reason = RANK_NO_CALLERS;
+}
+
+/* Counts of instructions hide what is slow for another reason, such as misses or the kernel. */
+static void prefer_time(struct selection *selection)
+{
+    const struct tally *tally = selection->tally;
+    if (!selection->rank->type->simulated)
+        return;
+    bool needs_lines = tally_part_of(tally, selection->rank->column)->has_lines;
+    ARRAY_EACH (measure, selection->measures.all) {
+        const struct part *part = tally_part_of(tally, measure->column);
+        double samples;
+        if ((measure->type->role != ROLE_CLOCK && measure->type->role != ROLE_CYCLES) ||
+            !profile_has(part->profile, TRAIT_SEES_SYSTEM) || (needs_lines && !part->has_lines) ||
+            !tally_samples(tally, tally->totals, measure->column, &samples))
+            continue;
+        selection->reason = samples < TRUSTED_SAMPLES ? RANK_FEW_SAMPLES : RANK_TIME;
+        if (selection->reason == RANK_TIME) {
+            selection->rank = measure;
+            break;
+        }
+    }
+    if (tally->study->filtered)
+        selection_need_callers(selection);
+}
+
 bool selection_make(struct selection *selection, const struct tally *tally,
                     const struct string_list *names, uint32_t most, struct diag *diag)
 {
@@ -135,14 +180,18 @@ bool selection_make(struct selection *selection, const struct tally *tally,
     const struct measures *measures = &selection->measures;
     AUTO_FREE bool *chosen = memory_zeroed(measures->all.count, sizeof *chosen);
     bool ok = choose_named(selection, names, chosen, diag);
-    if (!selection->rank && measures->all.count)
+    if (!selection->rank && measures->all.count) {
         selection->rank = default_rank(measures, most > 0);
+        if (most && names->count < 2)
+            prefer_time(selection);
+    }
     if (names->count < 2 && most)
         choose_few(selection, most, chosen);
     for (uint32_t i = 0; i < measures->all.count; i++) {
         const struct measure *measure = &measures->all.at[i];
         bool every_event = names->count < 2 && !most && measure->kind == MEASURE_EVENT;
-        if (chosen[i] || every_event || measure == selection->rank)
+        bool may_rank = measure == selection->rank || (!i && selection->reason == RANK_TIME);
+        if (chosen[i] || every_event || may_rank)
             ARRAY_PUSH(selection->shown, measure);
         else
             ARRAY_PUSH(selection->left_out, measure);

@@ -41,6 +41,7 @@ static enum status run(struct invocation *invocation)
         .wants_sources = !totals_only,
         .tally_flags = totals_only ? 0 : TALLY_OWN,
         .wants_labels = !totals_only,
+        .most_columns = output_is_records(form) ? 0 : 1,
     };
     struct tallied tallied;
     bool ok = tallied_load(invocation, how, &tallied) && show(invocation, &tallied, form);

@@ -155,7 +155,10 @@ static enum status run(struct invocation *invocation)
     };
     struct tallied tallied;
     top.selection = &tallied.selection;
-    bool ok = tallied_load(invocation, how, &tallied) && show(invocation, &top, form, look);
+    bool ok = tallied_load(invocation, how, &tallied);
+    if (ok && argument_choice(invocation, &option_sort) == ORDER_INCLUSIVE)
+        selection_need_callers(&tallied.selection);
+    ok = ok && show(invocation, &top, form, look);
     free(top.ranking.at);
     tallied_free(&tallied);
     return command_status(ok);

@@ -93,7 +93,7 @@ void flame_add_graphs(struct value *to, const char *key, const struct plan *plan
     struct value *flames = value_add_list(to, key);
     const struct measure *rank = plan->selection->rank;
     const char *tool = NULL;
-    if (rank && rank->kind == MEASURE_EVENT)
+    if (rank && rank->kind == MEASURE_EVENT && !selection_time_lacks_callers(plan->selection))
         add_flame(flames, plan, rank);
     ARRAY_EACH (measure, plan->selection->measures.all) {
         bool drawn = rank && measure->tool == rank->tool && rank->kind == MEASURE_EVENT;

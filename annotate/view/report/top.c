@@ -135,8 +135,12 @@ static void add_inclusive_cells(struct table *table, const struct ranked *row)
     grid_cell(table->grid, row->calls ? number_text(table->arena, (struct decimal){row->calls, 0},
                                                     "", table->look.exact)
                                       : NULL);
+    const char *each =
+        number_per_call(table->arena, rank, known ? row->inclusive : row->self, row->calls);
     grid_cell(table->grid,
-              number_per_call(table->arena, rank, known ? row->inclusive : row->self, row->calls));
+              is_bound ? phrase_estimate(table->arena, each, table->tally->with_lower_bounds,
+                                         table->tally, rank)
+                       : each);
 }
 
 static void add_cost_cells(struct table *table, const struct ranked *row)

@@ -80,6 +80,22 @@ void wording_add_damage(struct value *to, const struct study *study)
     }
 }
 
+static const char *reason_words(struct arena *arena, const struct selection *selection)
+{
+    switch (selection->reason) {
+    case RANK_TIME:
+        return arena_printf(arena, "Enough time was sampled to rank by it; --event %s ranks by %s.",
+                            selection->measures.all.at->name, selection->measures.all.at->meaning);
+    case RANK_FEW_SAMPLES:
+        return arena_printf(arena, "Time would rank with %d samples or more, from a longer run.",
+                            TRUSTED_SAMPLES);
+    case RANK_NO_CALLERS:
+        return "Time would rank if it had been sampled with whole stacks.";
+    default:
+        return NULL;
+    }
+}
+
 static void add_rank(struct value *to, const struct selection *selection, struct look look)
 {
     const struct measure *measure = selection->rank;
@@ -89,6 +105,7 @@ static void add_rank(struct value *to, const struct selection *selection, struct
     value_add_text(to, "tool", measure->tool);
     value_add_text(to, "title", number_title(arena, measure, tally));
     value_add_text(to, "meaning", measure->meaning);
+    value_add_text(to, "reason", reason_words(arena, selection));
     const char *total = number_of_measure(arena, measure, tally->totals, look.exact);
     value_add_text(to, "total", total ? total : "0");
     double samples;

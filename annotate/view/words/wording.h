@@ -24,8 +24,8 @@ void wording_add_doubts(struct value *list, const struct study *study, const cha
 /* Adds those as `doubts`, and two kinds of them again as `partial` and `skipped`. */
 void wording_add_damage(struct value *to, const struct study *study);
 
-/* ranked_by: {name, tool, title, meaning, total, samples}, and left_out: the names of the measures
- * that are not shown, or "". */
+/* ranked_by: {name, tool, title, meaning, reason, total, samples}, and left_out: the names of the
+ * measures that are not shown, or "". */
 void wording_add_selection(struct value *to, const struct selection *selection, struct look look);
 
 /* What to do to get lines or sources, if the study lacks them: a list of sentences. */
