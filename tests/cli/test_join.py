@@ -145,7 +145,7 @@ def sampled(folder, name, source, only):
     """A sample at each byte of the functions whose symbols hold `only`."""
     (folder / name).write_text(source)
     program = build(folder, "-g", compiler="g++" if "cpp" in name else "gcc", sources=[name])
-    profile, _ = sample_every_byte(program, chosen=lambda symbol: only in symbol)
+    profile, _ = sample_every_byte(program, "flat", chosen=lambda symbol: only in symbol)
     return profile
 
 
