@@ -1,5 +1,6 @@
 #include "annotate/cli/reporting.h"
 
+#include "annotate/analysis/graph/pruned_graph.h"
 #include "annotate/cli/arguments.h"
 #include "annotate/cli/input.h"
 #include "annotate/cli/options.h"
@@ -9,6 +10,8 @@
 #include "annotate/render/graphviz.h"
 #include "annotate/render/prose/html.h"
 #include "annotate/render/prose/lines.h"
+#include "annotate/view/html/figures.h"
+#include "annotate/view/html/flame.h"
 #include "annotate/view/html/links.h"
 #include "annotate/view/html/pages.h"
 #include "annotate/view/report/findings.h"
@@ -134,21 +137,47 @@ static struct value *preamble_data(struct report *report)
     return data;
 }
 
-static struct value *overview_data(struct report *report)
+static void add_call_graph(struct report *report, struct value *graphs,
+                           const struct measure *measure)
 {
     const double least_share = 0.01;
+    struct selection selection = report->selection;
+    selection.rank = measure;
+    selection.reason = RANK_AS_GIVEN;
+    AUTO(buffer) graph = {0};
+    AUTO(buffer) svg = {0};
+    export_dot(&selection, &(struct dot_options){GRAPH_NODES, least_share, graph_link, report},
+               &graph);
+    int64_t index = figures_event_index(report->plan, measure);
+    graphviz_svg(buffer_span(&graph), arena_printf(&report->arena, "graph%d", (int)index), &svg);
+    if (!svg.size)
+        return;
+    struct value *entry = value_add_object(graphs, NULL);
+    value_add_int(entry, "index", index);
+    value_add_copy(entry, "svg", buffer_span(&svg));
+}
+
+/* One for each event that has a column and calls. The ranking event's comes first. */
+static void add_call_graphs(struct report *report, struct value *data)
+{
+    const struct measure *first = graph_measure(&report->selection);
+    struct value *graphs = value_add_list(data, "call_graphs");
+    if (value_is_true(value_get(data, "has_flames")) && report->tally->calls.count)
+        add_call_graph(report, graphs, first);
+    ARRAY_EACH (measure, report->selection.shown)
+        if (graphs->members.first && *measure != first && flame_can_draw(report->plan, *measure))
+            add_call_graph(report, graphs, *measure);
+    if (graphs->members.first)
+        value_add(data, "call_graph", value_get(graphs->members.first, "svg"));
+    else
+        value_add_text(data, "call_graph", "");
+}
+
+static struct value *overview_data(struct report *report)
+{
     struct value *data = preamble_data(report);
     page_add_overview(data, report->plan);
-    struct buffer graph = {0}, svg = {0};
-    bool has_calls = value_is_true(value_get(data, "has_flames")) && report->tally->calls.count;
-    if (has_calls) {
-        export_dot(&report->selection,
-                   &(struct dot_options){GRAPH_NODES, least_share, graph_link, report}, &graph);
-        graphviz_svg(buffer_span(&graph), &svg);
-    }
-    value_add_copy(data, "call_graph", buffer_span(&svg));
-    buffer_free(&graph);
-    buffer_free(&svg);
+    add_call_graphs(report, data);
     return data;
 }
 

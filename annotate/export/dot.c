@@ -3,6 +3,7 @@
 #include "annotate/analysis/graph/pruned_graph.h"
 #include "annotate/render/escape.h"
 #include "annotate/view/words/numbers.h"
+#include "annotate/view/words/phrases.h"
 #include "annotate/view/words/wording.h"
 #include "parsers/base/utf8.h"
 
@@ -53,7 +54,10 @@ static void add_node(struct drawing *drawing, const struct graph_node *node)
     add_escaped(out, wording_function(arena, tally, node->function, NAME_WIDTH));
     buffer_add_string(out, "\\n");
     if (tally_part_of(tally, drawing->graph.measure->column)->has_inclusive)
-        buffer_printf(out, "%s%s, ", node->estimated ? "~" : "",
+        buffer_printf(out, "%s%s, ",
+                      node->estimated || phrase_is_lower_bound(tally, drawing->graph.measure)
+                          ? phrase_estimate_mark(tally, drawing->graph.measure)
+                          : "",
                       number_percent(arena, node->inclusive));
     int heat = number_heat(node->self);
     buffer_printf(out, "self %s\", class=\"heat-%d\", fillcolor=\"%s\"",
@@ -66,10 +70,26 @@ static void add_node(struct drawing *drawing, const struct graph_node *node)
     buffer_add_string(out, "];\n");
 }
 
+/* Those that nothing calls come first, as dot puts on top the node by which it enters a cycle. */
+static void add_nodes(struct drawing *drawing)
+{
+    const struct pruned_graph *graph = &drawing->graph;
+    AUTO_FREE bool *called = memory_zeroed(graph->nodes.count, sizeof *called);
+    ARRAY_EACH (edge, graph->edges)
+        called[edge->to] |= edge->from != edge->to;
+    for (int pass = 0; pass < 2; pass++)
+        for (uint32_t id = 0; id < graph->nodes.count; id++)
+            if (called[id] == pass)
+                add_node(drawing, &graph->nodes.at[id]);
+}
+
 static void add_edge(struct drawing *drawing, const struct graph_edge *edge)
 {
     struct arena *arena = &drawing->arena;
     const char *share = edge->share != 0 ? number_percent(arena, edge->share) : "";
+    if (edge->estimated && edge->share >= 0.0005)
+        share = arena_printf(arena, "%s%s",
+                             phrase_estimate_mark(drawing->tally, drawing->graph.measure), share);
     const char *count = edge->inlined ? "inlined"
                         : edge->count ? number_counted(arena, edge->count, "call")
                                       : "";
@@ -110,8 +130,7 @@ void export_dot(const struct selection *selection, const struct dot_options *opt
              "fontcolor=\"#666666\", arrowsize=0.7];\n");
     if (drawing.graph.measure)
         add_caption(&drawing);
-    ARRAY_EACH (node, drawing.graph.nodes)
-        add_node(&drawing, node);
+    add_nodes(&drawing);
     ARRAY_EACH (edge, drawing.graph.edges)
         add_edge(&drawing, edge);
     buffer_add_string(out, "}\n");

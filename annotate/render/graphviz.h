@@ -3,5 +3,6 @@
 
 #include "parsers/base/buffer.h"
 
-/* Adds the <svg> element for a graph in dot's language. Adds nothing if dot is missing or fails. */
-void graphviz_svg(struct span graph, struct buffer *out);
+/* Adds the <svg> element for a graph in dot's language, with ids that start with `id`. Adds nothing
+ * if dot is missing or fails. */
+void graphviz_svg(struct span graph, const char *id, struct buffer *out);

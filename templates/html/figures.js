@@ -2,6 +2,7 @@
 // event's figure follows. Other scripts hear of a change through the "figures" event.
 window.figures = (() => {
   "use strict";
+  const { pageState } = window;
   const select = document.getElementById("event");
   const percentBox = document.getElementById("percent");
   const exact = "exact" in document.body.dataset;
@@ -15,6 +16,7 @@ window.figures = (() => {
     total: Number(option.dataset.total),
     scale: Number(option.dataset.scale), formula: terms(option.dataset.formula),
     sampling: terms(option.dataset.sampling), first: option.defaultSelected,
+    knowsCalls: "calls" in option.dataset,
   }]));
 
   const chosen = () => events.get(select.value);
@@ -36,7 +38,7 @@ window.figures = (() => {
   function scaled(number, suffixes) {
     let step = 0;
     for (; Math.abs(number) >= 999.5 && step + 1 < suffixes.length; step++) number /= 1000;
-    return (Math.abs(number) >= 99.95 ? number.toFixed(0) : number.toPrecision(3)) + suffixes[step];
+    return (!step || Math.abs(number) >= 99.95 ? number.toFixed(0) : number.toPrecision(3)) + suffixes[step];
   }
 
   function numberText(number, unit) {
@@ -46,15 +48,31 @@ window.figures = (() => {
     return number.toLocaleString("en-US", exact ? { maximumFractionDigits: 9 } : precision);
   }
 
+  const amountText = (event, amount) => numberText(amount / 10 ** event.scale, event.unit);
+
   function setBar(cell, part) {
     cell.style.setProperty("--bar-width", `${Math.min(Math.abs(part), 1) * 100}%`);
   }
 
-  const marked = (row, event, text) =>
-    (row.matches(".call") && row.dataset.estimated & event.bit && /^[^<]/.test(text) ? event.mark + text : text);
+  // For a call, or a function's inclusive cost. In a ranking, that has a cell of its own.
+  function marked({ dataset }, event, text) {
+    const estimated = "estimated" in dataset && (dataset.estimated & event.bit || event.mark === "≥");
+    return estimated && !("known" in dataset) && /^[^<]/.test(text) ? event.mark + text : text;
+  }
 
-  function paintShare(row, event) {
-    const cell = row.cells[0];
+  // Calls `paint` for any event but the one that the page was written with. For that, the cell
+  // gets back what it had, so that no figure depends on whether this script rounds alike.
+  const originals = new WeakMap();
+  function repaint(cell, paint) {
+    if (!chosen().first) {
+      if (!originals.has(cell)) originals.set(cell, cell.cloneNode(true));
+      paint(cell);
+    } else if (originals.has(cell)) {
+      cell.replaceWith(originals.get(cell));
+    }
+  }
+
+  function paintShare(cell, row, event) {
     const part = share(event, row.dataset.counts);
     const samples = part && event.sampling.length ? apply(event.sampling, row.dataset.counts) : null;
     cell.textContent = marked(row, event, percentText(part));
@@ -65,21 +83,23 @@ window.figures = (() => {
       small.textContent = `n=${numberText(Math.round(samples))}`;
       cell.append(" ", small);
     }
-    row.className = row.className.replace(/heat-\d/, `heat-${heat(share(event, row.dataset.own || row.dataset.counts))}`);
   }
 
   function cellText(row, cell, event) {
     const amount = count(event, row.dataset.counts);
     if (!amount) return row.matches(".call, .instruction") ? "" : "\u00b7";
     if (percentBox.checked) return marked(row, event, percentText(share(event, row.dataset.counts)));
-    return cell.dataset.text || marked(row, event, numberText(amount / 10 ** event.scale, event.unit));
+    return cell.dataset.text || marked(row, event, amountText(event, amount));
   }
 
   // `heads` are the table's cells that name events.
   function paintRow(row, heads) {
     const event = chosen();
     const hasCounts = "counts" in row.dataset;
-    if (hasCounts) paintShare(row, event);
+    if (hasCounts) {
+      repaint(row.cells[0], (cell) => paintShare(cell, row, event));
+      row.className = row.className.replace(/heat-\d/, `heat-${heat(share(event, row.dataset.own || row.dataset.counts))}`);
+    }
     row.querySelectorAll(":scope > .c").forEach((cell, at) => {
       const own = events.get(heads[at].dataset.event);
       cell.classList.toggle("on", own === event);
@@ -89,76 +109,46 @@ window.figures = (() => {
     });
   }
 
-  const headsOf = (table) => [...table.tHead.querySelectorAll("[data-event]")];
+  const written = [...events.values()].find((event) => event.first);
+  const asWritten = () => chosen() === written && !percentBox.checked;
+  const announce = () => document.dispatchEvent(new Event("figures"));
 
-  function nameTools(table) {
-    const row = table.tHead.rows[0];
-    row.querySelectorAll("[data-tool]").forEach((cell) => cell.remove());
-    let last = row.cells[0];
-    for (const { dataset: { tool } } of headsOf(table)) {
-      if (last.dataset.tool === tool) {
-        last.colSpan++;
-      } else {
-        last.after(document.createElement("th"));
-        last = last.nextElementSibling;
-        last.dataset.tool = last.textContent = tool;
-      }
-    }
+  // Calls `listener` at each change, and now unless the figures are right as they were written.
+  function watch(listener) {
+    document.addEventListener("figures", listener);
+    if (select && !asWritten()) listener();
   }
 
-  // Gives the chosen event a column, if the table was written without one. `rows` are all of its
-  // rows but the head's, whether or not they are in the page just now.
-  function addColumn(table, rows) {
-    const event = chosen();
-    const heads = headsOf(table);
-    if (heads.some((head) => head.dataset.event === event.index)) return;
-    const position = 1 + heads.filter((head) => Number(head.dataset.event) < Number(event.index)).length;
-    const head = document.createElement("th");
-    Object.assign(head, { scope: "col", className: "c", textContent: event.name });
-    Object.assign(head.dataset, { event: event.index, tool: event.tool });
-    table.tHead.rows[1].cells[position - 1].after(head);
-    nameTools(table);
-    for (const row of rows) {
-      if (row.cells.length === 1) row.cells[0].colSpan++;
-      else row.insertCell(position).className = "c";
-    }
+  // Why a graph shows another event than the chosen one.
+  function excuse(shown) {
+    const { tool, title, total, mark, knowsCalls } = chosen();
+    const lack = mark === "≥" ? "broken stacks" : "no call data";
+    const reason = !knowsCalls ? `The ${tool} profile has ${lack}` : `${title} ${total > 0 ? "is not drawn here" : "has no cost"}`;
+    return `${reason}, so this shows ${shown.title}.`;
   }
 
-  function prepare(table, rows) {
-    addColumn(table, rows);
-    const heads = headsOf(table);
-    heads.forEach((head) => head.classList.toggle("on", head.dataset.event === chosen().index));
-    return heads;
+  function store() {
+    pageState.set("event", chosen() === written ? "" : chosen().title);
+    pageState.set("percent", percentBox.checked ? "1" : "");
+    announce();
   }
 
-  // The choice follows the reader from page to page, where the browser allows that.
-  const memoryKey = `linelight ${[...events.values()].map((event) => event.total)}`;
-  function remember() {
-    try {
-      sessionStorage.setItem(memoryKey, JSON.stringify([chosen().title, percentBox.checked]));
-    } catch (_) { /* Each page then starts afresh. */ }
-  }
-  function recall() {
-    try {
-      const [title, percent] = JSON.parse(sessionStorage.getItem(memoryKey));
-      const event = [...events.values()].find((each) => each.title === title);
-      if (event) select.value = event.index;
-      percentBox.checked = percent;
-    } catch (_) { /* Nothing was chosen yet. */ }
-  }
-
-  function announce() {
-    remember();
-    document.dispatchEvent(new Event("figures"));
+  function restore() {
+    const event = [...events.values()].find(({ title }) => title === pageState.get("event")) || written;
+    const percent = Boolean(pageState.get("percent"));
+    if (event === chosen() && percent === percentBox.checked) return;
+    select.value = event.index;
+    percentBox.checked = percent;
+    announce();
   }
 
   if (select) {
-    recall();
-    select.addEventListener("change", announce);
-    percentBox.addEventListener("change", announce);
-    window.addEventListener("pageshow", () => {
-      if (!chosen().first || percentBox.checked) announce();
-    });
+    select.addEventListener("change", store);
+    percentBox.addEventListener("change", store);
+    pageState.watch(restore);
   }
-  return { events, chosen, count, share, heat, percentText, numberText, setBar, prepare, paintRow };
+  return {
+    events, chosen, watch, excuse, count, share, heat, marked, percentText, numberText, amountText, setBar,
+    repaint, paintRow,
+  };
 })();

@@ -1,182 +1,93 @@
 #include "annotate/analysis/graph/call_tree.h"
 
+#include "annotate/analysis/graph/arc_paths.h"
 #include "annotate/symbols/names/spelling.h"
 
-struct branch {
-    /* The key. */
-    uint32_t parent, function;
+enum {
+    MOST_DEPTH = 120,
+    /* One sample of a deep recursion would make screens of blank space. So slivers end at this
+     * depth, or so many rows below the last wide frame. */
+    SLIVER_DEPTH = 23,
+    SLIVER_OVERHANG = 6,
+};
 
-    uint32_t depth;
-    double share;
+static const double LEAST_SHARE = 0.001, SLIVER = 0.02, LEAST_OTHERS = 0.0001;
+
+struct branch {
     const char *name;
+    uint32_t path, depth;
+    double share;
+    double start, used; /* `used` is what its children and its own cost take up. */
+    bool drawn;
     bool starts_up; /* It only leads to main, so its callees take its row. */
 };
 
-struct growth {
-    const struct tally *tally;
-    const struct measure *measure;
-    double least_share;
-    uint32_t most_depth;
-    ARRAY(struct branch) branches; /* Each after its parent. The first is the root. */
-    bool cut;
-};
-
-static void add_branch(struct growth *growth, uint32_t parent, uint32_t function, double share)
+/* A branch for each path. The caller frees the array. */
+static struct branch *branches_of(const struct tally *tally, const struct paths *paths,
+                                  double whole)
 {
-    struct branch branch = {parent,
-                            function,
-                            growth->branches.at[parent].depth + 1,
-                            share,
-                            growth->tally->functions.at[function].name,
-                            false};
-    ARRAY_PUSH(growth->branches, branch);
-}
-
-/* Innermost first, with inlined functions as frames of their own. */
-static void list_functions(const struct part *part, struct stack stack, struct id_list *functions)
-{
-    const struct profile *profile = part->profile;
-    functions->count = 0;
-    for (uint32_t i = 0; i < stack.depth; i++) {
-        uint32_t id = profile->frames.at[stack.first + i];
-        do {
-            ARRAY_PUSH(*functions, part->functions[profile->locations.at[id].function]);
-            id = profile->locations.at[id].inlined_at;
-        } while (id != UNKNOWN);
+    struct branch *branches = memory_zeroed(paths->all.count, sizeof *branches);
+    for (uint32_t id = paths->all.count; id-- > 1;) {
+        const struct path *path = &paths->all.at[id];
+        branches[id].path = id;
+        branches[id].name =
+            path->function == PATHS_OTHERS ? "" : tally->functions.at[path->function].name;
+        branches[id].share += path->self / whole;
+        branches[path->parent].share += branches[id].share;
     }
+    branches[0] = (struct branch){.name = "", .share = 1};
+    return branches;
 }
 
-static void grow_from_stacks(struct growth *growth, const struct part *part)
+static void mark_start_up(const struct paths *paths, struct branch *branches)
 {
-    const struct profile *profile = part->profile;
-    uint32_t event = growth->measure->column - part->first_column;
-    double total = (double)profile->events.at[event].magnitude;
-    AUTO(index) index = {0};
-    AUTO_FREE struct id_list functions = {0};
-    for (uint32_t id = 0; id < profile->stacks.count; id++) {
-        int64_t cost = costs_read(&profile->stack_costs, id)[event];
-        if (cost <= 0)
-            continue;
-        list_functions(part, profile->stacks.at[id], &functions);
-        uint32_t depth = MIN(functions.count, growth->most_depth), parent = 0;
-        growth->cut = growth->cut || depth < functions.count;
-        for (uint32_t i = 1; i <= depth; i++) {
-            struct branch key = {.parent = parent, .function = functions.at[functions.count - i]};
-            uint32_t child =
-                index_intern(&index, KEYED(growth->branches, offsetof(struct branch, depth)), &key);
-            if (child == growth->branches.count)
-                add_branch(growth, parent, key.function, 0);
-            growth->branches.at[child].share += (double)cost / total;
-            parent = child;
-        }
-    }
-}
-
-static double inclusive_share(const struct growth *growth, uint32_t function)
-{
-    const int64_t *costs = costs_read(&growth->tally->function_inclusive, function);
-    return measure_share(growth->measure, growth->tally, costs);
-}
-
-/* The functions that nothing else calls, or failing those, the costliest. */
-static void add_roots(struct growth *growth)
-{
-    const struct tally *tally = growth->tally;
-    uint32_t column = growth->measure->column, costliest = UNKNOWN;
-    AUTO_FREE bool *called = memory_zeroed(tally->functions.count, sizeof *called);
-    for (uint32_t id = 0; id < tally->calls.count; id++) {
-        const struct call *call = &tally->calls.at[id];
-        if (call->caller != UNKNOWN && call->caller != call->callee &&
-            (costs_read(&tally->call_costs, id)[column] ||
-             costs_read(&tally->call_counts, id)[tally->columns.at[column].part]))
-            called[call->callee] = true;
-    }
-    double sum = 0;
-    for (uint32_t function = 0; function < tally->functions.count; function++) {
-        double share = inclusive_share(growth, function);
-        if (share > inclusive_share(growth, costliest))
-            costliest = function;
-        if (!called[function] && share > 0) {
-            add_branch(growth, 0, function, share);
-            sum += share;
-        }
-    }
-    if (sum == 0)
-        add_branch(growth, 0, costliest, inclusive_share(growth, costliest));
-    for (uint32_t i = 1; sum > 1 && i < growth->branches.count; i++)
-        growth->branches.at[i].share /= sum;
-}
-
-static bool is_on_path(const struct growth *growth, uint32_t branch, uint32_t function)
-{
-    for (; branch; branch = growth->branches.at[branch].parent)
-        if (growth->branches.at[branch].function == function)
-            return true;
-    return false;
-}
-
-static void add_callees(struct growth *growth, uint32_t id, struct neighbours callees)
-{
-    struct branch branch = growth->branches.at[id];
-    const struct tally *tally = growth->tally;
-    double sum = 0;
-    ARRAY_EACH (callee, callees)
-        if (callee->function != branch.function)
-            sum += MAX(measure_share(growth->measure, tally, callee->costs), 0);
-    double whole = MAX(sum, inclusive_share(growth, branch.function));
-    for (uint32_t i = 0; whole > 0 && i < callees.count; i++) {
-        double share =
-            branch.share * measure_share(growth->measure, tally, callees.at[i].costs) / whole;
-        if (share >= growth->least_share && !is_on_path(growth, id, callees.at[i].function))
-            add_branch(growth, id, callees.at[i].function, share);
-    }
-}
-
-static void grow_from_arcs(struct growth *growth, const struct call_graph *graph)
-{
-    AUTO(arena) arena = {0};
-    struct neighbours *callees =
-        arena_alloc(&arena, growth->tally->functions.count, sizeof *callees);
-    add_roots(growth);
-    for (uint32_t id = 1; id < growth->branches.count; id++) {
-        struct branch branch = growth->branches.at[id];
-        if (branch.share < growth->least_share || branch.function == UNKNOWN)
-            continue;
-        if (!callees[branch.function].at)
-            callees[branch.function] =
-                graph_callees(&arena, graph, growth->measure, branch.function);
-        if (branch.depth < growth->most_depth)
-            add_callees(growth, id, callees[branch.function]);
-        else
-            growth->cut = growth->cut || callees[branch.function].count;
-    }
-}
-
-static void mark_start_up(struct growth *growth)
-{
-    struct branch *branches = growth->branches.at;
-    for (uint32_t id = 1; id < growth->branches.count; id++) {
+    for (uint32_t id = 1; id < paths->all.count; id++) {
         if (strcmp(branches[id].name, "main") != 0)
             continue;
-        for (uint32_t up = branches[id].parent; up && name_is_start_up(branches[up].name);
-             up = branches[up].parent)
+        for (uint32_t up = paths->all.at[id].parent; up && name_is_start_up(branches[up].name);
+             up = paths->all.at[up].parent)
             branches[up].starts_up = true;
     }
 }
 
-struct numbered_branch {
-    struct branch branch;
-    uint32_t id;
-};
+/* Returns whether depth kept any out. */
+static bool choose(const struct paths *paths, struct branch *branches, uint32_t most_nodes)
+{
+    uint32_t sliver_depth = SLIVER_DEPTH;
+    for (uint32_t id = 1; id < paths->all.count; id++) {
+        struct branch *branch = &branches[id];
+        branch->depth = branches[paths->all.at[id].parent].depth + !branch->starts_up;
+        if (branch->share >= SLIVER)
+            sliver_depth = MAX(sliver_depth, branch->depth + SLIVER_OVERHANG);
+    }
+    for (unsigned times = 1;; times *= 2) {
+        uint32_t count = 0;
+        bool cut = false;
+        for (uint32_t id = 0; id < paths->all.count; id++) {
+            struct branch *branch = &branches[id];
+            /* The first row is the inverted tree's whole point, and does not count. */
+            bool wide = branch->share >= LEAST_SHARE * (branch->depth > 1 ? times : 1) - 1e-12 &&
+                        paths->all.at[id].function != PATHS_OTHERS;
+            branch->drawn = wide && branch->depth <= MIN(sliver_depth, MOST_DEPTH);
+            cut = cut || (wide && !branch->drawn);
+            count += branch->drawn && branch->depth > 1;
+        }
+        if (count <= most_nodes)
+            return cut;
+    }
+}
 
 static int by_depth_and_name(const void *left, const void *right)
 {
-    const struct branch *a = left, *b = right;
+    const struct branch *a = *(struct branch *const *)left, *b = *(struct branch *const *)right;
     if (a->depth != b->depth)
         return ORDER(a->depth, b->depth);
+    /* Start-up frames have their parent's depth, and must be placed after it. */
+    if (a->starts_up || b->starts_up)
+        return a->starts_up != b->starts_up ? ORDER(a->starts_up, b->starts_up)
+                                            : ORDER(a->path, b->path);
     int order = strcmp(a->name, b->name);
-    order = order ? order : ORDER(a->function, b->function);
-    return order ? order : ORDER(a->parent, b->parent);
+    return order ? order : ORDER(a->path, b->path);
 }
 
 static int left_to_right(const void *left, const void *right)
@@ -185,45 +96,102 @@ static int left_to_right(const void *left, const void *right)
     return a->start != b->start ? ORDER(a->start, b->start) : ORDER(a->depth, b->depth);
 }
 
-static void lay_out(const struct growth *growth, struct call_tree *tree)
+static struct call_tree lay_out(const struct paths *paths, struct branch *branches, double whole,
+                                uint32_t most_nodes)
 {
-    AUTO_FREE ARRAY(struct numbered_branch) kept = {0};
-    for (uint32_t id = 1; id < growth->branches.count; id++)
-        if (growth->branches.at[id].share >= growth->least_share)
-            ARRAY_PUSH(kept, (struct numbered_branch){growth->branches.at[id], id});
-    ARRAY_SORT(kept, by_depth_and_name);
-    AUTO_FREE double *next_start = memory_zeroed(growth->branches.count, sizeof *next_start);
-    AUTO_FREE uint32_t *depths = memory_zeroed(growth->branches.count, sizeof *depths);
-    ARRAY_PUSH(tree->nodes, (struct tree_node){.share = 1});
-    ARRAY_EACH (each, kept) {
-        const struct branch *branch = &each->branch;
-        next_start[each->id] = next_start[branch->parent];
-        next_start[branch->parent] += branch->share;
-        depths[each->id] = depths[branch->parent] + !branch->starts_up;
-        if (!branch->starts_up)
-            ARRAY_PUSH(tree->nodes, (struct tree_node){branch->function, depths[each->id],
-                                                       next_start[each->id], branch->share});
+    struct call_tree tree = {.cut = choose(paths, branches, most_nodes)};
+    AUTO_FREE ARRAY(struct branch *) drawn = {0};
+    for (uint32_t id = 0; id < paths->all.count; id++)
+        if (branches[id].drawn)
+            ARRAY_PUSH(drawn, &branches[id]);
+    ARRAY_SORT(drawn, by_depth_and_name);
+    for (uint32_t i = 1; i < drawn.count; i++) {
+        struct branch *parent = &branches[paths->all.at[drawn.at[i]->path].parent];
+        drawn.at[i]->start = parent->start + parent->used;
+        parent->used += drawn.at[i]->share;
     }
-    ARRAY_SORT(tree->nodes, left_to_right);
+    ARRAY_EACH (each, drawn) {
+        const struct branch *branch = *each;
+        const struct path *path = &paths->all.at[branch->path];
+        double others = branch->share - branch->used - path->self / whole;
+        if (branch->starts_up)
+            continue;
+        ARRAY_PUSH(tree.nodes,
+                   (struct tree_node){path->function, branch->depth, branch->start, branch->share});
+        if (others >= LEAST_OTHERS)
+            ARRAY_PUSH(tree.nodes, (struct tree_node){PATHS_OTHERS, branch->depth + 1,
+                                                      branch->start + branch->used, others});
+    }
+    ARRAY_SORT(tree.nodes, left_to_right);
+    return tree;
 }
 
-struct call_tree call_tree_of(const struct call_graph *graph, const struct measure *measure,
-                              double least_share, uint32_t most_depth)
+/* Cost on its way up a path, and down the inverted one. */
+struct climber {
+    uint32_t path, inverted;
+    double cost;
+};
+
+/* Level by level, so that a path is followed only for as long as it could be drawn. Cost that is
+ * not followed to the end goes to PATHS_OTHERS. */
+static struct paths invert(const struct paths *paths, const struct branch *branches, double whole)
 {
-    const struct part *part = tally_part_of(graph->tally, measure->column);
-    struct growth growth = {.tally = graph->tally,
-                            .measure = measure,
-                            .least_share = least_share,
-                            .most_depth = most_depth};
-    ARRAY_PUSH(growth.branches, (struct branch){.parent = NO_ID, .share = 1});
-    struct call_tree tree = {.estimated = !part->profile->stacks.count};
-    if (tree.estimated)
-        grow_from_arcs(&growth, graph);
-    else
-        grow_from_stacks(&growth, part);
-    mark_start_up(&growth);
-    lay_out(&growth, &tree);
-    tree.cut = growth.cut;
-    free(growth.branches.at);
-    return tree;
+    struct paths inverted = paths_new();
+    AUTO_FREE ARRAY(struct climber) climbers = {0};
+    AUTO_FREE ARRAY(double) sums = {0};
+    for (uint32_t id = 1; id < paths->all.count; id++)
+        if (paths->all.at[id].self > 0 && paths->all.at[id].function != PATHS_OTHERS)
+            ARRAY_PUSH(climbers, (struct climber){id, 0, paths->all.at[id].self});
+    for (uint32_t depth = 1; climbers.count; depth++) {
+        ARRAY_EACH (climber, climbers) {
+            const struct path *path = &paths->all.at[climber->path];
+            climber->inverted = paths_child(&inverted, climber->inverted, path->function);
+            climber->path = path->parent;
+            while (sums.count < inverted.all.count)
+                ARRAY_PUSH(sums, 0);
+            sums.at[climber->inverted] += climber->cost;
+        }
+        uint32_t kept = 0;
+        ARRAY_EACH (climber, climbers) {
+            bool at_top = !climber->path || branches[climber->path].starts_up;
+            if (!at_top && depth <= MOST_DEPTH &&
+                sums.at[climber->inverted] >= whole * LEAST_SHARE / 2) {
+                climbers.at[kept++] = *climber;
+                continue;
+            }
+            uint32_t end = at_top ? climber->inverted
+                                  : paths_child(&inverted, climber->inverted, PATHS_OTHERS);
+            inverted.all.at[end].self += climber->cost;
+        }
+        climbers.count = kept;
+    }
+    return inverted;
+}
+
+struct call_trees call_trees_of(const struct tally *tally, const struct measure *measure,
+                                uint32_t most_nodes)
+{
+    const struct part *part = tally_part_of(tally, measure->column);
+    struct call_trees trees = {.estimated = !part->profile->stacks.count};
+    AUTO(paths) paths =
+        trees.estimated ? paths_from_arcs(tally, measure) : paths_from_stacks(part, measure);
+    double whole = 0;
+    ARRAY_EACH (path, paths.all)
+        whole += path->self;
+    whole = MAX(whole, (double)measure_count(measure, tally->totals));
+
+    AUTO_FREE struct branch *branches = branches_of(tally, &paths, whole);
+    mark_start_up(&paths, branches);
+    trees.down = lay_out(&paths, branches, whole, most_nodes);
+    AUTO(paths) inverted = invert(&paths, branches, whole);
+    AUTO_FREE struct branch *inverted_branches = branches_of(tally, &inverted, whole);
+    trees.inverted = lay_out(&inverted, inverted_branches, whole, most_nodes);
+    return trees;
+}
+
+void call_trees_free(struct call_trees *trees)
+{
+    free(trees->down.nodes.at);
+    free(trees->inverted.nodes.at);
+    *trees = (struct call_trees){0};
 }

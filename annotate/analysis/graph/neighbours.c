@@ -90,6 +90,9 @@ static uint32_t sum_one(struct arena *arena, const struct tally *tally,
         neighbour->inlined = neighbour->inlined && tally->calls.at[id].inlined;
         neighbour->recursive = neighbour->recursive || tally->calls.at[id].recursive;
     }
+    /* Code that is inlined within a recursion has the same doubt as a recursive call. */
+    if (neighbour->inlined && tally->functions.at[tally->calls.at[total.call].callee].estimated_by)
+        neighbour->recursive = true;
     /* Recursive calls from several places can lie within each other. */
     const int64_t *most =
         costs_read(&tally->function_inclusive, tally->calls.at[total.call].callee);

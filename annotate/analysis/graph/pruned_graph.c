@@ -83,11 +83,13 @@ static void add_edges(struct pruned_graph *graph, const struct tally *tally, dou
                 .count = caller->count,
                 .inlined = caller->inlined,
                 .recursive = caller->recursive,
+                .estimated =
+                    ranking_has_part(neighbour_estimated_by(tally, caller), tally, graph->measure),
             };
             /* gprof gives recursive calls a count and no time. */
             bool counted = edge.count && (by_calls || edge.from == to);
             bool heavy = edge.share != 0 && (!reached || fabs(edge.share) >= least_share);
-            if (edge.from == NO_ID || !(counted || heavy))
+            if (edge.from == NO_ID || (edge.from == to && edge.inlined) || !(counted || heavy))
                 continue;
             ARRAY_PUSH(graph->edges, edge);
             reached = reached || edge.from != to;

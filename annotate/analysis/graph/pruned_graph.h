@@ -15,6 +15,7 @@ struct graph_edge {
     double share;
     int64_t count; /* 0 if unknown. */
     bool inlined, recursive;
+    bool estimated; /* The share is. */
 };
 
 struct pruned_graph {

@@ -204,25 +204,53 @@ static void add_line_costs(struct tally *tally, const struct part *part, const b
     free_bounds(&lines.bounds);
 }
 
+/* Two more figures for a call within a recursion. Where it enters a callee that was not running, no
+ * such call lies within another, so that is a third lower bound. One that is made only between
+ * nested activations has no bound but 0, and takes its whole cost, up to that of either end. */
+static void raise_recursive_call(int64_t *costs, uint32_t width, const int64_t *entering,
+                                 const int64_t *whole, const int64_t *caller, const int64_t *callee)
+{
+    for (uint32_t i = 0; i < width; i++) {
+        costs[i] = MAX(costs[i], MIN(entering[i], callee[i]));
+        if (!costs[i])
+            costs[i] = MIN(whole[i], MIN(caller[i], callee[i]));
+    }
+}
+
 static void add_calls(struct tally *tally, struct call_index *calls, const struct part *part,
                       const bool *recursive_arcs)
 {
     const struct profile *profile = part->profile;
-    struct bounds bounds = {{.width = profile->events.count}, {.width = profile->events.count}};
+    uint32_t width = profile->events.count;
+    struct bounds bounds = {{.width = width}, {.width = width}};
+    AUTO(costs) entering = {.width = width};
+    AUTO(costs) wholes = {.width = width};
+    AUTO_FREE struct id_list real_callers = {0}; /* By call. */
     for (uint32_t id = 0; id < profile->arcs.count; id++) {
         const struct arc *arc = &profile->arcs.at[id];
+        const int64_t *costs = costs_read(&profile->arc_costs, id);
         uint32_t row =
             calls_row(tally, calls, part, arc->site, part->functions[arc->callee], false);
         costs_write(&tally->call_counts, row)[part->place] += arc->count;
         tally->calls.at[row].recursive |= recursive_arcs[id];
-        add_to_bounds(&bounds, row, costs_read(&profile->arc_costs, id), recursive_arcs[id],
+        add_to_bounds(&bounds, row, costs, recursive_arcs[id],
                       part_is_reentered(profile, arc->site));
+        while (real_callers.count <= row)
+            ARRAY_PUSH(real_callers, UNKNOWN);
+        real_callers.at[row] = part_real_function(part, arc->site);
+        tally_add_counts(costs_write(&wholes, row), costs, width);
+        if (!arc->reenters)
+            tally_add_counts(costs_write(&entering, row), costs, width);
     }
-    for (uint32_t row = 0; row < tally->calls.count; row++) {
+    for (uint32_t row = 0; row < real_callers.count; row++) {
         const struct call *call = &tally->calls.at[row];
-        add_best_bound(tally_part_row(part, &tally->call_costs, row), &bounds, row,
-                       tally_part_row(part, &tally->function_inclusive, call->callee),
-                       call->recursive);
+        const int64_t *callee = tally_part_row(part, &tally->function_inclusive, call->callee);
+        int64_t *costs = tally_part_row(part, &tally->call_costs, row);
+        add_best_bound(costs, &bounds, row, callee, call->recursive);
+        if (call->recursive)
+            raise_recursive_call(
+                costs, width, costs_read(&entering, row), costs_read(&wholes, row),
+                tally_part_row(part, &tally->function_inclusive, real_callers.at[row]), callee);
     }
     free_bounds(&bounds);
 }

@@ -1,5 +1,7 @@
 #include "annotate/view/html/card.h"
 
+#include "annotate/analysis/query/ranking.h"
+#include "annotate/view/html/figures.h"
 #include "annotate/view/html/links.h"
 #include "annotate/view/words/numbers.h"
 #include "annotate/view/words/phrases.h"
@@ -26,10 +28,10 @@ void card_add_link(struct value *to, const struct plan *plan, uint32_t function)
 static const struct measure *call_measure(const struct plan *plan)
 {
     const struct measure *rank = plan->selection->rank;
-    if (tally_part_of(plan->tally, rank->column)->has_inclusive)
+    if (plan_knows_calls(plan, rank))
         return rank;
     ARRAY_EACH (measure, plan->selection->measures.all)
-        if (tally_part_of(plan->tally, measure->column)->has_inclusive)
+        if (plan_knows_calls(plan, measure))
             return measure;
     return rank;
 }
@@ -52,17 +54,24 @@ static struct flank side_of(struct arena *arena, const struct plan *plan, uint32
     return side;
 }
 
-static const char *share_of(struct arena *arena, struct flank side, const int64_t *costs)
-{
-    double share = measure_share(side.measure, side.plan->tally, costs);
-    return share == 0 ? "" : number_percent(arena, share);
-}
-
-static const char *marked(struct arena *arena, struct flank side, const struct neighbour *call,
-                          const char *figure)
+/* Where a figure is only an estimate, 0 means that it is not known. */
+static const char *share_of(struct arena *arena, struct flank side, const int64_t *costs,
+                            const struct part_set *estimated_by)
 {
     const struct tally *tally = side.plan->tally;
-    return phrase_estimate(arena, figure, neighbour_estimated_by(tally, call), tally, side.measure);
+    double share = measure_share(side.measure, tally, costs);
+    if (share == 0 && (ranking_has_part(estimated_by, tally, side.measure) ||
+                       !tally_part_of(tally, side.measure->column)->has_inclusive))
+        return "";
+    return phrase_estimate(arena, number_percent(arena, share), estimated_by, tally, side.measure);
+}
+
+/* From these, the script works out any other event. */
+static void add_counts(struct value *to, const struct tally *tally, const int64_t *costs,
+                       const struct part_set *estimated_by)
+{
+    value_add_text(to, "counts", figures_counts(value_arena(to), tally, costs));
+    value_add_int(to, "estimated_by", part_set_bits(estimated_by));
 }
 
 static void add_table(struct value *table, struct flank side, bool callers)
@@ -78,11 +87,13 @@ static void add_table(struct value *table, struct flank side, bool callers)
         const struct tally_line *line = &plan->tally->lines.at[neighbour->line];
         struct value *row = value_add_object(rows, NULL);
         card_add_link(row, plan, neighbour->function);
-        value_add_text(row, "share",
-                       marked(arena, side, neighbour, share_of(arena, side, neighbour->costs)));
+        const struct part_set *estimated_by = neighbour_estimated_by(plan->tally, neighbour);
+        add_counts(row, plan->tally, neighbour->costs, estimated_by);
+        value_add_text(row, "share", share_of(arena, side, neighbour->costs, estimated_by));
         const char *cost =
             number_of_measure(arena, side.measure, neighbour->costs, plan->options.look.exact);
-        value_add_text(row, "cost", marked(arena, side, neighbour, cost));
+        value_add_text(row, "cost",
+                       phrase_estimate(arena, cost, estimated_by, plan->tally, side.measure));
         value_add_text(row, "calls", phrase_of_call(arena, neighbour));
         value_add_text(row, "place", wording_place(arena, plan->tally, line->file, line->number));
         value_add_text(row, "place_href", link_to_line(arena, plan, line->file, line->number));
@@ -107,8 +118,11 @@ static void add_boxes(struct value *boxes, struct flank side, uint32_t function,
         value_add_int(box, "y", (height - (count - 1) * BOX_PITCH) / 2 + i * BOX_PITCH);
         double part = whole > 0 ? measure_share(side.measure, tally, neighbour->costs) / whole : 0;
         value_add_double(box, "stroke", 1 + fmin(fabs(part), 1) * (THICKEST_EDGE - 1), 1);
-        const char *share = marked(arena, side, neighbour, share_of(arena, side, neighbour->costs)),
-                   *calls = phrase_of_call(arena, neighbour);
+        const struct part_set *estimated_by = neighbour_estimated_by(tally, neighbour);
+        const char *share = share_of(arena, side, neighbour->costs, estimated_by);
+        const char *calls = phrase_of_call(arena, neighbour);
+        add_counts(box, tally, neighbour->costs, estimated_by);
+        value_add_text(box, "calls", calls);
         value_add_printf(box, "label", "%s%s%s", share, *share && *calls ? ", " : "", calls);
     }
 }
@@ -123,11 +137,10 @@ static void add_diagram(struct value *diagram, uint32_t function, struct flank c
     value_add_int(diagram, "height", height);
     value_add_int(diagram, "middle", height / 2);
     value_add_text(diagram, "name", callers.plan->box_labels[function]);
-    value_add_text(
-        diagram, "label",
-        phrase_estimate(arena,
-                        share_of(arena, callers, costs_read(&tally->function_inclusive, function)),
-                        tally->functions.at[function].estimated_by, tally, callers.measure));
+    const int64_t *costs = costs_read(&tally->function_inclusive, function);
+    const struct part_set *estimated_by = tally->functions.at[function].estimated_by;
+    value_add_text(diagram, "label", share_of(arena, callers, costs, estimated_by));
+    add_counts(diagram, tally, costs, estimated_by);
     add_boxes(value_add_list(diagram, "callers"), callers, function, height);
     add_boxes(value_add_list(diagram, "callees"), callees, function, height);
 }
@@ -143,6 +156,7 @@ static void add_neighbours(struct value *card, const struct plan *plan, uint32_t
     }
     struct value *neighbours = value_add_object(card, "neighbours");
     value_add_text(neighbours, "event", number_title(arena, callers.measure, plan->tally));
+    value_add_int(neighbours, "index", figures_event_index(plan, callers.measure));
     value_add_text(neighbours, "caller_count",
                    number_counted(arena, callers.neighbours.count, "caller"));
     value_add_text(neighbours, "callee_count",

@@ -11,7 +11,7 @@ enum {
     FEW_SAMPLES = 30,
 };
 
-static int64_t index_of(const struct plan *plan, const struct measure *measure)
+int64_t figures_event_index(const struct plan *plan, const struct measure *measure)
 {
     return measure - plan->selection->measures.all.at;
 }
@@ -53,13 +53,14 @@ void figures_add_events(struct value *to, const struct plan *plan)
             continue;
         const struct part *part = tally_part_of(tally, measure->column);
         struct value *event = value_add_object(events, NULL);
-        value_add_int(event, "index", index_of(plan, measure));
+        value_add_int(event, "index", figures_event_index(plan, measure));
         value_add_text(event, "name", measure->name);
         value_add_text(event, "title", number_title(value_arena(to), measure, tally));
         value_add_text(event, "meaning", measure->meaning);
         value_add_text(event, "tool", measure->tool);
         value_add_int(event, "part", part - tally->parts.at);
         value_add_text(event, "mark", phrase_estimate_mark(tally, measure));
+        value_add_bool(event, "knows_calls", plan_knows_calls(plan, measure));
         value_add_text(event, "unit", measure->unit);
         value_add_int(event, "scale", measure->scale);
         value_add_int(event, "total", measure_count(measure, tally->totals));
@@ -93,7 +94,7 @@ void figures_add_head(struct value *to, struct figure_columns columns, uint32_t 
         if (!is_column(columns, measure))
             continue;
         struct value *head = value_add_object(heads, NULL);
-        value_add_int(head, "index", index_of(plan, measure));
+        value_add_int(head, "index", figures_event_index(plan, measure));
         value_add_text(head, "name", measure->name);
         value_add_text(head, "meaning", measure->meaning);
         value_add_text(head, "tool", measure->tool);

@@ -9,6 +9,9 @@
 /* events: one for each measure that adds up, with its formula over a row's counts. */
 void figures_add_events(struct value *to, const struct plan *plan);
 
+/* What `index` is, wherever the data names an event. */
+int64_t figures_event_index(const struct plan *plan, const struct measure *measure);
+
 /* The measures shown in one table. */
 struct figure_columns {
     const struct plan *plan;

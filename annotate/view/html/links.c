@@ -128,8 +128,7 @@ static const char *page_of(struct arena *arena, const struct plan *plan, uint32_
 const char *link_to_line(struct arena *arena, const struct plan *plan, uint32_t file,
                          uint32_t number)
 {
-    uint32_t line = tally_find_line(plan->tally, file, number);
-    if (line == NO_ID || !plan->lines_listed[line])
+    if (!plan_holds_line(plan, file, number))
         return NULL;
     return arena_printf(arena, "%s#%s%u", page_of(arena, plan, file),
                         link_line_prefix(arena, plan, file), number);
@@ -138,7 +137,7 @@ const char *link_to_line(struct arena *arena, const struct plan *plan, uint32_t 
 const char *link_to_function(struct arena *arena, const struct plan *plan, uint32_t function)
 {
     if (!plan->anchors[function])
-        return NULL;
+        return link_to_line(arena, plan, plan->homes[function], plan->starts[function]);
     return arena_printf(arena, "%s#%s", page_of(arena, plan, plan->homes[function]),
                         plan->anchors[function]);
 }

@@ -9,20 +9,21 @@ enum {
     INSTRUCTIONS_ON_A_LINE = 48,
     LABEL_WIDTH = 64,
     BOX_LABEL_WIDTH = 25,
+    CONTEXT = 3,
+    SHORTEST_FOLD = 6,
 };
 
 struct allowance {
-    uint32_t whole_lines;  /* In files that are listed whole. */
-    uint32_t hot_lines;    /* Listed even if their files are not. */
+    uint32_t lines;        /* Of source. */
     uint32_t headings;     /* Of functions in listings. */
     uint32_t homeless;     /* Of other functions. */
     uint32_t instructions; /* Rows under the hottest lines. */
 };
 
 /* A single page should be small enough to mail, and a site quick to open. */
-static const struct allowance page_allowance = {2500, 200, 150, 40, 2000};
-static const struct allowance site_allowance = {UINT32_MAX, 0, 50000, 500, 30000};
-static const struct allowance full_allowance = {UINT32_MAX, 0, UINT32_MAX, UINT32_MAX, UINT32_MAX};
+static const struct allowance page_allowance = {3000, 150, 40, 2000};
+static const struct allowance site_allowance = {UINT32_MAX, 50000, 500, 30000};
+static const struct allowance full_allowance = {UINT32_MAX, UINT32_MAX, UINT32_MAX, UINT32_MAX};
 
 /* Every row but the unattributed one. The caller frees `at`. */
 static struct weights weigh(const struct plan *plan, const struct costs *self,
@@ -49,35 +50,48 @@ static uint32_t count_lines(struct span text)
     return count;
 }
 
-static void mark_hot_lines(struct plan *plan, const struct weights *lines, uint32_t most)
+/* The hottest lines and their context, until there is no more room. Returns what is left of it, and
+ * adds each file's rows to `taken`. */
+static uint32_t choose_lines(struct plan *plan, const struct weights *lines, uint32_t room,
+                             uint32_t *taken)
 {
-    ARRAY_EACH (line, *lines) {
-        uint32_t file = plan->tally->lines.at[line->id].file;
-        if (!most || line->weight == 0)
-            break;
-        if (quotes_available(plan->tally, file)) {
-            plan->lines_listed[line->id] = true;
-            plan->files[file].listed = LISTED_IN_PART;
-            most--;
-        }
+    const struct tally *tally = plan->tally;
+    AUTO(fold_excerpts) shown = {0};
+    for (uint32_t i = 0; i < lines->count && shown.shown.count < room; i++) {
+        const struct tally_line *line = &tally->lines.at[lines->at[i].id];
+        if (!quotes_available(tally, line->file))
+            continue;
+        plan->lines_listed[lines->at[i].id] = true;
+        plan->files[line->file].listed = LISTED_IN_PART;
+        for (uint32_t step = 0; step <= 2 * CONTEXT; step++)
+            if (line->number + step > CONTEXT)
+                taken[line->file] += fold_show(
+                    &shown, (struct line_place){line->file, line->number + step - CONTEXT});
     }
+    return room - MIN(room, shown.shown.count);
+}
+
+/* The room that hot lines leave goes to the rest of their files, from the costliest on. */
+static void choose_files(struct plan *plan, const struct weights *lines, uint32_t room)
+{
+    const struct tally *tally = plan->tally;
+    AUTO_FREE uint32_t *taken = memory_zeroed(tally->files.count, sizeof *taken);
+    bool unlimited = room == UINT32_MAX, fits = true;
+    if (!unlimited)
+        room = choose_lines(plan, lines, room, taken);
     ARRAY_EACH (note, plan->options.annotations->placed)
         if (note->is_note && note->file != UNKNOWN)
             plan->files[note->file].listed = LISTED_IN_PART;
-}
-
-static void choose_files(struct plan *plan, uint32_t room)
-{
-    const struct tally *tally = plan->tally;
     AUTO_FREE struct weights files = weigh(plan, &tally->file_self, &tally->file_inclusive);
     ARRAY_EACH (each, files) {
         const struct tally_file *file = &tally->files.at[each->id];
         struct planned_file *planned = &plan->files[each->id];
         if (!quotes_available(tally, each->id) || (!file->line_count && !planned->listed))
             continue;
-        uint32_t size =
-            room == UINT32_MAX ? 0 : MAX(count_lines(file->source->text), file->line_count);
-        if (size <= room) {
+        uint32_t size = unlimited ? 0 : MAX(count_lines(file->source->text), file->line_count);
+        size -= MIN(size, taken[each->id]);
+        fits = fits && size <= room;
+        if (fits || !size) {
             room -= size;
             planned->listed = LISTED_WHOLE;
             memset(plan->lines_listed + file->first_line, true, file->line_count);
@@ -87,6 +101,49 @@ static void choose_files(struct plan *plan, uint32_t room)
         if (planned->listed)
             ARRAY_PUSH(plan->listed_files, each->id);
     }
+}
+
+struct folds plan_folds(const struct plan *plan, struct annotated_file rows)
+{
+    AUTO_FREE struct weights wanted = {0};
+    ARRAY_EACH (row, rows)
+        if (row->heading_count || subject_is_line_table(plan->tally) ||
+            (row->id != NO_ID && plan->lines_listed[row->id]) ||
+            annotation_has_note(row->annotations))
+            ARRAY_PUSH(wanted, (struct weighed){.id = (uint32_t)(row - rows.at)});
+    return folds_of(rows.count, wanted, (struct fold_rule){CONTEXT, SHORTEST_FOLD, UINT32_MAX});
+}
+
+static void note_held_lines(struct plan *plan, uint32_t id)
+{
+    struct planned_file *file = &plan->files[id];
+    AUTO(text_lines) text = text_lines_of(plan->tally->files.at[id].source);
+    if (file->listed == LISTED_WHOLE) {
+        ARRAY_PUSH(file->held, (struct line_range){text.first, text.first + text.lines.count - 1});
+        return;
+    }
+    AUTO_FREE struct annotated_file rows =
+        annotated_file_of(&plan->annotator, &text, id, file->headings);
+    AUTO_FREE struct folds folds = plan_folds(plan, rows);
+    ARRAY_EACH (stretch, folds)
+        if (stretch->open)
+            ARRAY_PUSH(file->held, (struct line_range){rows.at[stretch->first].number,
+                                                       rows.at[stretch->end - 1].number});
+}
+
+static int within_range(const void *number, const void *range)
+{
+    const struct line_range *lines = range;
+    return (*(const uint32_t *)number > lines->last) - (*(const uint32_t *)number < lines->first);
+}
+
+bool plan_holds_line(const struct plan *plan, uint32_t file, uint32_t number)
+{
+    const struct planned_file *planned = &plan->files[file];
+    uint32_t line = tally_find_line(plan->tally, file, number);
+    return (line != NO_ID && plan->lines_listed[line]) ||
+           (planned->held.count && bsearch(&number, planned->held.at, planned->held.count,
+                                           sizeof *planned->held.at, within_range));
 }
 
 /* The loader's hundreds of little functions are not, unless the listed code calls them. */
@@ -121,10 +178,10 @@ static void choose_functions(struct plan *plan, struct allowance allowance, bool
         if (tally->functions.at[each->id].line && plan->files[file].listed) {
             chosen[each->id] = noted || headings < allowance.headings;
             plan->starts[each->id] = quotes_function_start(&quotes, each->id);
+            plan->homes[each->id] = file;
             if (!chosen[each->id])
                 continue;
             headings++;
-            plan->homes[each->id] = file;
             ARRAY_PUSH(plan->files[file].headings,
                        (struct heading){plan->starts[each->id], each->id});
         } else if (noted ||
@@ -188,18 +245,29 @@ struct plan *plan_new(const struct selection *selection, struct plan_options opt
                                                 : page_allowance;
     plan->most_instructions = options.full ? UINT32_MAX : INSTRUCTIONS_ON_A_LINE;
     AUTO_FREE struct weights lines = weigh(plan, &tally->line_self, &tally->line_inclusive);
-    mark_hot_lines(plan, &lines, allowance.hot_lines);
-    choose_files(plan, allowance.whole_lines);
+    choose_files(plan, &lines, allowance.lines);
     choose_functions(plan, allowance, has_heading);
     choose_code(plan, &lines, allowance.instructions);
+    ARRAY_EACH (file, plan->listed_files)
+        note_held_lines(plan, *file);
     links_name_places(plan, has_heading);
     return plan;
 }
 
+bool plan_knows_calls(const struct plan *plan, const struct measure *measure)
+{
+    const struct part *part = tally_part_of(plan->tally, measure->column);
+    return part->has_inclusive &&
+           !(selection_time_lacks_callers(plan->selection) &&
+             part == tally_part_of(plan->tally, plan->selection->rank->column));
+}
+
 void plan_free(struct plan *plan)
 {
-    for (uint32_t file = 0; file < plan->tally->files.count; file++)
+    for (uint32_t file = 0; file < plan->tally->files.count; file++) {
         free(plan->files[file].headings.at);
+        free(plan->files[file].held.at);
+    }
     free(plan->listed_files.at);
     free(plan->homeless.at);
     graph_free(&plan->graph);

@@ -2,19 +2,15 @@
 
 #include "annotate/analysis/query/own_lines.h"
 #include "annotate/view/annotated/colouring.h"
-#include "annotate/view/annotated/folds.h"
 #include "annotate/view/html/card.h"
 #include "annotate/view/html/figures.h"
 #include "annotate/view/html/links.h"
 #include "annotate/view/words/numbers.h"
 #include "annotate/view/words/phrases.h"
-#include "annotate/view/words/subject.h"
 
 #include <inttypes.h>
 
 enum {
-    CONTEXT = 3,
-    SHORTEST_FOLD = 6,
     MOST_CALLS = 30,
 };
 
@@ -132,30 +128,31 @@ static void add_line(struct layout *layout, const struct annotated_line *row)
     }
 }
 
+static void add_omitted_share(struct layout *layout, struct value *section, struct stretch stretch)
+{
+    const struct measure *rank = layout->plan->selection->rank;
+    double share = 0;
+    for (uint32_t row = stretch.first; row < stretch.end; row++)
+        share += layout->rows.at[row].share;
+    if (share != 0)
+        value_add_printf(section, "omitted_share", "%s of %s", number_percent(layout->arena, share),
+                         number_title(layout->arena, rank, layout->tally));
+}
+
 static void add_stretch(struct layout *layout, struct stretch stretch)
 {
     bool whole = layout->plan->files[layout->file].listed == LISTED_WHOLE;
-    if (!stretch.open)
-        value_add_text(open_section(layout), whole ? "folded" : "omitted",
+    if (!stretch.open) {
+        struct value *section = open_section(layout);
+        value_add_text(section, whole ? "folded" : "omitted",
                        number_counted(layout->arena, stretch.end - stretch.first, "line"));
+        if (!whole)
+            add_omitted_share(layout, section, stretch);
+    }
     for (uint32_t row = stretch.first; (whole || stretch.open) && row < stretch.end; row++)
         add_line(layout, &layout->rows.at[row]);
     if (!stretch.open)
         layout->lines = NULL;
-}
-
-static void add_sections(struct layout *layout)
-{
-    AUTO_FREE struct weights wanted = {0};
-    ARRAY_EACH (row, layout->rows)
-        if (row->heading_count || subject_is_line_table(layout->tally) ||
-            (row->id != NO_ID && layout->plan->lines_listed[row->id]) ||
-            annotation_has_note(row->annotations))
-            ARRAY_PUSH(wanted, (struct weighed){.id = (uint32_t)(row - layout->rows.at)});
-    AUTO_FREE struct folds folds = folds_of(layout->rows.count, wanted,
-                                            (struct fold_rule){CONTEXT, SHORTEST_FOLD, UINT32_MAX});
-    ARRAY_EACH (stretch, folds)
-        add_stretch(layout, *stretch);
 }
 
 static void add_heading(struct layout *layout, struct value *listing)
@@ -172,6 +169,7 @@ static void add_heading(struct layout *layout, struct value *listing)
         "more_calls",
         "folded",
         "omitted",
+        "omitted_share",
         "instruction_count",
         "more_instructions",
     };
@@ -211,7 +209,9 @@ void source_add_listing(struct value *listing, const struct plan *plan, uint32_t
     layout.marks = value_add_list(listing, "marks");
     layout.sections = value_add_list(listing, "sections");
     value_add_int(listing, "line_count", layout.rows.count);
-    add_sections(&layout);
+    AUTO_FREE struct folds folds = plan_folds(plan, layout.rows);
+    ARRAY_EACH (stretch, folds)
+        add_stretch(&layout, *stretch);
     free(layout.rows.at);
     colouring_free(&layout.colouring);
 }
