@@ -7,6 +7,7 @@ extern const struct command command_record;
 extern const struct command command_summary;
 extern const struct command command_top;
 extern const struct command command_annotate;
+extern const struct command command_calls;
 extern const struct command command_report;
 extern const struct command command_diff;
 extern const struct command command_compare;

@@ -8,9 +8,10 @@
 #include <signal.h>
 
 static const struct command *const commands[] = {
-    &command_record, &command_summary, &command_top,     &command_annotate,  &command_report,
-    &command_diff,   &command_compare, &command_timings, &command_check,     &command_archive,
-    &command_verify, &command_history, &command_export,  &command_templates, NULL,
+    &command_record,  &command_summary, &command_top,       &command_annotate,
+    &command_calls,   &command_report,  &command_diff,      &command_compare,
+    &command_timings, &command_check,   &command_archive,   &command_verify,
+    &command_history, &command_export,  &command_templates, NULL,
 };
 
 static const struct command *find_command(const char *name, struct diag *diag)

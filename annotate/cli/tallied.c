@@ -3,6 +3,20 @@
 #include "annotate/cli/arguments.h"
 #include "annotate/cli/options.h"
 
+static bool select_answering(struct invocation *invocation, struct tallied_needs how,
+                             struct tallied *tallied)
+{
+    struct selection *selection = &tallied->selection;
+    const struct measure *measure =
+        measures_find_where(&selection->measures, selection->rank, how.can_answer);
+    if (!measure || measure == selection->rank)
+        return true;
+    const char *name = arena_printf(&invocation->arena, "%s:%s", measure->tool, measure->name);
+    selection_free(selection);
+    return selection_make(selection, tallied->tally, &(struct string_list){&name, 1, 1},
+                          how.most_columns, invocation->diag);
+}
+
 bool tallied_load(struct invocation *invocation, struct tallied_needs how, struct tallied *tallied)
 {
     *tallied = (struct tallied){0};
@@ -19,7 +33,8 @@ bool tallied_load(struct invocation *invocation, struct tallied_needs how, struc
                           "'linelight summary' shows them");
     struct string_list names = argument_values(invocation, &option_event);
     return selection_make(&tallied->selection, tallied->tally, &names, how.most_columns,
-                          invocation->diag);
+                          invocation->diag) &&
+           (names.count || !how.can_answer || select_answering(invocation, how, tallied));
 }
 
 void tallied_free(struct tallied *tallied)

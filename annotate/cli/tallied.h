@@ -11,6 +11,8 @@ struct tallied_needs {
     unsigned tally_flags;
     uint32_t most_columns; /* See selection_make. */
     bool needs_code;       /* Inputs that have only whole-run counters are an error. */
+    /* Unless --event says otherwise, the first tool for which this holds ranks. It may be NULL. */
+    bool (*can_answer)(const struct profile *profile);
 };
 
 struct tallied {

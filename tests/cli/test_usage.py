@@ -9,7 +9,7 @@ from harness import linelight, table
 from orchard import CALLGRIND, plant
 
 COMMANDS = ["record", "summary", "top", "annotate", "report", "diff", "timings", "check", "archive",
-            "verify", "history", "export", "templates", "compare"]
+            "verify", "history", "export", "templates", "compare", "calls"]
 
 
 @pytest.fixture

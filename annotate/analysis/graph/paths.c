@@ -43,12 +43,7 @@ void paths_list_functions(const struct part *part, uint32_t location, struct id_
 
 int64_t paths_cost(const struct part *part, const struct measure *measure, const int64_t *row)
 {
-    if (measure->kind == MEASURE_EVENT)
-        return MAX(row[measure->column - part->first_column], 0);
-    struct measure own = *measure;
-    for (uint32_t i = 0; i < own.over.count; i++)
-        own.over.terms[i].column -= part->first_column;
-    int64_t cost = measure_count(&own, row);
+    int64_t cost = measure_count_in_part(measure, part, row);
     return MAX(cost, 0);
 }
 

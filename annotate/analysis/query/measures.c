@@ -114,6 +114,18 @@ const struct measure *measures_find(const struct measures *measures, const char 
     return NULL;
 }
 
+const struct measure *measures_find_where(const struct measures *measures,
+                                          const struct measure *preferred,
+                                          bool (*test)(const struct profile *profile))
+{
+    if (preferred && test(measures->tally->columns.at[preferred->column].profile))
+        return preferred;
+    ARRAY_EACH (measure, measures->all)
+        if (measure_adds_up(measure) && test(measures->tally->columns.at[measure->column].profile))
+            return measure;
+    return NULL;
+}
+
 const struct measure *measures_find_in(const struct measures *measures, uint32_t part,
                                        const char *name)
 {
@@ -168,6 +180,17 @@ int64_t measure_count(const struct measure *measure, const int64_t *row)
         sum = decimal_saturating_add(sum, product);
     }
     return sum;
+}
+
+int64_t measure_count_in_part(const struct measure *measure, const struct part *part,
+                              const int64_t *row)
+{
+    if (measure->kind == MEASURE_EVENT)
+        return row[measure->column - part->first_column];
+    struct measure within = *measure;
+    for (uint32_t i = 0; i < within.over.count; i++)
+        within.over.terms[i].column -= part->first_column;
+    return measure_count(&within, row);
 }
 
 double measure_share(const struct measure *measure, const struct tally *tally, const int64_t *row)

@@ -40,6 +40,11 @@ const struct measure *measures_find(const struct measures *measures, const char 
 /* The same, or else by another spelling. A miss is an error that offers the nearest name. */
 const struct measure *measures_require(const struct measures *measures, const char *name,
                                        struct diag *diag);
+/* `preferred`, which may be NULL, if its profile passes the test; else the first measure that adds
+ * up and whose profile does; or NULL. */
+const struct measure *measures_find_where(const struct measures *measures,
+                                          const struct measure *preferred,
+                                          bool (*test)(const struct profile *profile));
 /* Within one part. NULL if there is none. */
 const struct measure *measures_find_in(const struct measures *measures, uint32_t part,
                                        const char *name);
@@ -51,6 +56,9 @@ static inline bool measure_adds_up(const struct measure *measure)
 
 /* For a measure that adds up: its value in a row, at its scale. */
 int64_t measure_count(const struct measure *measure, const int64_t *row);
+/* The same in a row of the costs of its own profile. */
+int64_t measure_count_in_part(const struct measure *measure, const struct part *part,
+                              const int64_t *row);
 /* That count over the total, from 0 to 1; or 0 if the total is. */
 double measure_share(const struct measure *measure, const struct tally *tally, const int64_t *row);
 /* For the others. False if the divisor is zero. */

@@ -4,22 +4,6 @@
 #include "annotate/load/library_code.h"
 #include "parsers/model/labels.h"
 
-static bool knows_threads(const struct measures *measures, const struct measure *measure)
-{
-    return threads_are_known(tally_part_of(measures->tally, measure->column)->profile);
-}
-
-const struct measure *thread_costs_measure(const struct measures *measures,
-                                           const struct measure *preferred)
-{
-    if (preferred && knows_threads(measures, preferred))
-        return preferred;
-    ARRAY_EACH (measure, measures->all)
-        if (measure_adds_up(measure) && knows_threads(measures, measure))
-            return measure;
-    return NULL;
-}
-
 static int costliest_first(const void *left, const void *right)
 {
     const struct thread_cost *a = left, *b = right;
@@ -65,11 +49,8 @@ void thread_costs_free(struct thread_costs *costs)
 
 int64_t thread_costs_count(const struct thread_costs *costs, uint32_t row)
 {
-    struct measure within_part = *costs->measure;
-    for (uint32_t i = 0; i < within_part.over.count; i++)
-        within_part.over.terms[i].column -= costs->part->first_column;
-    within_part.column -= costs->part->first_column;
-    return measure_count(&within_part, costs_read(&costs->part->profile->labelled_costs, row));
+    return measure_count_in_part(costs->measure, costs->part,
+                                 costs_read(&costs->part->profile->labelled_costs, row));
 }
 
 /* By location. The caller frees the array. */

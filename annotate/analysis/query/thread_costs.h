@@ -21,11 +21,8 @@ struct thread_costs {
     struct arena arena;
 };
 
-/* `preferred` if its tool knows threads, else the first measure whose tool does; or NULL. */
-const struct measure *thread_costs_measure(const struct measures *measures,
-                                           const struct measure *preferred);
-
-/* For such a measure, which must add up. Borrows it and the tally. Release with thread_costs_free.
+/* The measure adds up, and its tool knows threads. Borrows it and the tally. Release with
+ * thread_costs_free.
  */
 struct thread_costs thread_costs_of(const struct tally *tally, const struct measure *measure);
 void thread_costs_free(struct thread_costs *costs);

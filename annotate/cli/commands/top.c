@@ -75,26 +75,13 @@ static bool show(struct invocation *invocation, struct top *top, enum form form,
     return output_template(invocation, form, "top", data);
 }
 
-/* Without --event, the first tool that knows threads ranks. */
-static bool select_threads(struct invocation *invocation, struct tallied *tallied, uint32_t most)
-{
-    struct selection *selection = &tallied->selection;
-    const struct measure *measure = thread_costs_measure(&selection->measures, selection->rank);
-    if (measure == selection->rank)
-        return true;
-    if (!measure || argument_given(invocation, &option_event))
-        return diag_error(invocation->diag, invocation->operands.at[0], 0,
-                          "the %s profile has no threads%s; " THREADS_ADVICE, selection->rank->tool,
-                          tallied->study.filtered ? " once it is filtered" : "");
-    const char *name = arena_printf(&invocation->arena, "%s:%s", measure->tool, measure->name);
-    selection_free(selection);
-    return selection_make(selection, tallied->tally, &(struct string_list){&name, 1, 1}, most,
-                          invocation->diag);
-}
-
 static bool show_threads(struct invocation *invocation, struct thread_table table, enum form form)
 {
     const struct selection *selection = table.selection;
+    if (!threads_are_known(tally_part_of(selection->tally, selection->rank->column)->profile))
+        return diag_error(invocation->diag, invocation->operands.at[0], 0,
+                          "the %s profile has no threads%s; " THREADS_ADVICE, selection->rank->tool,
+                          selection->tally->study->filtered ? " once it is filtered" : "");
     AUTO(thread_costs) costs = thread_costs_of(selection->tally, selection->rank);
     table.costs = &costs;
     struct value *data = value_new_object(&invocation->arena);
@@ -117,6 +104,7 @@ static bool rank_threads(struct invocation *invocation, enum form form, struct l
         .detail = for_people ? DETAIL_LINES : DETAIL_FUNCTIONS,
         .wants_sources = for_people,
         .wants_labels = true,
+        .can_answer = threads_are_known,
         .tally_flags = for_people ? TALLY_LINES : 0,
         .most_columns = for_people ? MOST_COLUMNS : 0,
         .needs_code = true,
@@ -128,9 +116,7 @@ static bool rank_threads(struct invocation *invocation, enum form form, struct l
         return arguments_refuse(invocation, "threads have no calls to sort by");
     AUTO(tallied) tallied = {0};
     table.selection = &tallied.selection;
-    return tallied_load(invocation, how, &tallied) &&
-           select_threads(invocation, &tallied, how.most_columns) &&
-           show_threads(invocation, table, form);
+    return tallied_load(invocation, how, &tallied) && show_threads(invocation, table, form);
 }
 
 static enum status run(struct invocation *invocation)

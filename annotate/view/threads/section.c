@@ -96,7 +96,7 @@ static bool add_section(struct value *to, struct thread_table table, const struc
 void thread_section_add(struct value *to, struct thread_table table)
 {
     const struct measure *measure =
-        thread_costs_measure(&table.selection->measures, table.selection->rank);
+        measures_find_where(&table.selection->measures, table.selection->rank, threads_are_known);
     if (!measure || !add_section(to, table, measure))
         value_add_null(to, "threads");
 }

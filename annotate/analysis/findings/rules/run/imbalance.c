@@ -84,7 +84,8 @@ static void judge(struct inquiry *inquiry, const struct thread_costs *costs)
 
 static void seek(struct inquiry *inquiry)
 {
-    const struct measure *measure = thread_costs_measure(inquiry->measures, inquiry->cost);
+    const struct measure *measure =
+        measures_find_where(inquiry->measures, inquiry->cost, threads_are_known);
     double samples;
     if (!inquiry_has_shares(inquiry, measure) ||
         (tally_samples(inquiry->tally, inquiry->tally->totals, measure->column, &samples) &&
