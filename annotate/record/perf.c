@@ -78,6 +78,16 @@ static const char *choose_event(struct setup *setup)
     return why;
 }
 
+/* Some kernels refuse a user who may not profile the kernel any stacks, unless only the program's
+ * part of them is asked for. */
+static void ask_for_allowed_stacks(struct setup *setup)
+{
+    if (TRY(setup, "-g", "--no-buildid"))
+        SETUP_ADD(setup, "--user-callchains");
+    else
+        setup->arguments.count -= 2;
+}
+
 /* perf's own buffers hold only a few stacks, and overflow whenever it has to wait for a core. These
  * share what we may lock in memory. */
 static void enlarge_buffers(struct setup *setup, uint64_t cores)
@@ -126,6 +136,7 @@ const char *perf_set_up(struct setup *setup)
     const char *why = choose_event(setup);
     if (why)
         return why;
+    ask_for_allowed_stacks(setup);
     uint64_t cores = (uint64_t)MAX(sysconf(_SC_NPROCESSORS_ONLN), 1);
     bool has_rate = stage_has_flag(setup, "-F") || stage_has_flag(setup, "--freq") ||
                     stage_has_flag(setup, "-c") || stage_has_flag(setup, "--count");

@@ -6,7 +6,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from harness import FIXTURES, by_function, linelight, require_perf, run, totals
-from recordings import build, project, record  # noqa: F401
+from recordings import build, only_tools, project, record  # noqa: F401
 
 TOKEN = "a-made-up-token-for-this-test"
 
@@ -29,6 +29,14 @@ def test_stacks_are_whole_and_upright_without_frame_pointers_whatever_perfs_sett
     inclusive = by_function("run", "--event", "samples", column="inclusive")
     assert max(own, key=own.get) == "inner"
     assert inclusive["main"] >= inclusive["outer"] >= own["inner"]
+
+
+def test_a_user_who_may_not_see_the_kernels_frames_gets_the_programs():
+    require_perf()
+    perf = f"""case "$*" in *--user-callchains*) ;; *" -g"*|*--call-graph*) exit 255 ;; esac
+        exec {shutil.which("perf")} "$@" """
+    record_layers(env=only_tools(perf=perf))
+    assert by_function("run", "--event", "samples", column="inclusive")["main"] > 0
 
 
 def test_stack_memory_stays_with_its_owner():
