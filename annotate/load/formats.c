@@ -13,12 +13,15 @@
 #include "parsers/formats/perf_script/reader.h"
 #include "parsers/formats/perf_script/survey.h"
 #include "parsers/formats/perf_stat/reader.h"
+#include "parsers/formats/pprof/gperftools.h"
+#include "parsers/formats/pprof/reader.h"
 #include "parsers/formats/valgrind/body.h"
 #include "parsers/formats/valgrind/cachegrind.h"
 #include "parsers/formats/valgrind/probe.h"
 #include "parsers/text/nearest.h"
 
-/* A text format has `probe` and `read`, and a binary one `has_magic` and `read_binary`. */
+/* A text format has `probe` and `read`, and a binary one `has_magic` and `read` or, if it
+ * needs more than its bytes, `read_binary`. */
 struct format {
     const char *name, *producer;
     enum bid (*probe)(struct span start);
@@ -48,6 +51,8 @@ static const struct format formats[] = {
     {"line-table", "line-table", line_table_probe, .read = line_table_read},
     {"dhat", "dhat", dhat_probe, .read = dhat_read},
     {"massif", "massif", massif_probe, .read = massif_read},
+    {"pprof", "pprof", .read = pprof_read, .has_magic = pprof_recognise},
+    {"gperftools", "pprof", .read = gperftools_read, .has_magic = gperftools_recognise},
     {"gmon.out", .has_magic = gmon_probe, .read_binary = read_gmon},
     {"perf.data", .has_magic = perf_data_recognise, .read_binary = read_perf_data},
 };
@@ -226,10 +231,11 @@ bool formats_recognise(struct input *input)
 
 struct profile *formats_read(struct input *input, struct format_request request)
 {
-    const struct format *format = request.symbols ? by_magic(input) : NULL;
-    if (format)
+    const struct format *format = by_magic(input);
+    if (format && format->read_binary && request.symbols)
         return format->read_binary(input, &request);
-    format = choose(input, request.name);
+    if (!format || !format->read)
+        format = choose(input, request.name);
     return format ? reading_run(input, format->producer, format->read, request.detail,
                                 request.labelling)
                   : NULL;

@@ -7,7 +7,7 @@
 struct format_request {
     const char *name; /* Skips the detection of text, unless it is NULL. See formats_check_name. */
     enum detail detail;
-    /* Binary formats need these, and are not tried without them. */
+    /* Some binary formats need these, and are not tried without them. */
     struct symbols *symbols;
     const char *path; /* What the input was opened from, which may be "-". */
     struct labelling labelling;

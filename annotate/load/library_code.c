@@ -29,12 +29,31 @@ static void declare_base_names(struct profile *profile)
             found_any && file->state == SOURCE_MISSING && *file->path && *file->path != '/';
 }
 
+/* Go's library may be installed anywhere, but every profile has a function of its runtime. */
+static void declare_go_root(struct profile *profile)
+{
+    struct span root = {0};
+    ARRAY_EACH (function, profile->functions) {
+        if (!span_starts(span_of(function->name), "runtime."))
+            continue;
+        struct span path = span_of(profile->files.at[function->file].path);
+        size_t at = span_find(path, "/src/runtime/");
+        root = at == SPAN_NOT_FOUND ? root : span_head(path, at + strlen("/src/"));
+    }
+    ARRAY_EACH (file, profile->files)
+        file->declared_library |= root.size && file->state != SOURCE_FOUND &&
+                                  strncmp(file->path, root.at, root.size) == 0;
+}
+
 const char *library_declare(struct study *study, struct string_list globs)
 {
-    ARRAY_EACH (run, study->runs)
-        ARRAY_EACH (profile, run->profiles)
+    ARRAY_EACH (run, study->runs) {
+        ARRAY_EACH (profile, run->profiles) {
+            declare_go_root(*profile);
             if (profile_has(*profile, TRAIT_BASE_NAMES))
                 declare_base_names(*profile);
+        }
+    }
     const char *unmatched = NULL;
     ARRAY_EACH (glob, globs) {
         bool found = false;

@@ -3,9 +3,9 @@
 
 #include "parsers/model/study.h"
 
-/* Marks the files and functions that --library names, in every run, and those that are known
- * only by the end of a path which is not among the user's. Returns a glob that names nothing, or
- * NULL. */
+/* Marks the files and functions that --library names, in every run, Go's library, and files that
+ * are known only by the end of a path which is not among the user's. Returns a glob that names
+ * nothing, or NULL. */
 const char *library_declare(struct study *study, struct string_list globs);
 
 /* As filter_hide takes them. */

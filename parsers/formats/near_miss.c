@@ -23,6 +23,8 @@ static const struct near_miss reports[] = {
     {"Percent", "Source code & Disassembly", "this is the output of 'perf annotate'" PERF_ADVICE},
     {"*** File ", " -> ", "this is the annotated source of 'gprof -A'" GPROF_ADVICE},
     {"ms_print arguments:", "", "this is the output of ms_print; bring massif.out.PID"},
+    {"heap profile:", " @ heap",
+     "this is a heap profile in pprof's old text form; convert it with 'pprof -proto'"},
     {"-:", ":Source:", "this is gcov's coverage listing; bring the output of a profiler"},
     {"<svg", "", "this is a picture; bring the folded stacks or profile that it was drawn from"},
     {"\x7f"

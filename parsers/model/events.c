@@ -30,6 +30,7 @@ static const struct event_type types[] = {
 
     {"task-clock", ROLE_CLOCK, .noun = "CPU time"},
     {"cpu-clock", ROLE_CLOCK, .noun = "CPU time"},
+    {"cpu", .noun = "CPU time"},
     {"cycles", ROLE_CYCLES, .alias = "cpu-cycles"},
     {"instructions", .role = ROLE_INSTRUCTIONS},
     {"branches", ROLE_ATTEMPTS, .alias = "branch-instructions"},

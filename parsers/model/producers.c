@@ -32,6 +32,13 @@ static const struct producer producers[] = {
         .stack_advice = "record with 'perf record -g'",
     },
     {
+        .name = "pprof",
+        .traits = TRAIT_NEEDS_LINES | TRAIT_BASE_NAMES,
+        .start = START_DECLARED,
+        .line_advice = "The pprof file has no source lines: build with -g, and give the program "
+                       "with --binary PROGRAM.",
+    },
+    {
         .name = "dhat",
         .traits = TRAIT_BASE_NAMES,
         .start = START_LOWEST,

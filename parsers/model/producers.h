@@ -20,7 +20,7 @@ enum producer_trait {
     TRAIT_SEES_PROGRAM = 1 << 7,  /* It samples a real run, but only the program's own code. */
     TRAIT_WHOLE_RUNS = 1 << 8,    /* It has counters, and no places. */
     TRAIT_QUOTES_SOURCE = 1 << 9, /* Its text is part of the input, and a title is its function. */
-    TRAIT_BASE_NAMES = 1 << 10,   /* Unless told otherwise, it drops folders, even the system's. */
+    TRAIT_BASE_NAMES = 1 << 10,   /* It may drop the start of paths, even of the system's. */
 };
 
 /* What the line of a function's record is, the least reliable first. */

@@ -9,6 +9,9 @@
 #include "annotate/export/dot.h"
 #include "annotate/export/folded.h"
 #include "annotate/export/json.h"
+#include "annotate/export/pprof.h"
+
+#include <unistd.h>
 
 enum {
     DEFAULT_NODES = 40,
@@ -19,7 +22,7 @@ static const double DEFAULT_LEAST_SHARE = 0.005;
 static const struct option option_to = {
     .name = "to",
     .argument = "FORM",
-    .choices = CHOICES("json", "xml", "callgrind", "folded", "dot"),
+    .choices = CHOICES("json", "xml", "callgrind", "folded", "dot", "pprof"),
     .help = "What to write",
 };
 static const struct option option_file = {
@@ -74,7 +77,7 @@ static bool write_callgrind(struct job *job)
 }
 
 /* Unless the user chooses, a tool that has stacks makes the better flame graph. */
-static const struct measure *folded_measure(const struct job *job)
+static const struct measure *stacks_measure(const struct job *job)
 {
     const struct selection *selection = &job->tallied.selection;
     if (!argument_given(job->invocation, &option_event))
@@ -86,7 +89,7 @@ static const struct measure *folded_measure(const struct job *job)
 
 static bool write_folded(struct job *job)
 {
-    const struct measure *measure = folded_measure(job);
+    const struct measure *measure = stacks_measure(job);
     const struct column *column = column_of(job, measure);
     if (measure->kind != MEASURE_EVENT)
         return arguments_refuse(job->invocation,
@@ -100,6 +103,18 @@ static bool write_folded(struct job *job)
                   measure->tool);
     return export_folded(column->profile, (uint32_t)(column->event - column->profile->events.at),
                          &job->out);
+}
+
+static bool write_pprof(struct job *job)
+{
+    const struct measure *measure = stacks_measure(job);
+    const struct column *column = column_of(job, measure);
+    note_choice(job, measure, false);
+    if (!column->profile->stacks.count)
+        diag_note(job->invocation->diag, NULL, 0,
+                  "%s recorded no stacks, so pprof gets each line's self cost, without callers",
+                  measure->tool);
+    return export_pprof(column->profile, column->event, &job->out, job->invocation->diag);
 }
 
 static bool write_dot(struct job *job)
@@ -121,7 +136,7 @@ static bool write_dot(struct job *job)
 
 static const struct target {
     bool (*write)(struct job *job);
-    bool one_tool;
+    bool one_tool, wants_labels;
     enum detail detail;
     unsigned tally_flags;
 } targets[] = {
@@ -130,6 +145,7 @@ static const struct target {
     {.write = write_callgrind, .one_tool = true, .detail = DETAIL_INSTRUCTIONS},
     {.write = write_folded, .one_tool = true, .detail = DETAIL_LINES},
     {.write = write_dot, .one_tool = true, .detail = DETAIL_LINES, .tally_flags = TALLY_CALLS},
+    {.write = write_pprof, .one_tool = true, .wants_labels = true, .detail = DETAIL_LINES},
 };
 
 static bool load(struct job *job, const struct target *target)
@@ -140,21 +156,26 @@ static bool load(struct job *job, const struct target *target)
             .inputs = invocation->operands, .detail = target->detail, .wants_sources = true};
         return input_load(invocation, whole, &job->tallied.study);
     }
-    struct tallied_needs how = {
-        .detail = target->detail, .tally_flags = target->tally_flags, .needs_code = true};
+    struct tallied_needs how = {.detail = target->detail,
+                                .tally_flags = target->tally_flags,
+                                .wants_labels = target->wants_labels,
+                                .needs_code = true};
     return tallied_load(invocation, how, &job->tallied);
 }
 
 static bool check_usage(struct invocation *invocation, const struct target *target)
 {
     if (!argument_given(invocation, &option_to))
-        return arguments_refuse(invocation,
-                                "say what to write: --to json, xml, callgrind, folded or dot");
+        return arguments_refuse(
+            invocation, "say what to write: --to json, xml, callgrind, folded, dot or pprof");
     if (!target->one_tool && argument_given(invocation, &option_event))
         return arguments_refuse(invocation, "--to %s holds every event, so --event does not apply",
                                 argument_value(invocation, &option_to));
     if (target->write != write_dot && argument_given(invocation, &option_limit))
         return arguments_refuse(invocation, "--limit applies only to --to dot");
+    if (target->write == write_pprof && !argument_given(invocation, &option_file) &&
+        isatty(STDOUT_FILENO))
+        return arguments_refuse(invocation, "pprof is binary, so name a file with -o");
     if (span_ends(span_of(argument_value(invocation, &option_file)), "/"))
         return arguments_refuse(invocation, "an export is one file, so -o cannot name a folder");
     return true;
@@ -175,7 +196,7 @@ static enum status run(struct invocation *invocation)
 const struct command command_export = {
     .name = "export",
     .operands = "INPUT...",
-    .summary = "The profile as JSON, XML, callgrind, folded stacks or a dot graph",
+    .summary = "The profile as JSON, XML, callgrind, pprof, folded stacks or dot",
     .example = "linelight export perf.data --to callgrind -o callgrind.out",
     .options = OPTIONS(&option_to, &option_file, &option_event, &option_limit, FILTER_OPTIONS,
                        INPUT_OPTIONS),

@@ -1,5 +1,7 @@
 #include "annotate/symbols/resolve/fit.h"
 
+#include "annotate/symbols/elf/call_sites.h"
+
 /* A binary is loaded at a multiple of this, so the low bits of an address survive. */
 #define PAGE_BYTES 4096U
 
@@ -161,6 +163,24 @@ static bool place_unnamed(const struct binary *binary, const struct location *lo
            binary_segment_at(binary, *address);
 }
 
+/* Where nothing has a name, it tells that the callers' addresses are at the end of calls. */
+static uint32_t count_calls(const struct binary *binary, const struct profile *profile,
+                            struct sightings spots)
+{
+    uint32_t callers = 0, calls = 0;
+    ARRAY_EACH (spot, spots) {
+        if (spot->stem)
+            return 0;
+        if (!(profile->locations.at[spot->location].flags & LOCATION_RETURN_ADDRESS))
+            continue;
+        callers++;
+        calls +=
+            spot->placed && (call_site_ending_at(binary, spot->address).kind >= CALL_DIRECT ||
+                             call_site_ending_at(binary, spot->address + 1).kind >= CALL_DIRECT);
+    }
+    return calls > 1 && calls >= callers - callers / 10 ? calls : 0;
+}
+
 struct fit fit_spots(struct binary *binary, const struct profile *profile, struct sightings spots)
 {
     struct fit fit = {0};
@@ -185,5 +205,6 @@ struct fit fit_spots(struct binary *binary, const struct profile *profile, struc
         if (!spot->placed)
             spot->placed = place_unnamed(binary, &profile->locations.at[spot->location], loading,
                                          &spot->address);
+    fit.confirmed += count_calls(binary, profile, spots);
     return fit;
 }

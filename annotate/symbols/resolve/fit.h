@@ -20,7 +20,7 @@ struct sighting {
 ARRAY_TYPE(sightings, struct sighting);
 
 struct fit {
-    uint32_t confirmed, contradicted; /* Spots whose symbols bear the binary out, or do not. */
+    uint32_t confirmed, contradicted; /* Spots whose symbols or calls bear it out, or do not. */
     uint32_t misplaced;               /* Of the latter, those whose symbol it has elsewhere. */
     const char *example;              /* The name in the first of the latter. */
 };

@@ -8,10 +8,11 @@ static const double LEAST_BLOCKS = 10000;
 /* Go knows no lifetimes, but what its collector has taken back was garbage. */
 static const struct evidence {
     const char *brief, *kept; /* Their difference is the short-lived blocks. */
-    const char *blocks, *bytes;
+    const char *blocks, *bytes, *noun;
 } evidence[] = {
-    {EVENT_SHORT_LIVED_BLOCKS, "", "blocks", "bytes"},
-    {"alloc_objects", "inuse_objects", "alloc_objects", "alloc_space"},
+    {EVENT_SHORT_LIVED_BLOCKS, "", "blocks", "bytes", "short-lived blocks"},
+    {"alloc_objects", "inuse_objects", "alloc_objects", "alloc_space",
+     "blocks that become garbage"},
 };
 
 static bool weigh(struct inquiry *inquiry, const struct evidence *by)
@@ -28,8 +29,8 @@ static bool weigh(struct inquiry *inquiry, const struct evidence *by)
         if (count < MAX(LEAST_BLOCKS, LEAST_SHARE * blocks.total) || count > all ||
             (*by->kept && (!kept.profile || count < all / 2)))
             continue;
-        SAY(inquiry, "%s allocates %s short-lived blocks, %s of all blocks",
-            sentence_spot(inquiry, spot, true), sentence_count(inquiry, count),
+        SAY(inquiry, "%s allocates %s %s, %s of all blocks", sentence_spot(inquiry, spot, true),
+            sentence_count(inquiry, count), by->noun,
             sentence_percent(inquiry, count / blocks.total));
         if (bytes.profile)
             SAY(inquiry, "; its average block has %s",
