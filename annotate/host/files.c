@@ -46,6 +46,12 @@ bool file_write_all(int fd, struct span bytes)
     return true;
 }
 
+const char *file_temporary_folder(void)
+{
+    const char *folder = getenv("TMPDIR");
+    return folder && *folder ? folder : "/tmp";
+}
+
 bool file_is_folder(const char *path)
 {
     struct stat status;

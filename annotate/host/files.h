@@ -14,6 +14,7 @@ bool file_write_all(int fd, struct span bytes);
 /* Creates the folder and any above it that are missing. */
 bool file_make_folders(const char *path);
 bool file_is_folder(const char *path);
+const char *file_temporary_folder(void); /* TMPDIR, or /tmp. */
 
 /* In ns since 1970. */
 int64_t file_modified_at(const struct stat *status);

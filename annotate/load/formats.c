@@ -1,6 +1,6 @@
 #include "annotate/load/formats.h"
 
-#include "annotate/load/perf_data.h"
+#include "annotate/load/perf/data.h"
 #include "annotate/symbols/gmon/reader.h"
 #include "parsers/base/buffer.h"
 #include "parsers/formats/folded.h"
@@ -10,6 +10,7 @@
 #include "parsers/formats/heap/massif.h"
 #include "parsers/formats/line_table/reader.h"
 #include "parsers/formats/near_miss.h"
+#include "parsers/formats/perf_data/header.h"
 #include "parsers/formats/perf_script/reader.h"
 #include "parsers/formats/perf_script/survey.h"
 #include "parsers/formats/perf_stat/reader.h"
@@ -36,11 +37,6 @@ static struct profile *read_gmon(struct input *input, const struct format_reques
     return gmon_read(request->symbols, input, request->path);
 }
 
-static struct profile *read_perf_data(struct input *input, const struct format_request *request)
-{
-    return perf_data_read(input, request->path, request->detail, request->labelling);
-}
-
 static const struct format formats[] = {
     {"callgrind", "callgrind", probe_callgrind, .read = valgrind_read},
     {"cachegrind", "cachegrind", probe_cachegrind, .read = cachegrind_read},
@@ -54,7 +50,7 @@ static const struct format formats[] = {
     {"pprof", "pprof", .read = pprof_read, .has_magic = pprof_recognise},
     {"gperftools", "pprof", .read = gperftools_read, .has_magic = gperftools_recognise},
     {"gmon.out", .has_magic = gmon_probe, .read_binary = read_gmon},
-    {"perf.data", .has_magic = perf_data_recognise, .read_binary = read_perf_data},
+    {"perf.data", .has_magic = perf_header_recognise, .read_binary = perf_data_read},
 };
 
 struct verdict {

@@ -5,6 +5,7 @@
 #include "annotate/load/duplicates.h"
 #include "annotate/load/formats.h"
 #include "annotate/load/hybrid.h"
+#include "annotate/load/perf/data.h"
 #include "annotate/load/stack_roots.h"
 #include "annotate/symbols/resolve/addresses.h"
 #include "parsers/base/path.h"
@@ -128,8 +129,8 @@ static bool read_path(struct loader *loader, const char *path)
     struct diag *diag = loader->diag;
     loader->path = path;
     progress_phase(loader->load->progress, "reading", path_basename(path));
-    if (file_is_folder(path))
-        return saved_folder_read(path, loader->study, diag);
+    if (file_is_folder(path) && !(path = perf_data_in_folder(path, &loader->study->arena)))
+        return saved_folder_read(loader->path, loader->study, diag);
     struct input *input = input_open(path, diag);
     if (!input)
         return false;

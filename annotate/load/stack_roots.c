@@ -80,8 +80,9 @@ static enum frame_kind kind_of(const struct profile *profile, uint32_t id)
     return FRAME_NAMED;
 }
 
-/* `kinds` remembers each function's. */
-static bool is_broken(const struct profile *profile, struct stack stack, enum frame_kind *kinds)
+/* `kinds` remembers each function's. `stopped_early` is known, or else false. */
+static bool is_broken(const struct profile *profile, struct stack stack, enum frame_kind *kinds,
+                      bool stopped_early)
 {
     enum frame_kind outermost = FRAME_UNSEEN;
     uint32_t own_frames = 0;
@@ -93,14 +94,15 @@ static bool is_broken(const struct profile *profile, struct stack stack, enum fr
         enum frame_kind kind = kinds[real->function];
         if (kind == FRAME_ROOT)
             return false;
-        if (kind == FRAME_STRAY)
+        if (kind == FRAME_STRAY && !stopped_early)
             continue;
         outermost = outermost ? outermost : kind;
         own_frames += kind != FRAME_SYSTEM;
     }
     if (!own_frames || outermost == FRAME_SYSTEM)
         return false;
-    return outermost == FRAME_NAMED || own_frames == 1 || stack.depth >= PERF_MOST_FRAMES;
+    return stopped_early || outermost == FRAME_NAMED || own_frames == 1 ||
+           stack.depth >= PERF_MOST_FRAMES;
 }
 
 /* A function that all stacks start in is a root by any name: no function that is seen lacks cost.
@@ -121,6 +123,12 @@ static bool has_one_root(const struct profile *profile)
     return deepest > 1 && deepest < PERF_MOST_FRAMES;
 }
 
+static void doubt_if_many(struct profile *profile, struct doubt doubt)
+{
+    if (doubt.count > TOLERATED_SAMPLES && doubt.count > doubt.whole / (100 / TOLERATED_PERCENT))
+        build_doubt(profile, doubt);
+}
+
 void stack_roots_check(struct profile *profile)
 {
     uint32_t samples = profile_find_event(profile, SPAN("samples"));
@@ -131,7 +139,7 @@ void stack_roots_check(struct profile *profile)
     struct doubt doubt = {DOUBT_BROKEN_STACKS, .whole = profile->events.at[samples].magnitude};
     uint64_t too_deep = 0;
     for (uint32_t id = 0; id < profile->stacks.count; id++) {
-        if (!is_broken(profile, profile->stacks.at[id], kinds))
+        if (!is_broken(profile, profile->stacks.at[id], kinds, false))
             continue;
         uint64_t count = decimal_magnitude(costs_read(&profile->stack_costs, id)[samples]);
         doubt.count += count;
@@ -139,6 +147,24 @@ void stack_roots_check(struct profile *profile)
     }
     free(kinds);
     doubt.text = too_deep > doubt.count / 2 ? DOUBT_TEXT_TOO_DEEP : "";
-    if (doubt.count > TOLERATED_SAMPLES && doubt.count > doubt.whole / (100 / TOLERATED_PERCENT))
-        build_doubt(profile, doubt);
+    doubt_if_many(profile, doubt);
+}
+
+void stack_roots_check_unwound(struct profile *profile, const struct costs *ends)
+{
+    AUTO_FREE enum frame_kind *kinds = memory_zeroed(profile->functions.count, sizeof *kinds);
+    uint32_t samples = profile_find_event(profile, SPAN("samples"));
+    struct doubt doubt = {DOUBT_BROKEN_STACKS, .whole = profile->events.at[samples].magnitude};
+    uint64_t too_deep = 0;
+    for (uint32_t id = 0; id < ends->rows; id++) {
+        const int64_t *counts = costs_read(ends, id);
+        int64_t stopped = counts[STACK_OUT_OF_COPY] + counts[STACK_LOST];
+        doubt.count += (uint64_t)counts[STACK_WITH_GAP];
+        if (!stopped || !is_broken(profile, profile->stacks.at[id], kinds, true))
+            continue;
+        doubt.count += (uint64_t)stopped;
+        too_deep += (uint64_t)counts[STACK_OUT_OF_COPY];
+    }
+    doubt.text = too_deep > doubt.count / 2 ? DOUBT_TEXT_SHORT_COPY : DOUBT_TEXT_NO_TABLES;
+    doubt_if_many(profile, doubt);
 }

@@ -10,8 +10,7 @@
 
 const char *scratch_create(struct arena *arena, struct diag *diag)
 {
-    const char *parent = getenv("TMPDIR");
-    parent = parent && *parent ? parent : "/tmp";
+    const char *parent = file_temporary_folder();
     /* The program may change its current folder before a profiler writes. */
     AUTO_FREE char *absolute = realpath(parent, NULL);
     const char *folder =

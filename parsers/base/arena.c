@@ -56,6 +56,18 @@ char *arena_lower_case(struct arena *arena, struct span text)
     return copy;
 }
 
+char *arena_hex(struct arena *arena, struct span bytes)
+{
+    static const char digits[] = "0123456789abcdef";
+    char *text = arena_alloc(arena, 2 * bytes.size + 1, 1);
+    for (size_t i = 0; i < bytes.size; i++) {
+        unsigned byte = (unsigned char)bytes.at[i];
+        text[2 * i] = digits[byte >> 4];
+        text[2 * i + 1] = digits[byte & 15];
+    }
+    return text;
+}
+
 char *arena_vprintf(struct arena *arena, const char *format, va_list arguments)
 {
     char small[256];

@@ -18,6 +18,7 @@ NEVER_NULL void *arena_alloc(struct arena *arena, size_t count, size_t size);
 /* These return text that ends in NUL and lives as long as the arena. */
 NEVER_NULL char *arena_copy(struct arena *arena, struct span text);
 NEVER_NULL char *arena_lower_case(struct arena *arena, struct span text); /* Of ASCII letters. */
+NEVER_NULL char *arena_hex(struct arena *arena, struct span bytes);       /* In lower case. */
 NEVER_NULL char *arena_printf(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 NEVER_NULL char *arena_vprintf(struct arena *arena, const char *format, va_list arguments)
     PRINTF_LIKE(2, 0);

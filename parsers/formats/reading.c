@@ -17,20 +17,32 @@ static void report_losses(struct reading *reading)
                  reading->first_skipped_cause);
 }
 
-struct profile *reading_run(struct input *input, const char *producer,
-                            bool (*read)(struct reading *reading), enum detail detail,
-                            struct labelling labelling)
+struct reading reading_begin(struct input *input, const char *producer, enum detail detail,
+                             struct labelling labelling)
 {
     struct reading reading = {
         .input = input, .profile = profile_new(producer_named(producer), detail, input->name)};
     reading.profile->labelling = labelling;
     reading.profile->recorded_at = input->modified_at;
-    if (!read(&reading) || input->failed) {
-        profile_free(reading.profile);
+    return reading;
+}
+
+struct profile *reading_end(struct reading *reading, bool ok)
+{
+    if (!ok || reading->input->failed) {
+        profile_free(reading->profile);
         return NULL;
     }
-    report_losses(&reading);
-    return reading.profile;
+    report_losses(reading);
+    return reading->profile;
+}
+
+struct profile *reading_run(struct input *input, const char *producer,
+                            bool (*read)(struct reading *reading), enum detail detail,
+                            struct labelling labelling)
+{
+    struct reading reading = reading_begin(input, producer, detail, labelling);
+    return reading_end(&reading, read(&reading));
 }
 
 void reading_skip(struct reading *reading, const char *cause)

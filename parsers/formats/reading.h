@@ -23,6 +23,10 @@ enum bid {
 struct profile *reading_run(struct input *input, const char *producer,
                             bool (*read)(struct reading *reading), enum detail detail,
                             struct labelling labelling);
+/* The same in two steps, for a reader that needs more than the input. */
+struct reading reading_begin(struct input *input, const char *producer, enum detail detail,
+                             struct labelling labelling);
+struct profile *reading_end(struct reading *reading, bool ok);
 
 /* Reports an error at the line last read, and is false. */
 #define reading_error(reading, ...)                                                                \

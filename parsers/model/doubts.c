@@ -127,5 +127,7 @@ const char *doubt_advice(const struct doubt *doubt)
     if (doubt->kind == DOUBT_BROKEN_STACKS && strcmp(doubt->text, DOUBT_TEXT_TOO_DEEP) == 0)
         return "for whole stacks, raise the sysctl kernel.perf_event_max_stack and the --max-stack "
                "of 'perf script'";
+    if (doubt->kind == DOUBT_BROKEN_STACKS && strcmp(doubt->text, DOUBT_TEXT_NO_TABLES) == 0)
+        return "for whole stacks, give the build that ran with --binary, or build with -g";
     return types[doubt->kind].advice;
 }

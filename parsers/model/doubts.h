@@ -20,6 +20,8 @@ enum doubt_kind {
 
 /* The evidence of broken stacks that were unwound well, but not far enough. */
 #define DOUBT_TEXT_TOO_DEEP "most were cut at perf's limit of 127 frames"
+#define DOUBT_TEXT_SHORT_COPY "most are deeper than perf's copy of the stack"
+#define DOUBT_TEXT_NO_TABLES "most stop in code whose binary or unwind tables are missing"
 
 struct doubt {
     enum doubt_kind kind;

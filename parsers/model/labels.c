@@ -55,13 +55,17 @@ static void coarsen(struct profile *profile, uint64_t step)
     index_free(&old.index.labelled);
 }
 
+void labels_start(struct profile *profile, uint64_t clock)
+{
+    profile->time_step = FIRST_STEP_NS;
+    profile->clock_at_start = clock;
+}
+
 static uint64_t slot_of(struct profile *profile, uint64_t clock)
 {
     struct time_window window = profile->labelling.window;
-    if (!profile->time_step) {
-        profile->time_step = FIRST_STEP_NS;
-        profile->clock_at_start = clock;
-    }
+    if (!profile->time_step)
+        labels_start(profile, clock);
     uint64_t time = MIN(clock - MIN(clock, profile->clock_at_start), (uint64_t)INT64_MAX);
     uint64_t most = profile->labelled.count < MANY_ROWS ? MOST_SLOTS : MOST_SLOTS_FOR_MANY;
     uint64_t step = profile->time_step;

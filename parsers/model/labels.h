@@ -15,6 +15,8 @@
  * LABELS_NO_TIME. Either text may be NULL, and an id 0. False if a sum overflows. */
 bool labels_add(struct profile *profile, const uint32_t *frames, uint32_t depth,
                 struct labels labels, const int64_t *costs);
+/* Says when the run started, for a reader whose samples do not come in the order of time. */
+void labels_start(struct profile *profile, uint64_t clock);
 
 static inline bool labels_in_window(struct time_window window, uint64_t time)
 {

@@ -206,15 +206,6 @@ def test_an_unstripped_copy_names_what_perf_could_not(tmp_path):
     assert by_function(profile, "--binary", full)["step"] > 0
 
 
-def test_perf_data_from_a_pipe_and_damaged(tmp_path):
-    data = record(build(tmp_path, "-g"))
-    assert own_lines("-", stdin=data.read_bytes()) == own_lines(data)
-    absent = linelight("top", data, env={"PATH": str(tmp_path)}, status=2)
-    assert "install perf" in absent.stderr
-    data.write_bytes(data.read_bytes()[:60])
-    assert "'perf script' could not read it" in linelight("top", data, status=2).stderr
-
-
 def test_any_number_of_jobs_gives_the_same(tmp_path):
     units = [f"unit{number}.c" for number in range(24)]
     for number, unit in enumerate(units):

@@ -65,6 +65,8 @@ static void add_symbol(struct binary *binary, const struct elf_file *file, const
     ARRAY_PUSH(binary->symbols, (struct symbol){.address = entry->st_value - thumb,
                                                 .size = entry->st_size,
                                                 .name = name,
+                                                .position = binary->symbols.count,
+                                                .binding = (uint8_t)GELF_ST_BIND(entry->st_info),
                                                 .rank = rank_of(entry, name),
                                                 .thumb = thumb});
 }

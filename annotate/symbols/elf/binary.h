@@ -12,6 +12,8 @@ struct symbol {
     uint64_t size; /* 0 if it is not stated. */
     const char *name;
     const char *stem, *signature; /* NULL until binary_stem is called. */
+    uint32_t position;            /* In its table. */
+    uint8_t binding;              /* STB_GLOBAL and so on. */
     uint8_t rank;                 /* Among aliases. */
     bool thumb;                   /* On ARM: it is Thumb code. */
 };

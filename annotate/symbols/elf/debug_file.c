@@ -77,7 +77,7 @@ static struct shared_link read_shared_link(const struct elf_file *file, struct a
                                 : elf_section_bytes(elf_file_section(file, "gnu_debugaltlink"));
     const char *name = arena_copy(arena, span_take_field(&rest, '\0'));
     rest = span_from(rest, standard ? 1 : 0);
-    return (struct shared_link){name, elf_build_id_text(arena, rest.at, rest.size)};
+    return (struct shared_link){name, arena_hex(arena, rest)};
 }
 
 const char *debug_file_find_shared(const struct elf_file *file, struct elf_file *found,

@@ -7,18 +7,6 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-const char *elf_build_id_text(struct arena *arena, const void *bytes, size_t size)
-{
-    static const char digits[] = "0123456789abcdef";
-    char *text = arena_alloc(arena, 2 * size + 1, 1);
-    for (size_t i = 0; i < size; i++) {
-        unsigned byte = ((const unsigned char *)bytes)[i];
-        text[2 * i] = digits[byte >> 4];
-        text[2 * i + 1] = digits[byte & 15];
-    }
-    return text;
-}
-
 bool elf_build_ids_agree(const char *a, const char *b)
 {
     size_t shared = MIN(strlen(a), strlen(b));
@@ -62,7 +50,7 @@ const char *elf_file_open(struct elf_file *file, const char *path, struct arena 
     }
     const void *id = NULL;
     ssize_t id_size = dwelf_elf_gnu_build_id(file->elf, &id);
-    file->build_id = id_size > 0 ? elf_build_id_text(arena, id, (size_t)id_size) : "";
+    file->build_id = id_size > 0 ? arena_hex(arena, (struct span){id, (size_t)id_size}) : "";
     file->path = arena_copy(arena, span_of(path));
     file->modified_at = file_modified_at(&status);
     file->device = status.st_dev;

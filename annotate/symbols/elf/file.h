@@ -34,6 +34,5 @@ static inline bool elf_file_has_lines(const struct elf_file *file)
     return elf_file_section(file, "debug_line") != NULL;
 }
 
-const char *elf_build_id_text(struct arena *arena, const void *bytes, size_t size);
 /* Older releases of perf pad a short id with zeroes, and all cut a long one to 20 bytes. */
 bool elf_build_ids_agree(const char *a, const char *b);

@@ -13,6 +13,8 @@ struct imports {
 void imports_read(struct imports *imports, const struct binary *binary);
 void imports_free(struct imports *imports);
 
-/* The symbol that the x86-64 stub at the address jumps to, or NULL. */
+/* Whether the address is in the PLT, and if so where its stub starts. */
+bool imports_find_stub(const struct binary *binary, uint64_t address, uint64_t *stub);
+/* The symbol that the x86-64 or AArch64 stub at the address jumps to, or NULL. */
 const char *imports_stub_name(const struct imports *imports, const struct binary *binary,
                               uint64_t address);

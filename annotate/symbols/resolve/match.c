@@ -1,6 +1,7 @@
 #include "annotate/symbols/resolve/match.h"
 
 #include "annotate/symbols/elf/disassembler.h"
+#include "annotate/symbols/resolve/builds.h"
 #include "parsers/base/path.h"
 #include "parsers/model/ownership.h"
 
@@ -111,6 +112,16 @@ static bool try_own_path(struct matching *matching, struct symbols *symbols, con
     return binary && try_binary(matching, binary, !ownership_is_installed(path));
 }
 
+/* perf's copy is the very build, and may have what has been stripped from the file since. */
+static bool try_cache(struct matching *matching, struct symbols *symbols)
+{
+    const struct binary *found = matching->match.binary;
+    if (found && !found->stripped)
+        return false;
+    struct binary *cached = builds_find_cached(symbols, matching->object->build_id);
+    return cached && (!found || !cached->stripped) && try_binary(matching, cached, true);
+}
+
 static bool try_others(struct matching *matching, struct symbols *symbols)
 {
     ARRAY_EACH (entry, symbols->binaries)
@@ -128,6 +139,7 @@ struct match match_object(struct symbols *symbols, const struct profile *profile
     span_take_suffix(&name, " (deleted)");
     const char *path = arena_copy(arena, name);
     bool found = try_namesakes(&matching, symbols, path) || try_own_path(&matching, symbols, path);
+    found |= try_cache(&matching, symbols);
     struct match first = matching.match;
     /* A stripped file proves little, so a named one that does fit is the better choice. */
     bool settled = found && (!first.binary->stripped || first.certain);

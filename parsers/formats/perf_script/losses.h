@@ -3,6 +3,10 @@
 
 #include "parsers/model/profile.h"
 
+#define PERF_LOSSES_WARNING                                                                        \
+    "perf lost records, so some samples are missing; record again with a lower rate (-F) or a "    \
+    "larger buffer (-m)"
+
 struct perf_losses {
     bool any;
     uint64_t count; /* The sum of its records of loss. */

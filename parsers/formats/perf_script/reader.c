@@ -2,6 +2,7 @@
 #include "parsers/formats/perf_script/reader.h"
 
 #include "parsers/formats/perf_script/chain.h"
+#include "parsers/formats/perf_script/facts.h"
 #include "parsers/formats/perf_script/feed.h"
 #include "parsers/formats/perf_script/losses.h"
 #include "parsers/formats/perf_script/samples.h"
@@ -111,9 +112,7 @@ static bool read_loss(struct script *script, struct span line)
     struct input *input = script->reading->input;
     bool is_first = !script->losses.any, is_loss = perf_losses_read(&script->losses, line);
     if (is_loss && is_first)
-        diag_warning(input->diag, input->name, input->line,
-                     "perf lost records, so some samples are missing; record again with a lower "
-                     "rate (-F) or a larger buffer (-m)");
+        diag_warning(input->diag, input->name, input->line, PERF_LOSSES_WARNING);
     return is_loss;
 }
 
@@ -144,23 +143,12 @@ static bool read_record(struct script *script, struct span record)
  * # event : name = cycles:u, , id = { 7, 8 }, size = 128 */
 static void read_comment(struct script *script, struct span line)
 {
-    struct profile *profile = script->reading->profile;
     struct span value = span_from(line, 1);
     struct span name = span_trim(span_take_field(&value, ':'));
     value = span_trim(value);
-    if (span_is(name, "cmdline")) {
-        size_t dashes = span_find(value, " -- ");
-        build_fact(profile, 0, SPAN(FACT_COMMAND),
-                   span_from(value, dashes == SPAN_NOT_FOUND ? 0 : dashes + strlen(" -- ")));
-    } else if (span_is(name, "perf version")) {
-        const char *creator = arena_printf(&profile->arena, "perf %.*s", SPAN_ARG(value));
-        build_fact(profile, 0, SPAN(FACT_CREATOR), span_of(creator));
-    } else if (span_is(name, "cpudesc")) {
-        build_fact(profile, 0, SPAN(FACT_CPU), value);
-    } else if (span_is(name, "event") && span_take(&value, "name = ") &&
-               !span_starts(value, "dummy")) {
+    perf_facts_add(script->reading->profile, name, value);
+    if (span_is(name, "event") && span_take(&value, "name = ") && !span_starts(value, "dummy"))
         strings_id(&script->declared_events, span_head(value, span_find(value, ", ")));
-    }
 }
 
 /* Lines that hold no cost: perf's header and notices, the fields of -F +srccode and +insn, a

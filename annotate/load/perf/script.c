@@ -1,51 +1,15 @@
-#include "annotate/load/perf_data.h"
+#include "annotate/load/perf/script.h"
 
 #include "annotate/host/files.h"
 #include "annotate/host/process.h"
-#include "annotate/load/formats.h"
 #include "parsers/formats/perf_script/losses.h"
 #include "parsers/model/builder.h"
 
 #include <errno.h>
 #include <signal.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 /* perf would otherwise fetch debug files, and print numbers in the user's locale. */
 #define PLAIN_PERF "DEBUGINFOD_URLS=", "LC_ALL=C"
-
-bool perf_data_recognise(struct span magic)
-{
-    return span_starts(magic, "PERFILE2") || span_starts(magic, "2ELIFREP");
-}
-
-/* perf seeks in its input, so what comes from a pipe or a compressed file is copied first.
- * The descriptor stays open across exec. -1, with a message, on failure. */
-static int copy_input(struct input *input)
-{
-    char block[64 * 1024];
-    int fd = memfd_create("perf.data", 0);
-    bool ok = fd >= 0;
-    for (size_t size; ok && (size = input_bytes(input, block, sizeof block));)
-        ok = file_write_all(fd, (struct span){block, size});
-    if (!ok)
-        diag_report(input->diag, SEVERITY_ERROR, input->name, 0, "cannot copy it for perf: %s",
-                    strerror(errno));
-    if (ok && !input->failed)
-        return fd;
-    if (fd >= 0)
-        close(fd);
-    return -1;
-}
-
-static bool is_plain_file(const struct input *input, const char *path)
-{
-    if (!input->modified_at || strcmp(path, "-") == 0)
-        return false;
-    AUTO(buffer) start = {0};
-    file_read(path, 0, &start); /* Stops after the first block. */
-    return perf_data_recognise(buffer_span(&start));
-}
 
 /* 9d1c0e5f0c4b1f7e2a6d3b8c5e4f7a1b2c3d4e5f /usr/lib/x86_64-linux-gnu/libc.so.6 */
 static void add_build_ids(struct profile *profile, const char *path)
@@ -129,15 +93,16 @@ static bool start_script(const char *path, struct process *perf)
     return started;
 }
 
-static struct profile *run_script(struct input *input, const char *path, enum detail detail,
-                                  struct labelling labelling)
+static struct profile *run_script(struct input *input, const char *path,
+                                  const struct format_request *request, const char *reason)
 {
     struct process perf;
     if (!start_script(path, &perf)) {
         diag_report(input->diag, SEVERITY_ERROR, input->name, 0,
-                    "cannot run perf to read it: %s; install perf, or bring the output of "
+                    "it holds %s, which only perf can read, and perf cannot be run: %s; install "
+                    "perf, or bring the output of "
                     "'perf script --header --show-mmap-events'",
-                    strerror(errno));
+                    reason, strerror(errno));
         return NULL;
     }
     struct input *text = input_from_fd(perf.output, input->name, input->diag);
@@ -145,8 +110,8 @@ static struct profile *run_script(struct input *input, const char *path, enum de
     bool printed = input_peek(text).size > 0;
     struct profile *profile =
         printed ? formats_read(text, (struct format_request){.name = "perf-script",
-                                                             .detail = detail,
-                                                             .labelling = labelling})
+                                                             .detail = request->detail,
+                                                             .labelling = request->labelling})
                 : NULL;
     input_close(text);
 
@@ -163,24 +128,13 @@ static struct profile *run_script(struct input *input, const char *path, enum de
     return profile;
 }
 
-struct profile *perf_data_read(struct input *input, const char *path, enum detail detail,
-                               struct labelling labelling)
+struct profile *script_read(struct input *input, const char *path,
+                            const struct format_request *request, const char *reason)
 {
-    char copy_path[sizeof "/proc/self/fd/2147483647"];
-    int copy = -1;
-    if (!is_plain_file(input, path)) {
-        copy = copy_input(input);
-        if (copy < 0)
-            return NULL;
-        snprintf(copy_path, sizeof copy_path, "/proc/self/fd/%d", copy);
-        path = copy_path;
-    }
-    struct profile *profile = run_script(input, path, detail, labelling);
+    struct profile *profile = run_script(input, path, request, reason);
     if (profile) {
         profile->recorded_at = input->modified_at;
         add_build_ids(profile, path);
     }
-    if (copy >= 0)
-        close(copy);
     return profile;
 }
