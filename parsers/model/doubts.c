@@ -16,27 +16,43 @@ static const struct doubt_type {
     const char *advice;
     double harmless; /* A known share below this touches nothing. */
 } types[] = {
-    [DOUBT_PARTIAL] = {REACH_ALL, "Partial", "the {tool} profile is incomplete", "profile again"},
-    [DOUBT_SKIPPED_LINES] = {REACH_ALL, "Skipped",
-                             "{lines} of the {tool} input could not be read, and may hold cost",
-                             "mend or remove the skipped lines"},
-    [DOUBT_LOST_SAMPLES] = {REACH_ALL, "Lost samples",
-                            "{tool} lost {share} of its samples, so its figures are too low",
-                            "record again with a lower rate (-F) or a larger buffer (-m)",
+    [DOUBT_PARTIAL] = {.reach = REACH_ALL,
+                       .title = "Partial",
+                       .message = "the {tool} profile is incomplete",
+                       .advice = "profile again"},
+    [DOUBT_SKIPPED_LINES] = {.reach = REACH_ALL,
+                             .title = "Skipped",
+                             .message =
+                                 "{lines} of the {tool} input could not be read, and may hold cost",
+                             .advice = "mend or remove the skipped lines"},
+    [DOUBT_LOST_SAMPLES] = {.reach = REACH_ALL,
+                            .title = "Lost samples",
+                            .message =
+                                "{tool} lost {share} of its samples, so its figures are too low",
+                            .advice = "record again with a lower rate (-F) or a larger buffer (-m)",
                             .harmless = 0.01},
-    [DOUBT_BROKEN_STACKS] = {REACH_CALLERS, "Broken stacks",
-                             "{share} of {tool}'s stacks stop before their root, so its inclusive "
-                             "figures are lower bounds",
-                             "for whole stacks, build with -fno-omit-frame-pointer or record with "
-                             "--call-graph dwarf,65528"},
-    [DOUBT_FAILED] = {REACH_ALL, "Failed run", "the {tool} profile is of a run that failed"},
-    [DOUBT_UNSEEN_WORK] = {REACH_ALL, "Unseen work",
-                           "{tool} did not see all of the work, so its figures are too low"},
-    [DOUBT_COUNTED_TWICE] = {REACH_ALL, "Counted twice",
-                             "{tool} counted some work twice, so its figures are too high"},
+    [DOUBT_BROKEN_STACKS] =
+        {.reach = REACH_CALLERS,
+         .title = "Broken stacks",
+         .message = "{share} of {tool}'s stacks stop before their root, so its inclusive "
+                    "figures are lower bounds",
+         .advice = "for whole stacks, build with -fno-omit-frame-pointer or record with "
+                   "--call-graph dwarf,65528"},
+    [DOUBT_FAILED] = {.reach = REACH_ALL,
+                      .title = "Failed run",
+                      .message = "the {tool} profile is of a run that failed"},
+    [DOUBT_UNSEEN_WORK] = {.reach = REACH_ALL,
+                           .title = "Unseen work",
+                           .message =
+                               "{tool} did not see all of the work, so its figures are too low"},
+    [DOUBT_COUNTED_TWICE] = {.reach = REACH_ALL,
+                             .title = "Counted twice",
+                             .message =
+                                 "{tool} counted some work twice, so its figures are too high"},
     [DOUBT_STOPPED] =
-        {REACH_ALL, "Stopped",
-         "{tool} was stopped while the program ran, so it saw only a part of the run"},
+        {.reach = REACH_ALL,
+         .title = "Stopped",
+         .message = "{tool} was stopped while the program ran, so it saw only a part of the run"},
 };
 
 static int by_kind(const void *left, const void *right)

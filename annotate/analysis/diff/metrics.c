@@ -253,8 +253,8 @@ void metrics_standardise_samples(struct metrics *metrics)
     ARRAY_EACH (metric, *metrics) {
         if (strcmp(metric->name, "samples") != 0)
             continue;
-        bool has_periods =
-            period_behind(&metric->side[SIDE_OLD]) && period_behind(&metric->side[SIDE_NEW]);
+        bool has_periods = period_behind(&metric->side[SIDE_OLD]) > 0 &&
+                           period_behind(&metric->side[SIDE_NEW]) > 0;
         for (enum side side = 0; side < SIDES; side++) {
             struct metric_side *own = &metric->side[side];
             int64_t worth = sample_worth(own), reach;
