@@ -6,6 +6,7 @@
 
 #include <fnmatch.h>
 #include <math.h>
+#include <stdio.h>
 
 #define NS_PER_MS 1e6
 #define LONGEST_NS 1e18
@@ -63,8 +64,9 @@ const char *filter_window_text(struct arena *arena, struct time_window window)
 
 static bool is_named(const struct thread *thread, const char *name)
 {
-    uint64_t tid;
-    return (thread->tid && span_to_unsigned(span_of(name), &tid) && tid == thread->tid) ||
+    char tid[sizeof "4294967295"];
+    snprintf(tid, sizeof tid, "%u", thread->tid);
+    return (thread->tid && strcmp(name, tid) == 0) ||
            (*thread->name &&
             (strcmp(name, thread->name) == 0 || fnmatch(name, thread->name, 0) == 0));
 }

@@ -68,7 +68,7 @@ uint32_t index_intern(struct index *index, struct keyed_records records, const v
 #define ARRAY_INTERN(array, index, key_size, record)                                               \
     __extension__({                                                                                \
         uint32_t interned = index_intern(index, KEYED(array, key_size), &(record));                \
-        if (interned == (array).count)                                                             \
+        if (interned == (array).count || !(array).at)                                              \
             ARRAY_PUSH(array, record);                                                             \
         interned;                                                                                  \
     })

@@ -32,7 +32,7 @@ struct threads threads_of(const struct profile *profile)
         const struct labels *labels = &profile->label_sets.at[id];
         struct thread key = {pids[id], labels->tid, labels->tid ? NULL : labels->thread};
         uint32_t thread = threads.of_labels[id] = ARRAY_INTERN(keys, &index, sizeof key, key);
-        if (thread == threads.all.count)
+        if (thread == threads.all.count || !threads.all.at)
             ARRAY_PUSH(threads.all, key);
         if (labels->time >= named_at[thread]) {
             named_at[thread] = labels->time;

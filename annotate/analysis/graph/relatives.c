@@ -39,8 +39,9 @@ static int by_parent(const void *left, const void *right)
 
 struct layout {
     const struct relative_tree *tree;
-    ARRAY(struct choice) choices; /* In the end, the children of each node in turn. */
-    uint32_t *first_child;        /* By node, and one more. */
+    /* One for each node but the first. In the end, the children of each node in turn. */
+    struct choice *choices;
+    uint32_t *first_child; /* By node, and one more. */
     bool *kept;
     struct relatives rows;
 };
@@ -49,24 +50,25 @@ struct layout {
 static void choose(struct layout *layout, const struct tally *tally, uint32_t limit)
 {
     const struct relative_tree *tree = layout->tree;
+    uint32_t count = tree->nodes.count - 1;
     for (uint32_t id = 1; id < tree->nodes.count; id++) {
         const struct relative_node *node = &tree->nodes.at[id];
         uint64_t size = decimal_magnitude(node->cost);
         double weight = (double)size + 1;
         if (node->parent)
             weight = MIN(weight * pow(NEARNESS, node->level),
-                         layout->choices.at[node->parent - 1].weight * NEARNESS);
-        ARRAY_PUSH(layout->choices, (struct choice){id, node->parent, weight, size, node->calls,
-                                                    tally->functions.at[node->function].name});
+                         layout->choices[node->parent - 1].weight * NEARNESS);
+        layout->choices[id - 1] = (struct choice){
+            id, node->parent, weight, size, node->calls, tally->functions.at[node->function].name};
     }
-    ARRAY_SORT(layout->choices, by_weight);
-    for (uint32_t i = 0; i < layout->choices.count; i++) {
-        layout->kept[layout->choices.at[i].id] = !limit || i < limit;
-        layout->first_child[layout->choices.at[i].parent + 1]++;
+    qsort(layout->choices, count, sizeof *layout->choices, by_weight);
+    for (uint32_t i = 0; i < count; i++) {
+        layout->kept[layout->choices[i].id] = !limit || i < limit;
+        layout->first_child[layout->choices[i].parent + 1]++;
     }
     for (uint32_t id = 0; id < tree->nodes.count; id++)
         layout->first_child[id + 1] += layout->first_child[id];
-    ARRAY_SORT(layout->choices, by_parent);
+    qsort(layout->choices, count, sizeof *layout->choices, by_parent);
 }
 
 static struct relative row_of(const struct relative_tree *tree, const struct relative_node *node)
@@ -91,7 +93,7 @@ static void add_children(struct layout *layout, uint32_t parent) /* NOLINT(misc-
     struct relative rest = {0};
     uint32_t first = layout->first_child[parent], end = layout->first_child[parent + 1];
     for (uint32_t i = first; i < end; i++) {
-        uint32_t id = layout->choices.at[i].id;
+        uint32_t id = layout->choices[i].id;
         const struct relative_node *node = &tree->nodes.at[id];
         if (layout->kept[id]) {
             ARRAY_PUSH(layout->rows, row_of(tree, node));
@@ -113,12 +115,13 @@ struct relatives relatives_of(const struct call_graph *graph, struct relatives_q
     AUTO(relative_tree) tree = relative_tree_of(graph, query);
     struct layout layout = {
         .tree = &tree,
+        .choices = memory_zeroed(tree.nodes.count, sizeof(struct choice)),
         .first_child = memory_zeroed(tree.nodes.count + 1U, sizeof(uint32_t)),
         .kept = memory_zeroed(tree.nodes.count, sizeof(bool)),
     };
     choose(&layout, graph->tally, query.limit);
     add_children(&layout, 0);
-    free(layout.choices.at);
+    free(layout.choices);
     free(layout.first_child);
     free(layout.kept);
     return layout.rows;
