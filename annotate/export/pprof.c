@@ -4,6 +4,7 @@
 #include "parsers/formats/pprof/wire.h"
 #include "parsers/model/events.h"
 #include "parsers/model/labels.h"
+#include "parsers/model/ownership.h"
 
 #include <math.h>
 #define ZLIB_CONST
@@ -199,6 +200,20 @@ static void put_mapping(struct writer *writer, uint32_t id)
     put_message(&writer->file, PROFILE_MAPPING, &writer->record);
 }
 
+/* pprof takes the first for the program. */
+static void put_mappings(struct writer *writer)
+{
+    const struct profile *profile = writer->profile;
+    bool *used = arena_alloc(&writer->arena, profile->objects.count, sizeof *used);
+    for (uint32_t id = 0; id < profile->locations.count; id++)
+        used[profile->functions.at[profile_real_function(profile, id)].object] |=
+            writer->is_frame[id];
+    for (int installed = 0; installed < 2; installed++)
+        for (uint32_t id = 1; id < profile->objects.count; id++)
+            if (used[id] && ownership_is_installed(profile->objects.at[id].path) == installed)
+                put_mapping(writer, id);
+}
+
 static bool add_gzip(struct buffer *out, struct span bytes)
 {
     enum {
@@ -229,8 +244,7 @@ bool export_pprof(const struct profile *profile, const struct event *first, stru
     strings_id(&writer.strings, SPAN(""));
     put_head(&writer, first);
     put_samples(&writer);
-    for (uint32_t id = 1; id < profile->objects.count; id++)
-        put_mapping(&writer, id);
+    put_mappings(&writer);
     for (uint32_t id = 0; id < profile->locations.count; id++)
         if (writer.is_frame[id])
             put_location(&writer, id);

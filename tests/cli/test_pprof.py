@@ -187,7 +187,8 @@ def test_bare_addresses_are_resolved_through_the_binary(flag, path):
         profile.add(3, profile.texts(1, *(int(word, 16) for word in code.groups()),
                                      str(folder / path)))
     # Some writers step back into the call, and some do not.
-    for number, address in enumerate([leaf, first, second - 1], 1):
+    back = flag == "-pie"
+    for number, address in enumerate([leaf, first - back, second - back], 1):
         profile.location(number, mapping=int(bool(path)), address=address)
     profile.sample([1, 2], [3])
     profile.sample([1, 3], [4])
@@ -195,6 +196,15 @@ def test_bare_addresses_are_resolved_through_the_binary(flag, path):
         assert "--binary" in linelight("top", "-", stdin=bytes(profile)).stderr
     options = [] if path == "prog" else ["--binary", folder / "prog"]
     assert_resolved(folder, *options, stdin=bytes(profile))
+
+
+def test_a_binary_without_calls_at_the_callers_addresses_gives_no_lines():
+    folder, (leaf, first, second), _ = recorded("-no-pie")
+    profile = Profile(("samples", "count"))
+    for number, address in enumerate([leaf, first, leaf + 2], 1):
+        profile.location(number, address=address)
+    profile.sample([1, 2, 3], [3])
+    assert by_line("-", "--binary", folder / "prog", stdin=bytes(profile)) == {("", 0): 3}
 
 
 @pytest.mark.parametrize("form", ["<Q", ">Q"])

@@ -163,21 +163,22 @@ static bool place_unnamed(const struct binary *binary, const struct location *lo
            binary_segment_at(binary, *address);
 }
 
-/* Where nothing has a name, it tells that the callers' addresses are at the end of calls. */
+/* Where nothing has a name, it tells that the callers' addresses all follow calls, or all lie on
+ * their last bytes. */
 static uint32_t count_calls(const struct binary *binary, const struct profile *profile,
                             struct sightings spots)
 {
-    uint32_t callers = 0, calls = 0;
+    uint32_t callers = 0, fits[2] = {0};
     ARRAY_EACH (spot, spots) {
-        if (spot->stem)
+        if (spot->stem || !spot->placed)
             return 0;
         if (!(profile->locations.at[spot->location].flags & LOCATION_RETURN_ADDRESS))
             continue;
         callers++;
-        calls +=
-            spot->placed && (call_site_ending_at(binary, spot->address).kind >= CALL_DIRECT ||
-                             call_site_ending_at(binary, spot->address + 1).kind >= CALL_DIRECT);
+        for (unsigned back = 0; back < COUNT_OF(fits); back++)
+            fits[back] += call_site_ending_at(binary, spot->address + back).kind >= CALL_DIRECT;
     }
+    uint32_t calls = MAX(fits[0], fits[1]);
     return calls > 1 && calls >= callers - callers / 10 ? calls : 0;
 }
 

@@ -54,7 +54,7 @@ struct dhat {
 
 enum bid dhat_probe(struct span start)
 {
-    struct span rest = start, line = {0};
+    struct span rest = start, line = SPAN("");
     while (span_take_line(&rest, &line) && !span_trim(line).size)
         continue;
     return span_starts(span_trim(line), "{") && span_contains(start, "\"dhatFileVersion\"")

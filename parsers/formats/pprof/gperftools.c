@@ -131,10 +131,12 @@ bool gperftools_read(struct reading *reading)
     if (!pprof_whole_input(reading->input, &file))
         return false;
     struct words words = after_magic(buffer_span(&file));
+    if (!words.size)
+        return reading_error(reading, "expected the header of a CPU profile from gperftools");
     uint64_t period = take_word(&words);
     take_word(&words);
     struct words map = words;
-    if (!map.size || !skip_records(&map) || !map.rest.size)
+    if (!skip_records(&map) || !map.rest.size)
         return reading_error(reading, "the file was cut short before its memory map; did the "
                                       "profiled program run to its end?");
     if (!span_ends(map.rest, "\n"))
