@@ -22,14 +22,14 @@ static const struct {
     const char *flag; /* The member that says whether the file has it, or NULL. */
     bool hidden;
 } figures[FIGURES] = {
-    [BYTES] = {"tb", "bytes", "bytes"},
-    [BLOCKS] = {"tbk", "blocks", ""},
-    [PEAK_BYTES] = {"gb", "peak-bytes", "bytes", "bklt"},
-    [END_BYTES] = {"eb", "end-bytes", "bytes", "bklt"},
-    [END_BLOCKS] = {"ebk", EVENT_END_BLOCKS, "", "bklt", true},
-    [LIFETIMES] = {"tl", EVENT_SHORT_LIVED_BLOCKS, "", "bklt", true},
-    [READ_BYTES] = {"rb", "read-bytes", "bytes", "bkacc"},
-    [WRITTEN_BYTES] = {"wb", "written-bytes", "bytes", "bkacc"},
+    [BYTES] = {"tb", "bytes", .unit = "bytes"},
+    [BLOCKS] = {"tbk", "blocks", .unit = ""},
+    [PEAK_BYTES] = {"gb", "peak-bytes", .unit = "bytes", .flag = "bklt"},
+    [END_BYTES] = {"eb", "end-bytes", .unit = "bytes", .flag = "bklt"},
+    [END_BLOCKS] = {"ebk", EVENT_END_BLOCKS, .unit = "", .flag = "bklt", .hidden = true},
+    [LIFETIMES] = {"tl", EVENT_SHORT_LIVED_BLOCKS, .unit = "", .flag = "bklt", .hidden = true},
+    [READ_BYTES] = {"rb", "read-bytes", .unit = "bytes", .flag = "bkacc"},
+    [WRITTEN_BYTES] = {"wb", "written-bytes", .unit = "bytes", .flag = "bkacc"},
 };
 
 /* The part of the run that a stack's blocks may live on average, to be short-lived. */
