@@ -5,12 +5,18 @@
 #include "annotate/cli/tallied.h"
 #include "annotate/render/prose/lines.h"
 #include "annotate/view/listing/blocks.h"
+#include "annotate/view/report/lead.h"
 #include "annotate/view/report/line_records.h"
+#include "annotate/view/report/top.h"
 #include "annotate/view/words/subject.h"
 
+#include <math.h>
+
 enum {
-    DEFAULT_CONTEXT = 3,
-    DEFAULT_LIMIT = 20,
+    DEFAULT_CONTEXT = 2,
+    DEFAULT_ROWS = 75, /* With what stands around them, two screens. */
+    SOURCELESS_ROWS = 6,
+    ROWS_OF_A_TABLE_ALONE = 20,
     MOST_COLUMNS = 5,
 };
 
@@ -27,12 +33,12 @@ static const struct option option_function = {
 static const struct option option_context = {
     .name = "context",
     .argument = "N",
-    .help = "Lines around those with cost (3); 'all' shows whole files",
+    .help = "Lines around the hot ones (2); 'all' shows whole files",
 };
 static const struct option option_limit = {
     .name = "limit",
     .argument = "N",
-    .help = "Functions to show (20, or all that are asked for); 0 is every one",
+    .help = "So many functions with all their lines that have cost; 0 is every one",
 };
 static const struct option option_asm = {
     .name = "asm",
@@ -52,8 +58,8 @@ static bool read_options(struct invocation *invocation, struct listing_options *
     else if (!argument_number(invocation, &option_context, &options->context))
         return false;
     if (!options->file_globs.count && !options->function_globs.count &&
-        options->context != CONTEXT_ALL)
-        options->limit = DEFAULT_LIMIT;
+        options->context != CONTEXT_ALL && !argument_given(invocation, &option_limit))
+        options->most_rows = DEFAULT_ROWS;
     return argument_number(invocation, &option_limit, &options->limit) &&
            output_look(invocation, &options->look);
 }
@@ -72,6 +78,38 @@ static bool read_form(struct invocation *invocation, enum form *form)
     return true;
 }
 
+static void add_sourceless(struct value *data, struct top *top,
+                           const struct listing_options *options)
+{
+    const double least_share = 0.01;
+    const struct selection *selection = top->selection;
+    bool is_alone = !value_is_true(value_get(data, "blocks"));
+    if (options->most_rows || options->limit)
+        top->limit = is_alone ? MAX(options->limit, ROWS_OF_A_TABLE_ALONE) : SOURCELESS_ROWS;
+    if (!top->ranking.count || (options->most_rows && !is_alone &&
+                                fabs(measure_share(selection->rank, selection->tally,
+                                                   top->ranking.at->self)) < least_share))
+        value_add_null(data, "sourceless");
+    else
+        top_table(value_add_object(data, "sourceless"), top, options->look);
+}
+
+static bool add_listing(struct value *data, const struct selection *selection,
+                        struct listing_options options, struct diag *diag)
+{
+    struct top top = {.selection = selection};
+    options.sourceless = &top.ranking;
+    if (!listing_add(data, selection, &options, diag))
+        return false;
+    add_sourceless(data, &top, &options);
+    free(top.ranking.at);
+    if (value_is_true(value_get(data, "is_long")))
+        lead_add(data, &(struct lead){selection, options.look, .limit = LEAD_LINES});
+    else
+        value_add_null(data, "lead");
+    return true;
+}
+
 static bool show(struct invocation *invocation, const struct selection *selection,
                  struct listing_options options, enum form form)
 {
@@ -83,8 +121,10 @@ static bool show(struct invocation *invocation, const struct selection *selectio
         return line_records_add(data, selection, &options, invocation->diag) &&
                output_records(invocation, form, data);
     }
-    if (subject_is_line_table(selection->tally) && !argument_given(invocation, &option_context))
+    if (subject_is_line_table(selection->tally) && !argument_given(invocation, &option_context)) {
         options.context = CONTEXT_ALL;
+        options.most_rows = 0;
+    }
     AUTO(annotation_index) annotations =
         annotation_index_of(selection->tally, form == FORM_TEXT ? prose_text : prose_markdown,
                             argument_value(invocation, &option_notes), invocation->diag);
@@ -92,7 +132,7 @@ static bool show(struct invocation *invocation, const struct selection *selectio
     wording_add_selection(data, selection, options.look);
     wording_add_advice(data, "advice", selection->tally);
     annotation_add_opening(data, &annotations);
-    return listing_add(data, selection, &options, invocation->diag) &&
+    return add_listing(data, selection, options, invocation->diag) &&
            output_template(invocation, form, "annotate", data);
 }
 

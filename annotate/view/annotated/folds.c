@@ -51,8 +51,7 @@ bool fold_is_spare(const struct fold_excerpts *excerpts, struct line_place place
     uint32_t line = tally_find_line(tally, place.file, place.number);
     struct span text;
     return text_line(quotes_file(excerpts->quotes, place.file), place.number, &text) &&
-           fold_shown_at(excerpts, place) == NO_ID &&
-           (line == NO_ID || !fold_line_matters(tally, line));
+           fold_shown_at(excerpts, place) == NO_ID && (line == NO_ID || !excerpts->wanted[line]);
 }
 
 static bool closes_function(const struct fold_excerpts *excerpts, struct line_place place)

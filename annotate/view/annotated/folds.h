@@ -32,10 +32,11 @@ struct line_place {
     uint32_t file, number;
 };
 
-/* Set the first two, and leave the rest zero. Release it with fold_excerpts_free. */
+/* Set the first three, and leave the rest zero. Release it with fold_excerpts_free. */
 struct fold_excerpts {
     struct quotes *quotes;
     uint32_t context;
+    const bool *wanted; /* By line of the tally: some excerpt will show it. */
     ARRAY(struct line_place) shown;
     struct index index;
 };
@@ -44,7 +45,7 @@ struct fold_excerpts {
 bool fold_show(struct fold_excerpts *excerpts, struct line_place place);
 /* How many lines were shown before this one, or NO_ID. */
 uint32_t fold_shown_at(const struct fold_excerpts *excerpts, struct line_place place);
-/* Whether a line of the tally has cost or calls, so that some excerpt will want it. */
+/* Whether a line of the tally has cost or calls. */
 bool fold_line_matters(const struct tally *tally, uint32_t line);
 /* Whether a line can be context: it exists, and no excerpt will want it or has had it. */
 bool fold_is_spare(const struct fold_excerpts *excerpts, struct line_place place);

@@ -19,7 +19,8 @@ struct annotated_line annotated_line_at(const struct annotator *annotator,
         return line;
     line.costs = costs_read(annotator->line_costs, line.id);
     line.inclusive = costs_read(&tally->line_inclusive, line.id);
-    bool is_whole = annotator->line_costs == &tally->line_self;
+    bool is_whole = memcmp(line.costs, costs_read(&tally->line_self, line.id),
+                           tally->columns.count * sizeof *line.costs) == 0;
     const int64_t *heat = is_whole ? own_lines_costs(tally, line.id) : line.costs;
     line.share = annotator->heat ? measure_share(annotator->heat, tally, heat) : 0;
     line.code = instructions_at(&annotator->code, line.id, UNKNOWN);

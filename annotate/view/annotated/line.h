@@ -25,7 +25,7 @@ struct annotated_line {
     struct span text;
     bool in_text;                     /* The profile may name lines that the text lacks. */
     const int64_t *costs, *inclusive; /* NULL without an id. */
-    double share;                     /* Of the measure that gives heat. */
+    double share;                     /* For heat, with the library code that it calls. */
     struct code_range code;
     struct annotation_range annotations;
     uint32_t first_heading, heading_count; /* Among those given to annotated_file_of. */

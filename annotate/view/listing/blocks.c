@@ -1,6 +1,8 @@
 #include "annotate/view/listing/blocks.h"
 
+#include "annotate/analysis/query/own_lines.h"
 #include "annotate/view/listing/function.h"
+#include "annotate/view/words/numbers.h"
 #include "annotate/view/words/subject.h"
 
 /* By file: where the functions in it start. */
@@ -51,7 +53,8 @@ static void add_remaining_notes(struct lister *lister)
         } else if (note->is_note && !note->function &&
                    fold_shown_at(&lister->folds, place) == NO_ID) {
             struct excerpt *excerpt = lister_start_file(lister, note->file);
-            lister_print_around(lister, excerpt, place, top, &top);
+            lister_print_window(lister, excerpt, note->file,
+                                fold_around(&lister->folds, place, top, top));
             excerpt_finish(excerpt);
         }
     }
@@ -63,8 +66,10 @@ static void add_blocks(struct lister *lister)
     const struct tally *tally = lister->tally;
     bool by_file =
         options->context == CONTEXT_ALL && !options->function_globs.count && lister->any_source;
-    AUTO_FREE struct ranking ranking =
-        ranking_of(tally, lister->selection->rank, by_file ? BY_FILE : BY_FUNCTION, ORDER_SELF);
+    AUTO_FREE struct ranking files =
+        by_file ? ranking_of(tally, lister->selection->rank, BY_FILE, ORDER_SELF)
+                : (struct ranking){0};
+    struct ranking ranking = by_file ? files : lister->choice.functions;
     lister->functions_shown = arena_alloc(lister->arena, tally->functions.count, sizeof(bool));
     struct headings *headings = by_file ? gather_headings(lister) : NULL;
     uint32_t count = 0;
@@ -80,6 +85,38 @@ static void add_blocks(struct lister *lister)
         add_remaining_notes(lister);
     for (uint32_t file = 0; by_file && file < tally->files.count; file++)
         free(headings[file].at);
+}
+
+static void gather_sourceless(const struct lister *lister, struct ranking *rows)
+{
+    ARRAY_EACH (row, lister->choice.functions)
+        if (!lister->scope.filtered && !choice_has_lines(lister, row->id) &&
+            costs_any(row->self, lister->tally->columns.count))
+            ARRAY_PUSH(*rows, *row);
+}
+
+static void add_outcome(struct value *to, const struct lister *lister)
+{
+    enum {
+        SCREEN_ROWS = 40
+    };
+    const struct tally *tally = lister->tally;
+    const struct measure *heat = lister->style.annotator.heat;
+    double self = 0, own = 0;
+    bool is_folded = false;
+    for (uint32_t line = 1; line < tally->lines.count; line++) {
+        if (lister->scope.shown_lines[line]) {
+            self += measure_share(heat, tally, costs_read(&tally->line_self, line));
+            own += measure_share(heat, tally, own_lines_costs(tally, line));
+        } else if (lister->options->most_rows) {
+            is_folded |=
+                lister_can_list_line(lister, line, UNKNOWN) && fold_line_matters(tally, line);
+        }
+    }
+    bool tells = own - self >= EXCERPT_COLD && !lister->options->function_globs.count;
+    value_add_text(to, "shown_share", tells ? number_percent(lister->arena, own) : NULL);
+    value_add_bool(to, "is_folded", is_folded);
+    value_add_bool(to, "is_long", lister->choice.rows > SCREEN_ROWS);
 }
 
 static void choose_columns(struct lister *lister)
@@ -111,6 +148,7 @@ bool listing_add(struct value *to, const struct selection *selection,
         .arena = value_arena(to),
         .blocks = value_add_list(to, "blocks"),
         .style = {.look = options->look,
+                  .folds = options->most_rows > 0,
                   .annotator = {.tally = tally,
                                 .line_costs = &lister.scope.line_costs,
                                 .annotations = options->annotations,
@@ -130,9 +168,15 @@ bool listing_add(struct value *to, const struct selection *selection,
         scope_make(&lister.scope, tally, &options->file_globs, &options->function_globs, diag);
     if (ok) {
         choose_columns(&lister);
+        choice_make(&lister);
+        lister.folds.wanted = lister.choice.wanted;
         add_blocks(&lister);
+        add_outcome(to, &lister);
+        if (options->sourceless)
+            gather_sourceless(&lister, options->sourceless);
         scope_accounts(value_add_object(to, "accounts"), &lister.scope, selection, options->look);
     }
+    choice_free(&lister.choice);
     scope_free(&lister.scope);
     quotes_free(&lister.quotes);
     fold_excerpts_free(&lister.folds);

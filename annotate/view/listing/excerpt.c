@@ -1,18 +1,20 @@
 #include "annotate/view/listing/excerpt.h"
 
+#include "annotate/analysis/query/ranking.h"
+#include "annotate/view/annotated/weights.h"
 #include "annotate/view/words/numbers.h"
 #include "annotate/view/words/phrases.h"
 #include "parsers/base/utf8.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 enum {
     LEAST_TEXT_WIDTH = 32,
     MOST_CALLS_ON_A_LINE = 12,
-    MOST_CALLS_WITHOUT_A_LINE = 4,
+    MOST_CALLS_FOLDED = 4,
     MOST_OVERFLOW = 8,
     OVERFLOW_INDENT = 4,
-    NAME_WIDTH = 56,
 };
 
 enum row_kind {
@@ -49,6 +51,14 @@ void excerpt_add_columns(struct grid *grid, struct arena *arena, const struct me
                     wording_printable(arena, span_of((*measure)->name)), ALIGN_RIGHT);
 }
 
+double excerpt_weight(const struct excerpt_style *style, const int64_t *costs)
+{
+    const double other_columns = 0.1;
+    const struct annotator *annotator = &style->annotator;
+    return fmax(fabs(measure_share(annotator->heat, annotator->tally, costs)),
+                other_columns * weights_of_costs(annotator->selection, costs));
+}
+
 /* Wraps the phrases into lines that fit. */
 static void add_totals(struct value *block, struct string_list phrases, size_t width)
 {
@@ -80,6 +90,7 @@ struct excerpt *excerpt_start(struct value *blocks, const struct excerpt_style *
     wording_add_heat(block, heading.share);
     annotation_add_note(block, "function_note", style->annotator.annotations, heading.notes);
     grid_column(excerpt->grid, "", "   ", ALIGN_LEFT);
+    grid_column(excerpt->grid, "", "share", ALIGN_RIGHT);
     excerpt_add_columns(excerpt->grid, arena, &style->columns, excerpt->tally);
     grid_column(excerpt->grid, "", "line", ALIGN_RIGHT);
     return excerpt;
@@ -89,10 +100,36 @@ struct row {
     enum row_kind kind;
     const char *text;
     const int64_t *costs; /* Or NULL. */
-    double share;         /* For its heat. */
+    double share;
+    bool share_is_estimate;
     const struct part_set *estimated_by;
     const char *number; /* Or NULL. */
 };
+
+static const char *share_of(const struct excerpt *excerpt, const struct row *row)
+{
+    const double least = 0.001;
+    if (fabs(row->share) < least)
+        return NULL;
+    const char *share = number_percent(excerpt->arena, row->share);
+    return row->share_is_estimate ? arena_printf(excerpt->arena, "~%s", share)
+                                  : phrase_estimate(excerpt->arena, share, row->estimated_by,
+                                                    excerpt->tally, excerpt->style->annotator.heat);
+}
+
+static double heat_share(const struct excerpt *excerpt, const int64_t *costs)
+{
+    return costs ? measure_share(excerpt->style->annotator.heat, excerpt->tally, costs) : 0;
+}
+
+/* Without stacks, library code is shared out among its callers. */
+static bool is_shared_out(const struct excerpt *excerpt, const int64_t *self, double share)
+{
+    const double notable = 0.0005;
+    return tally_part_of(excerpt->tally, excerpt->style->annotator.heat->column)
+               ->own_is_estimated &&
+           fabs(share - heat_share(excerpt, self)) >= notable;
+}
 
 static void add_row(struct excerpt *excerpt, struct row content)
 {
@@ -100,11 +137,12 @@ static void add_row(struct excerpt *excerpt, struct row content)
     const int64_t *costs = content.costs;
     const struct excerpt_style *style = excerpt->style;
     struct value *row = grid_row(excerpt->grid);
-    wording_add_heat(row, content.share);
+    wording_add_heat(row, kind == ROW_LINE || kind == ROW_INSTRUCTION ? content.share : 0);
     value_add_bool(row, "is_source", kind == ROW_LINE);
     value_add_bool(row, "is_heading", kind == ROW_HEADING);
     grid_cell(excerpt->grid,
               kind == ROW_LINE ? number_heat_marker(number_heat(content.share)) : NULL);
+    grid_cell(excerpt->grid, share_of(excerpt, &content));
     ARRAY_EACH (measure, style->columns) {
         bool applies = costs && (kind != ROW_CALL || measure_adds_up(*measure));
         const char *figure =
@@ -121,19 +159,49 @@ static void add_row(struct excerpt *excerpt, struct row content)
     excerpt->texts = pending;
 }
 
+/* Where no width is to be kept to, nothing is cut. */
+static struct annotated_calls calls_to_show(const struct excerpt_style *style,
+                                            struct neighbours callees, uint32_t most)
+{
+    uint32_t kept = 0;
+    ARRAY_EACH (callee, callees)
+        if (!style->folds || excerpt_weight(style, callee->costs) >= EXCERPT_COLD)
+            callees.at[kept++] = *callee;
+    callees.count = kept;
+    most = style->folds ? MOST_CALLS_FOLDED : style->look.width ? most : UINT32_MAX;
+    return annotated_calls_among(style->annotator.tally, callees, most);
+}
+
+static struct annotated_calls calls_on(struct arena *arena, const struct excerpt_style *style,
+                                       uint32_t line)
+{
+    const struct annotator *annotator = &style->annotator;
+    return calls_to_show(
+        style, graph_callees_at(arena, annotator->tally, annotator->selection->rank, line),
+        MOST_CALLS_ON_A_LINE);
+}
+
+uint32_t excerpt_call_rows(struct arena *arena, const struct excerpt_style *style, uint32_t line)
+{
+    struct annotated_calls calls = calls_on(arena, style, line);
+    return calls.count + (calls.left_out > 0) + (calls.count > 1);
+}
+
 static void add_calls(struct excerpt *excerpt, struct annotated_calls calls, int indent)
 {
     struct arena *arena = excerpt->arena;
     ARRAY_EACH (call, calls) {
         const char *phrase = phrase_of_call(arena, call);
-        const char *name = wording_function(arena, excerpt->tally, call->function,
-                                            excerpt->style->look.width ? NAME_WIDTH - 16 : 0);
+        const char *name = excerpt->style->look.width
+                               ? wording_function_briefly(arena, excerpt->tally, call->function)
+                               : wording_function(arena, excerpt->tally, call->function, 0);
         const char *text = arena_printf(arena, "%*s-> %s%s%s%s", indent, "", name,
                                         *phrase ? " (" : "", phrase, *phrase ? ")" : "");
         add_row(excerpt,
                 (struct row){.kind = ROW_CALL,
                              .text = text,
                              .costs = call->costs,
+                             .share = heat_share(excerpt, call->costs),
                              .estimated_by = neighbour_estimated_by(excerpt->tally, call)});
     }
     if (calls.left_out) {
@@ -141,6 +209,25 @@ static void add_calls(struct excerpt *excerpt, struct annotated_calls calls, int
                                         number_counted(arena, calls.left_out, "more callee"));
         add_row(excerpt, (struct row){.kind = ROW_CALL, .text = more});
     }
+}
+
+/* The line's inclusive cost, in which calls that lie within each other count once. */
+static void add_subtotal(struct excerpt *excerpt, uint32_t line, int indent)
+{
+    const struct tally *tally = excerpt->tally;
+    const struct tally_line *record = &tally->lines.at[line];
+    int64_t *costs = arena_alloc(excerpt->arena, tally->columns.count, sizeof *costs);
+    for (uint32_t i = 0; i < tally->columns.count; i++)
+        if (part_set_has(record->inclusive_known, tally->columns.at[i].part))
+            costs[i] = costs_read(&tally->line_inclusive, line)[i];
+    if (costs_any(costs, tally->columns.count))
+        add_row(excerpt,
+                (struct row){.kind = ROW_CALL,
+                             .text = arena_printf(excerpt->arena, "%*s= the line with its calls",
+                                                  indent, ""),
+                             .costs = costs,
+                             .share = heat_share(excerpt, costs),
+                             .estimated_by = record->estimated_by});
 }
 
 static void add_code(struct excerpt *excerpt, struct code_range range, int indent)
@@ -156,17 +243,11 @@ static void add_code(struct excerpt *excerpt, struct code_range range, int inden
         const char *jump = phrase_of_jump(arena, row);
         const char *text = arena_printf(arena, "%*s0x%" PRIx64 "  %s%s%s", indent, "", row->address,
                                         row->text ? row->text : "", *jump ? "  ; " : "", jump);
-        double share = measure_share(excerpt->style->annotator.heat, excerpt->tally, each->costs);
+        double share = heat_share(excerpt, each->costs);
         add_row(excerpt,
                 (struct row){
                     .kind = ROW_INSTRUCTION, .text = text, .costs = each->costs, .share = share});
     }
-}
-
-/* Where no width is to be kept to, nothing is cut. */
-static uint32_t most_calls(const struct excerpt *excerpt, uint32_t most)
-{
-    return excerpt->style->look.width ? most : UINT32_MAX;
 }
 
 void excerpt_line(struct excerpt *excerpt, const struct annotated_line *line, bool file_has_text)
@@ -179,14 +260,18 @@ void excerpt_line(struct excerpt *excerpt, const struct annotated_line *line, bo
     const char *source = line->in_text || !file_has_text ? wording_printable(arena, line->text)
                                                          : "(not in the source file)";
     int indent = (int)MIN(strspn(source, " "), DEEPEST_INDENT) + 2;
-    add_row(excerpt, (struct row){.kind = ROW_LINE,
-                                  .text = source,
-                                  .costs = line->costs,
-                                  .share = line->share,
-                                  .number = arena_printf(arena, "%u", line->number)});
-    add_calls(excerpt,
-              annotated_calls_of(arena, annotator, line, most_calls(excerpt, MOST_CALLS_ON_A_LINE)),
-              indent);
+    add_row(excerpt,
+            (struct row){.kind = ROW_LINE,
+                         .text = source,
+                         .costs = line->costs,
+                         .share = line->share,
+                         .share_is_estimate = is_shared_out(excerpt, line->costs, line->share),
+                         .number = arena_printf(arena, "%u", line->number)});
+    struct annotated_calls calls =
+        line->id == NO_ID ? (struct annotated_calls){0} : calls_on(arena, excerpt->style, line->id);
+    add_calls(excerpt, calls, indent);
+    if (calls.count > 1)
+        add_subtotal(excerpt, line->id, indent);
     add_code(excerpt, line->code, indent);
     ARRAY_EACH (annotation, line->annotations)
         if (!annotation->is_note)
@@ -199,13 +284,21 @@ void excerpt_line(struct excerpt *excerpt, const struct annotated_line *line, bo
 
 void excerpt_remark(struct excerpt *excerpt, const char *text, const int64_t *costs)
 {
-    add_row(excerpt, (struct row){.kind = ROW_REMARK, .text = text, .costs = costs});
+    excerpt_fold(excerpt, text, costs, heat_share(excerpt, costs));
+}
+
+void excerpt_fold(struct excerpt *excerpt, const char *text, const int64_t *costs, double share)
+{
+    add_row(excerpt, (struct row){.kind = ROW_REMARK,
+                                  .text = text,
+                                  .costs = costs,
+                                  .share = share,
+                                  .share_is_estimate = is_shared_out(excerpt, costs, share)});
 }
 
 void excerpt_calls(struct excerpt *excerpt, struct neighbours calls)
 {
-    uint32_t most = most_calls(excerpt, MOST_CALLS_WITHOUT_A_LINE);
-    add_calls(excerpt, annotated_calls_among(excerpt->tally, calls, most), 2);
+    add_calls(excerpt, calls_to_show(excerpt->style, calls, MOST_CALLS_FOLDED), 2);
 }
 
 void excerpt_subheading(struct excerpt *excerpt, struct excerpt_heading heading)

@@ -10,7 +10,15 @@ struct excerpt_style {
     struct annotator annotator; /* Heat is of the ranking measure, unless only another has lines. */
     struct look look;
     struct measure_list columns; /* Those shown that have lines. */
+    bool folds;                  /* Cold calls and remarks are left out. */
 };
+
+/* How much a row of costs matters: its share of the heat, or less of that of another column. */
+double excerpt_weight(const struct excerpt_style *style, const int64_t *costs);
+#define EXCERPT_COLD 0.005
+
+/* How many rows the calls of a line will take. */
+uint32_t excerpt_call_rows(struct arena *arena, const struct excerpt_style *style, uint32_t line);
 
 struct excerpt_heading {
     const char *name, *place, *problem;
@@ -30,6 +38,8 @@ struct excerpt *excerpt_start(struct value *blocks, const struct excerpt_style *
 void excerpt_line(struct excerpt *excerpt, const struct annotated_line *line, bool file_has_text);
 /* A row that is not source: a gap, a file's name, or cost that stands elsewhere. */
 void excerpt_remark(struct excerpt *excerpt, const char *text, const int64_t *costs);
+/* A remark for lines that are folded away: `share` includes the library code that they call. */
+void excerpt_fold(struct excerpt *excerpt, const char *text, const int64_t *costs, double share);
 /* The costliest few of some calls that no line shows. */
 void excerpt_calls(struct excerpt *excerpt, struct neighbours calls);
 /* A function's heading and notes as rows, within the listing of a whole file. */

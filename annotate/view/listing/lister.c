@@ -12,6 +12,13 @@ bool lister_can_list(const struct lister *lister, uint32_t file, uint32_t own_fi
            (options->instructions || !quotes_available(lister->tally, own_file));
 }
 
+bool lister_can_list_line(const struct lister *lister, uint32_t line, uint32_t own_file)
+{
+    const struct tally_line *record = &lister->tally->lines.at[line];
+    return line != UNKNOWN && (record->is_own || !lister->choice.only_own) &&
+           lister_can_list(lister, record->file, own_file);
+}
+
 struct line_place lister_start_of(struct lister *lister, uint32_t function)
 {
     return (struct line_place){quotes_function_file(&lister->quotes, function),
@@ -72,28 +79,13 @@ void lister_print(struct lister *lister, struct excerpt *excerpt, uint32_t file,
     excerpt_line(excerpt, line, quotes_available(lister->tally, file));
 }
 
-void lister_print_around(struct lister *lister, struct excerpt *excerpt, struct line_place wanted,
-                         struct line_place start, struct line_place *previous)
+void lister_print_window(struct lister *lister, struct excerpt *excerpt, uint32_t file,
+                         struct fold_window window)
 {
-    if (fold_shown_at(&lister->folds, wanted) != NO_ID)
-        return;
-    const struct tally_file *file = &lister->tally->files.at[wanted.file];
-    struct fold_window window = fold_around(&lister->folds, wanted, start, *previous);
-    if (wanted.file != previous->file) {
-        const char *problem = phrase_source_problem(file->source);
-        excerpt_remark(
-            excerpt,
-            arena_printf(lister->arena, "in %s%s%s", file->label, *problem ? ": " : "", problem),
-            NULL);
-    } else if (previous->number && window.first != previous->number + 1 &&
-               quotes_available(lister->tally, wanted.file)) {
-        excerpt_remark(excerpt, "...", NULL);
-    }
-    const struct text_lines *text = quotes_file(&lister->quotes, wanted.file);
+    const struct text_lines *text = quotes_file(&lister->quotes, file);
     for (uint64_t number = window.first; number <= window.last; number++) {
         struct annotated_line line =
-            annotated_line_at(&lister->style.annotator, text, wanted.file, (uint32_t)number);
-        lister_print(lister, excerpt, wanted.file, &line);
+            annotated_line_at(&lister->style.annotator, text, file, (uint32_t)number);
+        lister_print(lister, excerpt, file, &line);
     }
-    *previous = (struct line_place){wanted.file, window.last};
 }

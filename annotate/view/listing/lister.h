@@ -4,6 +4,7 @@
 
 #include "annotate/view/annotated/folds.h"
 #include "annotate/view/listing/blocks.h"
+#include "annotate/view/listing/choice.h"
 #include "annotate/view/listing/excerpt.h"
 #include "annotate/view/listing/scope.h"
 
@@ -15,6 +16,7 @@ struct lister {
     struct value *blocks;
     struct excerpt_style style;
     struct scope scope;
+    struct choice choice;
     struct quotes quotes;
     struct fold_excerpts folds;
     struct call_graph graph;
@@ -24,6 +26,7 @@ struct lister {
 
 /* Bare line numbers are worth showing only where they were asked for, or are all there is. */
 bool lister_can_list(const struct lister *lister, uint32_t file, uint32_t own_file);
+bool lister_can_list_line(const struct lister *lister, uint32_t line, uint32_t own_file);
 
 struct line_place lister_start_of(struct lister *lister, uint32_t function);
 struct excerpt_heading lister_heading(struct lister *lister, uint32_t function);
@@ -33,6 +36,5 @@ struct excerpt *lister_start_file(struct lister *lister, uint32_t file);
 /* Does nothing if the line has been shown. */
 void lister_print(struct lister *lister, struct excerpt *excerpt, uint32_t file,
                   const struct annotated_line *line);
-/* Prints a line with its context, as fold_around has it, and moves `previous` on. */
-void lister_print_around(struct lister *lister, struct excerpt *excerpt, struct line_place wanted,
-                         struct line_place start, struct line_place *previous);
+void lister_print_window(struct lister *lister, struct excerpt *excerpt, uint32_t file,
+                         struct fold_window window);

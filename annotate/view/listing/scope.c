@@ -86,6 +86,7 @@ enum cause {
     CAUSE_SHOWN,
     CAUSE_COLDER,
     CAUSE_FILTERED,
+    CAUSE_LIBRARY,
     CAUSE_MISSING,
     CAUSE_AMBIGUOUS,
     CAUSE_OUTSIDE,
@@ -96,8 +97,9 @@ enum cause {
 
 static const char *const cause_names[CAUSE_COUNT] = {
     [CAUSE_SHOWN] = "on the lines shown",
-    [CAUSE_COLDER] = "on colder lines, past the limit",
+    [CAUSE_COLDER] = "on colder lines",
     [CAUSE_FILTERED] = "outside --file and --function",
+    [CAUSE_LIBRARY] = "in library code",
     [CAUSE_MISSING] = "source not found",
     [CAUSE_AMBIGUOUS] = "several sources match",
     [CAUSE_OUTSIDE] = "source outside the source folders",
@@ -120,6 +122,8 @@ static enum cause cause_for(const struct scope *scope, uint32_t site)
         return CAUSE_NO_LINE;
     if (scope->shown_lines[line])
         return CAUSE_SHOWN;
+    if (tally->line_own.width && !tally->lines.at[line].is_own)
+        return CAUSE_LIBRARY;
     return by_state[tally->files.at[tally->lines.at[line].file].source->state];
 }
 

@@ -13,11 +13,11 @@ enum {
 };
 
 static const struct length {
-    uint32_t table_rows, functions, lines;
+    uint32_t table_rows, functions, listing_rows;
     bool notes, totals;
 } lengths[MOST_SHORTENING + 1] = {
-    {10, 10, 40, true, true}, {10, 6, 20, true, true}, {5, 3, 10, true, true},
-    {5, 1, 5, true, true},    {5, 3, 10, false, true}, {3, 1, 3, false, false},
+    {10, 10, 160, true, true}, {10, 6, 80, true, true}, {5, 3, 40, true, true},
+    {5, 1, 20, true, true},    {5, 3, 40, false, true}, {3, 1, 12, false, false},
 };
 
 /* Moves to the end of a ranking of lines those that a reader cannot look at, unless they are
@@ -98,7 +98,7 @@ void markdown_add(struct value *to, const struct selection *selection,
         .look = look,
         .context = whole ? CONTEXT_ALL : 2,
         .limit = options->full ? 0 : length->functions,
-        .most_lines = options->full ? 0 : length->lines,
+        .most_rows = whole ? 0 : length->listing_rows,
         .source_url = options->source_url,
         .annotations = annotations,
     };
