@@ -19,6 +19,12 @@ const struct option option_format = {
     .choices = CHOICES("text", "tsv", "csv", "json", "md"),
     .help = "The form of the output",
 };
+const struct option option_format_of_lines = {
+    .name = "format",
+    .argument = "FORM",
+    .choices = CHOICES("text", "tsv", "csv", "json", "md", "quickfix"),
+    .help = "The form of the output",
+};
 const struct option option_output = {
     .name = "output",
     .letter = 'o',

@@ -8,6 +8,7 @@
 
 extern const struct option option_event, option_raw_names, option_exact;
 extern const struct option option_format, option_output, option_color, option_width;
+extern const struct option option_format_of_lines; /* In place of option_format: it has quickfix. */
 extern const struct option option_templates, option_strict;
 extern const struct option option_input_format, option_source_dir, option_map_path, option_binary;
 extern const struct option option_jobs, option_old_source_dir, option_old_binary;

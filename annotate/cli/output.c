@@ -34,11 +34,14 @@ bool output_form(struct invocation *invocation, enum form *form)
         {".htm", FORM_HTML},  {".markdown", FORM_MARKDOWN},
     };
     const char *path = output_path(invocation);
-    *form = (enum form)argument_choice(invocation, &option_format);
+    const struct option *format = argument_given(invocation, &option_format_of_lines)
+                                      ? &option_format_of_lines
+                                      : &option_format;
+    *form = (enum form)argument_choice(invocation, format);
     if (!path)
         return true;
     bool names_folder = span_ends(span_of(path), "/") || file_is_folder(path);
-    if (argument_given(invocation, &option_format))
+    if (argument_given(invocation, format))
         return !names_folder ||
                arguments_refuse(invocation, "--format writes one file, and '%s' is a folder", path);
     const char *ending = strrchr(path_basename(path), '.');
@@ -188,6 +191,32 @@ bool output_template(struct invocation *invocation, enum form form, const char *
     return templates_render(templates, arena_printf(&invocation->arena, "%s/%s", folder, name),
                             data, &out, invocation->diag) &&
            output_to(invocation, path, buffer_span(&out));
+}
+
+static const char *path_to_open(struct invocation *invocation, const struct value *place)
+{
+    const char *given = arena_copy(&invocation->arena, value_get(place, "path")->text);
+    const char *found_as = arena_copy(&invocation->arena, value_get(place, "found_as")->text);
+    if (!*found_as)
+        return given;
+    struct string_list folders = argument_values(invocation, &option_source_dir);
+    ARRAY_EACH (folder, folders) {
+        const char *path = arena_printf(&invocation->arena, "%s/%s", *folder, found_as);
+        if (access(path, R_OK) == 0)
+            return path;
+    }
+    return access(found_as, R_OK) != 0 && access(given, R_OK) == 0 ? given : found_as;
+}
+
+bool output_quickfix(struct invocation *invocation, struct value *places)
+{
+    if (!value_is_true(places))
+        diag_note(invocation->diag, NULL, 0, "there is no source line to jump to");
+    VALUE_EACH (place, places)
+        value_add_text(place, "file", path_to_open(invocation, place));
+    struct value *data = value_new_object(&invocation->arena);
+    value_add(data, "places", places);
+    return output_template(invocation, FORM_TEXT, "quickfix", data);
 }
 
 bool output_records(struct invocation *invocation, enum form form, struct value *data)

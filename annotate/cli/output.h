@@ -6,13 +6,14 @@
 #include "annotate/render/templates.h"
 #include "annotate/view/words/wording.h"
 
-/* The first five are in the order of --format's choices. */
+/* The first six are in the order of --format's choices. */
 enum form {
     FORM_TEXT,
     FORM_TSV,
     FORM_CSV,
     FORM_JSON,
     FORM_MARKDOWN,
+    FORM_QUICKFIX,
     FORM_HTML,
     FORM_SITE, /* -o names a folder. */
 };
@@ -40,6 +41,10 @@ void output_add_globals(struct invocation *invocation, struct value *data);
  * the one page index.html. */
 bool output_template(struct invocation *invocation, enum form form, const char *name,
                      struct value *data);
+
+/* A line for each of the places that view/report/quickfix.h makes, with a path that opens from the
+ * current folder if one does. */
+bool output_quickfix(struct invocation *invocation, struct value *places);
 
 /* TSV or CSV from the `columns` and `rows` of `data`; or all of it as JSON, with a version. */
 bool output_records(struct invocation *invocation, enum form form, struct value *data);

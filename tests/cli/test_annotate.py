@@ -34,7 +34,8 @@ def test_functions_come_hottest_first_with_their_totals(folder):
 
 def test_a_line_has_marker_cost_number_and_indented_source(folder):
     listing = annotate(folder, "callgrind.out")
-    assert row(listing, "sum += weigh") == ["###", "400", "12"]
+    # The share has the 40 of memset too.
+    assert row(listing, "sum += weigh") == ["###", "44.0%", "400", "12"]
     assert row(listing, "int sum = 0;") == [".", "10"]
     assert "12          sum += weigh" in listing
     assert " 5          return apple * 3;" in listing
@@ -42,14 +43,14 @@ def test_a_line_has_marker_cost_number_and_indented_source(folder):
 
 def test_calls_are_sub_rows_with_count_and_inclusive_cost(folder):
     listing = annotate(folder, "callgrind.out")
-    assert row(listing, "-> weigh (100 calls)") == ["250"]
-    assert row(listing, "-> pick (1 call)") == ["990"]
+    assert row(listing, "-> weigh (100 calls)") == ["25.0%", "250"]
+    assert row(listing, "-> pick (1 call)") == ["99.0%", "990"]
 
 
 def test_inlined_lines_stand_under_the_real_function(folder):
     pick = annotate(folder, "callgrind.out").split("orchard.c:3  weigh")[0]
     assert "in basket.h" in pick
-    assert row(pick, "return apple / 2;") == ["##", "100", "3"]
+    assert row(pick, "return apple / 2;") == ["##", "10.0%", "100", "3"]
 
 
 def test_the_footer_accounts_for_all_cost_by_cause(folder):
@@ -64,8 +65,8 @@ def test_the_footer_accounts_for_all_cost_by_cause(folder):
 def test_every_tool_shares_one_row_for_each_line(folder):
     events = ["--event", "Ir", "--event", "D1mr", "--event", "samples"]
     listing = annotate(folder, *ALL, *events)
-    assert row(listing, "return apple * 3;") == ["##", "200", "90", "60", "5"]
-    assert re.search(r"callgrind +cachegrind +perf\n +Ir +D1mr +samples +line", listing)
+    assert row(listing, "return apple * 3;") == ["##", "20.0%", "200", "90", "60", "5"]
+    assert re.search(r"callgrind +cachegrind +perf\n +share +Ir +D1mr +samples +line", listing)
     (weigh,) = [r for r in table("top", *ALL, cwd=folder) if r["function"] == "weigh"]
     assert (weigh["self"], weigh["self:cachegrind:D1mr"], weigh["self:perf:samples"]) == (
         "250", "90", "60")
@@ -75,10 +76,10 @@ def test_a_line_inlined_into_two_functions_is_printed_once(folder):
     (folder / "callgrind.out").write_text(CALLGRIND.replace(
         "0x1104 5 200\n", "0x1104 5 170\nfi=/build/src/basket.h\n0x1108 3 30\n"))
     listing = annotate(folder, "callgrind.out")
-    assert row(listing, "return apple / 2;") == ["##", "130", "3"]
-    assert row(listing, "(on lines shown above)") == ["30"]
+    assert row(listing, "return apple / 2;") == ["##", "13.0%", "130", "3"]
+    assert row(listing, "(on lines shown above)") == ["3.0%", "30"]
     only = annotate(folder, "callgrind.out", "--function", "weigh")
-    assert row(only, "return apple / 2;") == ["#", "30", "3"]
+    assert row(only, "return apple / 2;") == ["#", "3.0%", "30", "3"]
 
 
 def test_thirteen_events_fit_120_columns_and_say_how_to_see_the_rest(folder):
@@ -94,7 +95,7 @@ def test_thirteen_events_fit_120_columns_and_say_how_to_see_the_rest(folder):
 def test_derived_columns_follow_from_the_events(folder):
     listing = annotate(folder, "cachegrind.out", "--event", "CEst", "--event", "D1miss%")
     # 250 instructions, 90 misses at 10 cycles and 9 at 100; 90 misses in 100 accesses.
-    assert row(listing, "return apple * 3;") == ["###", "2,050", "90.0%", "5"]
+    assert row(listing, "return apple * 3;") == ["###", "68.8%", "2,050", "90.0%", "5"]
 
 
 def test_filters_and_context(folder):
@@ -108,7 +109,8 @@ def test_filters_and_context(folder):
 
 def test_instructions_show_address_and_cost_without_the_binary(folder):
     listing = annotate(folder, "callgrind.out", "--asm")
-    assert (row(listing, "0x1150"), row(listing, "0x1154")) == (["300"], ["100"])
+    assert (row(listing, "0x1150"), row(listing, "0x1154")) == (
+        ["30.0%", "300"], ["10.0%", "100"])
 
 
 @pytest.mark.parametrize("flags, env, coloured", [
@@ -135,7 +137,7 @@ def test_a_newer_or_shorter_source_is_flagged_in_the_listing_and_on_stderr(folde
     os.utime(folder / "src/orchard.c", (0, 0))
     done = linelight("annotate", "callgrind.out", cwd=folder)
     assert "shorter" in done.stdout and "shorter" in done.stderr
-    assert row(done.stdout, "-> pick (1 call)") == ["990"]
+    assert row(done.stdout, "-> pick (1 call)") == ["99.0%", "990"]
 
 
 def test_crlf_latin1_and_escapes_in_a_source_display_properly(folder):
@@ -172,22 +174,22 @@ def test_a_function_that_starts_in_a_system_header_is_listed_in_its_own_file(fol
 def test_calls_from_inlined_library_code_are_shown(folder):
     listing = annotate(folder, "library.out")
     assert row(listing, "(in files without source)") == ["20"]
-    assert row(listing, "-> sort (3 calls)") == ["300"]
+    assert row(listing, "-> sort (3 calls)") == ["30.0%", "300"]
 
 
 def test_only_a_recursive_call_from_arcs_is_marked_as_an_estimate(folder):
     listing = annotate(folder, "library.out")
     assert row(listing, "-> pick (4 calls, recursive)")[0].startswith("~")
-    assert row(listing, "-> pick (1 call)") == ["990"]
+    assert row(listing, "-> pick (1 call)") == ["99.0%", "990"]
 
 
 def test_a_block_adds_up_where_functions_share_a_line(folder):
     (folder / "twins.out").write_text(
         "events: Ir\nfl=src/orchard.c\nfn=f<int>\n5 70\nfn=f<char>\n5 20\n11 4\n")
     listing = annotate(folder, "twins.out")
-    assert row(listing, "return apple * 3") == ["###", "90", "5"]
-    assert row(listing, "(of which in other functions)") == ["20"]
-    assert row(listing, "(on lines shown above)") == ["20"]
+    assert row(listing, "return apple * 3") == ["###", "95.7%", "90", "5"]
+    assert row(listing, "(of which in other functions)") == ["21.3%", "20"]
+    assert row(listing, "(on lines shown above)") == ["21.3%", "20"]
 
 
 def test_context_stops_at_the_signature(folder):
@@ -251,4 +253,4 @@ def test_the_loader_and_interrupts_are_no_call_rows_unless_they_are_costly(folde
     (folder / "callgrind.out").write_text(CALLGRIND.replace("=memset", "=" + name))
     assert "-> " + name[:18] not in annotate(folder, "callgrind.out")
     (folder / "callgrind.out").write_text(CALLGRIND.replace("=weigh", "=" + name))
-    assert row(annotate(folder, "callgrind.out"), "-> " + name[:18]) == ["250"]
+    assert row(annotate(folder, "callgrind.out"), "-> " + name[:18]) == ["25.0%", "250"]

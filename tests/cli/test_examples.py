@@ -75,7 +75,7 @@ def test_the_demo_shows_the_tools_side_by_side_and_names_the_line(demo):
 
 def test_the_demo_has_one_column_for_each_tool_and_goes_straight_to_its_finding(demo):
     listing, rest = (demo / "shown").read_text().split("== Why")
-    assert re.search(r"^ +(samples +)?Ir +D1mr +line$", listing, re.MULTILINE)
+    assert re.search(r"^ +share +(samples +)?Ir +D1mr +line$", listing, re.MULTILINE)
     assert rest.split("\n")[2].startswith("  * ")
 
 

@@ -60,7 +60,7 @@ def test_a_line_has_the_cost_of_what_llvm_says_is_inlined_there(words, given):
 
 def test_the_listing_names_what_was_inlined(words):
     listing = linelight("annotate", "callgrind.out", "--function", "main", cwd=words).stdout
-    assert re.search(r"std::sort\(words.*\n.*std::sort<.*inlined", listing)
+    assert re.search(r"std::sort\(words.*\n.*-> std::sort \(inlined", listing)
 
 
 @pytest.mark.parametrize("by", ["function", "line", "file", "object"])

@@ -107,7 +107,7 @@ def test_markdown_renders_as_tables_and_aligned_excerpts_that_link_to_a_forge(fo
     page = rendered(report(folder, "a.md", *ALL, "--source-url", FORGE))
     assert page.tags.count("table") >= 5 and "pre" in page.tags
     assert "https://forge.example/r/blob/HEAD/src/orchard.c#L12" in page.links
-    assert re.search(r"### +400 .* 12 {10}sum \+= weigh", page.text)
+    assert re.search(r"### +44.0% +400 .* 12 {10}sum \+= weigh", page.text)
 
 
 def test_source_links_name_the_commit_and_the_path_in_the_work_tree(folder):

@@ -7,6 +7,7 @@
 #include "annotate/view/listing/blocks.h"
 #include "annotate/view/report/lead.h"
 #include "annotate/view/report/line_records.h"
+#include "annotate/view/report/quickfix.h"
 #include "annotate/view/report/top.h"
 #include "annotate/view/words/subject.h"
 
@@ -75,6 +76,10 @@ static bool read_form(struct invocation *invocation, enum form *form)
                 invocation,
                 "--%s is for text and md; tsv, csv and json have a row for every line with cost",
                 for_people[i]->name);
+    if (*form == FORM_QUICKFIX &&
+        (argument_given(invocation, &option_context) || argument_given(invocation, &option_asm)))
+        return arguments_refuse(invocation,
+                                "quickfix has single lines; it takes no --context or --asm");
     return true;
 }
 
@@ -83,12 +88,17 @@ static void add_sourceless(struct value *data, struct top *top,
 {
     const double least_share = 0.01;
     const struct selection *selection = top->selection;
-    bool is_alone = !value_is_true(value_get(data, "blocks"));
-    if (options->most_rows || options->limit)
-        top->limit = is_alone ? MAX(options->limit, ROWS_OF_A_TABLE_ALONE) : SOURCELESS_ROWS;
-    if (!top->ranking.count || (options->most_rows && !is_alone &&
-                                fabs(measure_share(selection->rank, selection->tally,
-                                                   top->ranking.at->self)) < least_share))
+    uint32_t rows = top->ranking.count;
+    if (value_is_true(value_get(data, "blocks")) && (options->most_rows || options->limit)) {
+        for (rows = 0; rows < MIN(top->ranking.count, SOURCELESS_ROWS); rows++)
+            if (fabs(measure_share(selection->rank, selection->tally, top->ranking.at[rows].self)) <
+                least_share)
+                break;
+        top->limit = rows;
+    } else {
+        top->limit = options->most_rows ? ROWS_OF_A_TABLE_ALONE : options->limit;
+    }
+    if (!rows)
         value_add_null(data, "sourceless");
     else
         top_table(value_add_object(data, "sourceless"), top, options->look);
@@ -103,7 +113,8 @@ static bool add_listing(struct value *data, const struct selection *selection,
         return false;
     add_sourceless(data, &top, &options);
     free(top.ranking.at);
-    if (value_is_true(value_get(data, "is_long")))
+    if (options.most_rows &&
+        (value_is_true(value_get(data, "is_long")) || lead_tells_more(selection)))
         lead_add(data, &(struct lead){selection, options.look, .limit = LEAD_LINES});
     else
         value_add_null(data, "lead");
@@ -113,6 +124,11 @@ static bool add_listing(struct value *data, const struct selection *selection,
 static bool show(struct invocation *invocation, const struct selection *selection,
                  struct listing_options options, enum form form)
 {
+    if (form == FORM_QUICKFIX) {
+        struct value *places = value_new_list(&invocation->arena);
+        return quickfix_add_hot_lines(places, selection, &options, invocation->diag) &&
+               output_quickfix(invocation, places);
+    }
     struct value *data = value_new_object(&invocation->arena);
     wording_add_damage(data, selection->tally->study);
     if (output_is_records(form)) {
@@ -162,8 +178,8 @@ const struct command command_annotate = {
     .summary = "The hottest functions, with costs beside each source line",
     .example = "linelight annotate callgrind.out perf.data --function 'sort*' --asm",
     .options = OPTIONS(&option_file, &option_function, &option_context, &option_limit, &option_asm,
-                       &option_event, &option_notes, &option_format, FILTER_OPTIONS, INPUT_OPTIONS,
-                       TEXT_OPTIONS),
+                       &option_event, &option_notes, &option_format_of_lines, FILTER_OPTIONS,
+                       INPUT_OPTIONS, TEXT_OPTIONS),
     .least_operands = 1,
     .run = run,
 };

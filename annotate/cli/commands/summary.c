@@ -4,6 +4,7 @@
 #include "annotate/cli/tallied.h"
 #include "annotate/view/report/findings.h"
 #include "annotate/view/report/lead.h"
+#include "annotate/view/report/quickfix.h"
 #include "annotate/view/report/totals.h"
 
 static bool has_only_totals(enum form form)
@@ -20,6 +21,13 @@ static bool show(struct invocation *invocation, const struct tallied *tallied, e
     if (output_is_records(form)) {
         totals_records(data, &tallied->selection.measures);
         return output_records(invocation, form, data);
+    }
+    if (form == FORM_QUICKFIX) {
+        struct value *places = value_new_list(&invocation->arena);
+        quickfix_add_ranking(places, &tallied->selection, (struct ranking){0}, ORDER_SELF, 0,
+                             tallied->selection.rank != NULL);
+        quickfix_add_findings(places, tallied->tally, value_get(data, "findings"));
+        return output_quickfix(invocation, places);
     }
     struct lead lead = {&tallied->selection, .limit = LEAD_LINES};
     if (!output_look(invocation, &lead.look))
@@ -54,7 +62,8 @@ const struct command command_summary = {
     .operands = "INPUT...",
     .summary = "Totals, derived ratios and findings",
     .example = "linelight summary cachegrind.out",
-    .options = OPTIONS(&option_event, &option_format, FILTER_OPTIONS, INPUT_OPTIONS, TEXT_OPTIONS),
+    .options = OPTIONS(&option_event, &option_format_of_lines, FILTER_OPTIONS, INPUT_OPTIONS,
+                       TEXT_OPTIONS),
     .least_operands = 1,
     .run = run,
 };

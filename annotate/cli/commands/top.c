@@ -5,6 +5,7 @@
 #include "annotate/cli/output.h"
 #include "annotate/cli/tallied.h"
 #include "annotate/view/report/lead.h"
+#include "annotate/view/report/quickfix.h"
 #include "annotate/view/threads/table.h"
 
 enum {
@@ -54,6 +55,13 @@ static bool show(struct invocation *invocation, struct top *top, enum form form,
     enum rank_order order = (enum rank_order)argument_choice(invocation, &option_sort);
     top->ranking = ranking_of(selection->tally, selection->rank, top->by, order);
     note_if_unsortable(invocation, top, order);
+    bool leads = top->by == BY_LINE && order == ORDER_SELF && !output_is_records(form) &&
+                 lead_tells_more(selection);
+    if (form == FORM_QUICKFIX) {
+        struct value *places = value_new_list(&invocation->arena);
+        quickfix_add_ranking(places, selection, top->ranking, order, top->limit, leads);
+        return output_quickfix(invocation, places);
+    }
     struct value *data = value_new_object(&invocation->arena);
     wording_add_damage(data, selection->tally->study);
     if (output_is_records(form)) {
@@ -67,7 +75,7 @@ static bool show(struct invocation *invocation, struct top *top, enum form form,
         wording_add_advice(data, "advice", selection->tally);
     else
         value_add_list(data, "advice");
-    if (top->by == BY_LINE && order == ORDER_SELF && lead_tells_more(selection))
+    if (leads)
         lead_add(data, &(struct lead){selection, look, .limit = LEAD_LINES});
     else
         value_add_null(data, "lead");
@@ -128,6 +136,8 @@ static enum status run(struct invocation *invocation)
     if (!output_form(invocation, &form) || !output_look(invocation, &look) ||
         !argument_number(invocation, &option_limit, &top.limit))
         return STATUS_FAILED;
+    if (form == FORM_QUICKFIX && top.by != BY_LINE)
+        return command_status(arguments_refuse(invocation, "--format quickfix needs --by line"));
     if (argument_choice(invocation, &option_by) == BY_THREAD)
         return command_status(rank_threads(invocation, form, look));
     struct tallied_needs how = {
@@ -155,8 +165,8 @@ const struct command command_top = {
     .operands = "INPUT...",
     .summary = "The costliest functions, lines, files, objects or threads",
     .example = "linelight top callgrind.out --by line --limit 10",
-    .options = OPTIONS(&option_by, &option_sort, &option_limit, &option_event, &option_format,
-                       FILTER_OPTIONS, INPUT_OPTIONS, TEXT_OPTIONS),
+    .options = OPTIONS(&option_by, &option_sort, &option_limit, &option_event,
+                       &option_format_of_lines, FILTER_OPTIONS, INPUT_OPTIONS, TEXT_OPTIONS),
     .least_operands = 1,
     .run = run,
 };

@@ -89,7 +89,9 @@ static void add_blocks(struct lister *lister)
 
 static void gather_sourceless(const struct lister *lister, struct ranking *rows)
 {
-    ARRAY_EACH (row, lister->choice.functions)
+    AUTO_FREE struct ranking all =
+        ranking_of(lister->tally, lister->selection->rank, BY_FUNCTION, ORDER_SELF);
+    ARRAY_EACH (row, all)
         if (!lister->scope.filtered && !choice_has_lines(lister, row->id) &&
             costs_any(row->self, lister->tally->columns.count))
             ARRAY_PUSH(*rows, *row);
@@ -116,7 +118,10 @@ static void add_outcome(struct value *to, const struct lister *lister)
     bool tells = own - self >= EXCERPT_COLD && !lister->options->function_globs.count;
     value_add_text(to, "shown_share", tells ? number_percent(lister->arena, own) : NULL);
     value_add_bool(to, "is_folded", is_folded);
-    value_add_bool(to, "is_long", lister->choice.rows > SCREEN_ROWS);
+    uint32_t rows = lister->folds.shown.count;
+    VALUE_EACH (block, lister->blocks)
+        rows += CHOICE_HEADING_ROWS;
+    value_add_bool(to, "is_long", rows > SCREEN_ROWS);
 }
 
 static void choose_columns(struct lister *lister)

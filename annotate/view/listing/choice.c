@@ -6,7 +6,6 @@
 #include <math.h>
 
 enum {
-    HEADING_ROWS = 6,
     USUAL_CONTEXT = 2, /* Counted whatever is asked for, so that --context changes no choice. */
 };
 
@@ -140,7 +139,7 @@ static void take_what_fits(struct lister *lister)
     struct fold_excerpts taken = {0};
     ARRAY_EACH (line, lines) {
         uint32_t home = homes[line->id];
-        lister->choice.rows += has_block[home] ? 0 : HEADING_ROWS;
+        lister->choice.rows += has_block[home] ? 0 : CHOICE_HEADING_ROWS;
         if (take_line(lister, &taken, line->id) && !has_block[home])
             take_costly_calls(lister, &taken, home);
         has_block[home] = true;

@@ -5,6 +5,10 @@
 
 struct lister;
 
+enum {
+    CHOICE_HEADING_ROWS = 6 /* What a block takes besides its lines. */
+};
+
 struct choice {
     bool only_own;            /* Library code has no lines here: it counts on those that call it. */
     bool *wanted;             /* By line. Other lines are context at most. */

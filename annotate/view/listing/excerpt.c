@@ -152,10 +152,12 @@ static void add_row(struct excerpt *excerpt, struct row content)
         grid_cell(excerpt->grid, figure || kind != ROW_LINE ? figure : ".");
     }
     grid_cell(excerpt->grid, content.number);
+    bool is_context = style->folds && fabs(content.share) < EXCERPT_COLD;
     struct pending_text *pending = arena_alloc(excerpt->arena, 1, sizeof *pending);
-    *pending = (struct pending_text){
-        row, wording_printable(excerpt->arena, span_of(content.text)),
-        kind == ROW_LINE || kind == ROW_HEADING || kind == ROW_ANNOTATION, excerpt->texts};
+    *pending = (struct pending_text){row, wording_printable(excerpt->arena, span_of(content.text)),
+                                     (kind == ROW_LINE && !is_context) || kind == ROW_HEADING ||
+                                         kind == ROW_ANNOTATION,
+                                     excerpt->texts};
     excerpt->texts = pending;
 }
 

@@ -22,6 +22,7 @@ struct block {
     struct line_place start, previous; /* Its signature, and the last line shown. */
     struct anchors wanted, cold;
     uint32_t next_cold;
+    uint32_t inner;                       /* Whose text the last wanted line was. */
     int64_t *above, *no_source, *no_line; /* What of its own cost no line here has. */
 };
 
@@ -134,29 +135,45 @@ static void add_fold(struct block *block, const struct fold_sum *sum, const char
     excerpt_fold(block->excerpt, text, sum->costs, sum->share);
 }
 
-/* What stands between the last line shown and the next. */
-static void add_gap(struct block *block, struct line_place next)
+/* What stands between the last line shown and the next. False if nothing does. */
+static bool add_gap(struct block *block, struct line_place next)
 {
-    struct lister *lister = block->lister;
-    const struct tally_file *file = &lister->tally->files.at[next.file];
+    if (next.file != block->previous.file || !block->previous.number)
+        return true;
+    if (next.number == block->previous.number + 1)
+        return false;
     struct anchor from = anchor_at(block, block->previous, NO_ID),
                   to = anchor_at(block, next, NO_ID);
-    struct fold_sum sum = {.costs = new_costs(lister)};
-    if (next.file != block->previous.file) {
+    struct fold_sum sum = {.costs = new_costs(block->lister)};
+    for (; block->next_cold < block->cold.count &&
+           in_reading_order(&block->cold.at[block->next_cold], &to) < 0;
+         block->next_cold++)
+        if (in_reading_order(&block->cold.at[block->next_cold], &from) > 0)
+            add_to_sum(block, &sum, &block->cold.at[block->next_cold]);
+    if (sum.lines || quotes_available(block->lister->tally, next.file))
+        add_fold(block, &sum, "colder line");
+    return true;
+}
+
+/* Says so where the listing goes on in another file, or in code that was inlined. */
+static void add_whereabouts(struct block *block, const struct anchor *next)
+{
+    const struct tally *tally = block->lister->tally;
+    struct arena *arena = block->lister->arena;
+    const struct tally_file *file = &tally->files.at[next->place.file];
+    uint32_t inner = next->site == NO_ID ? block->function : tally->sites.at[next->site].inner;
+    AUTO(buffer) text = {0};
+    if (inner != block->inner && next->site != NO_ID)
+        buffer_printf(&text, "in %s%s", wording_function_briefly(arena, tally, inner),
+                      inner != block->function ? " (inlined)" : "");
+    block->inner = inner;
+    if (next->place.file != block->previous.file) {
         const char *problem = phrase_source_problem(file->source);
-        excerpt_remark(
-            block->excerpt,
-            arena_printf(lister->arena, "in %s%s%s", file->label, *problem ? ": " : "", problem),
-            NULL);
-    } else if (block->previous.number && next.number != block->previous.number + 1) {
-        for (; block->next_cold < block->cold.count &&
-               in_reading_order(&block->cold.at[block->next_cold], &to) < 0;
-             block->next_cold++)
-            if (in_reading_order(&block->cold.at[block->next_cold], &from) > 0)
-                add_to_sum(block, &sum, &block->cold.at[block->next_cold]);
-        if (sum.lines || quotes_available(lister->tally, next.file))
-            add_fold(block, &sum, "colder line");
+        buffer_printf(&text, "%sin %s%s%s", text.size ? ", " : "", file->label,
+                      *problem ? ": " : "", problem);
     }
+    if (text.size)
+        excerpt_remark(block->excerpt, buffer_string(&text), NULL);
 }
 
 static void add_lines(struct block *block)
@@ -168,7 +185,8 @@ static void add_lines(struct block *block)
             continue;
         struct fold_window window =
             fold_around(&lister->folds, anchor->place, block->start, block->previous);
-        add_gap(block, (struct line_place){file, window.first});
+        if (add_gap(block, (struct line_place){file, window.first}))
+            add_whereabouts(block, anchor);
         lister_print_window(lister, block->excerpt, file, window);
         block->previous = (struct line_place){file, window.last};
     }
@@ -266,6 +284,7 @@ bool listing_add_function(struct lister *lister, const struct ranked *row)
 {
     AUTO(block) block = {.lister = lister,
                          .function = row->id,
+                         .inner = row->id,
                          .start.file = quotes_function_file(&lister->quotes, row->id),
                          .above = new_costs(lister),
                          .no_source = new_costs(lister),
