@@ -91,7 +91,8 @@ def test_two_static_functions_of_one_name_are_two_rows(builds):
 def test_the_listing_has_each_line_once(builds):
     inputs, options = builds
     for order in (inputs, inputs[::-1]):
-        listing = linelight("annotate", *order, *options, "--width", "200", "--strict").stdout
+        listing = linelight("annotate", *order, *options, "--width", "200", "--limit", "0",
+                            "--strict").stdout
         assert any(set(line.split()) == {"callgrind", "cachegrind", "perf", "gprof"}
                    for line in listing.splitlines())
         for text in ["sink = mix(sink + i);", "sink = sink / (i | 1) + i;", "ping(3, rounds);"]:

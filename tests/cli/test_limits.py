@@ -67,14 +67,14 @@ INPUTS = {
 # The first row of `top --by line`, and the row of a listing that holds the cost of `hot`.
 HOT = r"1 +int hot\(void\) \{ return 0; \}"
 SHOWN = {
-    "chain": (rf"1\.20M +100% +1\.20M +one\.c:{HOT}", rf"### +1\.20M +{HOT}"),
-    "folded-stack": (r"9 +100% +9 +\(no line\)", r"100% of samples \(9\)"),
-    "perf-stack": (rf"9 +100% +9 +1 +one\.c:{HOT}", rf"### +9 +1 +{HOT}"),
-    "name-id": (rf"9 +100% +9 +one\.c:{HOT}", rf"### +9 +{HOT}"),
+    "chain": (rf"1\.20M +100% +1\.20M +one\.c:{HOT}", rf"### +100% +1\.20M +{HOT}"),
+    "folded-stack": (r"9 +100% +9 +\(no line\)", r"9 +100% +9 +hot *"),
+    "perf-stack": (rf"9 +100% +9 +1 +one\.c:{HOT}", rf"### +100% +9 +1 +{HOT}"),
+    "name-id": (rf"9 +100% +9 +one\.c:{HOT}", rf"### +100% +9 +{HOT}"),
     "far-line": (rf"8 +88\.9% +8 +one\.c:{FAR_LINE} +\(in hot\)",
-                 rf"### +8 +{FAR_LINE} +\(not in the source file\)"),
+                 rf"### +88\.9% +8 +{FAR_LINE} +\(not in the source file\)"),
     "far-line-in-a-table": (rf"8 +88\.9% +hot:{FAR_LINE} +\(in hot\)",
-                            rf"### +8 +{FAR_LINE} +\(not in the source file\)"),
+                            rf"### +88\.9% +8 +{FAR_LINE} +\(not in the source file\)"),
 }
 
 
