@@ -72,6 +72,19 @@ static bool is_repeat(struct loader *loader, const char *name, struct run_key ke
     return earlier.likeness == LIKENESS_SAME;
 }
 
+/* Repeats and sizes would each say much the same. */
+static bool is_known_of_other_run(const struct study *study, struct run_key key,
+                                  const struct profile *profile, const struct doubt *doubt)
+{
+    const struct profile *own = study_profile_of_run(study, key, profile->producer);
+    ARRAY_EACH (run, study->runs)
+        ARRAY_EACH (other, run->profiles)
+            if (*other != own && (*other)->producer == profile->producer &&
+                doubts_find(&(*other)->doubts, doubt->kind))
+                return true;
+    return false;
+}
+
 /* Every profile passes here, fresh or saved, while it is still apart from the other shards. */
 static bool admit(void *context, struct run_key key, struct profile *profile)
 {
@@ -83,7 +96,8 @@ static bool admit(void *context, struct run_key key, struct profile *profile)
     stack_roots_check(profile);
     /* A reader has warned of the damage that it met. */
     ARRAY_EACH (doubt, profile->doubts)
-        if (profile->saved || (doubt->kind == DOUBT_BROKEN_STACKS && profile->stacks.count))
+        if ((profile->saved || (doubt->kind == DOUBT_BROKEN_STACKS && profile->stacks.count)) &&
+            !is_known_of_other_run(loader->study, key, profile, doubt))
             report_doubt(loader, name, profile, doubt);
     return true;
 }

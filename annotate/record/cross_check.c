@@ -35,8 +35,8 @@ static struct work work_of(const struct stage *stage, const struct profile *prof
     if (instructions != NO_ID)
         work.instructions = (double)profile->events.at[instructions].total;
     AUTO_FREE int64_t *samples = samples_by_object(profile);
-    for (uint32_t id = 0; stage->rate && !stage->setup->flags.count && id < profile->objects.count;
-         id++)
+    for (uint32_t id = 0;
+         stage->rate > 0 && !stage->setup->flags.count && id < profile->objects.count; id++)
         work.seconds += (double)samples[id] / stage->rate;
     ARRAY_EACH (counter, profile->counters)
         if (event_is_clock(span_of(counter->name)))
@@ -79,13 +79,13 @@ static bool is_idle(const struct stage *first, const struct stage *later, const 
         return false;
     struct work full = work_of(first, before), again = work_of(later, after);
     /* A tool that gives no time still makes no program faster. */
-    double seconds = again.seconds ? again.seconds : later->outcome.cpu_seconds;
+    double seconds = again.seconds > 0 ? again.seconds : later->outcome.cpu_seconds;
     if (full.seconds > least_seconds && seconds < idle_share * full.seconds)
         return true;
     /* The user's flags may have it count only a part. */
     if (later->setup->flags.count)
         return false;
-    if (full.instructions > least_instructions && again.instructions)
+    if (full.instructions > least_instructions && again.instructions > 0)
         return again.instructions < idle_share * full.instructions;
     return missed_sampled_code(before, after);
 }
@@ -99,7 +99,7 @@ bool cross_check_is_idle_after(const struct stage *warm_up, const struct stage *
     double full = warm_up->outcome.cpu_seconds, again = first->outcome.cpu_seconds;
     double instructions =
         profile && !first->setup->flags.count ? work_of(first, profile).instructions : 0;
-    if (instructions)
+    if (instructions > 0)
         again = MIN(again, instructions / fewest_instructions_a_second);
     return full > least_cold_seconds && again < idle_share * full;
 }

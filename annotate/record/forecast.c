@@ -37,7 +37,8 @@ void forecast_announce(const struct subject *subjects, uint32_t count,
     double total = 0;
     for (uint32_t i = 0; i < count; i++)
         ARRAY_EACH (workload, subjects[i].workloads)
-            total += repeats * MIN(seconds_of(workload, profiler), seconds ? seconds : INFINITY);
+            total +=
+                repeats * MIN(seconds_of(workload, profiler), seconds > 0 ? seconds : INFINITY);
     AUTO(arena) arena = {0};
     const char *rest = "";
     if (total >= LONG_SECONDS)
@@ -47,10 +48,10 @@ void forecast_announce(const struct subject *subjects, uint32_t count,
                             rough_time(total, &arena));
     else if (!isatty(STDERR_FILENO))
         return;
-    else if (profiler->slowdown > 1 && !total && !seconds)
+    else if (profiler->slowdown > 1 && total <= 0 && seconds <= 0)
         rest = arena_printf(&arena, ", under which a program takes about %u times as long",
                             profiler->slowdown);
-    else if (subjects->program.id && !seconds)
+    else if (subjects->program.id && seconds <= 0)
         rest = ", until Ctrl-C";
     uint32_t runs = repeats * count * subjects->workloads.count;
     diag_note(diag, NULL, 0, "recording%s with %s%s",

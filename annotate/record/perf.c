@@ -98,7 +98,7 @@ static void enlarge_buffers(struct setup *setup, uint64_t cores)
     struct rlimit limit = {0};
     getrlimit(RLIMIT_MEMLOCK, &limit);
     uint64_t allowed = limit.rlim_cur >> 20, mib = MOST_MIB / 2;
-    while (mib * cores > MOST_MIB * 2)
+    while (mib * cores / 2 > MOST_MIB)
         mib /= 2;
     if (mib * cores > allowed && geteuid() == 0 &&
         !TRY(setup, arena_printf(setup->arena, "--mmap-pages=%dM", (int)mib)))

@@ -42,7 +42,7 @@ static bool give_up(struct recording *recording, const struct profiler *profiler
 
 static enum occasion occasion_of(const struct recording_plan *plan)
 {
-    if (plan->process || plan->seconds)
+    if (plan->process || plan->seconds > 0)
         return OCCASION_A_WHILE;
     if (plan->sizes.count)
         return OCCASION_SIZES;
@@ -276,7 +276,7 @@ static bool level_rates(struct recording *recording)
     ARRAY_EACH (subject, recording->subjects)
         ARRAY_EACH (workload, subject->workloads)
             ARRAY_EACH (stage, workload->stages)
-                lowest = stage->rate ? MIN(lowest, stage->rate) : lowest;
+                lowest = stage->rate > 0 ? MIN(lowest, stage->rate) : lowest;
     ARRAY_EACH (subject, recording->subjects)
         ARRAY_EACH (workload, subject->workloads)
             ARRAY_EACH (stage, workload->stages)

@@ -132,7 +132,7 @@ static void describe_stage(const struct stage *stage, struct study *study)
     if (!profile)
         return;
     study_note_version(study, profile->producer, stage->setup->version);
-    if (stage->rate)
+    if (stage->rate > 0)
         build_fact(profile, 0, SPAN(FACT_SAMPLING_RATE),
                    decimal_format((struct decimal){llround(stage->rate * 1e3), 3}, digits));
 }
@@ -148,13 +148,13 @@ static void count_resident_size(const struct workload *workload, struct study *s
             best = profiler;
     }
     ARRAY_EACH (stage, workload->stages) {
-        if (stage->setup->profiler != best)
+        if (!best || stage->setup->profiler != best)
             continue;
         struct profile *profile = stage_profile(stage, study);
         uint64_t bytes =
             resident_peak(&stage->outcome.resident, best->grows ? 0 : stage->outcome.largest_bytes);
         if (profile && bytes)
-            build_counter(profile, MAX(profile_run_count(profile), 1), SPAN("peak-rss"),
+            build_counter(profile, MAX(profile_run_count(profile), 1), SPAN(COUNTER_PEAK_RESIDENT),
                           SPAN("bytes"))
                 ->value.units = (int64_t)bytes;
     }

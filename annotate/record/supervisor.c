@@ -102,7 +102,7 @@ static void reap_orphan(struct job *job, pid_t id)
         return;
     if (WIFSIGNALED(status) && WTERMSIG(status) != SIGPIPE)
         job->outcome->orphan_signal = WTERMSIG(status);
-    if (job->ended_at || (job->command->wraps && !find_running(job, job->process.id)))
+    if (job->ended_at > 0 || (job->command->wraps && !find_running(job, job->process.id)))
         job->outcome->late_cpu_seconds += cpu_of_reaped() - cpu;
 }
 
@@ -114,7 +114,7 @@ static void reap(struct job *job)
          syscall(SYS_waitid, P_ALL, 0, &state, WEXITED | WNOHANG | WNOWAIT, &usage) == 0 &&
          state.si_pid;
          state.si_pid = 0) {
-        if (job->ended_at || state.si_pid != job->process.id) {
+        if (job->ended_at > 0 || state.si_pid != job->process.id) {
             reap_orphan(job, state.si_pid);
             continue;
         }
@@ -128,14 +128,15 @@ static void reap(struct job *job)
 static void stop_if_due(struct job *job)
 {
     double limit = job->command->seconds;
-    bool is_overdue = limit && job->began_at && !job->ended_at && now() >= job->began_at + limit;
-    if (!job->stopped_at && (is_overdue || supervisor_stopped())) {
+    bool is_overdue =
+        limit > 0 && job->began_at > 0 && job->ended_at <= 0 && now() >= job->began_at + limit;
+    if (job->stopped_at <= 0 && (is_overdue || supervisor_stopped())) {
         job->stopped_at = now();
         /* The terminal has told them already, and a second Ctrl-C often means to quit at once. */
         if (cancelling_signal || !by_terminal)
             signal_all(job, cancelling_signal ? cancelling_signal : SIGINT, false);
     }
-    double waited = job->stopped_at ? now() - job->stopped_at : 0;
+    double waited = job->stopped_at > 0 ? now() - job->stopped_at : 0;
     if (waited > KILL_SECONDS)
         signal_all(job, SIGKILL, !cancelling_signal);
     else if (waited > TERM_SECONDS && job->last_signal != SIGTERM)
@@ -148,20 +149,20 @@ static void watch_if_due(struct job *job)
     if (now() - job->watched_at < TICK_MS / 1000.0)
         return;
     job->watched_at = now();
-    if (!job->ended_at)
+    if (job->ended_at <= 0)
         resident_watch(&job->outcome->resident,
                        command->attached ? command->attached : job->process.id,
                        command->wraps && !command->attached);
-    if ((!command->watch || command->watch(command->context)) && !job->began_at)
+    if ((!command->watch || command->watch(command->context)) && job->began_at <= 0)
         job->began_at = now();
 }
 
 static bool is_over(struct job *job)
 {
-    if (!job->ended_at)
+    if (job->ended_at <= 0)
         return false;
     job->outcome->left_running = find_running(job, 0);
-    double last = job->stopped_at ? job->stopped_at + KILL_SECONDS : job->ended_at;
+    double last = job->stopped_at > 0 ? job->stopped_at + KILL_SECONDS : job->ended_at;
     return !job->outcome->left_running || now() > last + ORPHAN_SECONDS;
 }
 
@@ -185,7 +186,7 @@ bool supervisor_run(struct supervisor *supervisor, const struct supervised *comm
     free(job.others.at);
     outcome->stopped = job.stopped_at > 0;
     outcome->seconds = (outcome->stopped ? job.stopped_at : job.ended_at) -
-                       (job.began_at ? job.began_at : started_at);
+                       (job.began_at > 0 ? job.began_at : started_at);
     outcome->cpu_seconds = cpu_of_reaped() - cpu;
     return started;
 }

@@ -17,13 +17,17 @@ static struct counter *counter_like(struct run run, const struct counter *wanted
     return NULL;
 }
 
-/* Also false if a name occurs twice, as its two counters could not be told apart. */
-static bool counters_pair_off(struct run run, struct run other)
+static bool is_peak(const struct counter *counter)
 {
-    if (run.count != other.count)
-        return false;
+    return strcmp(counter->name, COUNTER_PEAK_RESIDENT) == 0;
+}
+
+/* Also false if a name occurs twice, as its two counters could not be told apart. */
+static bool counters_are_in(struct run run, struct run other)
+{
     ARRAY_EACH (counter, run)
-        if (!counter_like(other, counter) || counter_like(run, counter) != counter)
+        if (!is_peak(counter) &&
+            (!counter_like(other, counter) || counter_like(run, counter) != counter))
             return false;
     return true;
 }
@@ -36,7 +40,7 @@ static struct run find_shard(const struct profile *sum, const struct profile *pa
         struct run run = {sum->counters.at + *first, 0};
         while (*first + run.count < sum->counters.count && run.at[run.count].run == run.at->run)
             run.count++;
-        if (counters_pair_off(run, own))
+        if (counters_are_in(run, own) && counters_are_in(own, run))
             return run;
     }
     return (struct run){0};
@@ -77,12 +81,20 @@ bool merge_counters(struct profile *sum, const struct profile *part, struct diag
     uint32_t runs_before = shard.count ? shard.at->run - 1 : run_count;
     ARRAY_EACH (counter, part->counters) {
         struct counter *joined = counter_like(shard, counter);
+        /* A shard may lack a peak, which can join only the last run, and only as its last. */
+        if (!joined && shard.count &&
+            (shard.at->run != run_count || counter != &part->counters.at[part->counters.count - 1]))
+            continue;
         if (!joined)
             joined = build_counter(sum, runs_before + counter->run, span_of(counter->name),
                                    span_of(counter->unit));
         joined->state = counter->state;
         joined->running_percent = MIN(joined->running_percent, counter->running_percent);
-        if (!decimal_add(&joined->value, counter->value))
+        if (is_peak(counter))
+            joined->value = decimal_to_double(counter->value) > decimal_to_double(joined->value)
+                                ? counter->value
+                                : joined->value;
+        else if (!decimal_add(&joined->value, counter->value))
             return false;
     }
     check_caches(sum, part, diag);

@@ -89,7 +89,7 @@ bool profile_has_cost(const struct profile *profile)
     ARRAY_EACH (event, profile->events)
         if (event->magnitude)
             return true;
-    return profile->counters.count > 0;
+    return !profile->events.count && profile->counters.count;
 }
 
 uint32_t profile_run_count(const struct profile *profile)

@@ -172,6 +172,9 @@ enum counter_state {
     COUNTER_NOT_SUPPORTED,
 };
 
+/* In bytes. `record` adds it where it can be told, and of several inputs the largest counts. */
+#define COUNTER_PEAK_RESIDENT "peak-rss"
+
 /* A figure for a whole run, with no place in the code. */
 struct counter {
     uint32_t run; /* From 1. */

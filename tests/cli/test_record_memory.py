@@ -40,9 +40,21 @@ def test_the_peak_resident_size_is_the_programs_and_can_be_budgeted():
     assert HELD <= totals("run")["peak-rss"] < HELD + (8 << 20)
     linelight("check", "run", "--budget", "peak-rss 60M", status=1)
     linelight("check", "run", "--budget", "peak-rss 80M")
+    record("-o", "again", "--with", "perf-stat", "./tiny")
+    record("-o", "brief", "--with", "perf-stat", "true")
+    shards = [totals(name) for name in ("brief", "run", "again")]
+    together = totals("brief", "run", "again")
+    assert together["peak-rss"] == max(shard.get("peak-rss", 0) for shard in shards)
+    assert together["elapsed"] == sum(shard["elapsed"] for shard in shards)
 
 
 def test_a_small_program_is_not_given_the_size_of_perf():
     require_perf()
     record("--with", "perf-stat", "sleep", "0.2")
     assert totals("run").get("peak-rss", 0) < 6 << 20
+
+
+def test_a_run_without_samples_meets_no_budget_for_having_a_size():
+    require_perf()
+    record("--with", "perf", "--perf-flags", "-e cpu-clock -c 9000000000", "sleep", "0.2")
+    assert "no cost" in linelight("check", "run", "--budget", "samples 10", status=2).stderr

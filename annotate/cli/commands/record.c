@@ -89,8 +89,8 @@ static bool plan_sizes(struct invocation *invocation, struct recording_plan *pla
     for (uint32_t i = 1; i < plan->sizes.count; i++)
         if (!by_size(&plan->sizes.at[i - 1], &plan->sizes.at[i]))
             return arguments_refuse(invocation, "--sizes has %s twice", plan->sizes.at[i].text);
-    for (const char *const *word = plan->commands->words; *word; word++)
-        if (strstr(*word, SIZE_MARK))
+    ARRAY_EACH (word, invocation->operands)
+        if (*word && strstr(*word, SIZE_MARK))
             return true;
     return arguments_refuse(invocation, "--sizes needs " SIZE_MARK
                                         " in the command, as in './prog " SIZE_MARK "'");
