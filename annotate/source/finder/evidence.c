@@ -142,10 +142,11 @@ struct path_evidence evidence_gather(struct study *study)
 {
     struct path_evidence known = {0};
     for (; known.profile_count < study->profiles.count; known.profile_count++) {
-        const struct producer *producer = study->profiles.at[known.profile_count]->producer;
+        struct profile *shown = study->profiles.at[known.profile_count];
+        gather_profile(&known, shown);
         ARRAY_EACH (run, study->runs)
             ARRAY_EACH (profile, run->profiles)
-                if ((*profile)->producer == producer)
+                if (*profile != shown && (*profile)->producer == shown->producer)
                     gather_profile(&known, *profile);
     }
     ARRAY_EACH (evidence, known.paths)
