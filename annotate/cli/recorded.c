@@ -76,6 +76,7 @@ static bool plan_option(struct invocation *invocation, struct given_option given
 bool recorded_plan(struct invocation *invocation, const struct option *repeat,
                    struct recording_plan *plan)
 {
+    plan->binaries = argument_values(invocation, &option_binary);
     ARRAY_EACH (given, invocation->options)
         if (!plan_option(invocation, *given, plan))
             return false;

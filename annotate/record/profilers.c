@@ -16,11 +16,13 @@ static const char *collect_gprof(struct stage *stage)
 {
     stage_list_files(stage);
     if (!stage->files.count)
-        stage->failure =
-            arena_printf(stage->setup->arena,
-                         "the program wrote no gmon.out (exit status %d); it must be compiled and "
-                         "linked with -pg, and end by returning from main or calling exit",
-                         stage->outcome.status);
+        stage->failure = arena_printf(
+            stage->setup->arena,
+            "the program wrote no gmon.out (exit status %d); it must %send by returning from main "
+            "or calling exit. If it said 'call graph buffer size limit exceeded', link it with "
+            "-static, as glibc's room for calls grows with the size of the code",
+            stage->outcome.status,
+            stage->setup->program->writes_gmon ? "" : "be compiled and linked with -pg, and ");
     return NULL;
 }
 

@@ -1,6 +1,7 @@
 #include "annotate/record/program.h"
 
 #include "annotate/host/files.h"
+#include "annotate/symbols/elf/binary.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -59,15 +60,9 @@ static void inspect_symbols(Elf *elf, Elf_Scn *section, const GElf_Shdr *header,
 
 static void inspect_sections(Elf *elf, struct program *program)
 {
-    size_t names;
-    if (elf_getshdrstrndx(elf, &names) != 0)
-        return;
     GElf_Shdr header;
     for (Elf_Scn *section = NULL;
          (section = elf_nextscn(elf, section)) && gelf_getshdr(section, &header);) {
-        struct span name = span_of(elf_strptr(elf, names, header.sh_name));
-        if (span_ends(name, "debug_line") || span_is(name, ".gnu_debuglink"))
-            program->has_debug_information = true;
         if (header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM)
             inspect_symbols(elf, section, &header, program);
     }
@@ -129,6 +124,15 @@ bool program_of_process(pid_t id, struct program *program, struct arena *arena, 
     buffer_free(&text);
     inspect_file(program->path, program);
     return true;
+}
+
+bool program_has_lines(const struct program *program, const struct string_list *binaries)
+{
+    const char *problem;
+    struct binary *binary = binary_open(program->path, binaries, &problem);
+    bool has_lines = binary && binary_dwarf_file(binary);
+    binary_close(binary);
+    return has_lines;
 }
 
 bool program_can_fork(const char *path)

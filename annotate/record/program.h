@@ -11,8 +11,7 @@ struct program {
     const char *folder;         /* Where it runs, or NULL for here. */
     pid_t id;                   /* If it is running already; otherwise 0. */
     bool is_elf;                /* If not, it is a script, and the rest is unknown. */
-    bool has_debug_information;
-    bool writes_gmon; /* It was linked with -pg. */
+    bool writes_gmon;           /* It was linked with -pg. */
     bool can_fork;
 };
 
@@ -27,6 +26,9 @@ const char *const *program_words(const char *text, struct arena *arena);
 bool program_inspect(const char *const *command, const char *folder, struct program *program,
                      struct arena *arena, struct diag *diag);
 bool program_of_process(pid_t id, struct program *program, struct arena *arena, struct diag *diag);
+
+/* In itself or in a debug file, which may be among the `binaries`. */
+bool program_has_lines(const struct program *program, const struct string_list *binaries);
 
 /* Whether the binary calls for a copy of its process anywhere. */
 bool program_can_fork(const char *path);

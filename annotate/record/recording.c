@@ -157,7 +157,7 @@ bool recording_begin(struct recording *recording, const struct recording_plan *p
     for (int tool = 0; tool < PROFILER_COUNT; tool++)
         ok = set_up(recording, tool) && ok;
     ARRAY_EACH (subject, recording->subjects)
-        if (ok && subject->program.is_elf && !subject->program.has_debug_information)
+        if (ok && subject->program.is_elf && !program_has_lines(&subject->program, &plan->binaries))
             diag_warning(diag, subject->name, 0,
                          "it has no debug information, so its cost will have no lines; compile "
                          "with -g and do not strip it");

@@ -29,6 +29,7 @@ struct recording_plan {
     /* By their place in `profilers`. With none wanted, each that works and suits the plan. */
     bool wanted[PROFILER_COUNT];
     struct string_list flags[PROFILER_COUNT];
+    struct string_list binaries; /* From --binary: they may hold the debug information. */
 };
 
 struct recording {

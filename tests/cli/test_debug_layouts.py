@@ -125,3 +125,17 @@ def test_split_units_are_read_or_their_lack_is_named(tmp_path, compiler, version
     said = stacks(profile).stderr
     assert "warning: inlined functions" in said and str(tmp_path / "inlined.dwo") in said
     assert own_cost_by_line(profile) == lines
+
+
+def test_record_takes_the_debug_file_of_a_stripped_program(tmp_path):
+    require("valgrind")
+    (tmp_path / "elsewhere").mkdir()
+    (tmp_path / "work.c").write_text("int main(void) { return 0; }")
+    run("gcc", "-g", "work.c", "-o", "work", cwd=tmp_path)
+    run("objcopy", "--only-keep-debug", "work", "elsewhere/x.debug", cwd=tmp_path)
+    run("strip", "work", cwd=tmp_path)
+    for options, warns in ([], True), (["--binary", "elsewhere/x.debug"], False):
+        done = linelight("record", "--with", "callgrind", "-o", "run", *options, "--", "./work",
+                         cwd=tmp_path)
+        assert ("will have no lines" in done.stderr) == warns
+    assert "work.c:1" in linelight("annotate", "run", "--file", "work.c", cwd=tmp_path).stdout

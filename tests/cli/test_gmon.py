@@ -168,3 +168,20 @@ def test_its_binary_may_be_named_beside_a_profile_of_another_build(tmp_path):
     named = ("--binary", instrumented / "work")
     assert linelight("top", text, gmon, *named).stderr == ""
     assert "was not used" in linelight("top", text, *named).stderr
+
+
+def test_more_arcs_than_glibc_has_room_for_get_advice_that_works(tmp_path):
+    names = [f"f{number}" for number in range(40)]
+    (tmp_path / "arcs.c").write_text(
+        "extern void (*all[])(int);\n"
+        + "".join(f"void {name}(int d) {{ for (int i = 0; d && i < 40; i++) all[i](0); }}\n"
+                  for name in names)
+        + f"void (*all[])(int) = {{{', '.join(names)}}};\n"
+        "int main(void) { for (int i = 0; i < 40; i++) all[i](1); }\n")
+    record = ["record", "--with", "gprof", "-o", "run", "--", "./arcs"]
+    run("gcc", "-g", "-pg", "arcs.c", "-o", "arcs", cwd=tmp_path)
+    advice = linelight(*record, cwd=tmp_path, status=2).stderr
+    assert "-static" in advice and "-pg" not in advice
+    run("gcc", "-g", "-pg", "-static", "arcs.c", "-o", "arcs", cwd=tmp_path)
+    linelight(*record, cwd=tmp_path)
+    assert by_function(tmp_path / "run", column="calls")["f7"] == 41
