@@ -286,6 +286,16 @@ def test_a_callback_is_not_charged_to_the_library(find):
         "p.c:2 in order has 60% of instructions", "p.c:6 spends 40% of instructions in qsort"]
 
 
+def test_a_threads_work_is_not_charged_to_the_line_that_started_it(find):
+    """Valgrind begins a thread inside clone, whose call from the parent returns at once."""
+    found = find(callgrind(own("main", "5 100", call("pthread_create", 6, 1, 2000))
+                           + libc("pthread_create", "0 1980", call("clone", 0, 1, 20))
+                           + libc("clone", "0 20", call("start_thread", 0, 1, 90 * M))
+                           + libc("start_thread", "0 10", call("sin", 0, 1, 90 * M - 10))
+                           + libc("sin", f"0 {90 * M - 10}")))
+    assert [(each["kind"], each["function"]) for each in found] == [("library", "sin")]
+
+
 def test_library_calls(find):
     def with_rest(rest):
         return callgrind(own("main", call("sin", 6, 70, 4 * M)) + libc("sin", f"0 {4 * M}")

@@ -242,9 +242,11 @@ static void find_inflows(struct tracer *tracer)
     ARRAY_SORT(tracer->inflows, by_pool);
     for (uint32_t i = tracer->inflows.count; i-- > 0;) {
         uint32_t caller = tracer->inflows.at[i].caller;
+        const struct pool *from = &tracer->pools[tracer->pool_of_function[caller]];
+        /* A call that costs more than all calls to its caller starts a thread, as clone's does. */
         tracer->pools[tracer->inflows.at[i].pool].reached |=
             tracer->causes->of[caller] == CAUSE_OWN ||
-            tracer->pools[tracer->pool_of_function[caller]].reached;
+            (from->reached && from->inflow >= tracer->inflows.at[i].weight);
     }
 }
 
