@@ -56,6 +56,7 @@ survey() {
     need test cmark-gfm program cmark-gfm
     need test tidy program tidy
     need test graphviz program dot
+    need test poppler-utils program pdftotext
     need test chromium/chromium-browser program chromium chromium-browser
     need test,lint nodejs program node
     need test npm program npm

@@ -157,16 +157,27 @@ static void add_call_graph(struct report *report, struct value *graphs,
     value_add_copy(entry, "svg", buffer_span(&svg));
 }
 
-/* One for each event that has a column and calls. The ranking event's comes first. */
+/* Each takes a run of dot and some 30 kB, so only a tool's first event and those with a column do.
+ */
+static bool deserves_graph(const struct report *report, const struct measure *measure)
+{
+    bool wanted = measure->kind == MEASURE_EVENT &&
+                  measure->column == tally_part_of(report->tally, measure->column)->first_column;
+    ARRAY_EACH (shown, report->selection.shown)
+        wanted = wanted || *shown == measure;
+    return wanted && flame_can_draw(report->plan, measure);
+}
+
+/* The ranking event's comes first. */
 static void add_call_graphs(struct report *report, struct value *data)
 {
     const struct measure *first = graph_measure(&report->selection);
     struct value *graphs = value_add_list(data, "call_graphs");
     if (value_is_true(value_get(data, "has_flames")) && report->tally->calls.count)
         add_call_graph(report, graphs, first);
-    ARRAY_EACH (measure, report->selection.shown)
-        if (graphs->members.first && *measure != first && flame_can_draw(report->plan, *measure))
-            add_call_graph(report, graphs, *measure);
+    ARRAY_EACH (measure, report->selection.measures.all)
+        if (graphs->members.first && measure != first && deserves_graph(report, measure))
+            add_call_graph(report, graphs, measure);
     if (graphs->members.first)
         value_add(data, "call_graph", value_get(graphs->members.first, "svg"));
     else

@@ -87,14 +87,21 @@ window.columns = (() => {
     });
   }
 
-  // All are measured before any is changed, so that the page is laid out twice at the most.
+  // All tables are measured before any is changed, as each round lays the page out again. A second
+  // is needed where a tool's name is left over one narrow column, and widens it.
   function fit() {
-    const all = Boolean(pageState.get("columns"));
+    const spare = tables.map(() => []);
     tables.forEach(({ table }) => hide(table, []));
-    const spare = tables.map(({ table }) => tooMany(table));
+    for (let round = 0; round < 2; round++) {
+      tables.map(({ table }) => tooMany(table)).forEach((heads, at) => {
+        spare[at].push(...heads);
+        if (heads.length) hide(tables[at].table, spare[at]);
+      });
+    }
+    const all = Boolean(pageState.get("columns"));
     tables.forEach(({ table, button }, at) => {
       const count = spare[at].length;
-      if (count && !all) hide(table, spare[at]);
+      if (all) hide(table, []);
       button.hidden = !count;
       button.textContent = all ? "Fit the columns" : `Show ${count} more column${count > 1 ? "s" : ""}`;
     });

@@ -56,7 +56,7 @@ window.pageState = (() => {
   }
 
   function carry(action) {
-    const link = action.target.closest?.("a[href], .graph a");
+    const link = action.target.closest?.("a");
     const href = link?.getAttribute("href") ?? link?.getAttribute("xlink:href");
     const [, page, fragment = ""] = /^([^:?#]+\.html)(?:\?[^#]*)?(#.*)?$/.exec(href) || [];
     if (!page || link.closest(".prose")) return;

@@ -1,63 +1,14 @@
-// Drives a report in headless Chromium, as a site and as a single page. The profiles come from
+// The parts of a report, as a site and as a single page. The profiles come from
 // tests/cli/orchard.py, where every figure is known.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import fs from "node:fs";
-import os from "node:os";
-import path from "node:path";
-import { after, before, describe, test } from "node:test";
-import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { describe, test } from "node:test";
+import { choose, functions, hash, linelight, report, setUp, visit } from "./setup.mjs";
 
-const root = path.resolve(path.dirname(fileURLToPath(import.meta.url)), "../..");
-const linelight = process.env.LINELIGHT || path.join(root, "build/linelight");
-const folder = fs.mkdtempSync(path.join(os.tmpdir(), "linelight-"));
-let browser;
-
-function findChromium() {
-  const candidates = process.env.PATH.split(path.delimiter)
-    .flatMap((directory) => ["chromium", "chromium-browser"].map((name) => path.join(directory, name)));
-  const found = process.env.CHROMIUM || candidates.find((file) => fs.existsSync(file));
-  assert.ok(found, "chromium is not on PATH; set CHROMIUM");
-  return found;
-}
-
-before(async () => {
-  execFileSync("python3", ["-B", path.join(root, "tests/cli/orchard.py"), folder]);
-  for (const output of ["site/", "one.html"]) {
-    execFileSync(linelight, ["report", "callgrind.out", "cachegrind.out", "perf.txt", "-o", output], { cwd: folder });
-  }
-  execFileSync(linelight, ["report", "library.out", "-o", "library.html"], { cwd: folder });
-  browser = await chromium.launch({
-    executablePath: findChromium(),
-    args: ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-      "--disable-component-update", "--disable-sync"],
-  });
+setUp("cli/orchard.py", () => {
+  report("site/");
+  report("one.html");
+  linelight("report", "library.out", "-o", "library.html");
 });
-
-after(async () => {
-  if (browser) await browser.close();
-  fs.rmSync(folder, { recursive: true });
-});
-
-// Runs `steps` on a page, and fails on any console error or any request that leaves the report.
-async function visit(address, steps, options = {}) {
-  const context = await browser.newContext({ viewport: { width: 1200, height: 700 }, ...options });
-  const page = await context.newPage();
-  const base = `${pathToFileURL(folder)}/`;
-  const faults = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  page.on("request", (request) => request.url().startsWith(base) || faults.push(request.url()));
-  await page.goto(base + address);
-  await steps(page);
-  await context.close();
-  assert.deepEqual(faults, []);
-}
-
-// Asks the page. page.url() is Playwright's copy, which a later message from the browser updates,
-// so just after a key or a click it may still hold the earlier address.
-const hash = (page) => page.evaluate("location.hash");
 
 const forms = [
   { name: "a site", overview: "site/index.html", listing: "site/source/src-orchard.c.html", prefix: "L" },
@@ -66,8 +17,6 @@ const forms = [
 
 for (const { name, overview, listing, prefix } of forms) {
   const line = (page, number) => page.locator(`[id="${prefix}${number}"]`);
-  const functions = (page) => page.locator("#functions tbody .name").allInnerTexts();
-  const choose = (page, label) => page.selectOption("#event", { label });
 
   describe(name, () => {
     test("has the hottest line on its first screen", () => visit(overview, async (page) => {
@@ -117,6 +66,9 @@ for (const { name, overview, listing, prefix } of forms) {
       assert.equal(await instruction.isVisible(), false);
       await line(page, 12).locator("summary").click();
       assert.match(await instruction.innerText(), /30\.0%\s+300\s/);
+      assert.equal(await instruction.isVisible(), true);
+      await page.waitForFunction("location.search.includes('asm=')");
+      await page.reload();
       assert.equal(await instruction.isVisible(), true);
     }));
 

@@ -313,3 +313,14 @@ def test_a_warning_is_in_both_reports_of_an_archive_once(folder):
     with zipfile.ZipFile(folder / "a.zip") as archive:
         for name in ("report.html", "report.md"):
             assert archive.read(f"linelight-run/{name}").count(b"matches nothing") == 1
+
+
+def test_a_single_page_completes_no_file_before_a_costlier_one(tmp_path):
+    profile = "events: Ir\n"
+    for name, lines, cost in [("hot.c", 2000, 60), ("warm.c", 2000, 36), ("cool.c", 400, 4)]:
+        (tmp_path / name).write_text("step();\n" * lines)
+        profile += f"fl={name}\nfn={name[:-2]}\n200 {cost}\n"
+    (tmp_path / "profile").write_text(profile)
+    ids = set(read_page(report(tmp_path, "a.html", "profile")).ids)
+    assert {"hot.c:2000", "warm.c:200", "cool.c:200"} <= ids
+    assert not {"warm.c:2000", "cool.c:400"} & ids

@@ -1,7 +1,7 @@
 #include "annotate/view/timings/chart.h"
 
+#include "annotate/view/timings/labels.h"
 #include "annotate/view/timings/words.h"
-#include "annotate/view/words/wording.h"
 #include "parsers/model/vocabulary.h"
 
 #include <math.h>
@@ -10,6 +10,7 @@ enum {
     ROW_HEIGHT = 44,
     AXIS_HEIGHT = 24,
     LABEL_COLUMNS = 60,
+    PHONE_LABEL_COLUMNS = 24,
     MOST_TICKS = 6,
     MOST_DOTS = 60,
     LOG_SCALE_RATIO = 30, /* Beyond it, the shortest bar would be a sliver. */
@@ -76,10 +77,13 @@ static void add_ticks(struct value *ticks, struct axis axis)
     }
 }
 
-static void add_bar(struct value *bar, const struct timing_row *row, struct axis axis)
+static void add_bar(struct value *bar, const struct timing_row *row, struct axis axis,
+                    struct string_list labels)
 {
     struct arena *arena = value_arena(bar);
-    value_add_text(bar, "label", wording_clipped(arena, span_of(row->label), LABEL_COLUMNS));
+    const char *brief = label_shortened(arena, labels, row->label, PHONE_LABEL_COLUMNS);
+    value_add_text(bar, "label", label_shortened(arena, labels, row->label, LABEL_COLUMNS));
+    value_add_text(bar, "short_label", brief == row->label ? NULL : brief);
     value_add_text(bar, "clock", clock_words[row->clock]);
     value_add_text(bar, "median", timing_text(arena, row->median_ms, false));
     value_add_text(bar, "speedup", timing_speedup_text(arena, row));
@@ -95,12 +99,16 @@ static void add_bar(struct value *bar, const struct timing_row *row, struct axis
 void timings_chart(struct value *chart, const struct timings *timings)
 {
     struct axis axis = choose_axis(timings);
+    AUTO_FREE struct string_list labels = {0};
+    ARRAY_EACH (row, timings->rows)
+        ARRAY_PUSH(labels, row->label);
+    labels_sort(&labels);
     int64_t y = 0;
     struct value *bars = value_add_list(chart, "bars");
     ARRAY_EACH (row, timings->rows) {
         struct value *bar = value_add_object(bars, NULL);
         value_add_int(bar, "y", y);
-        add_bar(bar, row, axis);
+        add_bar(bar, row, axis, labels);
         y += ROW_HEIGHT;
     }
     add_ticks(value_add_list(chart, "ticks"), axis);
