@@ -23,10 +23,13 @@ test("the single page holds what is hot, and links all that it holds", () => vis
   assert.deepEqual(await page.evaluate((places) => places.filter((place) => document.getElementById(`src-${place.replace("src/", "")}`)), unlinked), []);
   await page.fill("#functions .filter", "helper");
   await page.click("#functions .more");
-  const rows = await page.locator("#functions tbody tr").evaluateAll((all) => all.map((row) =>
-    [Boolean(row.querySelector("a")), Boolean(document.getElementById(`src-${row.lastElementChild.textContent.replace("src/", "")}`))]));
-  assert.ok(rows.filter(([, held]) => held).length > 140); // The others of the 150 with a heading are no helpers.
-  rows.forEach(([linked, held]) => assert.ok(linked || !held));
+  // A function whose lines are there is linked: to its heading, or to those if it has none.
+  const links = await page.locator("#functions tbody tr").evaluateAll((rows) => rows.map((row) => {
+    const [file, start] = row.lastElementChild.textContent.replace("src/", "").split(":");
+    const held = Array.from({ length: 15 }, (_, at) => document.getElementById(`src-${file}:${Number(start) + at}`)).some(Boolean);
+    return held ? row.querySelector("a")?.hash.startsWith("#fn-") ?? "none" : null;
+  }));
+  assert.ok(links.includes(true) && links.includes(false) && !links.includes("none"));
 }));
 
 test("keys act on the listing in view", () => visit("one.html#file-src-tables.c", async (page) => {

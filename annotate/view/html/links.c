@@ -134,10 +134,26 @@ const char *link_to_line(struct arena *arena, const struct plan *plan, uint32_t 
                         link_line_prefix(arena, plan, file), number);
 }
 
+/* For a function without a heading: the first of its lines that the report holds. */
+static const char *link_to_body(struct arena *arena, const struct plan *plan, uint32_t id)
+{
+    const struct tally *tally = plan->tally;
+    const struct tally_function *function = &tally->functions.at[id];
+    uint32_t home = plan->homes[id];
+    const char *href = link_to_line(arena, plan, home, plan->starts[id]);
+    for (uint32_t i = 0; home && !href && i < function->site_count; i++) {
+        const struct tally_line *line =
+            &tally->lines.at[tally->sites.at[function->first_site + i].line];
+        if (line->file == home && line->number > plan->starts[id])
+            href = link_to_line(arena, plan, home, line->number);
+    }
+    return href;
+}
+
 const char *link_to_function(struct arena *arena, const struct plan *plan, uint32_t function)
 {
     if (!plan->anchors[function])
-        return link_to_line(arena, plan, plan->homes[function], plan->starts[function]);
+        return link_to_body(arena, plan, function);
     return arena_printf(arena, "%s#%s", page_of(arena, plan, plan->homes[function]),
                         plan->anchors[function]);
 }
