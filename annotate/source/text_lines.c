@@ -17,6 +17,21 @@ void text_lines_free(struct text_lines *text)
     *text = (struct text_lines){0};
 }
 
+uint32_t text_count_lines(struct span text)
+{
+    uint32_t count = 0;
+    for (struct span line; span_take_line(&text, &line);)
+        count++;
+    return count;
+}
+
+bool text_is_too_long(const struct source_file *file)
+{
+    const size_t most_lines = 400000, most_bytes = (size_t)8 << 20;
+    return file->text.size > most_bytes ||
+           (file->text.size > most_lines && text_count_lines(file->text) > most_lines);
+}
+
 bool text_line(const struct text_lines *text, uint32_t number, struct span *line)
 {
     bool exists = number >= text->first && number - text->first < text->lines.count;

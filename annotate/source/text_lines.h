@@ -13,6 +13,11 @@ struct text_lines {
 struct text_lines text_lines_of(const struct source_file *file);
 void text_lines_free(struct text_lines *text);
 
+uint32_t text_count_lines(struct span text);
+/* Whether it is past the limit for a listing of a whole file, which takes a kilobyte a line. */
+bool text_is_too_long(const struct source_file *file);
+#define TEXT_WHOLE_LIMIT "400,000 lines or 8 MiB"
+
 /* False, with an empty `line`, if the text has no line of that number. */
 bool text_line(const struct text_lines *text, uint32_t number, struct span *line);
 

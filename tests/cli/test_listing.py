@@ -120,3 +120,15 @@ def test_quickfix_needs_lines(folder):
     assert "--by line" in done.stderr
     done = linelight("annotate", "-", "--format", "quickfix", stdin="main;work 5\n")
     assert done.stdout == "" and "no source line" in done.stderr
+
+
+def test_of_a_very_long_source_only_the_costly_lines_are_listed(folder):
+    with open(folder / "src/big.c", "a") as source:
+        source.write("x;\n" * 400_000 + "the_end;\n")
+    listing = shown(folder, "--context", "all")
+    assert "step2000;" in listing and "the_end" not in listing and "400,000 lines" in listing
+    shown(folder, "-o", "site/", command="report")
+    pages = "".join(page.read_text() for page in (folder / "site").rglob("*.html"))
+    assert "step2000" in pages and "the_end" not in pages and "400,000 lines" in pages
+    (folder / "src/big.c").write_text("\n" * 4_000_001)
+    assert "limit of 4 million lines" in shown(folder)

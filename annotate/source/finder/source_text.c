@@ -1,6 +1,7 @@
 #include "annotate/source/finder/source_text.h"
 
 #include "annotate/host/files.h"
+#include "annotate/source/text_lines.h"
 #include "parsers/base/limits.h"
 #include "parsers/input/decoder.h"
 
@@ -8,13 +9,9 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-static uint32_t count_lines(struct span text)
-{
-    uint32_t count = 0;
-    for (struct span line; span_take_line(&text, &line);)
-        count++;
-    return count;
-}
+enum {
+    MOST_LINES = 4000000
+};
 
 static const char *read_bytes(int fd, struct buffer *bytes, int64_t *modified)
 {
@@ -45,6 +42,8 @@ struct source_text source_text_read(const char *path)
     buffer_free(&raw);
     if (!text.problem && strlen(buffer_string(&text.bytes)) != text.bytes.size)
         text.problem = "not a text file";
-    text.lines = count_lines(buffer_span(&text.bytes));
+    text.lines = text_count_lines(buffer_span(&text.bytes));
+    if (!text.problem && text.lines > MOST_LINES)
+        text.problem = "longer than the source limit of 4 million lines";
     return text;
 }

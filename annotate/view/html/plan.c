@@ -11,6 +11,7 @@ enum {
     BOX_LABEL_WIDTH = 25,
     CONTEXT = 3,
     SHORTEST_FOLD = 6,
+    ROWS_OF_LONG_FILES = 30000, /* Where all others are whole. */
 };
 
 struct allowance {
@@ -42,14 +43,6 @@ static struct weights weigh(const struct plan *plan, const struct costs *self,
     return rows;
 }
 
-static uint32_t count_lines(struct span text)
-{
-    uint32_t count = 0;
-    for (struct span line; span_take_line(&text, &line);)
-        count++;
-    return count;
-}
-
 /* The hottest lines and their context, until there is no more room. Returns what is left of it, and
  * adds each file's rows to `taken`. */
 static uint32_t choose_lines(struct plan *plan, const struct weights *lines, uint32_t room,
@@ -77,8 +70,8 @@ static void choose_files(struct plan *plan, const struct weights *lines, uint32_
     const struct tally *tally = plan->tally;
     AUTO_FREE uint32_t *taken = memory_zeroed(tally->files.count, sizeof *taken);
     bool unlimited = room == UINT32_MAX, fits = true;
-    if (!unlimited)
-        room = choose_lines(plan, lines, room, taken);
+    uint32_t left = choose_lines(plan, lines, unlimited ? ROWS_OF_LONG_FILES : room, taken);
+    room = unlimited ? room : left;
     ARRAY_EACH (note, plan->options.annotations->placed)
         if (note->is_note && note->file != UNKNOWN)
             plan->files[note->file].listed = LISTED_IN_PART;
@@ -88,10 +81,10 @@ static void choose_files(struct plan *plan, const struct weights *lines, uint32_
         struct planned_file *planned = &plan->files[each->id];
         if (!quotes_available(tally, each->id) || (!file->line_count && !planned->listed))
             continue;
-        uint32_t size = unlimited ? 0 : MAX(count_lines(file->source->text), file->line_count);
+        uint32_t size = unlimited ? 0 : MAX(text_count_lines(file->source->text), file->line_count);
         size -= MIN(size, taken[each->id]);
         fits = fits && size <= room;
-        if (fits || !size) {
+        if ((fits || !size) && !text_is_too_long(file->source)) {
             room -= size;
             planned->listed = LISTED_WHOLE;
             memset(plan->lines_listed + file->first_line, true, file->line_count);

@@ -29,13 +29,19 @@ static bool add_whole_file(struct lister *lister, uint32_t file, struct headings
     AUTO_FREE struct annotated_file lines = annotated_file_of(
         &lister->style.annotator, quotes_file(&lister->quotes, file), file, headings);
     struct excerpt *excerpt = lister_start_file(lister, file);
+    bool is_too_long = text_is_too_long(lister->tally->files.at[file].source);
+    if (is_too_long)
+        excerpt_remark(excerpt,
+                       "(only the lines with cost: a whole file may have " TEXT_WHOLE_LIMIT ")",
+                       NULL);
     ARRAY_EACH (line, lines) {
         for (uint32_t i = 0; i < line->heading_count; i++) {
             uint32_t function = headings.at[line->first_heading + i].function;
             excerpt_subheading(excerpt, lister_heading(lister, function));
             lister->functions_shown[function] = true;
         }
-        lister_print(lister, excerpt, file, line);
+        if (!is_too_long || line->id != NO_ID || line->annotations.count)
+            lister_print(lister, excerpt, file, line);
     }
     excerpt_finish(excerpt);
     return true;
