@@ -83,3 +83,4 @@ bench:
 	@$(PACKAGES) install build bench
 	@$(MAKE) -s $(AGAIN) all
 	@$(OUTSIDE) tests/bench/run
+	@$(OUTSIDE) tests/bench/verdicts

@@ -90,6 +90,8 @@ bool merge_counters(struct profile *sum, const struct profile *part, struct diag
                                    span_of(counter->unit));
         joined->state = counter->state;
         joined->running_percent = MIN(joined->running_percent, counter->running_percent);
+        joined->repeats = MAX(joined->repeats, counter->repeats);
+        joined->error_percent = MAX(joined->error_percent, counter->error_percent);
         if (is_peak(counter))
             joined->value = decimal_to_double(counter->value) > decimal_to_double(joined->value)
                                 ? counter->value

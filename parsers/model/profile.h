@@ -182,6 +182,8 @@ struct counter {
     enum counter_state state;
     struct decimal value;
     double running_percent; /* Below 100 if the counter was shared and its count scaled up. */
+    uint32_t repeats;       /* How many runs it sums up, if their spread is known; else 0. */
+    double error_percent;   /* That spread, as the standard error of their mean. */
 };
 
 /* Something that the input says about itself. Any key may be used; these have a meaning. */

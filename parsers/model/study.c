@@ -2,6 +2,8 @@
 
 #include "parsers/model/merge.h"
 
+#include <math.h>
+
 static struct profile **find_among(struct profiles profiles, const struct producer *producer)
 {
     ARRAY_EACH (profile, profiles)
@@ -144,6 +146,45 @@ void study_replace(struct study *study,
         }
         run->profiles.count = kept;
     }
+}
+
+static bool events_agree(const struct profile *a, const struct profile *b)
+{
+    bool agree = a->events.count == b->events.count;
+    for (uint32_t id = 0; agree && id < a->events.count; id++)
+        agree = strcmp(a->events.at[id].name, b->events.at[id].name) == 0 &&
+                a->events.at[id].scale == b->events.at[id].scale;
+    return agree;
+}
+
+static int earliest_first(const void *left, const void *right)
+{
+    return ORDER(((const struct study_repeat *)left)->number,
+                 ((const struct study_repeat *)right)->number);
+}
+
+struct study_repeats study_repeats(const struct study *study, const struct profile *shown)
+{
+    struct study_repeats repeats = {0};
+    double size = NAN;
+    ARRAY_EACH (run, study->runs)
+        ARRAY_EACH (profile, run->profiles)
+            size = *profile == shown ? decimal_to_double(run->key.size) : size;
+    ARRAY_EACH (run, study->runs) {
+        struct profile **profile = find_among(run->profiles, shown->producer);
+        if (profile && decimal_to_double(run->key.size) == size && events_agree(*profile, shown))
+            ARRAY_PUSH(repeats, (struct study_repeat){*profile, run->key.repeat});
+    }
+    if (!repeats.count)
+        ARRAY_PUSH(repeats, (struct study_repeat){shown, 0});
+    ARRAY_SORT(repeats, earliest_first);
+    return repeats;
+}
+
+bool study_was_in_turn(const struct study *study, const struct study *other)
+{
+    const char *own = study->provenance.pairing, *theirs = other->provenance.pairing;
+    return study != other && own && theirs && strcmp(own, theirs) == 0;
 }
 
 const char *study_version(const struct study *study, const struct producer *producer)

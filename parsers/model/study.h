@@ -27,7 +27,8 @@ struct timing {
     double ms;
     double resolution_ms; /* The step of the last digit printed, or 0. */
     uint32_t runs;
-    double stddev_ms; /* Of those runs, if there are several. */
+    double stddev_ms;    /* Of those runs, if there are several. */
+    const char *pairing; /* That of the saved run that it was taken from, or NULL. */
 };
 
 struct producer_version {
@@ -109,6 +110,19 @@ struct profile *study_profile_of_run(const struct study *study, struct run_key k
 void study_replace(struct study *study,
                    struct profile *(*replace)(void *context, const struct profile *profile),
                    void *context);
+
+struct study_repeat {
+    const struct profile *profile;
+    uint32_t number;
+};
+
+ARRAY_TYPE(study_repeats, struct study_repeat);
+
+/* A shown profile and its repeats: those of its producer, size and events, in the order of
+ * recording. The caller frees `at`. */
+struct study_repeats study_repeats(const struct study *study, const struct profile *shown);
+/* Whether two studies were recorded in turn, so that their repeats pair off. */
+bool study_was_in_turn(const struct study *study, const struct study *other);
 
 /* NULL if it is not known. */
 const char *study_version(const struct study *study, const struct producer *producer);

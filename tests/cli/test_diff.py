@@ -266,7 +266,8 @@ def samples(count, period):
 
 
 @pytest.mark.parametrize("before, after, verdict", [
-    (3, 6, "noise"), (1000, 1021, "noise"), (500, 1000, "worse"), (12000, 10000, "better")])
+    (3, 6, "noise"), (1000, 1021, "noise"), (500, 1000, "worse"), (12000, 10000, "noise"),
+    (15000, 10000, "better")])
 def test_perf_is_judged_by_its_samples_and_not_their_periods(tmp_path, before, after, verdict):
     (row,) = table("diff", *sides(tmp_path, samples(before, 250000), samples(after, 250000)))
     assert (int(row["delta"]), row["verdict"]) == ((after - before) * 250000, verdict)

@@ -3,10 +3,15 @@
 
 #include <math.h>
 
+static bool is_within_chance(struct sampled before, struct sampled after, double drift)
+{
+    return significance_p_value(before, after, drift) >= SIGNIFICANCE_LEVEL;
+}
+
 static bool is_noise(double before, double after)
 {
-    return significance_is_noise((struct sampled){before, 1}, (struct sampled){after, 1},
-                                 SIGNIFICANCE_DRIFT);
+    return is_within_chance((struct sampled){before, 1}, (struct sampled){after, 1},
+                            SIGNIFICANCE_DRIFT);
 }
 
 static void tells_noise_from_change(void **state)
@@ -40,13 +45,13 @@ static void is_the_binomial_tail(void **state)
 static void compares_cost_when_periods_differ(void **state)
 {
     (void)state;
-    assert_true(significance_is_noise((struct sampled){1000, 4}, (struct sampled){4000, 1},
-                                      SIGNIFICANCE_DRIFT));
-    assert_false(significance_is_noise((struct sampled){1000, 4}, (struct sampled){1000, 1},
-                                       SIGNIFICANCE_DRIFT));
+    assert_true(
+        is_within_chance((struct sampled){1000, 4}, (struct sampled){4000, 1}, SIGNIFICANCE_DRIFT));
+    assert_false(
+        is_within_chance((struct sampled){1000, 4}, (struct sampled){1000, 1}, SIGNIFICANCE_DRIFT));
     /* A run that samples so rarely would most likely have missed this cost. */
-    assert_true(significance_is_noise((struct sampled){0, 1000}, (struct sampled){500, 1},
-                                      SIGNIFICANCE_DRIFT));
+    assert_true(
+        is_within_chance((struct sampled){0, 1000}, (struct sampled){500, 1}, SIGNIFICANCE_DRIFT));
 }
 
 static double poisson(double mean, unsigned short seed[3])
@@ -70,8 +75,8 @@ static void chance_rarely_passes_for_change(void **state)
     for (int trial = 0; trial < TRIALS; trial++) {
         double cost = 1 + trial % 300, period = 1 + trial % 7;
         struct sampled before = {poisson(cost, seed), 1};
-        alarms += !significance_is_noise(
-            before, (struct sampled){poisson(cost / period, seed), period}, SIGNIFICANCE_DRIFT);
+        alarms += !is_within_chance(before, (struct sampled){poisson(cost / period, seed), period},
+                                    SIGNIFICANCE_DRIFT);
     }
     assert_true(alarms <= TRIALS * SIGNIFICANCE_LEVEL);
 }

@@ -126,9 +126,8 @@ static void the_margin_of_a_mean_follows_students_t(void **state)
         {1, 12.706}, {2.5, 3.575}, {4, 2.776}, {7, 2.365}, {30, 2.042}};
     for (size_t i = 0; i < COUNT_OF(table); i++) {
         double count = table[i][0] + 1;
-        double margin = significance_interval(1, times_mean_uncertainty(1, sqrt(count), count),
-                                              (struct uncertainty){0, INFINITY})
-                            .high;
+        double margin = times_ratio_margin(times_mean_uncertainty(1, sqrt(count), count),
+                                           (struct uncertainty){0, INFINITY});
         assert_true(fabs(log(margin) / table[i][1] - 1) < 0.005);
     }
 }
@@ -167,7 +166,7 @@ static void the_interval_covers_the_true_speedup(void **state)
             add_random_runs(&study, "a", runs[i], &seed);
             add_random_runs(&study, "b", runs[i], &seed);
             assert_true(timings_compare(&study, NULL, &timings));
-            covered += timing_is_noise(&timings.rows.at[1]);
+            covered += timings.rows.at[1].speedup_low <= 1 && timings.rows.at[1].speedup_high >= 1;
             timings_free(&timings);
             study_free(&study);
         }

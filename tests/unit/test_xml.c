@@ -249,15 +249,17 @@ static void counters_timings_and_provenance_come_back(void **state)
     struct trip trip = {
         .before.provenance = {"l", "d", "c", "cpu", "abc", true, true, .exit_status = 0}};
     study_note_version(&trip.before, producer_named("perf"), "6.1");
-    ARRAY_PUSH(trip.before.timings, (struct timing){"t", TIMING_CLOCK_CPU, 0.1 + 0.2, 1e-6, 5, 2});
+    ARRAY_PUSH(trip.before.timings,
+               (struct timing){"t", TIMING_CLOCK_CPU, 0.1 + 0.2, 1e-6, 5, 2, NULL});
     struct counter *counter =
         build_counter(add_profile(&trip, producer_named("perf-stat")), 2, SPAN("n"), SPAN("u"));
-    *counter = (struct counter){2, "n", "u", COUNTER_NOT_COUNTED, {1250, 3}, 66.67};
+    *counter = (struct counter){2, "n", "u", COUNTER_NOT_COUNTED, {1250, 3}, 66.67, 7, 0.25};
     go_round(&trip);
 
     counter = &trip.after.profiles.at[0]->counters.at[0];
     assert_true(counter->run == 2 && counter->state == COUNTER_NOT_COUNTED);
     assert_true(counter->value.units == 1250 && counter->value.scale == 3);
+    assert_true(counter->repeats == 7 && counter->error_percent == 0.25);
     assert_true(counter->running_percent == 66.67);
     const struct timing *timing = &trip.after.timings.at[0];
     assert_true(timing->clock == TIMING_CLOCK_CPU && timing->ms == 0.1 + 0.2);

@@ -3,7 +3,8 @@
 #include "annotate/analysis/budget/scope.h"
 #include "annotate/analysis/budget/trust.h"
 #include "annotate/analysis/diff/fairness.h"
-#include "annotate/analysis/statistics/significance.h"
+#include "annotate/analysis/diff/runs.h"
+#include "annotate/analysis/diff/verdicts.h"
 #include "annotate/symbols/names/patterns.h"
 
 /* Each rule may take a pass over the profiles. */
@@ -20,7 +21,7 @@ struct budget_judge {
     struct metrics own;     /* The new study against itself. */
     struct metrics against; /* Against the baseline, if there is one. */
     ARRAY(struct comparison *) comparisons;
-    struct tally *tallies[SIDES]; /* Made for the first inclusive rule. */
+    ARRAY(struct tally *) tallies; /* Of one profile each, made for the first inclusive rule. */
     struct scope_names names;
     struct arena arena;   /* For what outcomes refer to. */
     struct arena scratch; /* For the rule in hand. */
@@ -67,8 +68,9 @@ void budget_judge_free(struct budget_judge *judge)
     ARRAY_EACH (comparison, judge->comparisons)
         comparison_free(*comparison);
     free(judge->comparisons.at);
-    tally_free(judge->tallies[SIDE_OLD]);
-    tally_free(judge->tallies[SIDE_NEW]);
+    ARRAY_EACH (tally, judge->tallies)
+        tally_free(*tally);
+    free(judge->tallies.at);
     scope_names_free(&judge->names);
     free(judge->own.at);
     free(judge->against.at);
@@ -204,10 +206,10 @@ static bool select_functions(struct rule_check *check)
     bool *functions = arena_alloc(arena, comparison->functions.count, sizeof *functions);
     bool any = false, any_inlined = false;
     for (enum side side = 0; side < SIDES; side++) {
-        const bool *own = scope_functions(&check->judge->names, profile_of(check, side),
-                                          check->rule->glob, arena);
-        for (uint32_t id = 0; own && id < profile_of(check, side)->functions.count; id++) {
-            uint32_t function = comparison->ids[side].function[id];
+        const struct profile *all = comparison->pools[side].all;
+        const bool *own = scope_functions(&check->judge->names, all, check->rule->glob, arena);
+        for (uint32_t id = 0; own && id < all->functions.count; id++) {
+            uint32_t function = comparison->pool_ids[side].function[id];
             if (own[id] && function != NO_ID)
                 functions[function] = true;
             any |= own[id] && side == SIDE_NEW && function != NO_ID;
@@ -221,26 +223,56 @@ static bool select_functions(struct rule_check *check)
     return any || refuse_unmatched(check);
 }
 
-static bool add_inclusive(struct rule_check *check, enum side side)
+static const struct tally *tally_for(struct budget_judge *judge, const struct profile *profile)
+{
+    ARRAY_EACH (tally, judge->tallies)
+        if ((*tally)->parts.at->profile == profile)
+            return *tally;
+    struct study *alone = arena_alloc(&judge->arena, 1, sizeof *alone);
+    alone->profiles =
+        (struct profiles){arena_alloc(&judge->arena, 1, sizeof(struct profile *)), 1, 1};
+    *alone->profiles.at = (struct profile *)profile;
+    struct tally *tally = tally_new(alone, 0);
+    ARRAY_PUSH(judge->tallies, tally);
+    return tally;
+}
+
+static void add_inclusive(const void *context, const struct metric *in_run, enum side side,
+                          struct change *cost)
+{
+    const struct rule_check *check = context;
+    struct budget_judge *judge = check->judge;
+    const struct profile *profile = in_run->side[side].profile;
+    if (side == SIDE_OLD && check->rule->kind != BUDGET_GROWTH)
+        return;
+    const struct tally *tally = tally_for(judge, profile);
+    const bool *functions =
+        scope_functions(&judge->names, profile, check->rule->glob, &judge->scratch);
+    if (functions)
+        metric_add(in_run, side,
+                   scope_inclusive(tally, tally->parts.at, functions, &judge->scratch), cost);
+}
+
+static bool has_calls(struct rule_check *check, enum side side)
+{
+    const struct profile *profile = profile_of(check, side);
+    return tally_for(check->judge, profile)->parts.at->has_inclusive ||
+           refuse(check, "%s has no calls, so it gives no inclusive cost%s%s", profile->origin,
+                  profile->producer->stack_advice ? "; " : "",
+                  span_of(profile->producer->stack_advice).at);
+}
+
+static bool measure_inclusive(struct rule_check *check)
 {
     struct budget_judge *judge = check->judge;
-    const struct profile *profile = profile_of(check, side);
-    if (!judge->tallies[side])
-        judge->tallies[side] = tally_new(judge->studies[side], 0);
-    const struct part *part = judge->tallies[side]->parts.at;
-    while (part->profile != profile)
-        part++;
-    if (!part->has_inclusive)
-        return refuse(check, "%s has no calls, so it gives no inclusive cost%s%s", profile->origin,
-                      profile->producer->stack_advice ? "; " : "",
-                      span_of(profile->producer->stack_advice).at);
-    const bool *functions =
-        scope_functions(&check->judge->names, profile, check->rule->glob, &judge->scratch);
-    if (!functions)
-        return side == SIDE_OLD || refuse_unmatched(check);
-    metric_add(check->outcome.metric, side,
-               scope_inclusive(judge->tallies[side], part, functions, &judge->scratch),
-               &check->outcome.cost);
+    if (!has_calls(check, SIDE_NEW))
+        return false;
+    if (!scope_functions(&judge->names, profile_of(check, SIDE_NEW), check->rule->glob,
+                         &judge->scratch))
+        return refuse_unmatched(check);
+    if (!has_calls(check, SIDE_OLD))
+        return false;
+    runs_measure(check->outcome.metric, add_inclusive, check, &check->outcome.cost, 1);
     return true;
 }
 
@@ -268,17 +300,43 @@ static bool measure(struct rule_check *check)
         return true;
     }
     outcome->comparison = comparison_for(check->judge, outcome->metric);
-    if (rule->inclusive) {
-        if (!add_inclusive(check, SIDE_NEW) ||
-            (rule->kind == BUDGET_GROWTH && !add_inclusive(check, SIDE_OLD)))
-            return false;
-        metric_judge(outcome->metric, &outcome->cost);
-        return true;
-    }
+    if (rule->inclusive)
+        return measure_inclusive(check);
     if (!(rule->scope == BUDGET_FILE ? select_files : select_functions)(check))
         return false;
-    outcome->cost = measure_filtered(check).total;
+    outcome->cost = comparison_measure_total(outcome->comparison, outcome->metric, check->filter);
     return true;
+}
+
+static bool has_divisors(struct rule_check *check)
+{
+    const struct metric *metric = check->outcome.metric;
+    for (enum side side = check->rule->kind == BUDGET_GROWTH ? SIDE_OLD : SIDE_NEW; side < SIDES;
+         side++)
+        if (metric_is_quotient(metric) && metric_has_places(metric) &&
+            check->outcome.cost.under[side] <= 0)
+            return refuse(check, "%s has no value there in %s, as its divisor is 0", metric->name,
+                          profile_of(check, side)->origin);
+    return true;
+}
+
+/* The noise of the whole may hide growth that is plain in some functions. */
+static bool sure_part_exceeds(struct rule_check *check)
+{
+    struct budget_outcome *outcome = &check->outcome;
+    const struct metric *metric = outcome->metric;
+    if (!metric_has_places(metric) || metric_is_quotient(metric) || check->rule->inclusive)
+        return false;
+    outcome->comparison = comparison_for(check->judge, metric);
+    struct changes changes = measure_filtered(check);
+    struct change sure = {0};
+    for (uint32_t id = 0; id < outcome->comparison->functions.count; id++)
+        if (diff_is_real(&changes.functions[id]))
+            diff_add_change(&sure, &changes.functions[id]);
+    verdicts_judge(metric, &sure);
+    int64_t base = outcome->cost.cost[SIDE_OLD];
+    struct decimal cost = {decimal_saturating_add(base, diff_delta(&sure)), metric->scale};
+    return sure.verdict == VERDICT_WORSE && budget_is_exceeded(check->rule, cost, base);
 }
 
 /* Returns whether what the rule covers really grew. */
@@ -332,11 +390,13 @@ static bool blame_growth(struct rule_check *check)
 static void warn_of_drift(const struct rule_check *check)
 {
     const struct budget_rule *rule = check->rule;
-    if (!metric_is_noise(check->outcome.metric, &check->outcome.cost, 0))
+    const struct metric *metric = check->outcome.metric;
+    if (verdicts_rest_on_drift(metric, &check->outcome.cost))
         diag_warning(check->judge->diag, rule->file, rule->line,
-                     "budget '%s' passes only because sampled costs may drift by %.0f%% between "
-                     "runs; gate so small a change on callgrind's or cachegrind's counts",
-                     rule->text, SIGNIFICANCE_DRIFT * 100);
+                     "budget '%s' passes only because %s may drift by %.0f%% between single runs; "
+                     "record repeats with 'linelight compare', or gate on callgrind's counts",
+                     rule->text, metric->sampled ? "sampled costs" : "counters",
+                     metric->drift * 100);
 }
 
 struct budget_outcome budget_judge_rule(struct budget_judge *judge, const struct budget_rule *rule)
@@ -344,7 +404,7 @@ struct budget_outcome budget_judge_rule(struct budget_judge *judge, const struct
     struct rule_check check = {judge, rule, .outcome = {.rule = rule, .result = BUDGET_REFUSED}};
     struct budget_outcome *outcome = &check.outcome;
     arena_free(&judge->scratch);
-    if (!find_metric(&check) || !metric_is_fit(&check) || !measure(&check))
+    if (!find_metric(&check) || !metric_is_fit(&check) || !measure(&check) || !has_divisors(&check))
         return *outcome;
 
     const struct metric *metric = outcome->metric;
@@ -353,7 +413,7 @@ struct budget_outcome budget_judge_rule(struct budget_judge *judge, const struct
     int64_t base = is_growth ? outcome->cost.cost[SIDE_OLD] : metric->total.cost[SIDE_NEW];
     if (!budget_is_exceeded(rule, cost, base))
         outcome->result = BUDGET_MET;
-    else if (is_growth && outcome->cost.verdict == VERDICT_NOISE)
+    else if (is_growth && outcome->cost.verdict == VERDICT_NOISE && !sure_part_exceeds(&check))
         outcome->result = BUDGET_NOISE;
     else
         outcome->result = BUDGET_EXCEEDED;

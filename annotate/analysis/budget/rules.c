@@ -1,4 +1,5 @@
 #include "annotate/analysis/budget/rules.h"
+#include "parsers/model/events.h"
 
 #define RULE_FORM "EVENT LIMIT [[inclusive] function GLOB | file GLOB]"
 
@@ -41,11 +42,29 @@ static bool take_quotable(struct span *text, struct span *word)
     return true;
 }
 
-/* 1500000   1.5M   30%   +2% */
+static enum measure_kind kind_of(const char *event)
+{
+    const char *name = strchr(event, ':') ? strchr(event, ':') + 1 : event;
+    for (const struct event_ratio *ratio = NULL;
+         (ratio = event_next_ratio(ratio, RATIO_OF_PLACES | RATIO_OF_RUNS));)
+        if (strcmp(ratio->name, name) == 0)
+            return ratio->kind;
+    return MEASURE_EVENT;
+}
+
+/* 1500000   1.5M   30%   +2%   and, for a floor, -2% */
 static bool parse_limit(struct budget_rule *rule, struct span word, struct arena *arena)
 {
-    if (span_take_suffix(&word, "%"))
-        rule->kind = span_take(&word, "+") ? BUDGET_GROWTH : BUDGET_SHARE;
+    enum measure_kind kind = kind_of(rule->event);
+    rule->is_floor = kind == MEASURE_RATIO;
+    if (span_take_suffix(&word, "%")) {
+        if (span_take(&word, "+") || (rule->is_floor && span_take(&word, "-")))
+            rule->kind = BUDGET_GROWTH;
+        else if (kind == MEASURE_EVENT)
+            rule->kind = BUDGET_SHARE;
+        else if (rule->is_floor)
+            return false;
+    }
     if (!word.size || !(is_digit(word.at[0]) || word.at[0] == '.'))
         return false;
     for (size_t i = 0; rule->kind == BUDGET_COUNT && i < COUNT_OF(multiples); i++)
@@ -175,8 +194,11 @@ static wide power_of_ten(int exponent)
 bool budget_is_exceeded(const struct budget_rule *rule, struct decimal cost, int64_t base)
 {
     wide limit_divisor = power_of_ten(rule->limit.scale);
+    int sign = rule->is_floor ? -1 : 1;
     if (rule->kind == BUDGET_COUNT)
-        return cost.units * limit_divisor > rule->limit.units * power_of_ten(cost.scale);
+        return sign * (cost.units * limit_divisor - rule->limit.units * power_of_ten(cost.scale)) >
+               0;
     wide measured = rule->kind == BUDGET_GROWTH ? (wide)cost.units - base : cost.units;
-    return measured * 100 * limit_divisor > (wide)rule->limit.units * decimal_magnitude(base);
+    return sign * measured * 100 * limit_divisor >
+           (wide)rule->limit.units * decimal_magnitude(base);
 }

@@ -24,6 +24,7 @@ struct budget_rule {
     enum budget_limit kind;
     const char *event;
     struct decimal limit;
+    bool is_floor; /* More is better, as for IPC: the limit is the least, or the largest fall. */
     enum budget_scope scope;
     bool inclusive;
     const char *glob; /* NULL for the total. */
@@ -42,7 +43,7 @@ bool budget_add_file(struct budget_rules *rules, struct span text, const char *p
                      struct diag *diag);
 void budget_rules_free(struct budget_rules *rules);
 
-/* Whether `cost` is above the limit, without any rounding. `base` is the total for a share, the
+/* Whether `cost` is beyond the limit, without any rounding. `base` is the total for a share, the
  * baseline's cost for growth, and otherwise unused; it has the scale of `cost`. */
 bool budget_is_exceeded(const struct budget_rule *rule, struct decimal cost, int64_t base);
 

@@ -3,37 +3,50 @@
 #include "annotate/analysis/diff/cells.h"
 #include "annotate/analysis/diff/match_names.h"
 #include "annotate/analysis/diff/match_sources.h"
+#include "annotate/analysis/diff/renames.h"
+#include "annotate/analysis/diff/runs.h"
 #include "annotate/analysis/diff/statuses.h"
 
 #define CELL_KEY_SIZE offsetof(struct comparison_cell, row)
 #define LINE_KEY_SIZE offsetof(struct compared_line, function)
 
-static void gather_cells(struct comparison *comparison, enum side side, struct index *index)
+static uint32_t cell_for(struct comparison *comparison, enum side side, uint32_t place,
+                         struct index *index)
 {
-    const struct profile *profile = comparison_profile(comparison, side);
-    uint32_t *ids = arena_alloc(&comparison->arena, profile->self.rows, sizeof *ids);
-    for (uint32_t id = 0; id < profile->self.rows; id++) {
-        const int64_t *costs = costs_read(&profile->self, id);
-        ids[id] = NO_ID;
-        if (!costs_any(costs, profile->events.count))
-            continue;
-        const struct location *location = &profile->locations.at[id];
-        struct comparison_cell cell = {
-            .function = comparison->ids[side].function[profile_outermost(profile, id)->function],
-            .file = comparison->ids[side].file[location->file],
-            .number = location->line,
-        };
-        if (cell.file == UNKNOWN && !cell.number)
-            cell.file = comparison->functions.at[cell.function].file;
-        ids[id] = index_intern(index, KEYED(comparison->cells, CELL_KEY_SIZE), &cell);
-        if (ids[id] == comparison->cells.count)
-            ARRAY_PUSH(comparison->cells, cell);
-        comparison->cells.at[ids[id]].has_cost[side] = true;
-        comparison->functions.at[cell.function].has_cost[side] = true;
-        comparison->functions.at[cell.function].has_lines[side] |= cell.number != 0;
-        metric_add(comparison->metric, side, costs, &comparison->cells.at[ids[id]].change);
-    }
-    comparison->ids[side].cell = ids;
+    const struct profile *all = comparison->pools[side].all;
+    const struct compared_ids *ids = &comparison->pool_ids[side];
+    const struct location *location = &all->locations.at[place];
+    struct comparison_cell cell = {
+        .function = ids->function[profile_outermost(all, place)->function],
+        .file = ids->file[location->file],
+        .number = location->line,
+    };
+    struct compared_function *function = &comparison->functions.at[cell.function];
+    if (cell.file == UNKNOWN && !cell.number)
+        cell.file = function->file;
+    function->has_cost[side] = true;
+    function->has_lines[side] |= cell.number != 0;
+    return ARRAY_INTERN(comparison->cells, index, CELL_KEY_SIZE, cell);
+}
+
+static void gather_side(struct comparison *comparison, enum side side, struct index *index)
+{
+    uint32_t count = comparison->pools[side].all->locations.count;
+    uint32_t *ids = arena_alloc(&comparison->arena, count, sizeof *ids);
+    for (uint32_t place = 0; place < count; place++)
+        ids[place] = NO_ID;
+    ARRAY_EACH (run, comparison->pools[side].runs)
+        for (uint32_t id = 0; id < run->profile->self.rows; id++) {
+            const int64_t *costs = costs_read(&run->profile->self, id);
+            if (!costs_any(costs, run->profile->events.count))
+                continue;
+            uint32_t place = pool_id(run->locations, id);
+            if (ids[place] == NO_ID)
+                ids[place] = cell_for(comparison, side, place, index);
+            comparison->cells.at[ids[place]].has_cost[side] = true;
+            metric_add(comparison->metric, side, costs, &comparison->cells.at[ids[place]].change);
+        }
+    comparison->pool_ids[side].cell = ids;
 }
 
 static int by_place(const void *a, const void *b)
@@ -54,8 +67,8 @@ static void sort_cells(struct comparison *comparison)
     for (uint32_t id = 0; id < comparison->cells.count; id++)
         sorted_id[comparison->cells.at[id].row[0]] = id;
     for (enum side side = 0; side < SIDES; side++) {
-        uint32_t *ids = comparison->ids[side].cell;
-        for (uint32_t location = 0; location < comparison_profile(comparison, side)->self.rows;
+        uint32_t *ids = comparison->pool_ids[side].cell;
+        for (uint32_t location = 0; location < comparison->pools[side].all->locations.count;
              location++)
             ids[location] = ids[location] == NO_ID ? NO_ID : sorted_id[ids[location]];
     }
@@ -119,23 +132,53 @@ static void list_lines(struct comparison *comparison)
         }
 }
 
+static void gather_cells(struct comparison *comparison)
+{
+    AUTO(index) index = {0};
+    comparison->cells.count = comparison->lines.count = 0;
+    gather_side(comparison, SIDE_OLD, &index);
+    gather_side(comparison, SIDE_NEW, &index);
+    sort_cells(comparison);
+}
+
+static uint32_t *ids_through(struct comparison *comparison, const uint32_t *places, uint32_t *ids,
+                             uint32_t count)
+{
+    uint32_t *shown = places ? arena_alloc(&comparison->arena, count, sizeof *shown) : ids;
+    for (uint32_t id = 0; places && id < count; id++)
+        shown[id] = ids[places[id]];
+    return shown;
+}
+
+static struct compared_ids ids_of_shown(struct comparison *comparison, enum side side)
+{
+    const struct profile *shown = comparison_profile(comparison, side);
+    const struct pool *pool = &comparison->pools[side];
+    struct compared_ids ids = comparison->pool_ids[side];
+    return (struct compared_ids){
+        ids_through(comparison, pool->files, ids.file, shown->files.count),
+        ids_through(comparison, pool->functions, ids.function, shown->functions.count),
+        ids_through(comparison, pool_run(pool, shown)->locations, ids.cell,
+                    shown->locations.count)};
+}
+
 struct comparison *comparison_new(const struct metric *metric, const struct string_list *touched)
 {
     struct comparison *comparison = memory_zeroed(1, sizeof *comparison);
     comparison->metric = metric;
+    for (enum side side = 0; side < SIDES; side++)
+        comparison->pools[side] = pool_of(metric->side[side].study, metric->side[side].profile);
     match_names(comparison);
-
-    struct index cells = {0};
-    gather_cells(comparison, SIDE_OLD, &cells);
-    gather_cells(comparison, SIDE_NEW, &cells);
-    index_free(&cells);
-    sort_cells(comparison);
-    ARRAY_EACH (cell, comparison->cells)
-        metric_judge(metric, &cell->change);
-
+    gather_cells(comparison);
     match_sources(comparison, touched);
     statuses_describe(comparison);
     list_lines(comparison);
+    if (renames_follow(comparison)) {
+        gather_cells(comparison);
+        list_lines(comparison);
+    }
+    for (enum side side = 0; side < SIDES; side++)
+        comparison->ids[side] = ids_of_shown(comparison, side);
     return comparison;
 }
 
@@ -152,6 +195,8 @@ void comparison_free(struct comparison *comparison)
     free(comparison->functions.at);
     free(comparison->lines.at);
     free(comparison->cells.at);
+    pool_free(&comparison->pools[SIDE_OLD]);
+    pool_free(&comparison->pools[SIDE_NEW]);
     arena_free(&comparison->arena);
     free(comparison);
 }
@@ -169,32 +214,69 @@ static bool is_selected(struct cost_filter filter, const struct comparison_cell 
            (!filter.files || filter.files[cell->file]);
 }
 
+enum row_kind {
+    ROW_TOTAL,
+    ROW_FUNCTION,
+    ROW_LINE,
+};
+
+struct measuring {
+    const struct comparison *comparison;
+    struct cost_filter filter;
+    enum row_kind kind;
+};
+
+/* The row for a location of the run, or NO_ID if its cost does not count. */
+static uint32_t row_of(const struct measuring *how, const struct pooled_run *run, enum side side,
+                       uint32_t location)
+{
+    const struct profile *profile = run->profile;
+    if (!costs_any(costs_read(&profile->self, location), profile->events.count))
+        return NO_ID;
+    uint32_t id = how->comparison->pool_ids[side].cell[pool_id(run->locations, location)];
+    const struct comparison_cell *cell = &how->comparison->cells.at[id];
+    if (!is_selected(how->filter, cell))
+        return NO_ID;
+    return how->kind == ROW_LINE ? cell->row[side] : how->kind == ROW_FUNCTION ? cell->function : 0;
+}
+
+static void add_self(const void *context, const struct metric *metric, enum side side,
+                     struct change *rows)
+{
+    const struct measuring *how = context;
+    const struct profile *profile = metric->side[side].profile;
+    const struct pooled_run *run = pool_run(&how->comparison->pools[side], profile);
+    for (uint32_t location = 0; location < profile->self.rows; location++) {
+        uint32_t row = row_of(how, run, side, location);
+        if (row != NO_ID)
+            metric_add(metric, side, costs_read(&profile->self, location), &rows[row]);
+    }
+}
+
+static struct change *measure_rows(struct measuring how, const struct metric *metric,
+                                   runs_adder *add, struct arena *arena)
+{
+    uint32_t counts[] = {1, how.comparison->functions.count, how.comparison->lines.count};
+    struct change *rows = arena_alloc(arena, counts[how.kind], sizeof *rows);
+    runs_measure(metric, add, &how, rows, counts[how.kind]);
+    return rows;
+}
+
+struct change comparison_measure_total(const struct comparison *comparison,
+                                       const struct metric *metric, struct cost_filter filter)
+{
+    struct change total = {0};
+    runs_measure(metric, add_self, &(struct measuring){comparison, filter, ROW_TOTAL}, &total, 1);
+    return total;
+}
+
 struct changes comparison_measure(const struct comparison *comparison, const struct metric *metric,
                                   struct cost_filter filter, struct arena *arena)
 {
-    struct changes changes = {
-        .functions = arena_alloc(arena, comparison->functions.count, sizeof(struct change)),
-        .lines = arena_alloc(arena, comparison->lines.count, sizeof(struct change)),
-    };
-    for (enum side side = 0; side < SIDES; side++) {
-        const struct costs *self = &comparison_profile(comparison, side)->self;
-        for (uint32_t location = 0; location < self->rows; location++) {
-            uint32_t id = comparison->ids[side].cell[location];
-            if (id == NO_ID || !is_selected(filter, &comparison->cells.at[id]))
-                continue;
-            struct change cost = {0};
-            metric_add(metric, side, costs_read(self, location), &cost);
-            diff_add_change(&changes.total, &cost);
-            diff_add_change(&changes.functions[comparison->cells.at[id].function], &cost);
-            diff_add_change(&changes.lines[comparison->cells.at[id].row[side]], &cost);
-        }
-    }
-    metric_judge(metric, &changes.total);
-    for (uint32_t id = 0; id < comparison->functions.count; id++)
-        metric_judge(metric, &changes.functions[id]);
-    for (uint32_t id = 0; id < comparison->lines.count; id++)
-        metric_judge(metric, &changes.lines[id]);
-    return changes;
+    return (struct changes){
+        comparison_measure_total(comparison, metric, filter),
+        measure_rows((struct measuring){comparison, filter, ROW_FUNCTION}, metric, add_self, arena),
+        measure_rows((struct measuring){comparison, filter, ROW_LINE}, metric, add_self, arena)};
 }
 
 static bool leaves_object(const struct profile *profile, const struct arc *arc)
@@ -203,26 +285,26 @@ static bool leaves_object(const struct profile *profile, const struct arc *arc)
     return profile->functions.at[caller].object != profile->functions.at[arc->callee].object;
 }
 
+static void add_calls_out(const void *context, const struct metric *metric, enum side side,
+                          struct change *rows)
+{
+    const struct measuring *how = context;
+    const struct profile *profile = metric->side[side].profile;
+    const struct pooled_run *run = pool_run(&how->comparison->pools[side], profile);
+    for (uint32_t id = 0; id < profile->arc_costs.rows; id++) {
+        const struct arc *arc = &profile->arcs.at[id];
+        uint32_t row = row_of(how, run, side, arc->site);
+        if (row != NO_ID && leaves_object(profile, arc))
+            metric_add(metric, side, costs_read(&profile->arc_costs, id), &rows[row]);
+    }
+}
+
 struct changes comparison_measure_calls_out(const struct comparison *comparison,
                                             const struct metric *metric, struct cost_filter filter,
                                             struct arena *arena)
 {
-    struct change *lines = arena_alloc(arena, comparison->lines.count, sizeof *lines);
-    for (enum side side = 0; side < SIDES; side++) {
-        const struct profile *profile = comparison_profile(comparison, side);
-        for (uint32_t id = 0; id < profile->arc_costs.rows; id++) {
-            const struct arc *arc = &profile->arcs.at[id];
-            uint32_t cell =
-                arc->site < profile->self.rows ? comparison->ids[side].cell[arc->site] : NO_ID;
-            if (cell != NO_ID && is_selected(filter, &comparison->cells.at[cell]) &&
-                leaves_object(profile, arc))
-                metric_add(metric, side, costs_read(&profile->arc_costs, id),
-                           &lines[comparison->cells.at[cell].row[side]]);
-        }
-    }
-    for (uint32_t id = 0; id < comparison->lines.count; id++)
-        metric_judge(metric, &lines[id]);
-    return (struct changes){.lines = lines};
+    return (struct changes){.lines = measure_rows((struct measuring){comparison, filter, ROW_LINE},
+                                                  metric, add_calls_out, arena)};
 }
 
 bool comparison_has_lines(const struct comparison *comparison)

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "annotate/analysis/diff/metrics.h"
+#include "annotate/analysis/diff/pool.h"
 #include "annotate/source/linemap/pairs.h"
 #include "annotate/source/text_lines.h"
 
@@ -27,6 +28,7 @@ struct compared_file {
 struct compared_function {
     const struct function *function[SIDES]; /* NULL on a side that lacks it. */
     const char *name;                       /* Readable, and without a suffix such as ".isra.0". */
+    const char *former_name;                /* NULL unless it was renamed. */
     uint32_t file;
     enum code_status status;
     bool has_cost[SIDES], has_lines[SIDES];
@@ -56,7 +58,13 @@ struct comparison_cell {
 
     uint32_t row[SIDES]; /* In `lines`, where the side has cost here. */
     bool has_cost[SIDES];
-    struct change change; /* In the metric that the comparison was made for. */
+    struct change change; /* Over all runs, in the metric that the comparison was made for. */
+};
+
+/* From a profile's ids to the comparison's. */
+struct compared_ids {
+    uint32_t *file, *function; /* NO_ID for a function only inlined. */
+    uint32_t *cell;            /* By location. NO_ID where it has no cost. */
 };
 
 struct comparison {
@@ -66,10 +74,10 @@ struct comparison {
     ARRAY(struct compared_function) functions;
     ARRAY(struct compared_line) lines;
     ARRAY(struct comparison_cell) cells;
-    struct {
-        uint32_t *file, *function; /* By the profile's ids. NO_ID for a function only inlined. */
-        uint32_t *cell;            /* By location. NO_ID where it has no cost. */
-    } ids[SIDES];
+    struct compared_ids ids[SIDES]; /* For the profile that is shown. */
+    /* What is matched: the records of files and functions above belong to these. */
+    struct pool pools[SIDES];
+    struct compared_ids pool_ids[SIDES];
     struct arena arena;
 };
 
@@ -102,6 +110,9 @@ bool comparison_covers(const struct comparison *comparison, const struct metric 
 /* For a metric that it covers. The arrays live in the arena. */
 struct changes comparison_measure(const struct comparison *comparison, const struct metric *metric,
                                   struct cost_filter filter, struct arena *arena);
+
+struct change comparison_measure_total(const struct comparison *comparison,
+                                       const struct metric *metric, struct cost_filter filter);
 
 /* The same, with only `lines`: what each line's calls into other objects, such as the C library,
  * cost by the arcs. */

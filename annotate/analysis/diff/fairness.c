@@ -172,15 +172,12 @@ static void state_assumptions(struct fairness *fairness)
             "the runs were sampled at different frequencies, so their numbers of samples are not "
             "comparable; compare %s instead",
             metric->side[SIDE_NEW].profile->events.at[0].name);
-    if (metric->sampled && !metric->tested)
+    if (metric->sampled && !metric->tested && !metric->repeated)
         say(fairness, SEVERITY_NOTE,
             "the number of samples behind %s is not known, so any change in it may be noise",
             metric->name);
     else if (metric->producer->assumption)
         say(fairness, SEVERITY_NOTE, "the verdicts assume that %s", metric->producer->assumption);
-    else if (!metric_has_places(metric))
-        say(fairness, SEVERITY_NOTE,
-            "counters vary from run to run, and their verdicts do not allow for that");
 }
 
 void fairness_report(const struct metric *metric, const struct study *const studies[SIDES],

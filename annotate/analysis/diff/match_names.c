@@ -14,8 +14,8 @@ struct clones {
     struct identity is;
 };
 
-/* One side's part in the two pairings. `comparison->ids` leads from the profile's ids to these
- * members, until they are paired. */
+/* One side's part in the two pairings. `comparison->pool_ids` leads from the profile's ids to
+ * these members, until they are paired. */
 struct members {
     struct strings paths; /* Normalised, so that the spellings of one file count once. */
     ARRAY(const struct source_file *) files;
@@ -32,7 +32,7 @@ static void list_files(struct matcher *matcher, enum side side)
 {
     struct comparison *comparison = matcher->comparison;
     struct members *own = &matcher->sides[side];
-    const struct profile *profile = comparison_profile(comparison, side);
+    const struct profile *profile = comparison->pools[side].all;
     uint32_t *ids = arena_alloc(&comparison->arena, profile->files.count, sizeof *ids);
     for (uint32_t id = 0; id < profile->files.count; id++) {
         const struct source_file *file = &profile->files.at[id];
@@ -40,14 +40,14 @@ static void list_files(struct matcher *matcher, enum side side)
         if (ids[id] == own->files.count)
             ARRAY_PUSH(own->files, file);
     }
-    comparison->ids[side].file = ids;
+    comparison->pool_ids[side].file = ids;
 }
 
 static void list_functions(struct matcher *matcher, enum side side)
 {
     struct comparison *comparison = matcher->comparison;
     struct members *own = &matcher->sides[side];
-    const struct profile *profile = comparison_profile(comparison, side);
+    const struct profile *profile = comparison->pools[side].all;
     uint32_t *ids = arena_alloc(&comparison->arena, profile->functions.count, sizeof *ids);
     AUTO_FREE uint8_t *uses = identity_uses(profile);
     AUTO(strings) keys = {0};
@@ -56,14 +56,14 @@ static void list_functions(struct matcher *matcher, enum side side)
         if (uses[id] & USE_INLINED && !(uses[id] & USE_REAL))
             continue;
         struct identity is = identity_of(&comparison->arena, profile, id);
-        is.file = comparison->ids[side].file[is.file];
+        is.file = comparison->pool_ids[side].file[is.file];
         matcher->key.size = 0;
         buffer_printf(&matcher->key, "%u %u %s", is.file, is.object, is.plain_name);
         ids[id] = strings_id(&keys, buffer_span(&matcher->key));
         if (ids[id] == own->functions.count)
             ARRAY_PUSH(own->functions, (struct clones){&profile->functions.at[id], is});
     }
-    comparison->ids[side].function = ids;
+    comparison->pool_ids[side].function = ids;
 }
 
 static void offer_lines(struct matcher *matcher, struct pairing *pairing, enum side side)
@@ -140,7 +140,7 @@ static void match_files(struct matcher *matcher)
         }
         comparison->files.at[numbers[id]].source[SIDE_OLD] = before->files.at[id];
     }
-    renumber(comparison->ids[SIDE_OLD].file, comparison_profile(comparison, SIDE_OLD)->files.count,
+    renumber(comparison->pool_ids[SIDE_OLD].file, comparison->pools[SIDE_OLD].all->files.count,
              numbers);
     ARRAY_EACH (function, before->functions)
         function->is.file = numbers[function->is.file];
@@ -167,8 +167,8 @@ static void match_functions(struct matcher *matcher)
         both->function[SIDE_OLD] = before->first;
         both->file = both->file == UNKNOWN ? before->is.file : both->file;
     }
-    renumber(comparison->ids[SIDE_OLD].function,
-             comparison_profile(comparison, SIDE_OLD)->functions.count, numbers);
+    renumber(comparison->pool_ids[SIDE_OLD].function,
+             comparison->pools[SIDE_OLD].all->functions.count, numbers);
 }
 
 void match_names(struct comparison *comparison)

@@ -121,7 +121,7 @@ static void refute_by_functions(struct comparison *comparison)
 static const char *build_id(const struct comparison *comparison, enum side side, uint32_t function)
 {
     const struct function *own = comparison->functions.at[function].function[side];
-    return own ? comparison_profile(comparison, side)->objects.at[own->object].build_id : "";
+    return own ? comparison->pools[side].all->objects.at[own->object].build_id : "";
 }
 
 /* The chance that a sample belongs to the old run. A busy machine moves it far from a half. */

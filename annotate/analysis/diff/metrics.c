@@ -1,83 +1,13 @@
 #include "annotate/analysis/diff/metrics.h"
 
+#include "annotate/analysis/diff/figures.h"
+#include "annotate/analysis/diff/runs.h"
 #include "annotate/analysis/statistics/significance.h"
 #include "parsers/model/events.h"
 #include "parsers/model/vocabulary.h"
 #include "parsers/text/nearest.h"
 
 #include <math.h>
-
-/* One side's event or counter, before it is paired. */
-struct figure {
-    const char *name, *unit;
-    struct metric_side side;
-    struct decimal total;
-    uint64_t magnitude;
-    bool taken;
-};
-
-ARRAY_TYPE(figures, struct figure);
-
-static void list_events(struct figures *figures, const struct profile *profile)
-{
-    for (uint32_t id = 0; id < profile->events.count; id++) {
-        const struct event *event = &profile->events.at[id];
-        if (!event->hidden)
-            ARRAY_PUSH(*figures, (struct figure){
-                                     .name = event->name,
-                                     .unit = event->unit,
-                                     .side = {.profile = profile, .event = id, .counted = true},
-                                     .total = {event->total, event->scale},
-                                     .magnitude = event->magnitude,
-                                 });
-    }
-}
-
-static struct figure *figure_for(struct figures *figures, const struct profile *profile,
-                                 const struct counter *counter)
-{
-    ARRAY_EACH (figure, *figures)
-        if (figure->side.profile == profile && figure->side.event == NO_ID &&
-            strcmp(figure->name, counter->name) == 0 && strcmp(figure->unit, counter->unit) == 0)
-            return figure;
-    ARRAY_PUSH(*figures, (struct figure){.name = counter->name,
-                                         .unit = counter->unit,
-                                         .side = {.profile = profile, .event = NO_ID}});
-    return &figures->at[figures->count - 1];
-}
-
-/* The two sides may hold different numbers of runs, so a counter is the mean of its runs. */
-static bool list_counters(struct figures *figures, const struct profile *profile, struct diag *diag)
-{
-    uint32_t first = figures->count;
-    ARRAY_EACH (counter, profile->counters) {
-        struct figure *figure = figure_for(figures, profile, counter);
-        if (counter->state != COUNTER_COUNTED)
-            continue;
-        figure->side.counted = true;
-        figure->side.runs++;
-        if (!decimal_add(&figure->total, counter->value))
-            return diag_error(diag, profile->origin, 0,
-                              "the sum of %s over its runs overflows a signed 64-bit count",
-                              counter->name);
-    }
-    for (uint32_t i = first; i < figures->count; i++) {
-        int64_t runs = MAX(figures->at[i].side.runs, 1), sum = figures->at[i].total.units;
-        figures->at[i].total.units = sum / runs + (sum % runs * 2 >= runs);
-        figures->at[i].magnitude = decimal_magnitude(figures->at[i].total.units);
-    }
-    return true;
-}
-
-static bool list_figures(struct figures *figures, const struct study *study, struct diag *diag)
-{
-    ARRAY_EACH (profile, study->profiles) {
-        list_events(figures, *profile);
-        if (!list_counters(figures, *profile, diag))
-            return false;
-    }
-    return true;
-}
 
 static bool lists_name(const struct figures *figures, const struct figure *wanted)
 {
@@ -129,15 +59,6 @@ static double samples_in(const struct metric_side *side, int64_t cost, int64_t c
     return event->period > 0 ? amount / event->period : 0;
 }
 
-static double total_samples(const struct metric_side *side)
-{
-    const struct event *event = event_of(side);
-    if (!event)
-        return 0;
-    uint32_t counter = event->sample_counter == NO_ID ? side->event : event->sample_counter;
-    return samples_in(side, event->total, side->profile->events.at[counter].total);
-}
-
 /* What a sample stands for, if the event only counts the samples of the profile's first. Else 0. */
 static double period_behind(const struct metric_side *side)
 {
@@ -153,24 +74,43 @@ static double period_behind(const struct metric_side *side)
 static void describe_sampling(struct metric *metric)
 {
     double periods[SIDES];
-    metric->tested = true;
+    metric->tested = metric->kind == MEASURE_EVENT;
     for (enum side side = 0; side < SIDES; side++) {
         const struct event *event = event_of(&metric->side[side]);
         bool sampled = event && event->kind == EVENT_SAMPLED;
         metric->sampled |= sampled;
         metric->tested &= sampled && (event->sample_counter != NO_ID || event->period > 0);
-        metric->total.samples[side] = total_samples(&metric->side[side]);
         periods[side] = period_behind(&metric->side[side]);
     }
     bool both = periods[SIDE_OLD] > 0 && periods[SIDE_NEW] > 0;
     metric->period_ratio = both ? periods[SIDE_NEW] / periods[SIDE_OLD] : 1;
 }
 
+static bool is_time(const char *name, const char *unit)
+{
+    enum event_role role = event_type_of(span_of(name))->role;
+    return event_seconds_per(unit) > 0 || role == ROLE_CLOCK || role == ROLE_CYCLES;
+}
+
+static void choose_drift(struct metric *metric, const struct metric_side *side)
+{
+    const struct event *event = event_of(side);
+    enum event_role role = event_type_of(span_of(metric->name))->role;
+    /* perf's `samples` are those of its first event. */
+    const struct event *first = event && role == ROLE_SAMPLES ? side->profile->events.at : NULL;
+    metric->is_time = is_time(metric->name, metric->unit) || metric_wants_more(metric) ||
+                      (first && is_time(first->name, first->unit));
+    if (!event && (role == ROLE_INSTRUCTIONS || role == ROLE_ATTEMPTS))
+        metric->drift = SIGNIFICANCE_LEAST_DRIFT;
+    else
+        metric->drift = event && !metric->is_time ? SIGNIFICANCE_DRIFT : SIGNIFICANCE_MOST_DRIFT;
+}
+
 /* Either figure may be NULL. */
 static bool add_metric(struct metrics *metrics, struct figure *const pair[SIDES], struct diag *diag)
 {
     const struct figure *named = pair[SIDE_NEW] ? pair[SIDE_NEW] : pair[SIDE_OLD];
-    struct metric metric = {.name = named->name, .unit = named->unit};
+    struct metric metric = {.name = named->name, .unit = named->unit, .kind = named->kind};
     metric.producer = named->side.profile->producer;
     metric.scale = MAX(named->total.scale, pair[SIDE_OLD] ? pair[SIDE_OLD]->total.scale : 0);
     int64_t reach[SIDES] = {0}, both;
@@ -192,7 +132,8 @@ static bool add_metric(struct metrics *metrics, struct figure *const pair[SIDES]
         return diag_error(diag, named->side.profile->origin, 0,
                           "the change in %s overflows a signed 64-bit count", named->name);
     describe_sampling(&metric);
-    metric_judge(&metric, &metric.total);
+    choose_drift(&metric, &named->side);
+    runs_measure_total(&metric);
     ARRAY_PUSH(*metrics, metric);
     return true;
 }
@@ -201,8 +142,8 @@ bool metrics_pair(struct metrics *metrics, const struct study *const studies[SID
                   struct diag *diag)
 {
     struct figures figures[SIDES] = {{0}};
-    bool ok = list_figures(&figures[SIDE_OLD], studies[SIDE_OLD], diag) &&
-              list_figures(&figures[SIDE_NEW], studies[SIDE_NEW], diag);
+    bool ok = figures_list(&figures[SIDE_OLD], studies[SIDE_OLD], diag) &&
+              figures_list(&figures[SIDE_NEW], studies[SIDE_NEW], diag);
     ARRAY_EACH (figure, figures[SIDE_NEW]) {
         struct figure *pair[SIDES] = {old_figure_for(figure, figures, studies), figure};
         ok = ok && add_metric(metrics, pair, diag);
@@ -266,7 +207,7 @@ void metrics_standardise_samples(struct metrics *metrics)
             if (has_periods)
                 metric->period_ratio *= side == SIDE_OLD ? (double)worth : 1 / (double)worth;
         }
-        metric_judge(metric, &metric->total);
+        runs_measure_total(metric);
     }
 }
 
@@ -314,62 +255,75 @@ const struct metric *metrics_find(const struct metrics *metrics, const char *nam
     return NULL;
 }
 
+static double sum_of(const struct formula *formula, const int64_t *costs)
+{
+    double sum = 0;
+    for (uint32_t i = 0; i < formula->count; i++)
+        sum += (double)costs[formula->terms[i].column];
+    return sum;
+}
+
 void metric_add(const struct metric *metric, enum side side, const int64_t *costs,
                 struct change *change)
 {
     const struct metric_side *own = &metric->side[side];
     uint32_t counter = own->profile->events.at[own->event].sample_counter;
-    change->cost[side] += costs[own->event] * own->factor;
+    int64_t cost = costs[own->event];
+    if (metric->kind == MEASURE_SUM)
+        cost = measure_count(&(struct measure){.kind = MEASURE_SUM, .over = own->over}, costs);
+    if (own->factor != 1)
+        cost = metric_units((long double)cost * own->factor);
+    change->cost[side] = decimal_saturating_add(change->cost[side], cost);
     change->samples[side] +=
         samples_in(own, costs[own->event], counter == NO_ID ? 0 : costs[counter]);
+    if (metric_is_quotient(metric)) {
+        change->over[side] += sum_of(&own->over, costs);
+        change->under[side] += sum_of(&own->under, costs);
+    }
 }
 
-static double period_in(const struct change *change, enum side side)
+int64_t metric_units(long double amount)
 {
-    return change->samples[side] > 0 ? (double)change->cost[side] / change->samples[side] : 0;
+    return fabsl(amount) < 0x1p63L - 0.5L ? llroundl(amount) : amount < 0 ? -INT64_MAX : INT64_MAX;
 }
 
-/* perf varies its period as it runs, so a row's own samples are the best guide. */
-static struct sampled sampled_side(const struct metric *metric, const struct change *change,
-                                   enum side side)
+int64_t metric_ratio_units(enum measure_kind kind, double value)
 {
-    const struct event *event = event_of(&metric->side[side]);
-    double periods[] = {period_in(change, side), period_in(&metric->total, side),
-                        event->period * pow(10, metric->scale), period_in(change, !side)};
-    size_t known = 0;
-    while (known + 1 < COUNT_OF(periods) && periods[known] <= 0)
-        known++;
-    return (struct sampled){change->samples[side], periods[known]};
+    return metric_units(fmax(value, 0) * (kind == MEASURE_PERCENT ? 100 : 1) *
+                        pow(10, METRIC_RATIO_SCALE));
 }
 
-bool metric_is_noise(const struct metric *metric, const struct change *change, double drift)
+void metric_settle(const struct metric *metric, struct change *change)
 {
-    struct sampled before = sampled_side(metric, change, SIDE_OLD);
-    struct sampled after = sampled_side(metric, change, SIDE_NEW);
-    if (significance_is_noise(before, after, drift))
-        return true;
-    /* More samples at a higher frequency are no change. */
-    after.period *= metric->period_ratio;
-    bool grew = after.samples * after.period > before.samples * before.period;
-    return grew != (diff_delta(change) > 0) || significance_is_noise(before, after, drift);
+    for (enum side side = 0; metric_is_quotient(metric) && side < SIDES; side++)
+        if (event_of(&metric->side[side]))
+            change->cost[side] =
+                change->under[side] > 0
+                    ? metric_ratio_units(metric->kind, change->over[side] / change->under[side])
+                    : 0;
 }
 
-void metric_judge(const struct metric *metric, struct change *change)
+double diff_size(const struct change *change)
 {
-    if (!diff_delta(change))
-        change->verdict = VERDICT_SAME;
-    else if (metric->tested && metric_is_noise(metric, change, SIGNIFICANCE_DRIFT))
-        change->verdict = VERDICT_NOISE;
-    else
-        change->verdict = diff_delta(change) < 0 ? VERDICT_BETTER : VERDICT_WORSE;
+    double size = fabs((double)diff_delta(change));
+    const double *under = change->under;
+    return under[SIDE_OLD] > 0 || under[SIDE_NEW] > 0
+               ? size * fmin(under[SIDE_OLD], under[SIDE_NEW])
+               : size;
 }
 
 void diff_add_change(struct change *sum, const struct change *term)
 {
     for (enum side side = 0; side < SIDES; side++) {
-        sum->cost[side] += term->cost[side];
+        sum->cost[side] = decimal_saturating_add(sum->cost[side], term->cost[side]);
         sum->samples[side] += term->samples[side];
+        sum->over[side] += term->over[side];
+        sum->under[side] += term->under[side];
     }
+    sum->has_interval |= term->has_interval;
+    sum->low += term->low;
+    sum->high += term->high;
+    sum->error += term->error;
 }
 
 const char *diff_verdict_name(enum cost_verdict verdict)

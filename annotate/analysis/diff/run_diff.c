@@ -27,7 +27,7 @@ static bool choose_named(struct run_diff *diff, const char *name, struct diag *d
         diag_report(diag, SEVERITY_ERROR, NULL, 0, "%s", buffer_string(&why));
     buffer_free(&why);
     ARRAY_EACH (other, diff->metrics)
-        if (wants_all && metric_is_shared(other))
+        if (wants_all && metric_is_shared(other) && other->kind == MEASURE_EVENT)
             choose(diff, other);
     return metric != NULL;
 }
@@ -47,7 +47,8 @@ static void measure_chosen(struct run_diff *diff, const struct string_list *touc
 static void note_uniform_change(const struct run_diff *diff, struct diag *diag)
 {
     const struct changes *changes = &diff->chosen.at[0].changes;
-    if (!diff->comparison || !diff_is_real(&changes->total))
+    if (!diff->comparison || !diff_is_real(&changes->total) || diff->comparison->metric->paired ||
+        !diff->comparison->metric->sampled)
         return;
     for (uint32_t id = 0; id < diff->comparison->functions.count; id++)
         if (diff_is_real(&changes->functions[id]))
@@ -88,8 +89,7 @@ int run_diff_largest_first(const void *a, const void *b)
     const struct mover *left = a, *right = b;
     const struct change *one = left->change, *other = right->change;
     int order = ORDER(diff_is_real(other), diff_is_real(one));
-    order = order ? order
-                  : ORDER(decimal_magnitude(diff_delta(other)), decimal_magnitude(diff_delta(one)));
+    order = order ? order : ORDER(diff_size(other), diff_size(one));
     order = order ? order : ORDER(other->cost[SIDE_NEW], one->cost[SIDE_NEW]);
     order = order ? order : strcmp(left->name, right->name);
     order = order ? order : ORDER(left->line[SIDE_NEW], right->line[SIDE_NEW]);

@@ -90,10 +90,9 @@ static struct span last_word(const char *stem)
 static bool same_build_ran(const struct comparison *comparison,
                            const struct compared_function *function, enum side side)
 {
-    const char *build_id = comparison_profile(comparison, !side)
-                               ->objects.at[function->function[!side]->object]
-                               .build_id;
-    ARRAY_EACH (object, comparison_profile(comparison, side)->objects)
+    const char *build_id =
+        comparison->pools[!side].all->objects.at[function->function[!side]->object].build_id;
+    ARRAY_EACH (object, comparison->pools[side].all->objects)
         if (*build_id && strcmp(object->build_id, build_id) == 0)
             return true;
     return false;

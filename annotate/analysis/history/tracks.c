@@ -1,6 +1,5 @@
 #include "annotate/analysis/history/tracks.h"
 
-#include "annotate/analysis/diff/cells.h"
 #include "parsers/base/path.h"
 
 #include <math.h>
@@ -12,7 +11,7 @@ struct step {
     struct history_functions *functions;
     uint32_t run;
     const struct comparison *comparison;
-    struct change *changes;
+    const struct change *changes;
     uint32_t *tracks;
     struct arena arena;
 };
@@ -46,63 +45,6 @@ static void inherit_tracks(struct step *step)
             continue;
         step->tracks[ids[id]] = track;
         functions->tracks.at[track].claimed_by = step->run;
-    }
-}
-
-static bool is_only_on(const struct step *step, const struct comparison_cell *cell, enum side side)
-{
-    const struct comparison *comparison = step->comparison;
-    return cell->has_cost[side] && !comparison->functions.at[cell->function].function[!side] &&
-           comparison->files.at[cell->file].matching == LINES_BY_TEXT;
-}
-
-/* `left` has, for each line, the cell of a function that only the old side has. */
-static void follow_rename(struct step *step, struct cell_run run,
-                          const struct comparison_cell *const *left)
-{
-    uint32_t before = NO_ID, after = run.at->function;
-    struct change shared = {0};
-    int64_t largest = 0;
-    for (const struct comparison_cell *cell = run.at; cell < run.at + run.count; cell++)
-        if (is_only_on(step, cell, SIDE_NEW) && left[cell->row[SIDE_NEW]] &&
-            cell->change.cost[SIDE_NEW] > largest) {
-            largest = cell->change.cost[SIDE_NEW];
-            before = left[cell->row[SIDE_NEW]]->function;
-        }
-    if (before == NO_ID || step->tracks[before] == NO_ID || step->tracks[after] != NO_ID)
-        return;
-    for (const struct comparison_cell *cell = run.at; cell < run.at + run.count; cell++) {
-        const struct comparison_cell *old =
-            is_only_on(step, cell, SIDE_NEW) ? left[cell->row[SIDE_NEW]] : NULL;
-        if (old && old->function == before) {
-            diff_add_change(&shared, &old->change);
-            diff_add_change(&shared, &cell->change);
-        }
-    }
-    if (shared.cost[SIDE_OLD] <= step->changes[before].cost[SIDE_OLD] / 2 ||
-        shared.cost[SIDE_NEW] <= step->changes[after].cost[SIDE_NEW] / 2)
-        return;
-    step->tracks[after] = step->tracks[before];
-    step->tracks[before] = NO_ID;
-    diff_add_change(&step->changes[after], &step->changes[before]);
-    step->changes[before] = (struct change){0};
-    metric_judge(step->comparison->metric, &step->changes[after]);
-}
-
-/* A function that went and one that came are one if most of the cost of both is on lines that they
- * share. */
-static void follow_renames(struct step *step)
-{
-    const struct comparison *comparison = step->comparison;
-    const struct comparison_cell **left =
-        arena_alloc(&step->arena, comparison->lines.count, sizeof(struct comparison_cell *));
-    ARRAY_EACH (cell, comparison->cells)
-        if (is_only_on(step, cell, SIDE_OLD))
-            left[cell->row[SIDE_OLD]] = cell;
-    for (uint32_t first = 0; first < comparison->cells.count;) {
-        struct cell_run run = cell_run_at(comparison, first);
-        follow_rename(step, run, left);
-        first += run.count;
     }
 }
 
@@ -190,10 +132,8 @@ void history_functions_add(struct history_functions *functions, uint32_t run,
     struct step step = {.functions = functions, .run = run, .comparison = comparison};
     uint32_t count = comparison->functions.count;
     step.tracks = arena_alloc(&step.arena, count, sizeof *step.tracks);
-    step.changes = arena_alloc(&step.arena, count, sizeof *step.changes);
-    memcpy(step.changes, diff->chosen.at[0].changes.functions, count * sizeof *step.changes);
+    step.changes = diff->chosen.at[0].changes.functions;
     inherit_tracks(&step);
-    follow_renames(&step);
     keep_changes(&step);
 
     const uint32_t *ids = comparison->ids[SIDE_NEW].function;

@@ -1,6 +1,5 @@
 #include "annotate/analysis/history/trends.h"
 
-#include "annotate/analysis/statistics/significance.h"
 #include "parsers/base/path.h"
 #include "parsers/model/events.h"
 #include "parsers/model/vocabulary.h"
@@ -45,6 +44,19 @@ static struct profile *outline_of(struct arena *arena, const struct study *study
     return outline;
 }
 
+static void add_outlines(struct arena *arena, struct study *outline, const struct study *study,
+                         const struct profile *shown)
+{
+    AUTO_FREE struct study_repeats repeats = study_repeats(study, shown);
+    ARRAY_EACH (repeat, repeats) {
+        struct profile **copy = arena_alloc(arena, 1, sizeof(struct profile *));
+        *copy = outline_of(arena, study, repeat->profile);
+        ARRAY_PUSH(outline->runs, (struct study_run){{.repeat = repeat->number}, {copy, 1, 1}});
+        if (repeat->profile == shown)
+            outline->profiles.at[outline->profiles.count++] = *copy;
+    }
+}
+
 void history_add_run(struct history *history, const char *path, const struct study *study)
 {
     struct arena *arena = &history->arena;
@@ -55,6 +67,7 @@ void history_add_run(struct history *history, const char *path, const struct stu
         .label = label ? label : path_basename(path_normalise(arena, path)),
         .outline.provenance = {.date = kept_text(arena, noted->date),
                                .commit = kept_text(arena, noted->commit),
+                               .pairing = kept_text(arena, noted->pairing),
                                .dirty = noted->dirty},
         .outline.profiles.at = arena_alloc(arena, study->profiles.count, sizeof(struct profile *)),
         .saved = true,
@@ -62,7 +75,7 @@ void history_add_run(struct history *history, const char *path, const struct stu
     if (!*run.label)
         run.label = path;
     ARRAY_EACH (profile, study->profiles) {
-        run.outline.profiles.at[run.outline.profiles.count++] = outline_of(arena, study, *profile);
+        add_outlines(arena, &run.outline, study, *profile);
         run.saved &= (*profile)->saved;
     }
     ARRAY_PUSH(history->runs, run);
@@ -144,6 +157,8 @@ static void add_point(struct history *history, uint32_t run, const struct metric
                                        .cost = {metric->total.cost[SIDE_NEW], metric->scale},
                                        .has_samples = metric->tested,
                                        .samples = metric->total.samples[SIDE_NEW],
+                                       .lowest = metric->side[SIDE_NEW].lowest,
+                                       .highest = metric->side[SIDE_NEW].highest,
                                        .before = NO_ID};
     for (uint32_t earlier = run; earlier-- > 0 && points[run].before == NO_ID;)
         if (points[earlier].counted && points[run].counted)
@@ -163,21 +178,11 @@ double history_weight(const struct change *change)
     return diff_is_real(change) ? fabs((double)diff_delta(change)) / larger : 0;
 }
 
-/* Counters, and samples of unknown number, vary too, though metric_judge has no test for them. */
-static bool varies_that_much(const struct metric *metric)
-{
-    return !metric->tested && (!metric_has_places(metric) || metric->sampled) &&
-           significance_once_is_noise(metric->total.cost[SIDE_OLD], metric->total.cost[SIDE_NEW],
-                                      metric->scale, metric->unit);
-}
-
 static void judge_point(const struct history *history, struct trend_point *point,
                         const struct metric *metric)
 {
     point->change = metric->total;
     point->change_scale = metric->scale;
-    if (diff_is_real(&point->change) && varies_that_much(metric))
-        point->change.verdict = VERDICT_NOISE;
     point->jump = history_is_jump(history, &point->change, point->change.cost[SIDE_OLD]);
 }
 
@@ -187,7 +192,8 @@ static bool follow_run(struct history *history, uint32_t run, struct diag *diag)
     uint32_t paired_with = run;
     bool ok = pair_runs(history, run, run, &metrics, diag);
     ARRAY_EACH (metric, metrics)
-        add_point(history, run, &metrics, metric);
+        if (metric->kind == MEASURE_EVENT)
+            add_point(history, run, &metrics, metric);
     ARRAY_EACH (trend, history->events) {
         struct trend_point *point = &trend->points[run];
         if (!ok || !point->counted || point->before == NO_ID)
@@ -305,6 +311,8 @@ bool history_finish(struct history *history, const struct string_list *names, st
 
 void history_free(struct history *history)
 {
+    ARRAY_EACH (run, history->runs)
+        free(run->outline.runs.at);
     free(history->runs.at);
     free(history->events.at);
     free(history->chosen.at);

@@ -18,8 +18,9 @@ struct trend_point {
     struct decimal cost;
     bool has_samples;
     double samples;
-    uint32_t before;      /* The last earlier run that counted it, or NO_ID. */
-    struct change change; /* Since that run. */
+    int64_t lowest, highest; /* Of its repeats, at the scale of `cost`. */
+    uint32_t before;         /* The last earlier run that counted it, or NO_ID. */
+    struct change change;    /* Since that run. */
     int change_scale;
     bool jump;
 };

@@ -66,8 +66,8 @@ static void add_estimated_cycles(struct measures *measures, const struct part *p
             measure.over.count == COUNT_OF(measure.over.terms))
             continue;
         measure.over.terms[measure.over.count++] = term;
-        size +=
-            (double)term.weight * (double)measures->tally->columns.at[term.column].event->magnitude;
+        size += (double)term.weight *
+                (double)part->profile->events.at[term.column - part->first_column].magnitude;
     }
     /* Instructions come first in the catalogue, and there is no estimate without them. */
     measure.column = measure.over.terms[0].column;
@@ -91,6 +91,14 @@ struct measures measures_of(const struct tally *tally)
         add_estimated_cycles(&measures, part);
         add_quotients(&measures, part);
     }
+    return measures;
+}
+
+struct measures measures_derived_in(const struct profile *profile)
+{
+    struct measures measures = {0};
+    add_estimated_cycles(&measures, &(struct part){.profile = profile});
+    add_quotients(&measures, &(struct part){.profile = profile});
     return measures;
 }
 

@@ -33,6 +33,8 @@ struct measures {
 
 /* Borrows the tally. Release the result with measures_free. */
 struct measures measures_of(const struct tally *tally);
+/* Only the derived ones, and without a tally: their columns are the profile's events. */
+struct measures measures_derived_in(const struct profile *profile);
 void measures_free(struct measures *measures);
 
 /* By exact name, then as TOOL:NAME; of several, the first input's. NULL if there is none. */

@@ -1,16 +1,14 @@
 #include "annotate/analysis/statistics/distributions.h"
 
-#include "parsers/base/memory.h"
-
 #include <math.h>
 
 /* With so many samples on each side, the normal curve is as good as the exact sum. */
 #define MANY_SAMPLES 1e5
 #define NEGLIGIBLE 1e-12
-#define Z_975 1.959964
 
 enum {
-    HALVINGS = 50
+    HALVINGS = 50,
+    MOST_TERMS = 2000,
 };
 
 static double log_factorial(double n)
@@ -46,16 +44,46 @@ double distribution_normal_deviate(double tail)
     return low;
 }
 
-/* Between the entries of a table, and then from its series. */
-double distribution_student_975(double freedom)
+/* The regularised incomplete beta function, as a continued fraction. `rest` is 1 - x. */
+static double incomplete_beta(double a, double b, double x, double rest)
 {
-    static const double table[] = {12.7062, 4.3027, 3.1824, 2.7764, 2.5706, 2.4469};
-    const size_t entries = COUNT_OF(table);
-    if (freedom >= (double)entries)
-        return Z_975 + (2.37227 + (2.82250 + 2.55585 / freedom) / freedom) / freedom;
-    freedom = MAX(freedom, 1);
-    size_t below = (size_t)freedom;
-    /* Its logarithm is nearly a straight line in 1 / freedom. */
-    double along = (freedom - (double)below) * (double)(below + 1) / freedom;
-    return table[below - 1] * pow(table[below] / table[below - 1], along);
+    double front = exp(log_factorial(a + b - 1) - log_factorial(a) - log_factorial(b - 1) +
+                       a * log(x) + b * log(rest));
+    double upper = 1, lower = 0, fraction = 1;
+    for (int step = 1; step < MOST_TERMS; step++) {
+        double m = floor(step / 2.0);
+        double term =
+            x * (step % 2 ? -(a + m) * (a + b + m) : m * (b - m)) / ((a + step - 1) * (a + step));
+        lower = 1 / (1 + term * lower);
+        upper = 1 + term / upper;
+        fraction *= upper * lower;
+        if (fabs(upper * lower - 1) < NEGLIGIBLE)
+            break;
+    }
+    return front / fraction;
+}
+
+double distribution_student_tails(double t, double freedom)
+{
+    if (freedom > MANY_SAMPLES || isinf(t * t))
+        return erfc(fabs(t) / M_SQRT2);
+    double x = freedom / (freedom + t * t), rest = t * t / (freedom + t * t);
+    /* The fraction settles quickly only on the near side of the mean. */
+    return x < (freedom + 2) / (freedom + 5) ? incomplete_beta(freedom / 2, 0.5, x, rest)
+                                             : 1 - incomplete_beta(0.5, freedom / 2, rest, x);
+}
+
+/* By secants, as the logarithms of t and of its tails lie on a gentle curve. */
+double distribution_student_deviate(double tails, double freedom)
+{
+    double at = log(-2 * log(tails / 2)) / 2, before = at - 0.1;
+    double missed = log(distribution_student_tails(exp(before), freedom) / tails);
+    for (int i = 0; i < HALVINGS && fabs(at - before) > 1e-9; i++) {
+        double miss = log(distribution_student_tails(exp(at), freedom) / tails);
+        double step = miss * (at - before) / (miss - missed);
+        before = at;
+        missed = miss;
+        at -= step;
+    }
+    return exp(at);
 }

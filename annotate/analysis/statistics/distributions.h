@@ -8,6 +8,7 @@ double distribution_binomial_tail(double hits, double misses, double odds);
 /* The normal deviate with this probability above it, which is at most a half. */
 double distribution_normal_deviate(double tail);
 
-/* The 97.5th percentile of Student's t. The degrees of freedom need not be whole, and may be
- * INFINITY. */
-double distribution_student_975(double freedom);
+/* The chance that Student's t lies at least this far from 0, on either side; and the t for such a
+ * chance. The degrees of freedom need not be whole, and may be INFINITY. */
+double distribution_student_tails(double t, double freedom);
+double distribution_student_deviate(double tails, double freedom);

@@ -1,18 +1,17 @@
-/* significance.h: whether chance explains a change. Every verdict on noise is given here, by the
- * evidence at hand: numbers of samples, one measurement on each side, or repeated ones. */
+/* significance.h: whether chance explains a change between one run and another. With repeats, see
+ * repeats.h. */
 #pragma once
 
-#include "annotate/analysis/statistics/times.h"
-
 #include <stdbool.h>
-#include <stdint.h>
 
-/* How far the cost of unchanged code drifts between runs, for reasons that no number of samples
- * averages out: clock speed, cache contents, other work on the machine. */
-#define SIGNIFICANCE_DRIFT 0.05
-#define SIGNIFICANCE_MOST_DRIFT 0.30 /* For figures that include waiting, such as elapsed time. */
-/* How rarely chance in sampling may pass for a change, in either direction. */
+/* How rarely chance may pass for a change, in either direction. */
 #define SIGNIFICANCE_LEVEL 0.01
+
+/* One run cannot show how far the cost of unchanged code drifts with clock speed, cache contents
+ * and other work on the machine. So the dearer run is allowed to cost this much more. */
+#define SIGNIFICANCE_LEAST_DRIFT 0.01 /* Counters of instructions, branches and accesses. */
+#define SIGNIFICANCE_DRIFT 0.05       /* Samples of anything but time. */
+#define SIGNIFICANCE_MOST_DRIFT 0.40  /* Time, and all other counters. */
 
 struct sampled {
     double samples;
@@ -23,18 +22,7 @@ struct sampled {
  * than `drift`. 1 where a period is not positive. */
 double significance_p_value(struct sampled before, struct sampled after, double drift);
 
-bool significance_is_noise(struct sampled before, struct sampled after, double drift);
+bool significance_within_drift(double before, double after, double drift);
 
-/* For a figure that varies and was measured once on each side, such as a counter. Both are in
- * units of 10^-scale of `unit`, and their difference must fit. */
-bool significance_once_is_noise(int64_t before, int64_t after, int scale, const char *unit);
-
-/* Both are NAN where it cannot be told. */
-struct interval {
-    double low, high;
-};
-
-/* Where the true ratio of two repeated measurements lies, with 95% confidence. */
-struct interval significance_interval(double ratio, struct uncertainty first,
-                                      struct uncertainty second);
-bool significance_interval_is_noise(struct interval ratio);
+/* Whether the scheduler alone can put this much into a whole run's time. */
+bool significance_is_a_moment(double change, const char *unit);

@@ -58,3 +58,10 @@ struct uncertainty times_add_rounding(struct uncertainty uncertainty, double tim
 {
     return times_combine(uncertainty, (struct uncertainty){step / sqrt(12) / time, INFINITY});
 }
+
+double times_ratio_margin(struct uncertainty first, struct uncertainty second)
+{
+    struct uncertainty both = times_combine(first, second);
+    double margin = exp(distribution_student_deviate(0.05, both.freedom) * both.error);
+    return isfinite(margin) ? margin : NAN;
+}

@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-/* Of the natural logarithm of a time. */
+/* In this file, of the natural logarithm of a time. */
 struct uncertainty {
     double error;   /* The standard error, or NAN if it cannot be told. */
     double freedom; /* The degrees of freedom behind it; INFINITY if it is taken as known. */
@@ -21,5 +21,8 @@ struct uncertainty times_mean_uncertainty(double mean, double stddev, double cou
 /* Adds what rounding the time to `step` may hide. */
 struct uncertainty times_add_rounding(struct uncertainty uncertainty, double time, double step);
 
-/* Of a ratio of two times, with the degrees of freedom of Welch and Satterthwaite. */
+/* Of a difference, with the degrees of freedom of Welch and Satterthwaite. */
 struct uncertainty times_combine(struct uncertainty a, struct uncertainty b);
+
+/* By what factor the ratio of two times may be off, with 95% confidence; or NAN. */
+double times_ratio_margin(struct uncertainty first, struct uncertainty second);

@@ -1,6 +1,6 @@
 #include "annotate/analysis/timings/speedups.h"
 
-#include "annotate/analysis/statistics/significance.h"
+#include "annotate/analysis/timings/verdict.h"
 #include "parsers/formats/timings/reader.h"
 
 #include <math.h>
@@ -93,7 +93,10 @@ static struct timing_row sum_up(const struct timing *all, struct id_list ids)
                              .step_ms = first->resolution_ms,
                              .speedup = NAN,
                              .speedup_low = NAN,
-                             .speedup_high = NAN};
+                             .speedup_high = NAN,
+                             .ids = ids,
+                             .interval = {NAN, NAN},
+                             .likeliest = NAN};
     /* The least, as some programs drop the zeroes at the end of a number. */
     ARRAY_EACH (id, ids)
         row.step_ms = MIN(row.step_ms, all[*id].resolution_ms);
@@ -116,7 +119,7 @@ static void make_rows(const struct study *study, struct timings *timings)
     }
     ARRAY_EACH (group, groups) {
         for (size_t i = 0; i < COUNT_OF(clock_order); i++) {
-            AUTO_FREE struct id_list ids = group->on[clock_order[i]];
+            struct id_list ids = group->on[clock_order[i]];
             if (ids.count)
                 ARRAY_PUSH(timings->rows, sum_up(study->timings.at, ids));
         }
@@ -138,31 +141,32 @@ static struct rows label_rows(const struct timings *timings, uint32_t first)
     return rows;
 }
 
-static void compare(struct timing_row *row, const struct timing_row *against)
+static void compare(const struct study *study, struct timing_row *row,
+                    const struct timing_row *against)
 {
     row->against = against;
     if (!(row->median_ms > 0 && against->median_ms > 0))
         return;
     row->speedup = against->median_ms / row->median_ms;
-    struct interval interval =
-        significance_interval(row->speedup, row->uncertainty, against->uncertainty);
-    row->speedup_low = interval.low;
-    row->speedup_high = interval.high;
+    double margin = times_ratio_margin(row->uncertainty, against->uncertainty);
+    row->speedup_low = row->speedup / margin;
+    row->speedup_high = row->speedup * margin;
+    verdict_on_timing(study->timings.at, row);
 }
 
-static void compare_label(struct rows rows, struct rows baseline)
+static void compare_label(const struct study *study, struct rows rows, struct rows baseline)
 {
     bool shares_clock = false;
     ARRAY_EACH (row, rows) {
         ARRAY_EACH (against, baseline) {
             if (row->clock == against->clock) {
-                compare(row, against);
+                compare(study, row, against);
                 shares_clock = true;
             }
         }
     }
     if (!shares_clock)
-        compare(rows.at, baseline.at);
+        compare(study, rows.at, baseline.at);
 }
 
 bool timings_compare(const struct study *study, const char *baseline, struct timings *timings)
@@ -182,14 +186,16 @@ bool timings_compare(const struct study *study, const char *baseline, struct tim
     }
     for (uint32_t i = 0; i < timings->rows.count; i += label_rows(timings, i).count)
         if (i != first)
-            compare_label(label_rows(timings, i), base);
+            compare_label(study, label_rows(timings, i), base);
     return true;
 }
 
 void timings_free(struct timings *timings)
 {
-    ARRAY_EACH (row, timings->rows)
+    ARRAY_EACH (row, timings->rows) {
         free(row->sorted_ms.at);
+        free(row->ids.at);
+    }
     free(timings->rows.at);
 }
 
@@ -214,7 +220,13 @@ bool timing_is_coarse(const struct timing_row *row)
     return row->median_ms <= 0 || row->median_ms < row->step_ms * (TIMINGS_LEAST_STEPS - 1e-6);
 }
 
-bool timing_is_noise(const struct timing_row *row)
+bool timing_is_steady(const struct timing_row *row)
 {
-    return significance_interval_is_noise((struct interval){row->speedup_low, row->speedup_high});
+    return row->is_noise && row->interval.low > 1 / (1 + REPEATS_RESOLUTION) &&
+           row->interval.high < 1 + REPEATS_RESOLUTION;
+}
+
+bool timing_is_clear(const struct timing_row *row)
+{
+    return !row->is_noise && !isnan(row->likeliest);
 }

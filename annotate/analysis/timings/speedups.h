@@ -1,7 +1,7 @@
 /* speedups.h: sums up the runs of each label and clock, and compares them with a baseline. */
 #pragma once
 
-#include "annotate/analysis/statistics/times.h"
+#include "annotate/analysis/statistics/repeats.h"
 #include "parsers/model/study.h"
 
 /* A median of fewer steps of its timer than this is too coarse to compare. */
@@ -20,7 +20,15 @@ struct timing_row {
 
     bool is_baseline;
     const struct timing_row *against; /* The baseline's row that it is compared with, or NULL. */
-    double speedup, speedup_low, speedup_high;
+    double speedup, speedup_low, speedup_high; /* Of the medians, with 95% confidence. */
+
+    /* The verdict, as `diff` would give it. */
+    struct id_list ids; /* In the study's timings. */
+    bool is_noise, paired;
+    struct interval interval; /* Of the speed-up. */
+    double likeliest;         /* The speed-up, or the nearest within that interval. */
+    unsigned runs_needed;     /* To show a change of `size_sought`, if there is an interval. */
+    double size_sought;
 };
 
 struct timings {
@@ -38,5 +46,6 @@ bool timing_is_compared(const struct timings *timings, const struct timing_row *
 /* Whether CPU time is compared with another kind. */
 bool timing_mixes_clocks(const struct timing_row *row);
 bool timing_is_coarse(const struct timing_row *row);
-/* Whether the interval of its speed-up includes 1. */
-bool timing_is_noise(const struct timing_row *row);
+/* Whether it is sure that the times are much the same, or that they are not. */
+bool timing_is_steady(const struct timing_row *row);
+bool timing_is_clear(const struct timing_row *row);

@@ -173,6 +173,8 @@ static void write_counter(struct xml_out *out, const struct counter *counter)
     xml_put_integer(out, "value", counter->value.units);
     xml_put_unless(out, "scale", counter->value.scale, 0);
     xml_put_real(out, "running-percent", counter->running_percent, 100);
+    xml_put_unless(out, "repeats", counter->repeats, 0);
+    xml_put_real(out, "error-percent", counter->error_percent, 0);
     xml_close(out);
 }
 

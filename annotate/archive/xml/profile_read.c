@@ -106,6 +106,8 @@ static void read_counter(struct profile_reader *reader)
     counter->value.units = xml_get_integer(in, "value", -INT64_MAX, INT64_MAX, 0);
     counter->value.scale = (int)xml_get_integer(in, "scale", 0, DECIMAL_MAX_SCALE, 0);
     counter->running_percent = xml_get_real(in, "running-percent", 100);
+    counter->repeats = (uint32_t)xml_get_integer(in, "repeats", 0, INT32_MAX, 0);
+    counter->error_percent = xml_get_real(in, "error-percent", 0);
 }
 
 /* <event id="0" name="seconds" unit="s" kind="sampled" scale="2" period="0.01" total="125"/> */

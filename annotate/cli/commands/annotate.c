@@ -9,6 +9,7 @@
 #include "annotate/view/report/line_records.h"
 #include "annotate/view/report/quickfix.h"
 #include "annotate/view/report/top.h"
+#include "annotate/view/words/spread.h"
 #include "annotate/view/words/subject.h"
 
 #include <math.h>
@@ -131,6 +132,7 @@ static bool show(struct invocation *invocation, const struct selection *selectio
     }
     struct value *data = value_new_object(&invocation->arena);
     wording_add_damage(data, selection->tally->study);
+    spread_add(data, selection->tally->study);
     if (output_is_records(form)) {
         value_add_text(data, "tool", selection->rank->tool);
         value_add_text(data, "event", selection->rank->name);

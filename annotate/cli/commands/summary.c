@@ -6,6 +6,7 @@
 #include "annotate/view/report/lead.h"
 #include "annotate/view/report/quickfix.h"
 #include "annotate/view/report/totals.h"
+#include "annotate/view/words/spread.h"
 
 static bool has_only_totals(enum form form)
 {
@@ -16,6 +17,7 @@ static bool show(struct invocation *invocation, const struct tallied *tallied, e
 {
     struct value *data = value_new_object(&invocation->arena);
     wording_add_damage(data, &tallied->study);
+    spread_add(data, &tallied->study);
     if (!has_only_totals(form))
         findings_add(data, &tallied->selection, NULL, NULL);
     if (output_is_records(form)) {

@@ -62,9 +62,15 @@ static bool take_saved(const struct study *saved, const char *name, struct study
         copy.label = arena_copy(&study->arena, span_of(timing->label));
         ARRAY_PUSH(study->timings, copy);
     }
-    if (counters && !saved->timings.count)
-        timings_from_perf_stat(counters, saved->provenance.label ? saved->provenance.label : name,
-                               true, study);
+    if (!counters || saved->timings.count)
+        return study->timings.count > before;
+    AUTO_FREE struct study_repeats repeats = study_repeats(saved, counters);
+    ARRAY_EACH (repeat, repeats)
+        timings_from_perf_stat(
+            repeat->profile, saved->provenance.label ? saved->provenance.label : name, true, study);
+    const char *pairing = saved->provenance.pairing;
+    for (uint32_t i = before; pairing && i < study->timings.count; i++)
+        study->timings.at[i].pairing = arena_copy(&study->arena, span_of(pairing));
     return study->timings.count > before;
 }
 

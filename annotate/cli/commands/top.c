@@ -7,6 +7,7 @@
 #include "annotate/view/report/lead.h"
 #include "annotate/view/report/quickfix.h"
 #include "annotate/view/threads/table.h"
+#include "annotate/view/words/spread.h"
 
 enum {
     DEFAULT_LIMIT = 20,
@@ -64,6 +65,7 @@ static bool show(struct invocation *invocation, struct top *top, enum form form,
     }
     struct value *data = value_new_object(&invocation->arena);
     wording_add_damage(data, selection->tally->study);
+    spread_add(data, selection->tally->study);
     if (output_is_records(form)) {
         value_add_text(data, "tool", selection->rank->tool);
         value_add_text(data, "event", selection->rank->name);

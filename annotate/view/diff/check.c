@@ -10,6 +10,19 @@ enum {
 
 static const char *const result_names[] = {"met", "noise", "exceeded", "refused"};
 
+static const char *noise_words(struct arena *arena, const struct budget_outcome *outcome)
+{
+    const struct change *cost = &outcome->cost;
+    if (outcome->result == BUDGET_EXCEEDED && cost->verdict == VERDICT_NOISE)
+        return ", and the functions that changed beyond noise exceed the limit by themselves";
+    if (outcome->result != BUDGET_NOISE)
+        return "";
+    if (!cost->has_interval)
+        return ", which is noise";
+    return arena_printf(arena, ", which is noise (%s)",
+                        diff_repeats_words(arena, outcome->metric, cost));
+}
+
 static const char *growth_words(const struct wording *exact, const struct budget_outcome *outcome)
 {
     const struct change *cost = &outcome->cost;
@@ -17,11 +30,13 @@ static const char *growth_words(const struct wording *exact, const struct budget
         return arena_printf(exact->arena, "stayed at %s",
                             diff_cost_words(exact, cost->cost[SIDE_NEW]));
     const char *ratio = diff_ratio_words(exact->arena, cost);
+    const char *interval = diff_interval_words(exact->arena, cost);
+    if (*interval)
+        ratio = arena_printf(exact->arena, "%s; by the repeats, %s", ratio, interval);
     return arena_printf(
         exact->arena, "%s from %s to %s%s%s%s%s", diff_delta(cost) > 0 ? "grew" : "fell",
         diff_cost_words(exact, cost->cost[SIDE_OLD]), diff_cost_words(exact, cost->cost[SIDE_NEW]),
-        *ratio ? " (" : "", ratio, *ratio ? ")" : "",
-        outcome->result == BUDGET_NOISE ? ", which is noise" : "");
+        *ratio ? " (" : "", ratio, *ratio ? ")" : "", noise_words(exact->arena, outcome));
 }
 
 /* With every digit, as a rounded figure could seem to be on the other side of the limit. */
@@ -45,7 +60,9 @@ static const char *outcome_words(struct wording wording, const struct budget_out
                                                    rule->inclusive ? ", with callees," : "");
     return arena_printf(arena, "%s's %s%s %s; the limit is %s%s%s", metric->producer->name,
                         diff_with_unit(&wording, metric->name), scope, amount,
-                        rule->kind == BUDGET_GROWTH ? "+" : "",
+                        (rule->is_floor ? (rule->kind == BUDGET_GROWTH ? "-" : "at least ")
+                         : rule->kind == BUDGET_GROWTH ? "+"
+                                                       : ""),
                         number_text(arena, rule->limit, "", true),
                         rule->kind == BUDGET_COUNT ? "" : "%");
 }

@@ -68,7 +68,7 @@ static void add_half(struct value *to, struct lister *lister, const struct sheet
 
 static void add_delta(struct value *to, const struct lister *lister, const struct change *change)
 {
-    diff_add_verdict(to, change->verdict);
+    diff_add_verdict(to, diff_shown_verdict(change));
     value_add_text(to, "delta",
                    costs_any(change->cost, SIDES)
                        ? diff_delta_words(&lister->wording, diff_delta(change))
@@ -154,7 +154,7 @@ static void add_stretch(struct value *to, struct lister *lister, struct stretch 
         diff_add_change(&sum, &lister->rows.at[row].change);
         edited |= lister->rows.at[row].status != CODE_SAME;
     }
-    metric_judge(lister->wording.metric, &sum);
+    verdicts_judge(lister->wording.metric, &sum);
     bool open = stretch.open && count <= lister->room;
     bool has_rows = open || count <= lister->folded_room;
     *(open ? &lister->room : &lister->folded_room) -= has_rows ? count : 0;
@@ -175,7 +175,7 @@ static void add_listing(struct value *to, struct lister *lister)
     struct change sum = {0};
     ARRAY_EACH (row, lister->rows)
         diff_add_change(&sum, &row->change);
-    metric_judge(lister->wording.metric, &sum);
+    verdicts_judge(lister->wording.metric, &sum);
     value_add_text(to, "title", sheet_title(lister->wording.arena, lister->sheet));
     value_add_text(to, "old_cost", diff_cost_words(&lister->wording, sum.cost[SIDE_OLD]));
     value_add_text(to, "new_cost", diff_cost_words(&lister->wording, sum.cost[SIDE_NEW]));

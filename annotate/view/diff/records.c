@@ -2,6 +2,8 @@
 
 #include "annotate/view/words/numbers.h"
 
+#include <math.h>
+
 static const char *const figure_keys[] = {"old", "new", "delta"};
 
 struct further {
@@ -31,6 +33,28 @@ static void add_figures(struct value *to, const char *const *keys, const struct 
             value_add_null(to, keys[i]);
 }
 
+static void add_interval(struct value *to, const struct metric *metric, const struct change *change)
+{
+    double unit = change->has_interval ? pow(10, metric->scale) : NAN;
+    value_add_double(to, "delta_low", change->low / unit, metric->scale);
+    value_add_double(to, "delta_high", change->high / unit, metric->scale);
+}
+
+static void add_evidence(struct value *to, const struct metric *metric)
+{
+    static const char *const names[] = {"same",        "better",    "worse",
+                                        "cannot-tell", "no-change", "no-real-change"};
+    enum conclusion conclusion = verdicts_conclude(metric, &metric->total);
+    bool lacks_repeats = conclusion == CONCLUSION_CANNOT_TELL && metric->total.has_interval;
+    add_interval(to, metric, &metric->total);
+    value_add_text(to, "conclusion", metric_is_shared(metric) ? names[conclusion] : NULL);
+    value_add_int(to, "old_runs", metric->side[SIDE_OLD].runs);
+    value_add_int(to, "new_runs", metric->side[SIDE_NEW].runs);
+    value_add_bool(to, "paired", metric->paired);
+    value_add_known_int(to, "repeats_needed",
+                        lacks_repeats ? verdicts_repeats_needed(metric, &metric->total) : 0);
+}
+
 static void add_total(struct value *list, const struct metric *metric)
 {
     struct value *total = value_add_object(list, NULL);
@@ -40,6 +64,7 @@ static void add_total(struct value *list, const struct metric *metric)
     add_figures(total, figure_keys, metric, &metric->total);
     value_add_text(total, "verdict",
                    metric_is_shared(metric) ? diff_verdict_name(metric->total.verdict) : NULL);
+    add_evidence(total, metric);
 }
 
 static void add_columns(struct value *columns, const char *names)
@@ -98,6 +123,7 @@ static void add_row(struct recorder *recorder, const struct mover *mover)
                     change_of(recorder, further, mover));
     value_add_text(row, "status", linemap_status_name(mover->status));
     value_add_text(row, "verdict", diff_verdict_name(mover->change->verdict));
+    add_interval(row, recorder->wording.metric, mover->change);
     add_place(row, diff_function_name(&recorder->wording, mover->function),
               comparison_path(&recorder->wording.comparison->files.at[mover->file]), mover->line);
 }
@@ -107,12 +133,13 @@ static void add_rest(struct recorder *recorder, uint32_t count)
     struct value *row = value_add_object(recorder->rows, NULL);
     struct arena *arena = recorder->wording.arena;
     ARRAY_EACH (further, recorder->metrics) {
-        metric_judge(further->chosen->metric, &further->rest);
+        verdicts_judge(further->chosen->metric, &further->rest);
         add_figures(row, further->keys, further->chosen->metric, &further->rest);
         if (further == recorder->metrics.at)
             value_add_text(row, "verdict", diff_verdict_name(further->rest.verdict));
     }
     value_add_null(row, "status");
+    add_interval(row, recorder->wording.metric, &recorder->metrics.at->rest);
     const char *noun = recorder->kind == MOVER_LINE ? "more line" : "more function";
     add_place(row, arena_printf(arena, "(%s)", number_counted(arena, count, noun)), "",
               (uint32_t[SIDES]){0});
@@ -147,15 +174,17 @@ void diff_records(struct value *to, const struct diff_view *view)
     value_add_text(to, "event", recorder.wording.metric->name);
     struct value *totals = value_add_list(to, "totals");
     ARRAY_EACH (metric, diff->metrics)
-        add_total(totals, metric);
+        if (metric->kind == MEASURE_EVENT || run_diff_has_chosen(diff, metric))
+            add_total(totals, metric);
 
     recorder.columns = value_add_list(to, "columns");
     add_columns(recorder.columns, "old new delta status verdict function file old_line new_line");
     recorder.rows = value_add_list(to, "rows");
     if (view->by == DIFF_BY_TOTAL || !diff->comparison) {
-        add_columns(recorder.columns, "tool event unit");
+        add_columns(recorder.columns, "tool event unit delta_low delta_high");
         ARRAY_EACH (metric, diff->metrics)
-            if (view->by == DIFF_BY_TOTAL || run_diff_has_chosen(diff, metric))
+            if ((view->by == DIFF_BY_TOTAL && metric->kind == MEASURE_EVENT) ||
+                run_diff_has_chosen(diff, metric))
                 add_total(recorder.rows, metric);
         return;
     }
@@ -163,6 +192,7 @@ void diff_records(struct value *to, const struct diff_view *view)
                    (view->by == DIFF_BY_ALL && !comparison_has_functions(diff->comparison));
     recorder.kind = by_line ? MOVER_LINE : MOVER_FUNCTION;
     choose_metrics(&recorder);
+    add_columns(recorder.columns, "delta_low delta_high");
     add_rows(&recorder);
     free(recorder.metrics.at);
 }

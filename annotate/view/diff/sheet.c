@@ -61,7 +61,8 @@ struct sheets sheet_gather(const struct run_diff *diff)
     free(all);
     free(differs);
     ARRAY_SORT(sheets, heaviest_first);
-    sheets.has_calls = has_calls(comparison, SIDE_OLD) && has_calls(comparison, SIDE_NEW);
+    sheets.has_calls = has_calls(comparison, SIDE_OLD) && has_calls(comparison, SIDE_NEW) &&
+                       !metric_is_quotient(comparison->metric);
     for (enum side side = 0; sheets.count && side < SIDES; side++) {
         if (!sheets.has_calls && !diff->studies[side]->annotations.count)
             continue;
@@ -84,9 +85,10 @@ void sheet_release(struct sheets *sheets)
 }
 
 /* Fills in one side of rows that have their numbers and their own changes. */
-static void annotate_side(struct sheet_rows *rows, const struct metric *metric,
+static void annotate_side(struct sheet_rows *rows, const struct comparison *comparison,
                           const struct sheets *sheets, const struct sheet *sheet, enum side side)
 {
+    const struct metric *metric = comparison->metric;
     const struct source_file *source = sheet->file->source[side];
     const struct tally *tally = source ? sheets->tallies[side] : NULL;
     struct annotator annotator = {.tally = tally, .annotations = &sheets->annotations[side]};
@@ -95,7 +97,8 @@ static void annotate_side(struct sheet_rows *rows, const struct metric *metric,
         const struct part *part = tally->parts.at;
         while (part->profile != metric->side[side].profile)
             part++;
-        file = part->files[source - part->profile->files.at];
+        for (uint32_t id = part->profile->files.count; id-- > 0;)
+            file = comparison->ids[side].file[id] == sheet->id ? part->files[id] : file;
         column = part->first_column;
         annotator.line_costs = &tally->line_self;
     }
@@ -104,9 +107,11 @@ static void annotate_side(struct sheet_rows *rows, const struct metric *metric,
         *line = annotated_line_at(&annotator, sheet_text(sheet, side), file, line->number);
         if (!sheets->has_calls || !line->inclusive || line->id >= tally->line_inclusive.rows)
             continue;
+        struct change own = {0};
+        metric_add(metric, side, costs_read(&tally->line_self, line->id) + column, &own);
         metric_add(metric, side, line->inclusive + column, &row->calls);
-        row->calls.cost[side] -= row->change.cost[side];
-        row->calls.samples[side] -= row->change.samples[side];
+        row->calls.cost[side] -= own.cost[side];
+        row->calls.samples[side] -= own.samples[side];
     }
 }
 
@@ -137,9 +142,9 @@ struct sheet_rows sheet_rows(const struct run_diff *diff, const struct sheets *s
             rows.at[row].change = diff->chosen.at[0].changes.lines[*id];
     }
     for (enum side side = 0; side < SIDES; side++)
-        annotate_side(&rows, diff->comparison->metric, sheets, sheet, side);
+        annotate_side(&rows, diff->comparison, sheets, sheet, side);
     ARRAY_EACH (row, rows)
-        metric_judge(diff->comparison->metric, &row->calls);
+        verdicts_judge(diff->comparison->metric, &row->calls);
     return rows;
 }
 

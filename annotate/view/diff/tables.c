@@ -2,6 +2,7 @@
 
 #include "annotate/analysis/diff/fairness.h"
 #include "annotate/view/data/grid.h"
+#include "annotate/view/diff/headline.h"
 #include "annotate/view/words/numbers.h"
 
 #include <math.h>
@@ -9,7 +10,9 @@
 enum {
     MOST_NOISE_ROWS = 5,
     FIGURES_WIDTH = 50, /* About what the columns before the names take. */
+    INTERVAL_WIDTH = 18,
     LEAST_TEXT_WIDTH = 44,
+    LEAST_NAME_WIDTH = 6,
     LONGEST_FACT = 200,
 };
 
@@ -17,30 +20,6 @@ struct wording diff_wording(const struct diff_view *view, struct arena *arena)
 {
     return (struct wording){arena, view->diff->comparison, view->diff->chosen.at[0].metric,
                             view->look, view->raw_names};
-}
-
-static void add_headline(struct value *to, const struct wording *wording)
-{
-    static const char *const words[] = {"No change", "Better", "Worse", "Within noise"};
-    const struct metric *metric = wording->metric;
-    const struct change *total = &metric->total;
-    diff_add_verdict(to, total->verdict);
-    value_add_text(to, "word", words[total->verdict]);
-    value_add_bool(to, "same", total->verdict == VERDICT_SAME);
-    value_add_text(to, "tool", metric->producer->name);
-    value_add_text(to, "event", diff_with_unit(wording, metric->name));
-    value_add_text(to, "old", diff_cost_words(wording, total->cost[SIDE_OLD]));
-    value_add_text(to, "new", diff_cost_words(wording, total->cost[SIDE_NEW]));
-    value_add_text(to, "delta", diff_delta_words(wording, diff_delta(total)));
-    value_add_text(to, "ratio", diff_ratio_words(wording->arena, total));
-    bool counts_itself = strcmp(metric->name, "samples") == 0;
-    if (metric->tested && !counts_itself)
-        value_add_printf(
-            to, "samples", "%s and %s",
-            number_count(wording->arena, llround(total->samples[SIDE_OLD])),
-            number_counted(wording->arena, llround(total->samples[SIDE_NEW]), "sample"));
-    else
-        value_add_null(to, "samples");
 }
 
 static void add_fact(struct value *to, const char *key, const char *text)
@@ -61,14 +40,29 @@ static void add_side(struct value *list, const struct diff_view *view, enum side
     add_fact(to, "date", noted->date);
     value_add_printf(to, "commit", "%.12s%s", noted->commit ? noted->commit : "",
                      noted->commit && noted->dirty ? " (edited)" : "");
+    struct wording wording = diff_wording(view, value_arena(to));
+    const struct metric_side *own = &wording.metric->side[side];
+    if (own->lowest != own->highest)
+        value_add_printf(to, "spread", "%u runs, from %s to %s", own->runs,
+                         diff_cost_words(&wording, own->lowest),
+                         diff_cost_words(&wording, own->highest));
+    else
+        value_add_null(to, "spread");
     wording_add_damage(to, study);
 }
 
-static void add_figure_columns(struct grid *grid)
+static bool shows_intervals(const struct metric *metric)
+{
+    return metric->total.low != metric->total.high;
+}
+
+static void add_figure_columns(struct grid *grid, bool intervals)
 {
     static const char *const titles[] = {"old", "new", "change", "%"};
     for (size_t i = 0; i < COUNT_OF(titles); i++)
         grid_column(grid, "", titles[i], ALIGN_RIGHT);
+    if (intervals)
+        grid_column(grid, "", "interval", ALIGN_RIGHT);
     grid_column(grid, "", "verdict", ALIGN_LEFT);
 }
 
@@ -78,18 +72,21 @@ static const char *cost_cell(const struct wording *wording, int64_t cost)
 }
 
 static struct value *add_figure_cells(struct grid *grid, const struct wording *wording,
-                                      const struct change *change)
+                                      const struct change *change, bool intervals)
 {
     const struct metric *metric = wording->metric;
+    enum cost_verdict verdict = diff_shown_verdict(change);
     bool shared = metric_is_shared(metric);
     struct value *row = grid_row(grid);
-    diff_add_verdict(row, shared ? change->verdict : VERDICT_SAME);
+    diff_add_verdict(row, shared ? verdict : VERDICT_SAME);
     for (enum side side = 0; side < SIDES; side++)
         grid_cell(grid,
                   metric->side[side].counted ? cost_cell(wording, change->cost[side]) : "n/a");
     grid_cell(grid, shared ? diff_delta_words(wording, diff_delta(change)) : NULL);
     grid_cell(grid, shared ? diff_ratio_words(wording->arena, change) : NULL);
-    grid_cell(grid, shared ? diff_verdict_name(change->verdict) : NULL);
+    if (intervals)
+        grid_cell(grid, diff_interval_words(wording->arena, change));
+    grid_cell(grid, shared ? diff_verdict_name(verdict) : NULL);
     return row;
 }
 
@@ -101,7 +98,8 @@ static void add_link(struct value *row, const char *anchor, int64_t bar)
 
 static bool total_is_shown(const struct diff_view *view, const struct metric *metric)
 {
-    if (view->by == DIFF_BY_TOTAL || run_diff_has_chosen(view->diff, metric))
+    if ((view->by == DIFF_BY_TOTAL && metric->kind == MEASURE_EVENT) ||
+        run_diff_has_chosen(view->diff, metric))
         return true;
     return view->diff->chosen.count == 1 && metric_is_shared(metric) &&
            costs_any(metric->total.cost, SIDES);
@@ -115,22 +113,27 @@ static void add_totals(struct value *to, const struct diff_view *view, struct wo
         return;
     }
     struct grid *grid = grid_new(value_add_object(to, "totals"));
-    add_figure_columns(grid);
+    bool intervals = false;
+    ARRAY_EACH (metric, *metrics)
+        intervals |= total_is_shown(view, metric) && shows_intervals(metric);
+    add_figure_columns(grid, intervals);
     grid_column(grid, "", "event", ALIGN_LEFT);
     ARRAY_EACH (metric, *metrics) {
         if (!total_is_shown(view, metric))
             continue;
         wording.metric = metric;
-        add_link(add_figure_cells(grid, &wording, &metric->total), NULL, 0);
+        add_link(add_figure_cells(grid, &wording, &metric->total, intervals), NULL, 0);
         grid_cell(grid,
                   diff_with_unit(&wording, diff_metric_words(wording.arena, metrics, metric)));
     }
     grid_finish(grid);
 }
 
-static size_t text_room(struct look look)
+static size_t text_room(const struct wording *wording)
 {
-    return look.width ? MAX(look.width, FIGURES_WIDTH + LEAST_TEXT_WIDTH) - FIGURES_WIDTH : 0;
+    size_t width = wording->look.width;
+    size_t taken = FIGURES_WIDTH + (shows_intervals(wording->metric) ? INTERVAL_WIDTH : 0);
+    return width ? MAX(width, taken + LEAST_TEXT_WIDTH) - taken : 0;
 }
 
 /* The folders go first, so that the file's name and the line stay. */
@@ -138,17 +141,26 @@ static const char *place_within(struct arena *arena, const char *place, size_t w
 {
     for (const char *slash; width && strlen(place) > width && (slash = strchr(place, '/'));)
         place = slash + 1;
-    return wording_clipped(arena, span_of(place), width);
+    const char *number = strrchr(place, ':');
+    if (!width || !number || strlen(number) + LEAST_NAME_WIDTH > width)
+        return wording_clipped(arena, span_of(place), width);
+    return arena_printf(arena, "%s%s",
+                        wording_clipped(arena, span_between(place, number), width - strlen(number)),
+                        number);
 }
 
 static void add_function_cells(struct grid *grid, const struct wording *wording,
                                const struct mover *mover)
 {
-    size_t room = text_room(wording->look);
+    size_t room = text_room(wording);
     const char *file = diff_file_words(&wording->comparison->files.at[mover->file]);
     grid_cell(grid, diff_function_words(wording, mover->function, room * 3 / 5));
     file = place_within(wording->arena, file, room * 2 / 5);
-    if (mover->status != CODE_SAME)
+    const char *former = wording->comparison->functions.at[mover->function].former_name;
+    if (former)
+        file = arena_printf(wording->arena, "%s (was %s)", file,
+                            wording_name(wording->arena, former, room * 2 / 5));
+    else if (mover->status != CODE_SAME)
         file = arena_printf(wording->arena, "%s%s(%s)", file, *file ? " " : "",
                             linemap_status_name(mover->status));
     grid_cell(grid, file);
@@ -159,7 +171,7 @@ static void add_line_cells(struct grid *grid, const struct wording *wording,
 {
     static const char *const marks[] = {"", "~ ", "+ ", "- "};
     struct arena *arena = wording->arena;
-    size_t room = text_room(wording->look);
+    size_t room = text_room(wording);
     bool has_line = mover->line[SIDE_OLD] || mover->line[SIDE_NEW];
     bool beside_lines = !has_line && wording->comparison->files.at[mover->file].map;
     struct span text = diff_source_words(wording, mover, SIDE_NEW);
@@ -190,15 +202,25 @@ static const char *anchor_of(const struct diff_view *view, struct arena *arena,
     return view->anchors && strings_find(view->anchors, span_of(anchor)) != NO_ID ? anchor : NULL;
 }
 
-/* Every real change within the limit, and a taste of the noise. */
-static uint32_t shown_count(const struct movers *movers, uint32_t limit)
+/* Moves to the front every real change that matters, within the limit, and a taste of the noise.
+ * Returns how many those are. */
+static uint32_t choose_shown(struct movers *movers, const struct metric *metric, uint32_t limit)
 {
-    uint32_t count = 0;
-    for (uint32_t noise = 0; count < movers->count; count++) {
-        enum cost_verdict verdict = movers->at[count].change->verdict;
-        noise += verdict == VERDICT_NOISE;
-        if (limit && (count == limit || verdict == VERDICT_SAME || noise > MOST_NOISE_ROWS))
-            break;
+    if (!limit)
+        return movers->count;
+    uint32_t count = 0, noise = 0;
+    /* A change that is spread thinly still has its largest parts. */
+    double least = INFINITY;
+    if (movers->count && diff_is_real(&metric->total) && !verdicts_is_negligible(&metric->total))
+        least = diff_size(movers->at->change) / 2;
+    ARRAY_EACH (mover, *movers) {
+        bool leads = diff_is_real(mover->change) && diff_size(mover->change) > least;
+        if (count == limit || !(leads || verdicts_matters(metric, mover->change)) ||
+            (mover->change->verdict == VERDICT_NOISE && ++noise > MOST_NOISE_ROWS))
+            continue;
+        struct mover chosen = *mover;
+        *mover = movers->at[count];
+        movers->at[count++] = chosen;
     }
     return count;
 }
@@ -208,22 +230,29 @@ static void add_rest(struct grid *grid, const struct wording *wording, const str
 {
     struct change rest = {0};
     uint32_t count = 0;
-    bool all_same = true, any_real = false;
+    bool all_same = true, any_real = false, any_matters = false;
     for (uint32_t i = shown; i < movers->count; i++) {
         const struct change *change = movers->at[i].change;
         diff_add_change(&rest, change);
         count += costs_any(change->cost, SIDES);
         all_same &= change->verdict == VERDICT_SAME;
         any_real |= diff_is_real(change);
+        any_matters |= diff_is_real(change) && verdicts_matters(wording->metric, change);
     }
     if (!count)
         return;
-    metric_judge(wording->metric, &rest);
-    add_link(add_figure_cells(grid, wording, &rest), NULL, 0);
+    verdicts_judge(wording->metric, &rest);
+    if (diff_is_real(&rest) && !verdicts_matters(wording->metric, &rest))
+        rest.verdict = VERDICT_SAME;
+    rest.has_interval = false; /* The sum of many is far too wide to be of use. */
+    add_link(add_figure_cells(grid, wording, &rest, shows_intervals(wording->metric)), NULL, 0);
     noun = arena_printf(wording->arena, "%s%s", shown ? "more " : "", noun);
     grid_cell(grid,
               arena_printf(wording->arena, "(%s)", number_counted(wording->arena, count, noun)));
-    grid_cell(grid, all_same ? "(none changed)" : any_real ? NULL : "(none beyond noise)");
+    grid_cell(grid, all_same      ? "(none changed)"
+                    : !any_real   ? "(none beyond noise)"
+                    : any_matters ? NULL
+                                  : "(each too small to matter)");
 }
 
 static void add_movers(struct value *to, const struct diff_view *view,
@@ -233,20 +262,20 @@ static void add_movers(struct value *to, const struct diff_view *view,
     AUTO_FREE struct movers movers =
         run_diff_movers(wording->comparison, &view->diff->chosen.at[0].changes, kind);
     struct grid *grid = grid_new(to);
-    add_figure_columns(grid);
+    add_figure_columns(grid, shows_intervals(wording->metric));
     grid_column(grid, "", noun, ALIGN_LEFT);
     grid_column(grid, "", kind == MOVER_LINE ? "source" : "file", ALIGN_LEFT);
-    uint32_t shown = shown_count(&movers, view->limit);
+    uint32_t shown = choose_shown(&movers, wording->metric, view->limit);
     double largest = 1;
     for (uint32_t i = 0; i < shown; i++)
-        largest = fmax(largest, fabs((double)diff_delta(movers.at[i].change)));
+        largest = fmax(largest, diff_size(movers.at[i].change));
     for (uint32_t i = 0; i < shown; i++) {
         const struct mover *mover = &movers.at[i];
         if (!costs_any(mover->change->cost, SIDES))
             continue;
-        add_link(add_figure_cells(grid, wording, mover->change),
+        add_link(add_figure_cells(grid, wording, mover->change, shows_intervals(wording->metric)),
                  anchor_of(view, wording->arena, mover),
-                 llround(fabs((double)diff_delta(mover->change)) * 100 / largest));
+                 llround(diff_size(mover->change) * 100 / largest));
         (kind == MOVER_LINE ? add_line_cells : add_function_cells)(grid, wording, mover);
     }
     add_rest(grid, wording, &movers, shown, noun);
@@ -266,7 +295,7 @@ void diff_tables(struct value *to, const struct diff_view *view)
 {
     struct wording wording = diff_wording(view, value_arena(to));
     const struct comparison *comparison = view->by == DIFF_BY_TOTAL ? NULL : wording.comparison;
-    add_headline(value_add_object(to, "headline"), &wording);
+    headline_add(value_add_object(to, "headline"), view->diff, &wording);
     struct value *sides = value_add_list(to, "sides");
     add_side(sides, view, SIDE_OLD);
     add_side(sides, view, SIDE_NEW);

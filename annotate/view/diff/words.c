@@ -23,7 +23,11 @@ const char *diff_ratio_words(struct arena *arena, const struct change *change)
 {
     if (change->cost[SIDE_OLD] <= 0 || !diff_delta(change))
         return "";
-    double growth = (double)diff_delta(change) / (double)change->cost[SIDE_OLD];
+    return diff_growth_words(arena, (double)diff_delta(change) / (double)change->cost[SIDE_OLD]);
+}
+
+const char *diff_growth_words(struct arena *arena, double growth)
+{
     if (growth >= 9)
         return arena_printf(arena, "x%.*f", growth < 99, growth + 1);
     if (fabs(growth) < 0.0005)
@@ -31,6 +35,24 @@ const char *diff_ratio_words(struct arena *arena, const struct change *change)
     if (growth > -1 && growth < -0.999)
         return "-99.9%";
     return arena_printf(arena, "%+.*f%%", fabs(growth) < 1, growth * 100);
+}
+
+const char *diff_interval_words(struct arena *arena, const struct change *change)
+{
+    double old = (double)change->cost[SIDE_OLD];
+    if (!change->has_interval || old <= 0 || change->low == change->high)
+        return "";
+    return arena_printf(arena, "%s to %s", diff_growth_words(arena, fmax(change->low / old, -1)),
+                        diff_growth_words(arena, change->high / old));
+}
+
+const char *diff_repeats_words(struct arena *arena, const struct metric *metric,
+                               const struct change *change)
+{
+    return arena_printf(arena, "about %s repeats%s would show a change of %.0f%%",
+                        number_count(arena, verdicts_repeats_needed(metric, change)),
+                        metric->paired || !metric->is_time ? "" : " in turn ('linelight compare')",
+                        verdicts_size_sought(change) * 100);
 }
 
 const char *diff_metric_words(struct arena *arena, const struct metrics *metrics,
@@ -86,6 +108,11 @@ struct span diff_source_words(const struct wording *wording, const struct mover 
     struct span text;
     comparison_text(&wording->comparison->files.at[mover->file], side, mover->line[side], &text);
     return span_trim(text);
+}
+
+enum cost_verdict diff_shown_verdict(const struct change *change)
+{
+    return verdicts_is_negligible(change) ? VERDICT_SAME : change->verdict;
 }
 
 void diff_add_verdict(struct value *to, enum cost_verdict verdict)

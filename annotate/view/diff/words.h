@@ -3,6 +3,7 @@
 #pragma once
 
 #include "annotate/analysis/diff/run_diff.h"
+#include "annotate/analysis/diff/verdicts.h"
 #include "annotate/view/words/wording.h"
 
 struct wording {
@@ -18,6 +19,13 @@ const char *diff_cost_words(const struct wording *wording, int64_t cost);
 const char *diff_delta_words(const struct wording *wording, int64_t delta);
 /* "+2.1%" or "x14.2"; "" where nothing changed or there was nothing before. */
 const char *diff_ratio_words(struct arena *arena, const struct change *change);
+/* The same for a share of the old cost. */
+const char *diff_growth_words(struct arena *arena, double growth);
+/* "-1.2% to +3.4%"; "" without repeats, or where there was nothing before. */
+const char *diff_interval_words(struct arena *arena, const struct change *change);
+/* "about 40 repeats would show a change of 3%", for a change with an interval. */
+const char *diff_repeats_words(struct arena *arena, const struct metric *metric,
+                               const struct change *change);
 /* "Ir"; or "cachegrind Ir", where another tool has an event of that name. */
 const char *diff_metric_words(struct arena *arena, const struct metrics *metrics,
                               const struct metric *metric);
@@ -36,5 +44,7 @@ const char *diff_place_words(const struct wording *wording, const struct mover *
 struct span diff_source_words(const struct wording *wording, const struct mover *mover,
                               enum side side);
 
+/* For people, a change that is too small to matter is none. */
+enum cost_verdict diff_shown_verdict(const struct change *change);
 /* verdict, and a flag for each of better, worse and noise. */
 void diff_add_verdict(struct value *to, enum cost_verdict verdict);

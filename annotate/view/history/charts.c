@@ -27,11 +27,17 @@ struct chart {
     struct arena *arena;
 };
 
-static double margin_of(const struct trend_point *point)
+/* The range of its repeats, or else what sampling leaves unknown. */
+static struct interval bar_of(const struct trend_point *point)
 {
-    if (!point->has_samples || point->samples <= 0)
-        return 0;
-    return fabs(decimal_to_double(point->cost)) * fmin(STANDARD_ERRORS / sqrt(point->samples), 1);
+    double cost = decimal_to_double(point->cost), margin = 0;
+    if (point->lowest != point->highest)
+        return (struct interval){
+            decimal_to_double((struct decimal){point->lowest, point->cost.scale}),
+            decimal_to_double((struct decimal){point->highest, point->cost.scale})};
+    if (point->has_samples && point->samples > 0)
+        margin = fabs(cost) * fmin(STANDARD_ERRORS / sqrt(point->samples), 1);
+    return (struct interval){cost - margin, cost + margin};
 }
 
 /* The axis always takes in zero, so that heights are in proportion. */
@@ -43,8 +49,8 @@ static void choose_axis(struct chart *chart)
         const struct trend_point *point = &chart->trend->points[run];
         if (!point->counted)
             continue;
-        low = fmin(low, decimal_to_double(point->cost) - margin_of(point));
-        high = fmax(high, decimal_to_double(point->cost) + margin_of(point));
+        low = fmin(low, bar_of(point).low);
+        high = fmax(high, bar_of(point).high);
         scale = MAX(scale, point->cost.scale);
     }
     chart->step = number_round_step(fmax((high - low) / MOST_COST_STEPS, pow(10, -scale)));
@@ -107,14 +113,14 @@ static void add_path(struct value *to, const struct chart *chart)
 
 static void add_margin(struct value *to, const struct chart *chart, const struct trend_point *point)
 {
-    double cost = decimal_to_double(point->cost), margin = margin_of(point);
-    if (margin <= 0) {
+    struct interval bar = bar_of(point);
+    if (bar.low == bar.high) {
         value_add_null(to, "margin");
         return;
     }
     to = value_add_object(to, "margin");
-    value_add_double(to, "top", y_of(chart, cost + margin), DECIMALS);
-    value_add_double(to, "bottom", y_of(chart, cost - margin), DECIMALS);
+    value_add_double(to, "top", y_of(chart, bar.high), DECIMALS);
+    value_add_double(to, "bottom", y_of(chart, bar.low), DECIMALS);
 }
 
 static void add_point(struct value *to, const struct chart *chart, uint32_t number)

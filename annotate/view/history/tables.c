@@ -157,7 +157,7 @@ static void add_delta(struct value *to, const struct history_view *view,
     value_add_text(to, "new", diff_cost_words(&wording, change->cost[SIDE_NEW]));
     value_add_text(to, "delta", diff_delta_words(&wording, diff_delta(change)));
     value_add_text(to, "change", history_change_words(wording.arena, change));
-    diff_add_verdict(to, change->verdict);
+    diff_add_verdict(to, diff_shown_verdict(change));
 }
 
 static void add_movers(struct value *to, const struct history_view *view, uint32_t run)

@@ -74,7 +74,7 @@ const char *history_point_change(struct arena *arena, const struct trend_point *
 void history_add_verdict(struct value *to, const struct trend_point *point)
 {
     value_add_bool(to, "jump", point->jump);
-    diff_add_verdict(to, point->change.verdict);
+    diff_add_verdict(to, diff_shown_verdict(&point->change));
 }
 
 void history_add_span(struct value *to, const struct history_view *view, const struct trend *trend)

@@ -9,6 +9,7 @@
 #include "annotate/view/html/tables.h"
 #include "annotate/view/threads/section.h"
 #include "annotate/view/words/numbers.h"
+#include "annotate/view/words/spread.h"
 #include "annotate/view/words/subject.h"
 
 static void add_frame(struct value *to, const struct plan *plan, const char *root)
@@ -19,6 +20,7 @@ static void add_frame(struct value *to, const struct plan *plan, const char *roo
                    plan->selection->rank && subject_has_functions(plan->tally));
     value_add_bool(to, "exact", plan->options.look.exact);
     wording_add_damage(to, plan->tally->study);
+    spread_add(to, plan->tally->study);
     wording_add_selection(to, plan->selection, plan->options.look);
     figures_add_events(to, plan);
 }

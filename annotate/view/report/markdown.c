@@ -5,6 +5,7 @@
 #include "annotate/view/report/top.h"
 #include "annotate/view/threads/section.h"
 #include "annotate/view/words/quotes.h"
+#include "annotate/view/words/spread.h"
 #include "annotate/view/words/subject.h"
 
 enum {
@@ -71,6 +72,7 @@ void markdown_add(struct value *to, const struct selection *selection,
     const struct annotation_index none = {0};
     const struct annotation_index *annotations = length->notes ? options->annotations : &none;
     wording_add_damage(to, selection->tally->study);
+    spread_add(to, selection->tally->study);
     wording_add_selection(to, selection, look);
     annotation_add_opening(to, annotations);
     value_add_bool(to, "full", options->full);

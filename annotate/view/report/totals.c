@@ -3,6 +3,7 @@
 #include "annotate/analysis/query/counters.h"
 #include "annotate/view/data/grid.h"
 #include "annotate/view/words/numbers.h"
+#include "annotate/view/words/spread.h"
 
 #include <math.h>
 
@@ -59,8 +60,11 @@ void totals_records(struct value *to, const struct measures *measures)
     ARRAY_EACH (part, tally->parts) {
         const struct profile *profile = part->profile;
         ARRAY_EACH (event, profile->events) {
-            struct counter total = {
-                1, event->name, event->unit, COUNTER_COUNTED, {event->total, event->scale}, 100};
+            struct counter total = {.run = 1,
+                                    .name = event->name,
+                                    .unit = event->unit,
+                                    .value = {event->total, event->scale},
+                                    .running_percent = 100};
             if (!event->hidden)
                 add_total_record(rows, profile, &total);
         }
@@ -134,7 +138,13 @@ static const char *remark_on(struct arena *arena, const struct measure *measure,
                         number_counted(arena, llround(samples), "sample"));
 }
 
-static void add_events(struct value *runs, const struct measures *measures, const struct part *part)
+static const char *joined(struct arena *arena, const char *remark, const char *more)
+{
+    return more ? arena_printf(arena, "%s%s%s", remark, *remark ? "; " : "", more) : remark;
+}
+
+static void add_events(struct value *runs, const struct measures *measures, const struct part *part,
+                       const struct metrics *spread)
 {
     const struct tally *tally = measures->tally;
     struct arena *arena = value_arena(runs);
@@ -142,13 +152,16 @@ static void add_events(struct value *runs, const struct measures *measures, cons
     ARRAY_EACH (measure, measures->all) {
         const char *figure = number_of_measure(arena, measure, tally->totals, true);
         if (tally_part_of(tally, measure->column) == part && (figure || measure_adds_up(measure)))
-            add_row(grid, measure->name, figure ? figure : "0", remark_on(arena, measure, tally),
+            add_row(grid, measure->name, figure ? figure : "0",
+                    joined(arena, remark_on(arena, measure, tally),
+                           spread_words(arena, spread, part->profile, measure->name)),
                     measure->kind != MEASURE_EVENT);
     }
     grid_finish(grid);
 }
 
-static void add_counters(struct value *runs, const struct profile *profile, struct counter_run run)
+static void add_counters(struct value *runs, const struct profile *profile, struct counter_run run,
+                         const struct metrics *spread)
 {
     struct arena *arena = value_arena(runs);
     struct grid *grid = start_run(runs, profile, run.at->run, run.count < profile->counters.count);
@@ -157,6 +170,11 @@ static void add_counters(struct value *runs, const struct profile *profile, stru
         if (is_multiplexed(counter))
             remark = arena_printf(arena, "%s%smultiplexed: scaled up from %.2f%% of the time",
                                   remark, *remark ? ", " : "", counter->running_percent);
+        remark =
+            joined(arena, remark,
+                   counter->error_percent > 0
+                       ? arena_printf(arena, "± %.2f%% by perf stat -r", counter->error_percent)
+                       : spread_words(arena, spread, profile, counter->name));
         add_row(grid, counter->name,
                 counter->state == COUNTER_COUNTED
                     ? number_text(arena, counter->value, "", true)
@@ -178,12 +196,13 @@ static void add_counters(struct value *runs, const struct profile *profile, stru
 void totals_tables(struct value *to, const struct measures *measures)
 {
     struct value *runs = value_add_list(to, "runs");
+    AUTO_FREE struct metrics spread = spread_of(measures->tally->study);
     bool lacks_counters = false;
     ARRAY_EACH (part, measures->tally->parts) {
         if (part->profile->events.count)
-            add_events(runs, measures, part);
+            add_events(runs, measures, part, &spread);
         for (struct counter_run run = {0}; counter_next_run(part->profile, &run);)
-            add_counters(runs, part->profile, run);
+            add_counters(runs, part->profile, run, &spread);
         ARRAY_EACH (counter, part->profile->counters)
             lacks_counters = lacks_counters || counter->state != COUNTER_COUNTED;
     }

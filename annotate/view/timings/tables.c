@@ -1,5 +1,6 @@
 #include "annotate/view/timings/tables.h"
 
+#include "annotate/analysis/statistics/significance.h"
 #include "annotate/view/data/grid.h"
 #include "annotate/view/timings/chart.h"
 #include "annotate/view/timings/words.h"
@@ -29,9 +30,9 @@ static struct contents survey(const struct timings *timings)
         has.clocks = has.clocks || row->clock != TIMING_CLOCK_UNKNOWN;
         has.repeats = has.repeats || row->runs != 1;
         has.comparisons = has.comparisons || row->against;
-        has.intervals = has.intervals || !isnan(row->speedup_low);
+        has.intervals = has.intervals || !isnan(row->interval.low);
         has.means = has.means || row->median_is_mean;
-        has.noise = has.noise || timing_is_noise(row);
+        has.noise = has.noise || row->is_noise;
     }
     return has;
 }
@@ -50,7 +51,7 @@ static void add_columns(struct grid *grid, struct contents has)
     if (has.comparisons)
         grid_column(grid, "", "speed-up", ALIGN_LEFT);
     if (has.intervals)
-        grid_column(grid, "", "95% interval", ALIGN_LEFT);
+        grid_column(grid, "", "99% interval", ALIGN_LEFT);
 }
 
 static void add_row(struct grid *grid, const struct timing_row *row, struct contents has,
@@ -120,10 +121,24 @@ static void add_copies_against_kernels(struct value *notes, const struct timings
     }
 }
 
-/* Of the fastest label, on the first clock on which it is compared. */
+static const char *advice_on(struct arena *arena, const struct timing_row *row)
+{
+    if (!row->runs_needed || timing_is_steady(row))
+        return "";
+    return arena_printf(arena, "; about %s runs of each, in turn, would show a change of %.0f%%",
+                        number_count(arena, row->runs_needed), row->size_sought * 100);
+}
+
+static const struct timing_row *faster_of(const struct timing_row *best,
+                                          const struct timing_row *row)
+{
+    return row->likeliest > (best ? best->likeliest : 0) ? row : best;
+}
+
+/* Of the label that is fastest beyond doubt, on the first clock on which it is compared. */
 static const char *verdict(struct arena *arena, const struct timings *timings)
 {
-    const struct timing_row *best = NULL;
+    const struct timing_row *clear = NULL, *unclear = NULL;
     const char *label = NULL;
     uint32_t labels = 0;
     bool has_copies = false;
@@ -134,17 +149,24 @@ static const char *verdict(struct arena *arena, const struct timings *timings)
             continue;
         label = row->label;
         labels++;
-        if (row->speedup > (best ? best->speedup : 0))
-            best = row;
+        const struct timing_row **best = timing_is_clear(row) ? &clear : &unclear;
+        *best = faster_of(*best, row);
     }
+    bool has_winner = clear && clear->likeliest > 1;
+    const struct timing_row *best = has_winner || !unclear ? clear : unclear;
     if (!best)
         return NULL;
-    const char *rank = labels == 1         ? ""
-                       : best->speedup > 1 ? "Fastest: "
-                                           : "Nearest to the baseline: ";
+    const char *rank = labels == 1  ? ""
+                       : has_winner ? "Fastest: "
+                       : unclear    ? "No clear winner: "
+                                    : "Nearest to the baseline: ";
+    const char *more = advice_on(arena, best);
+    if (has_winner && unclear && unclear->likeliest > clear->likeliest)
+        more = arena_printf(arena, "; %s varies too much to tell", unclear->label);
     bool is_cpu = best->clock == TIMING_CLOCK_CPU && !timing_mixes_clocks(best);
-    return arena_printf(arena, "%s%s%s%s", rank, timing_verdict_text(arena, best),
-                        is_cpu ? " in CPU time" : "", has_copies ? ", not counting copies" : "");
+    return arena_printf(arena, "%s%s%s%s%s", rank, timing_verdict_text(arena, best),
+                        is_cpu ? " in CPU time" : "", has_copies ? ", not counting copies" : "",
+                        more);
 }
 
 void timings_view(struct value *to, const struct timings *timings, struct look look)
@@ -159,7 +181,10 @@ void timings_view(struct value *to, const struct timings *timings, struct look l
     if (has.means)
         value_add_text(footnotes, NULL, "~ marks a mean, where the input gives no median.");
     if (has.noise)
-        value_add_text(footnotes, NULL, "A difference is noise where its interval includes 1x.");
+        value_add_printf(
+            footnotes, NULL,
+            "A difference is noise where its interval includes 1x; without one, up to %.1fx.",
+            1 + SIGNIFICANCE_MOST_DRIFT);
     struct grid *grid = grid_new(to);
     add_columns(grid, has);
     look.width = label_width(timings, look.width, value_arena(to));
@@ -270,14 +295,20 @@ static void add_record(struct value *record, const struct timing_row *row)
     add_figure(record, "speedup_low", row->speedup_low);
     add_figure(record, "speedup_high", row->speedup_high);
     value_add_bool(record, "median_is_mean", row->median_is_mean);
+    const char *sure = row->likeliest > 1 ? "better" : "worse";
+    value_add_text(record, "verdict",
+                   isnan(row->likeliest) ? NULL
+                   : !row->is_noise      ? sure
+                   : row->speedup == 1   ? "same"
+                                         : "noise");
     value_add_text(record, "words", timing_speedup_text(value_arena(record), row));
 }
 
 void timings_records(struct value *to, const struct timings *timings)
 {
-    static const char *const names[] = {"label",        "clock",         "runs",    "median_ms",
-                                        "mean_ms",      "stddev_ms",     "speedup", "speedup_low",
-                                        "speedup_high", "median_is_mean"};
+    static const char *const names[] = {"label",        "clock",          "runs",    "median_ms",
+                                        "mean_ms",      "stddev_ms",      "speedup", "speedup_low",
+                                        "speedup_high", "median_is_mean", "verdict"};
     value_add_text(to, "baseline", timings->baseline);
     struct value *columns = value_add_list(to, "columns"), *rows = value_add_list(to, "rows");
     for (size_t i = 0; i < COUNT_OF(names); i++)

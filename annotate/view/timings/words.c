@@ -58,9 +58,14 @@ static const char *ratio_text(struct arena *arena, double ratio)
                         ratio >= 1 ? "faster" : "slower");
 }
 
+static bool is_even(const struct timing_row *row)
+{
+    return row->likeliest < SAME_WITHIN && row->likeliest > 1 / SAME_WITHIN;
+}
+
 static bool is_same(const struct timing_row *row)
 {
-    return row->speedup < SAME_WITHIN && row->speedup > 1 / SAME_WITHIN;
+    return row->is_noise ? timing_is_steady(row) : is_even(row);
 }
 
 const char *timing_speedup_text(struct arena *arena, const struct timing_row *row)
@@ -71,14 +76,16 @@ const char *timing_speedup_text(struct arena *arena, const struct timing_row *ro
         return "too short to compare";
     if (is_same(row))
         return "same";
-    return arena_printf(arena, "%s%s", ratio_text(arena, row->speedup),
-                        timing_is_noise(row) ? " (noise)" : "");
+    if (is_even(row))
+        return isnan(row->interval.low) ? "same (noise)" : "cannot tell";
+    return arena_printf(arena, "%s%s", ratio_text(arena, row->likeliest),
+                        row->is_noise ? " (noise)" : "");
 }
 
 const char *timing_interval_text(struct arena *arena, const struct timing_row *row)
 {
-    double low = row->speedup_low, high = row->speedup_high;
-    if (isnan(low))
+    double low = row->interval.low, high = row->interval.high;
+    if (!(low > 0 && isfinite(high)))
         return NULL;
     if (low < 1 && high >= 1)
         return arena_printf(arena, "%s to %s", ratio_text(arena, low), ratio_text(arena, high));
@@ -91,8 +98,8 @@ const char *timing_verdict_text(struct arena *arena, const struct timing_row *ro
     const char *other = row->against->label;
     if (is_same(row))
         return arena_printf(arena, "%s takes the same time as %s", row->label, other);
-    if (timing_is_noise(row))
+    if (row->is_noise)
         return arena_printf(arena, "%s is not clearly faster or slower than %s", row->label, other);
-    return arena_printf(arena, "%s is %s than %s", row->label, ratio_text(arena, row->speedup),
+    return arena_printf(arena, "%s is %s than %s", row->label, ratio_text(arena, row->likeliest),
                         other);
 }

@@ -270,10 +270,12 @@ static bool read_block_line(struct stat_reader *reader, struct span line)
                                                (row.is_complete || span_contains(line, "  ")));
     if (is_row && (row.is_complete || !reader->reading->input->unterminated))
         return stat_run_add(&reader->run, reader->reading, &row);
-    if (is_metric_text(line))
+    if (is_metric_text(line)) {
         stat_run_note_running(&reader->run, stat_running_of_text(line));
-    else if (!reading_is_prompt(line))
+        stat_run_note_error(&reader->run, stat_error_of_text(line));
+    } else if (!reading_is_prompt(line)) {
         reject_line(reader);
+    }
     return true;
 }
 

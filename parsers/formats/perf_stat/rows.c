@@ -12,7 +12,8 @@ static struct stat_row empty_row(void)
                              .unit = none,
                              .event = none,
                              .qualifier = none,
-                             .running = none};
+                             .running = none,
+                             .error = none};
 }
 
 static bool is_whole(struct span text)
@@ -76,6 +77,15 @@ struct span stat_running_of_text(struct span line)
     while (line.size && !strchr("([ ", line.at[line.size - 1]))
         line.size--;
     return span_ends(span_trim_right(line), "+-") ? SPAN("") : span_between(span_end(line), end);
+}
+
+/* ( +-  0.63% ) */
+struct span stat_error_of_text(struct span line)
+{
+    size_t sign = span_find(line, "( +-");
+    line =
+        span_trim_left(span_from(line, sign == SPAN_NOT_FOUND ? line.size : sign + strlen("( +-")));
+    return span_take_field(&line, '%');
 }
 
 static void take_text_scope(struct span *text, struct stat_row *row)
@@ -154,6 +164,7 @@ bool stat_row_from_text(struct span line, struct stat_row *row)
     if (span_take(&rest, "(ms)")) /* simpleperf's */
         row->unit = SPAN("msec");
     row->running = stat_running_of_text(rest);
+    row->error = stat_error_of_text(rest);
     return rest.size && is_blank(*rest.at) && read_text_names(rest, row);
 }
 
@@ -224,8 +235,11 @@ static void read_csv_tail(struct fields fields, struct stat_row *row)
     if (fields.rest.size && !span_ends(peek_field(fields), "%") && !is_number(peek_field(fields)))
         row->qualifier = take_field(&fields);
     struct fields after_variance = fields;
-    if (span_ends(take_number_field(&after_variance), "%"))
+    struct span variance = take_number_field(&after_variance);
+    if (span_take_suffix(&variance, "%")) {
+        row->error = variance;
         fields = after_variance;
+    }
     struct span run_time = take_field(&fields), running = take_number_field(&fields);
     row->is_complete = is_whole(run_time) && is_number(running);
     if (row->is_complete)
@@ -295,6 +309,7 @@ bool stat_row_from_json(struct span line, struct stat_row *row)
     row->event = json_member(line, "\"event\"");
     row->qualifier = json_member(line, "\"cgroup\"");
     row->running = json_member(line, "\"pcnt-running\"");
+    row->error = json_member(line, "\"variance\"");
     row->is_complete = span_ends(line, "}") || row->running.size;
     return row->event.size > 0;
 }

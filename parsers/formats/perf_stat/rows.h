@@ -10,6 +10,7 @@ struct stat_row {
     struct span value, unit, event;
     struct span qualifier; /* A cgroup or PMU, whose counts stay apart. */
     struct span running;   /* In percent. */
+    struct span error;     /* Under -r: the standard error of the mean, in percent. */
     enum counter_state state;
     bool is_summary;
     bool per_thread;
@@ -24,6 +25,8 @@ bool stat_row_from_json(struct span line, struct stat_row *row);
 
 /* The percentage that ends a line of text, as in "(66.67%)"; or empty. */
 struct span stat_running_of_text(struct span line);
+/* The same for the spread that -r prints. */
+struct span stat_error_of_text(struct span line);
 /* Whether the word is the timestamp of an interval. */
 bool stat_is_time(struct span word);
 bool stat_is_usual_unit(struct span word);

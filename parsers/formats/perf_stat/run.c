@@ -12,6 +12,8 @@ struct stat_sum {
     enum counter_state state;
     struct decimal with_point, with_comma;
     double running_percent; /* The lowest of its rows'. */
+    double error_percent;   /* The highest. */
+    bool has_error;
 };
 
 static struct span counter_name(struct stat_run *run, const struct stat_row *row)
@@ -129,6 +131,16 @@ void stat_run_note_running(struct stat_run *run, struct span percent)
     *lowest = MIN(*lowest, decimal_to_double(value));
 }
 
+void stat_run_note_error(struct stat_run *run, struct span percent)
+{
+    struct decimal value;
+    if (!run->sums.count || run->latest == NO_ID || !numeral_parse_fraction(percent, &value, NULL))
+        return;
+    struct stat_sum *sum = &run->sums.at[run->latest];
+    sum->error_percent = MAX(sum->error_percent, decimal_to_double(value));
+    sum->has_error = true;
+}
+
 static uint32_t sum_for(struct stat_run *run, struct profile *profile, const struct stat_row *row)
 {
     uint32_t id = strings_id(&run->names, counter_name(run, row));
@@ -159,6 +171,7 @@ bool stat_run_add(struct stat_run *run, struct reading *reading, const struct st
     sum->state = COUNTER_COUNTED;
     run->latest = id;
     stat_run_note_running(run, row->running);
+    stat_run_note_error(run, row->error);
     return (decimal_add(&sum->with_point, with_point) &&
             decimal_add(&sum->with_comma, with_comma)) ||
            reading_error(reading, OVERFLOW_CAUSE);
@@ -171,6 +184,11 @@ void stat_run_add_seconds(struct stat_run *run, const char *name, struct decimal
                                                 .with_point = seconds,
                                                 .with_comma = seconds,
                                                 .running_percent = 100});
+    if (run->has_elapsed_error && seconds.units > 0 && strcmp(name, "elapsed") == 0) {
+        struct stat_sum *sum = &run->sums.at[strings_id(&run->names, span_of(name))];
+        sum->error_percent = fabs(run->elapsed_error) * 100 / decimal_to_double(seconds);
+        sum->has_error = true;
+    }
 }
 
 /* Whole counts must agree exactly; the others were rounded or scaled in each interval. */
@@ -211,6 +229,18 @@ static void commit_facts(const struct stat_run *run, struct profile *profile, ui
                    decimal_format((struct decimal){llround(nanoseconds), 9}, text));
 }
 
+/* The text leaves out a spread of 0. -x and -j do not say how many runs there were. */
+static uint32_t repeats_behind(const struct stat_run *run, const struct stat_sum *sum)
+{
+    enum {
+        ASSUMED_REPEATS = 5
+    };
+    bool is_known = sum->has_error || (run->has_elapsed_error && !*sum->unit);
+    if (!is_known || run->repeats == 1)
+        return 0;
+    return run->repeats ? (uint32_t)MIN(run->repeats, (uint64_t)INT32_MAX) : ASSUMED_REPEATS;
+}
+
 bool stat_run_commit(const struct stat_run *run, struct reading *reading)
 {
     struct profile *profile = reading->profile;
@@ -230,6 +260,8 @@ bool stat_run_commit(const struct stat_run *run, struct reading *reading)
         counter->state = sum->state;
         counter->value = run->mark == ',' ? sum->with_comma : sum->with_point;
         counter->running_percent = sum->running_percent;
+        counter->repeats = repeats_behind(run, sum);
+        counter->error_percent = counter->repeats ? sum->error_percent : 0;
     }
     commit_facts(run, profile, number);
     return true;

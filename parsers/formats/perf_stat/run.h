@@ -39,6 +39,7 @@ bool stat_run_add(struct stat_run *run, struct reading *reading, const struct st
 void stat_run_add_seconds(struct stat_run *run, const char *name, struct decimal seconds);
 /* Gives the latest row the running time that perf prints on a later line. */
 void stat_run_note_running(struct stat_run *run, struct span percent);
+void stat_run_note_error(struct stat_run *run, struct span percent);
 
 /* Whether `run` only repeats the sums of the intervals in `earlier`, as --summary does. */
 bool stat_run_sums_up(const struct stat_run *run, const struct stat_run *earlier);

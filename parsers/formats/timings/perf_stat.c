@@ -57,7 +57,7 @@ static void add_run(struct study *study, const struct run *run, const char *labe
          span_take(&rest, "; "))
         ARRAY_PUSH(study->timings,
                    (struct timing){wall.label, wall.clock, each.amount * MS_PER_SECOND,
-                                   each.step * MS_PER_SECOND, 1, 0});
+                                   each.step * MS_PER_SECOND, 1, 0, NULL});
     if (wall.ms >= 0 && !run->each)
         ARRAY_PUSH(study->timings, wall);
     if (cpu.ms >= 0)
