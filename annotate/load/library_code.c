@@ -100,12 +100,19 @@ struct library_code library_code_of(const struct profile *profile)
     struct library_code code = {memory_zeroed(profile->functions.count, sizeof(bool)),
                                 memory_zeroed(profile->locations.count, sizeof(bool))};
     AUTO_FREE bool *has_own_line = memory_zeroed(profile->functions.count, sizeof(bool));
+    /* By function: a location of it. Most of the others are in the same file. */
+    AUTO_FREE uint32_t *latest = memory_zeroed(profile->functions.count, sizeof *latest);
     AUTO(well_known) known = {0};
     bool any_own = false;
     for (uint32_t id = 1; id < profile->locations.count; id++) {
         uint32_t function = profile->locations.at[id].function;
-        code.locations[id] = ownership_of_location(profile, id) != OWNER_USER ||
-                             is_shim(&profile->functions.at[function]);
+        uint32_t alike = latest[function];
+        code.locations[id] =
+            alike && profile->locations.at[alike].file == profile->locations.at[id].file
+                ? code.locations[alike]
+                : ownership_of_location(profile, id) != OWNER_USER ||
+                      is_shim(&profile->functions.at[function]);
+        latest[function] = id;
         has_own_line[function] |= !code.locations[id];
         any_own |= !code.locations[id];
     }

@@ -28,3 +28,18 @@ struct profile *filter_hide(const struct profile *profile, const bool *functions
     shown_free(&shown);
     return copy_end(&shown.copy, ok);
 }
+
+uint32_t filter_hide_leaf(const struct profile *profile, const bool *functions,
+                          const bool *locations, struct stack stack)
+{
+    bool stays_without_line = false;
+    for (uint32_t i = 0; i < stack.depth && !stays_without_line; i++) {
+        for (uint32_t id = profile->frames.at[stack.first + i]; id != UNKNOWN;
+             id = profile->locations.at[id].inlined_at) {
+            if (!locations[id])
+                return id;
+            stays_without_line |= !functions[profile->locations.at[id].function];
+        }
+    }
+    return UNKNOWN;
+}

@@ -155,6 +155,12 @@ uint32_t build_location(struct profile *profile, struct location location)
     return id;
 }
 
+uint32_t build_blank_location(struct profile *profile)
+{
+    ARRAY_PUSH(profile->locations, (struct location){0});
+    return profile->locations.count - 1;
+}
+
 static bool add_row(struct costs *table, uint32_t id, const int64_t *costs)
 {
     int64_t *row = costs_write(table, id);

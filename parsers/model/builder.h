@@ -38,6 +38,8 @@ uint32_t build_function_from(struct profile *profile, struct function function);
 /* `inlined_at` must exist already. A location may be rewritten in place later, as long as its
  * chain still ends: two equal locations do no harm. */
 uint32_t build_location(struct profile *profile, struct location location);
+/* An empty location of its own, for a reader that will fill it in place. */
+uint32_t build_blank_location(struct profile *profile);
 
 bool build_self(struct profile *profile, uint32_t location, const int64_t *costs);
 /* `arc.count` must not be negative. `costs` is NULL where the input has only counts. */

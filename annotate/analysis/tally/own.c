@@ -28,10 +28,25 @@ static uint32_t *files_of(const struct part *part, const struct profile *filtere
     return files;
 }
 
+static void add_stacks(struct tally *tally, struct part *part, const struct library_code *library)
+{
+    const struct profile *profile = part->profile;
+    for (uint32_t id = 0; id < profile->stacks.count; id++) {
+        uint32_t leaf = filter_hide_leaf(profile, library->functions, library->locations,
+                                         profile->stacks.at[id]);
+        tally_add_counts(tally_part_row(part, &tally->line_own, part_line(tally, part, leaf)),
+                         costs_read(&profile->stack_costs, id), profile->events.count);
+    }
+}
+
 static void add_part(struct tally *tally, struct part *part)
 {
     AUTO(library_code) library = library_code_of(part->profile);
     mark_owners(tally, part, &library);
+    if (part->profile->stacks.count) {
+        add_stacks(tally, part, &library);
+        return;
+    }
     struct profile *own =
         filter_hide(part->profile, library.functions, library.locations, &part->own_is_estimated);
     if (!own)

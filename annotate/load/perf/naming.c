@@ -167,6 +167,8 @@ void naming_fill(struct profile *profile, struct perf_recording *recording,
     ARRAY_EACH (site, sites)
         name_site(&naming, *site);
     for (struct named_image *image = naming.images; image < naming.images + count; image++) {
+        if (image->binary)
+            binary_release(image->binary);
         free(image->functions);
         imports_free(&image->imports);
         name_list_free(&image->generated);

@@ -6,12 +6,19 @@ void sites_open(struct site_table *table, struct perf_recording *recording)
     pthread_mutex_init(&table->lock, NULL);
 }
 
-void sites_close(struct site_table *table)
+void sites_end_unwinding(struct site_table *table)
 {
-    pthread_mutex_destroy(&table->lock);
     free(table->all.at);
     index_free(&table->index);
     rules_free(&table->rules);
+    table->all.at = NULL;
+    table->rules = (struct rules){0};
+}
+
+void sites_close(struct site_table *table)
+{
+    sites_end_unwinding(table);
+    pthread_mutex_destroy(&table->lock);
     arena_free(&table->arena);
 }
 

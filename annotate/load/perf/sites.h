@@ -51,6 +51,8 @@ struct site_cache {
 
 /* Sites last as long as the table, which borrows the recording. */
 void sites_open(struct site_table *table, struct perf_recording *recording);
+/* Frees all but the sites themselves, whose rules are then gone. */
+void sites_end_unwinding(struct site_table *table);
 void sites_close(struct site_table *table);
 
 struct site *sites_look_up(struct site_table *table, uint32_t space, uint64_t address,

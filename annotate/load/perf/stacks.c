@@ -94,13 +94,11 @@ static void walk_block(struct worker *worker, const struct perf_header *header)
     }
 }
 
-/* Until it is named, only its number tells a location from the others. */
 static uint32_t locate(struct pass *pass, struct site *site)
 {
     if (site->location == UNKNOWN) {
         ARRAY_PUSH(pass->located, site);
-        site->location = build_location(pass->samples.reading->profile,
-                                        (struct location){.address = pass->located.count});
+        site->location = build_blank_location(pass->samples.reading->profile);
     }
     return site->location;
 }
@@ -186,6 +184,7 @@ static bool read_samples(struct pass *pass)
     if (profile->labelling.wanted && recording->header.is_timed && recording->outline.samples)
         labels_start(profile, recording->outline.first_moment);
     parallel_for(MAX(threads, 1U), threads, run_task, pass);
+    sites_end_unwinding(&pass->sites);
     if (pass->failed || pass->blocks.failed)
         return false;
     perf_samples_flush(&pass->samples);

@@ -10,6 +10,7 @@
 enum {
     UNITS_PER_THREAD = 8, /* With fewer, starting a thread costs more than it saves. */
     MOST_THREADS = 16,
+    RELEASE_BYTES = 16 << 20, /* So much of the units is read before its memory is given back. */
 };
 
 struct unit {
@@ -22,6 +23,7 @@ struct batch {
     ARRAY(struct unit) units;
     ARRAY(struct place *) by_unit;
     struct line_section lines;
+    const struct binary *binary;
     atomic_uint next_unit;
 };
 
@@ -66,6 +68,7 @@ void places_unpack(struct binary *binary)
 {
     sections_prepare(binary);
     dwarf_end(begin_dwarf(binary_dwarf_file(binary)));
+    binary_release(binary);
 }
 
 static bool add_reader(struct places *places, struct binary *binary, struct batch *batch)
@@ -144,6 +147,8 @@ static bool read_units(void *context, uint32_t index)
         if (dwarf_offdie(reader->dwarf, unit.offset, &entry))
             batch->units.at[next].missing_split =
                 unit_read(&entry, batch->lines, places, &reader->arena);
+        if (next && unit.offset / RELEASE_BYTES != batch->units.at[next - 1].offset / RELEASE_BYTES)
+            binary_release(batch->binary);
     }
     return true;
 }
@@ -162,13 +167,14 @@ static void note_missing_split(const struct batch *batch, struct binary *binary)
 
 bool places_look_up(struct places *places, struct binary *binary, unsigned jobs)
 {
-    struct batch batch = {0};
+    struct batch batch = {.binary = binary};
     if (!places->list.count)
         return binary_dwarf_file(binary) != NULL;
     sections_prepare(binary);
     if (!add_reader(places, binary, &batch))
         return false;
     batch.lines = find_line_section(binary_dwarf_file(binary));
+    binary_release(binary);
     share_out(&batch, places, places->readers.at[0]->dwarf);
 
     unsigned wanted = MIN(MIN(jobs, MOST_THREADS), batch.units.count / UNITS_PER_THREAD);

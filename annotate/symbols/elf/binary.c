@@ -114,6 +114,10 @@ struct binary *binary_open(const char *path, const struct string_list *debug_pat
     if (binary->stripped)
         read_symbols(binary, &binary->file, SHT_DYNSYM);
     ARRAY_SORT(binary->symbols, compare_symbols);
+    binary->starts = arena_alloc(&binary->arena, binary->symbols.count, sizeof *binary->starts);
+    for (uint32_t i = 0; i < binary->symbols.count; i++)
+        binary->starts[i] = binary->symbols.at[i].address;
+    binary_release(binary);
     return binary;
 }
 
@@ -129,6 +133,17 @@ void binary_close(struct binary *binary)
     index_free(&binary->by_stem);
     arena_free(&binary->arena);
     free(binary);
+}
+
+void binary_release(const struct binary *binary)
+{
+    enum {
+        WORTHWHILE_BYTES = 16 << 20
+    };
+    const struct elf_file *files[] = {&binary->file, &binary->debug_file};
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        if (files[i]->bytes.size > WORTHWHILE_BYTES)
+            elf_file_release(files[i]);
 }
 
 const struct elf_file *binary_dwarf_file(const struct binary *binary)
@@ -170,11 +185,11 @@ struct span binary_code_at(const struct binary *binary, uint64_t address)
 static uint32_t count_up_to(const struct binary *binary, uint64_t address)
 {
     /* Each step only picks a value, as a branch here would be mispredicted half the time. */
-    const struct symbol *symbols = binary->symbols.at;
+    const uint64_t *starts = binary->starts;
     uint32_t low = 0, left = binary->symbols.count;
     for (; left > 1; left -= left / 2)
-        low += symbols[low + left / 2].address <= address ? left / 2 : 0;
-    return low + (left && symbols[low].address <= address);
+        low += starts[low + left / 2] <= address ? left / 2 : 0;
+    return low + (left && starts[low] <= address);
 }
 
 struct symbol *binary_symbol_before(const struct binary *binary, uint64_t address)
@@ -219,14 +234,48 @@ const char *binary_stem(struct binary *binary, struct symbol *symbol)
     return symbol->stem;
 }
 
-struct stem_search binary_search_stem(struct binary *binary, const char *stem)
+static uint32_t family_of(const struct binary *binary, const char *name)
 {
-    for (uint32_t i = binary->by_stem.count; i < binary->symbols.count; i++) {
-        const char *own = binary_stem(binary, &binary->symbols.at[i]);
-        index_add(&binary->by_stem, index_hash(own, strlen(own)), i);
+    struct span family = name_family(name);
+    return index_hash(family.at, family.size) % (binary->symbols.count + 1);
+}
+
+static void index_family(struct binary *binary, uint32_t family)
+{
+    uint32_t count = binary->symbols.count;
+    if (!binary->families) {
+        binary->families = arena_alloc(&binary->arena, count + 1U, sizeof(uint32_t));
+        binary->next_in_family = arena_alloc(&binary->arena, count, sizeof(uint32_t));
+        for (uint32_t i = count; i-- > 0;) {
+            uint32_t *first = &binary->families[family_of(binary, binary->symbols.at[i].name)];
+            binary->next_in_family[i] = *first;
+            *first = i + 1;
+        }
     }
+    for (uint32_t *link = &binary->families[family]; *link;
+         *link = binary->next_in_family[*link - 1]) {
+        const char *stem = binary_stem(binary, &binary->symbols.at[*link - 1]);
+        index_add(&binary->by_stem, index_hash(stem, strlen(stem)), *link - 1);
+    }
+}
+
+static struct stem_search search_indexed(struct binary *binary, const char *stem)
+{
     return (struct stem_search){binary, stem,
                                 index_search(&binary->by_stem, index_hash(stem, strlen(stem)))};
+}
+
+struct stem_search binary_search_stem(struct binary *binary, const char *stem)
+{
+    for (uint32_t family = 0; binary->by_stem.count < binary->symbols.count; family++)
+        index_family(binary, family);
+    return search_indexed(binary, stem);
+}
+
+struct stem_search binary_search_namesakes(struct binary *binary, struct symbol *symbol)
+{
+    index_family(binary, family_of(binary, symbol->name));
+    return search_indexed(binary, binary_stem(binary, symbol));
 }
 
 struct symbol *binary_next_with_stem(struct stem_search *search)

@@ -33,7 +33,11 @@ struct binary {
     uint64_t image_start, code_end;    /* As the linker marks them, or 0 for `code_end`. */
     bool prepared;                     /* By sections_prepare. */
     const char *debug_fault; /* What was found amiss in its DWARF, and the remedy; or NULL. */
+    uint64_t *starts; /* The addresses of `symbols` once more, which are quicker to search. */
     struct index by_stem;
+    /* Symbols that are not in that index yet, as lists by family. Each link is an index plus one.
+     */
+    uint32_t *families, *next_in_family;
     struct arena arena;
 };
 
@@ -41,6 +45,9 @@ struct binary {
 struct binary *binary_open(const char *path, const struct string_list *debug_paths,
                            const char **problem);
 void binary_close(struct binary *binary); /* Accepts NULL. */
+
+/* As elf_file_release, for each of its files. */
+void binary_release(const struct binary *binary);
 
 /* The file that has the DWARF, or NULL. */
 const struct elf_file *binary_dwarf_file(const struct binary *binary);
@@ -71,4 +78,6 @@ struct stem_search {
     struct index_search search;
 };
 struct stem_search binary_search_stem(struct binary *binary, const char *stem);
+/* The same for the stem of a symbol, which need not be its own. Only a few are demangled for it. */
+struct stem_search binary_search_namesakes(struct binary *binary, struct symbol *symbol);
 struct symbol *binary_next_with_stem(struct stem_search *search);

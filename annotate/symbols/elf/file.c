@@ -5,6 +5,7 @@
 #include <elfutils/libdwelf.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 bool elf_build_ids_agree(const char *a, const char *b)
@@ -64,6 +65,20 @@ void elf_file_close(struct elf_file *file)
     if (file->holds_fd)
         close(file->fd);
     *file = (struct elf_file){0};
+}
+
+/* Only the table of sections is ever changed, so its pages stay. Where libelf could not map the
+ * file, its bytes are on the heap, and start no page. */
+void elf_file_release(const struct elf_file *file)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE), size = file->bytes.size;
+    size_t table = file->header.e_shoff, table_size = file->header.e_shnum * sizeof(Elf64_Shdr);
+    if (!file->elf || (uintptr_t)file->bytes.at % page || !table_size)
+        return;
+    size_t after = (table + table_size + page - 1) / page * page;
+    madvise((void *)file->bytes.at, table - table % page, MADV_DONTNEED);
+    if (after < size)
+        madvise((void *)(file->bytes.at + after), size - after, MADV_DONTNEED);
 }
 
 const char *elf_file_section_name(const struct elf_file *file, Elf_Scn *section)

@@ -22,6 +22,10 @@ struct elf_file {
 const char *elf_file_open(struct elf_file *file, const char *path, struct arena *arena);
 void elf_file_close(struct elf_file *file); /* Accepts an empty record. */
 
+/* Gives back the memory of all that has been read. Pointers stay good, as it is then read again.
+ * Any thread may call it. Accepts an empty record. */
+void elf_file_release(const struct elf_file *file);
+
 /* "" for a section without a name or without content. */
 const char *elf_file_section_name(const struct elf_file *file, Elf_Scn *section);
 /* The section of that name, such as "debug_line", after any prefix (".", ".z"); or NULL. */

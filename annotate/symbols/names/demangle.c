@@ -5,6 +5,7 @@
 
 #define HAVE_DECL_BASENAME 1 /* Or libiberty declares it in a way that clashes with glibc. */
 #include <libiberty/demangle.h>
+#include <stdlib.h>
 
 static void add_piece(const char *text, size_t size, void *out)
 {
@@ -41,6 +42,28 @@ const char *name_as_in_perf(struct arena *arena, const char *raw)
     AUTO(buffer) out = {0};
     bool mangled = demangle(span_of(raw), DMGL_NO_OPTS, &out);
     return mangled ? arena_copy(arena, buffer_span(&out)) : raw;
+}
+
+/* The last of the plain identifiers that a mangled name starts with: "label" in _ZN3geo5labelEl.
+ * Rust's hash is not one. Template arguments count up to their first E, which cannot lie beyond
+ * them: "vectorIi" in _ZNKSt6vectorIiE4sizeEv. */
+struct span name_family(const char *raw)
+{
+    if (strncmp(raw, "_Z", 2) != 0)
+        return (struct span){raw, strcspn(raw, ".@")};
+    const char *at = raw + strspn(raw, "_ZNrVKRO");
+    at += strncmp(at, "St", 2) == 0 ? 2 : 0;
+    struct span family = {at, 0};
+    for (at += *at == 'L'; is_digit(*at); at += *at == 'L') {
+        char *start;
+        size_t size = strtoul(at, &start, 10);
+        if (strncmp(at, "17h", 3) != 0)
+            family = (struct span){start, strnlen(start, size)};
+        at = start + strnlen(start, size);
+    }
+    if (*at == 'I' && span_end(family) == at)
+        family.size += strcspn(at, "E");
+    return family;
 }
 
 /* Removes and returns what precedes the separator, or everything if there is none. */

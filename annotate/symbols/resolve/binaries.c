@@ -62,9 +62,10 @@ void binaries_mark_used(struct symbols *symbols, const struct binary *binary)
 {
     ARRAY_EACH (entry, symbols->binaries) {
         const struct elf_file *file = &entry->binary->file;
-        entry->used |= elf_build_ids_agree(file->build_id, binary->file.build_id) ||
-                       span_equal(file->bytes, binary->file.bytes) ||
-                       span_equal(file->bytes, binary->debug_file.bytes);
+        entry->used = entry->used || entry->binary == binary ||
+                      elf_build_ids_agree(file->build_id, binary->file.build_id) ||
+                      span_equal(file->bytes, binary->file.bytes) ||
+                      span_equal(file->bytes, binary->debug_file.bytes);
     }
 }
 

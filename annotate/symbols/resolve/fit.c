@@ -1,5 +1,7 @@
 #include "annotate/symbols/resolve/fit.h"
 
+#include "annotate/symbols/names/demangle.h"
+
 #include "annotate/symbols/elf/call_sites.h"
 
 /* A binary is loaded at a multiple of this, so the low bits of an address survive. */
@@ -18,10 +20,17 @@ struct loading {
     uint64_t bias;   /* A run-time address less the linked one. */
 };
 
+/* A name that has lost its parameters already may lose more on the way to its stem. */
+static bool is_as_in_perf(const struct symbol *symbol, const struct sighting *spot)
+{
+    AUTO(arena) arena = {0};
+    return strcmp(name_as_in_perf(&arena, symbol->name), spot->name) == 0;
+}
+
 static bool has_name(struct binary *binary, struct symbol *symbol, const struct sighting *spot)
 {
     for (; symbol; symbol = binary_next_alias(binary, symbol))
-        if (strcmp(binary_stem(binary, symbol), spot->stem) == 0)
+        if (strcmp(binary_stem(binary, symbol), spot->stem) == 0 || is_as_in_perf(symbol, spot))
             return true;
     return false;
 }

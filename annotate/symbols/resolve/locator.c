@@ -34,6 +34,7 @@ void locator_open(struct locator *locator, struct profile *profile, struct binar
 void locator_close(struct locator *locator)
 {
     places_free(&locator->places);
+    binary_release(locator->binary);
     free(locator->functions);
     free(locator->known.at);
     free(locator->chain.at);
@@ -78,7 +79,7 @@ static uint32_t overload_number(struct locator *locator, struct symbol *symbol)
         !span_starts(span_of(symbol->name), "_Z"))
         return 0;
     struct binary *binary = locator->binary;
-    struct stem_search search = binary_search_stem(binary, binary_stem(binary, symbol));
+    struct stem_search search = binary_search_namesakes(binary, symbol);
     for (const struct symbol *other; (other = binary_next_with_stem(&search));)
         if (strcmp(other->signature, symbol->signature) != 0)
             return name_signature_number(symbol->signature);
@@ -126,7 +127,7 @@ static uint32_t inlined_function(struct locator *locator, const struct inline_sc
 static uint32_t count_namesakes(struct binary *binary, struct symbol *symbol)
 {
     uint32_t count = 0;
-    struct stem_search search = binary_search_stem(binary, binary_stem(binary, symbol));
+    struct stem_search search = binary_search_namesakes(binary, symbol);
     for (const struct symbol *other; (other = binary_next_with_stem(&search));)
         count += other->address < symbol->address && strcmp(other->name, symbol->name) == 0;
     return count;

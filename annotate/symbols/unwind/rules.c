@@ -218,6 +218,7 @@ void rules_free(struct rules *rules)
 {
     ARRAY_EACH (tables, rules->tables) {
         dwarf_cfi_end(tables->exceptions);
+        binary_release(tables->binary);
         dwarf_end(tables->debug);
         elf_file_close(&tables->debug_file);
     }
