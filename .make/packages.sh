@@ -63,6 +63,8 @@ survey() {
     need test,bench hyperfine program hyperfine
     need test libbenchmark-dev library benchmark
     need test,bench time test -x /usr/bin/time
+    want bench default-jdk-headless program javac
+    want bench openjdk-17-dbg test -d /usr/share/doc/openjdk-17-dbg
     need test zsh program zsh
     need test,bench xz-utils program xz
     need test,bench zstd program zstd

@@ -18,8 +18,8 @@ RUN_PYTEST = $(OUTSIDE) PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=tests/cli \
 run_each = set -e; for program in $(filter $1,$^); do \
     $(OUTSIDE) timeout --foreground --verbose --kill-after=10 $(TEST_SECONDS) $2 $$program; done
 
-.PHONY: test test-programs test-unit test-cli test-browser test-sanitized test-install
-.PHONY: fuzz fuzz-run bench
+.PHONY: test test-programs test-unit test-cli test-browser test-sanitized test-races test-install
+.PHONY: run-races fuzz fuzz-run bench
 .SECONDARY: $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/unit/*.c tests/fuzz/*.c)) \
     $(UNIT_SUPPORT) $(FUZZERS:%=$(BUILD)/%)
 
@@ -55,6 +55,16 @@ test-sanitized:
 	@$(PACKAGES) install build test
 	@$(MAKE) -s $(AGAIN) $(SANITIZED) test-programs
 	@$(MAKE) --no-print-directory -j1 $(SANITIZED) test-unit test-cli
+
+# ThreadSanitizer over each path that has threads. Unoptimised code is built the soonest.
+test-races: export TSAN_OPTIONS = exitcode=99:halt_on_error=1
+test-races:
+	@$(PACKAGES) install build test
+	@$(MAKE) -s $(AGAIN) BUILD=$(BUILD)/tsan CFLAGS='-O0 -g1 -fsanitize=thread' all
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/tsan run-races
+
+run-races:
+	@$(RUN_PYTEST) tests/cli/test_jobs.py
 
 test-install:
 	@$(PACKAGES) install build test deb
