@@ -119,6 +119,13 @@ def test_diff_and_timings_tell_no_change_from_cannot_tell(tmp_path, spread, grow
     assert words in linelight("timings", *pair).stdout.split("\n")[0]
 
 
+def test_a_steady_total_needs_few_samples(tmp_path):
+    """A timer's total is the run's length, and has none of the chance of its rows."""
+    pair = save(tmp_path, [[sampled(n, {10: count + n * step % 3}) for n in range(1, 11)]
+                           for count, step in ((75, 1), (80, 2))])
+    assert total_of(*pair)["verdict"] == "worse"
+
+
 def test_two_repeats_show_what_one_run_would(tmp_path):
     pair = save(tmp_path, [[sampled(n, {10: count}) for n, count in enumerate(counts, 1)]
                            for counts in ((1000, 1100), (2500, 2000))])

@@ -85,10 +85,10 @@ static inline bool metric_has_places(const struct metric *metric)
            metric->side[SIDE_NEW].event != NO_ID;
 }
 
-/* Whether every event was counted, as Valgrind does. */
+/* Whether every event was counted, as Valgrind does. A time varies even so. */
 static inline bool metric_is_exact(const struct metric *metric)
 {
-    return metric_has_places(metric) && !metric->sampled;
+    return metric_has_places(metric) && !metric->sampled && event_seconds_per(metric->unit) == 0;
 }
 
 static inline bool metric_is_quotient(const struct metric *metric)

@@ -180,8 +180,8 @@ static double *measure_side(const struct metric *metric, enum side side, struct 
     return values;
 }
 
-/* Samples fall at random, and so do the counts of a program that varies: a few runs can agree
- * better than that only by luck. */
+/* Samples fall among the rows at random, and so do the counts of a program that varies: a few runs
+ * can agree better than that only by luck. The total has no such chance in it. */
 static void allow_for_counting(struct repeats *repeats, const struct metric *metric,
                                const struct change *row, enum side side)
 {
@@ -189,7 +189,8 @@ static void allow_for_counting(struct repeats *repeats, const struct metric *met
         repeats->step = verdicts_period(metric, row, side);
     else if (metric->varies && !metric_is_quotient(metric))
         repeats->step = 1;
-    repeats->least_error = sqrt(fabs((double)row->cost[side]) * repeats->step);
+    double cost = fabs((double)row->cost[side]), whole = fabs((double)metric->total.cost[side]);
+    repeats->least_error = cost < whole ? sqrt(cost * (1 - cost / whole) * repeats->step) : 0;
     repeats->step /= sqrt((double)repeats->count);
 }
 
@@ -293,7 +294,7 @@ void runs_measure_total(struct metric *metric)
         measure_counter(metric, &runs);
         return;
     }
-    struct change total = {0};
+    struct change total = metric->total = (struct change){0};
     runs_measure(metric, add_total, NULL, &total, 1);
     metric->total = total;
 }

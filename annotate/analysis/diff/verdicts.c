@@ -183,13 +183,13 @@ bool verdicts_is_negligible(const struct change *change)
            fabs((double)change->cost[SIDE_OLD]) * VERDICTS_NEGLIGIBLE;
 }
 
-bool verdicts_matters(const struct metric *metric, const struct change *row)
+bool verdicts_exceeds_share(const struct metric *metric, const struct change *row, double share)
 {
     const struct change *total = &metric->total;
     struct change whole = *total;
     whole.cost[SIDE_OLD] = 0;
     whole.cost[SIDE_NEW] = MIN(total->cost[SIDE_OLD], total->cost[SIDE_NEW]);
-    return diff_delta(row) && diff_size(row) >= diff_size(&whole) * VERDICTS_NEGLIGIBLE;
+    return diff_delta(row) && diff_size(row) >= diff_size(&whole) * share;
 }
 
 enum conclusion verdicts_conclude(const struct metric *metric, const struct change *change)

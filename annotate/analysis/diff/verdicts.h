@@ -36,8 +36,13 @@ enum conclusion {
 
 enum conclusion verdicts_conclude(const struct metric *metric, const struct change *change);
 bool verdicts_is_negligible(const struct change *change);
-/* Whether a row's change is more than a negligible share of the metric's total. */
-bool verdicts_matters(const struct metric *metric, const struct change *row);
+/* Whether a row's change reaches this share of the metric's total. */
+bool verdicts_exceeds_share(const struct metric *metric, const struct change *row, double share);
+
+static inline bool verdicts_matters(const struct metric *metric, const struct change *row)
+{
+    return verdicts_exceeds_share(metric, row, VERDICTS_NEGLIGIBLE);
+}
 
 /* For a change with an interval: its size as a share, or REPEATS_RESOLUTION if that is more; and
  * about how many repeats would show a change of that size. */

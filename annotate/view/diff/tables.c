@@ -16,6 +16,8 @@ enum {
     LONGEST_FACT = 200,
 };
 
+static const double NOTABLE_NOISE = 0.01; /* Of the total. */
+
 struct wording diff_wording(const struct diff_view *view, struct arena *arena)
 {
     return (struct wording){arena, view->diff->comparison, view->diff->chosen.at[0].metric,
@@ -216,7 +218,9 @@ static uint32_t choose_shown(struct movers *movers, const struct metric *metric,
     ARRAY_EACH (mover, *movers) {
         bool leads = diff_is_real(mover->change) && diff_size(mover->change) > least;
         if (count == limit || !(leads || verdicts_matters(metric, mover->change)) ||
-            (mover->change->verdict == VERDICT_NOISE && ++noise > MOST_NOISE_ROWS))
+            (mover->change->verdict == VERDICT_NOISE &&
+             (!verdicts_exceeds_share(metric, mover->change, NOTABLE_NOISE) ||
+              ++noise > MOST_NOISE_ROWS)))
             continue;
         struct mover chosen = *mover;
         *mover = movers->at[count];
