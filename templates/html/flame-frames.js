@@ -55,7 +55,8 @@ window.flameFrames = (figure) => {
     const event = figures.events.get(index) || wanted;
     if (!decoded.has(view)) decoded.set(view, !view || "written" in view.dataset ? written : decode(view, event));
     const frames = decoded.get(view);
-    return { event, frames, cut: Boolean(view && "cut" in view.dataset), height: Math.max(...frames.map(({ y }) => y)) + ROW_HEIGHT };
+    const height = Math.max(...frames.map(({ y }) => y)) + ROW_HEIGHT;
+    return { event, frames, height, cut: Boolean(view && "cut" in view.dataset), least: view?.dataset.least ?? "0.1%" };
   }
 
   return { functions, picture };

@@ -11,7 +11,7 @@ document.querySelectorAll(".flame").forEach((figure, _, all) => {
   const SLACK = 0.0002; // Positions are rounded to four decimals.
   const NARROWEST_LABEL = 24;
   const MOST_NAMED = 4;
-  let { event, frames } = picture(figures.chosen(), false);
+  let { event, frames, least: leastFound } = picture(figures.chosen(), false);
   let zoomed = frames[0];
 
   const spans = (outer, inner) =>
@@ -58,7 +58,7 @@ document.querySelectorAll(".flame").forEach((figure, _, all) => {
     found.sort((a, b) => inclusive(b) - inclusive(a));
     const named = found.slice(0, MOST_NAMED).flatMap((each, at) => [at ? ", " : "",
       each.href ? linkTo(each.getAttribute("href"), each.textContent) : each.textContent, ` ${figureOf(each)}`]);
-    if (!found.length) return [drawn ? `Matched: ${figures.percentText(drawn)}` : "No function with 0.1% or more matches."];
+    if (!found.length) return [drawn ? `Matched: ${figures.percentText(drawn)}` : `No function with ${leastFound} or more matches.`];
     if (found.length === 1) {
       const rest = inclusive(found[0]) - drawn < 0.0005 ? [] : [`, of which ${figures.percentText(drawn) || "none"} is drawn (`, named[1], ")"];
       return [`Matched: ${figureOf(found[0])}`, ...rest];
@@ -107,7 +107,7 @@ document.querySelectorAll(".flame").forEach((figure, _, all) => {
     const inverted = Boolean(pageState.get("flame.inverted"));
     const next = picture(chosen, inverted);
     if (next.frames !== frames) svg.replaceChildren(...next.frames.map(({ link }) => link));
-    ({ event, frames } = next);
+    ({ event, frames, least: leastFound } = next);
     zoomed = storedZoom() || frames[0];
     search.value = pageState.get("flame.search");
     svg.setAttribute("height", next.height);

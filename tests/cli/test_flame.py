@@ -116,3 +116,18 @@ def test_the_call_graph_has_the_calls_of_a_recursion_as_estimates(tmp_path):
     assert edges["call", "execute"] == "~98.0%"
     assert edges["sort", "call"] == "~30.0%"
     assert edges["native", "match"] == "30.0%"
+
+
+def test_with_too_many_paths_to_trace_the_inverted_graph_still_has_all_self_cost(tmp_path):
+    """30 layers of 40 functions. Each calls all of the next layer, and the last calls `leaf`."""
+    text = "# callgrind format\nevents: Ir\n"
+    for layer in range(30):
+        for number in range(40):
+            callees = [(f"f{layer + 1}_{other}", 820 // 40 + (number + other) % 2)
+                       for other in range(40)] if layer < 29 else [("leaf", 820)]
+            text += f"fn=f{layer}_{number}\n" + "".join(
+                f"cfn={name}\ncalls=1 1\n1 {cost}\n" for name, cost in callees)
+    page = draw(tmp_path, text + f"fn=leaf\n1 {820 * 40}\n")
+    assert [each for each in inverted_frames(page) if each.depth == 1] == [(1, "leaf", 0, 100)]
+    own, _ = measure(written_frames(page))
+    assert all(width < ROUNDING for name, width in own.items() if name not in ("leaf", OTHERS))

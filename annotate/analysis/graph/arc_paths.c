@@ -7,6 +7,8 @@ enum {
     /* Less than one of so many parts of the total is not split, or paths would multiply. */
     GRAINS = 20000,
     GRAINS_OF_A_CYCLE = 20,
+    /* Once there are so many paths, less than a grain is not followed at all. */
+    ENOUGH_PATHS = 100000,
     /* Of a path's calls, how many may enter a running function as though it were not. */
     MOST_MISFITS = 32,
 };
@@ -111,6 +113,12 @@ static void share_out(struct tracing *tracing, struct visit *visit, enum fit fit
         tracing->first_open[visit->node]++;
 }
 
+static bool is_followed(const struct tracing *tracing, struct visit visit)
+{
+    return visit.misfits < MOST_MISFITS &&
+           (visit.cost >= tracing->grain || tracing->paths.all.count < ENOUGH_PATHS);
+}
+
 static void trace(struct tracing *tracing)
 {
     while (tracing->visits.count) {
@@ -121,10 +129,23 @@ static void trace(struct tracing *tracing)
         }
         tracing->running[network_function(visit.node)]++;
         ARRAY_PUSH(tracing->visits, (struct visit){.node = visit.node});
-        for (enum fit fit = 0; fit < FIT_COUNT && visit.cost && visit.misfits < MOST_MISFITS; fit++)
+        for (enum fit fit = 0; fit < FIT_COUNT && visit.cost && is_followed(tracing, visit); fit++)
             share_out(tracing, &visit, fit);
         if (visit.cost)
             end_path(tracing, paths_child(&tracing->paths, visit.path, PATHS_OTHERS), visit.cost);
+    }
+}
+
+static void note_untraced(struct tracing *tracing)
+{
+    const struct network *network = &tracing->network;
+    ARRAY_EACH (outlet, network->outlets) {
+        struct path path = {.function = outlet->inlined
+                                            ? network->inlining.all.at[outlet->inlined].function
+                                            : network_function(outlet->from),
+                            .self = (double)outlet->cost / (double)network->scale};
+        if (outlet->to == NO_ID && outlet->cost)
+            ARRAY_PUSH(tracing->paths.untraced, path);
     }
 }
 
@@ -144,6 +165,7 @@ struct paths paths_from_arcs(const struct tally *tally, const struct measure *me
         ARRAY_PUSH(tracing.visits, (struct visit){node, path, 0, network->springs[node]});
     }
     trace(&tracing);
+    note_untraced(&tracing);
     network_free(network);
     free(tracing.components);
     free(tracing.running);

@@ -165,6 +165,11 @@ static struct paths invert(const struct paths *paths, const struct branch *branc
         }
         climbers.count = kept;
     }
+    ARRAY_EACH (path, paths->untraced) {
+        uint32_t end =
+            paths_child(&inverted, paths_child(&inverted, 0, path->function), PATHS_OTHERS);
+        inverted.all.at[end].self += path->self;
+    }
     return inverted;
 }
 

@@ -10,6 +10,7 @@ struct paths paths_new(void)
 void paths_free(struct paths *paths)
 {
     free(paths->all.at);
+    free(paths->untraced.at);
     index_free(&paths->index);
     *paths = (struct paths){0};
 }

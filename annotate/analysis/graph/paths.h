@@ -16,6 +16,8 @@ struct path {
 /* Release it with paths_free. */
 struct paths {
     ARRAY(struct path) all; /* Each after its parent. The first is the empty path. */
+    /* Self cost whose callers were not traced. On the paths it is part of PATHS_OTHERS. */
+    ARRAY(struct path) untraced;
     struct index index;
 };
 

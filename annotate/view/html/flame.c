@@ -1,6 +1,7 @@
 #include "annotate/view/html/flame.h"
 
 #include "annotate/analysis/graph/call_tree.h"
+#include "annotate/view/annotated/weights.h"
 #include "annotate/view/html/card.h"
 #include "annotate/view/html/figures.h"
 #include "annotate/view/words/numbers.h"
@@ -117,8 +118,8 @@ static uint32_t place_of(struct flame *flame, uint32_t id)
 }
 
 /* `nodes` has "depth,function,x,width" for each frame but the first, in millionths. */
-static void add_view(struct flame *flame, const struct measure *measure,
-                     const struct call_tree *tree, bool inverted, bool written)
+static struct value *add_view(struct flame *flame, const struct measure *measure,
+                              const struct call_tree *tree, bool inverted, bool written)
 {
     const struct tally *tally = flame->plan->tally;
     struct value *view = value_add_object(flame->views, NULL);
@@ -138,6 +139,7 @@ static void add_view(struct flame *flame, const struct measure *measure,
         buffer_printf(&nodes, ",%lld,%lld", llround(node->start * 1e6), llround(node->share * 1e6));
     }
     value_add_copy(view, "nodes", buffer_span(&nodes));
+    return view;
 }
 
 bool flame_can_draw(const struct plan *plan, const struct measure *measure)
@@ -146,21 +148,33 @@ bool flame_can_draw(const struct plan *plan, const struct measure *measure)
            measure_count(measure, plan->tally->totals) > 0;
 }
 
+/* Search finds the costliest functions, drawn or not. Returns a share that none of the rest has. */
+static double add_searched(struct flame *flame, const struct measure *measure, uint32_t most)
+{
+    const double least_shown = 0.001;
+    const struct tally *tally = flame->plan->tally;
+    AUTO_FREE struct weights functions = {0};
+    for (uint32_t id = 0; id < tally->functions.count; id++) {
+        double share = measure_share(measure, tally, costs_read(&tally->function_inclusive, id));
+        if (share >= least_shown / 2)
+            ARRAY_PUSH(functions, (struct weighed){share, id});
+    }
+    weights_sort(&functions);
+    for (uint32_t i = 0; i < MIN(functions.count, most); i++)
+        place_of(flame, functions.at[i].id);
+    return least_shown + (functions.count > most ? functions.at[most].weight : 0);
+}
+
 static void add_event(struct flame *flame, const struct measure *measure, bool written)
 {
-    /* Search finds every function whose share does not round to zero, drawn or not. */
-    const double least_found = 0.0005;
-    const struct tally *tally = flame->plan->tally;
-    AUTO(call_trees) trees =
-        call_trees_of(tally, measure, written ? MOST_FRAMES : MOST_FRAMES_OF_OTHER_EVENTS);
+    uint32_t most = written ? MOST_FRAMES : MOST_FRAMES_OF_OTHER_EVENTS;
+    AUTO(call_trees) trees = call_trees_of(flame->plan->tally, measure, most);
     if (written)
         add_frames(flame, measure, &trees);
-    add_view(flame, measure, &trees.down, false, written);
-    add_view(flame, measure, &trees.inverted, true, false);
-    for (uint32_t id = 0; id < tally->functions.count; id++)
-        if (measure_share(measure, tally, costs_read(&tally->function_inclusive, id)) >=
-            least_found)
-            place_of(flame, id);
+    const char *least =
+        number_percent(value_arena(flame->data), add_searched(flame, measure, most));
+    value_add_text(add_view(flame, measure, &trees.down, false, written), "least_found", least);
+    value_add_text(add_view(flame, measure, &trees.inverted, true, false), "least_found", least);
 }
 
 static void add_flame(struct value *flames, const struct plan *plan, const struct measure *first)
