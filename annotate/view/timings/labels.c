@@ -89,7 +89,14 @@ const char *label_shortened(struct arena *arena, struct string_list all, const c
     size_t taken = strlen(GAP);
     while (places.count && taken < width)
         taken += keep_word(label, places.at[--places.count], kept);
-    memset(kept, true, utf8_head(text, width - MIN(taken, width)).size);
+    size_t half = (width - MIN(taken, width)) / 2;
+    if (half > strlen(GAP)) {
+        size_t tail = text.size - half;
+        while (continues_character(label[tail]))
+            tail++;
+        memset(kept, true, utf8_head(text, half).size);
+        memset(kept + tail, true, text.size - tail);
+    }
     AUTO(buffer) result = {0};
     for (size_t first = 0, end = 0; first < text.size; first = end) {
         while (end < text.size && kept[end] == kept[first])
