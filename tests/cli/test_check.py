@@ -149,7 +149,7 @@ def test_a_run_that_gave_up_is_no_saving(check, tmp_path):
 def test_a_failure_names_what_grew(check, rule):
     text = check("new", "--baseline", "old", "--budget", rule, status=1).stdout
     assert re.findall(r"(\S+) +(function|line) +(\S+)", text.split("What grew most:")[1]) == [
-        ("+20", "function", "sort_part"), ("+20", "line", "src/sort.c:3")]
+        ("+20", "line", "src/sort.c:3"), ("+20", "function", "sort_part")]
 
 
 def test_growth_in_a_library_is_traced_to_the_calling_line(check, tmp_path):
@@ -160,9 +160,10 @@ def test_growth_in_a_library_is_traced_to_the_calling_line(check, tmp_path):
             f"fn=sort_all\n2 1\ncob=libc.so\ncfi=???\ncfn=strlen\ncalls=1 0\n2 {cost}\n"
             f"ob=libc.so\nfl=???\nfn=strlen\n0 {cost}\ntotals: {cost + 2}\n")
     text = check("after", "--baseline", "before", "--budget", "Ir +2%", "--github", status=1).stdout
-    assert re.findall(r"(\S+) +calls at +(\S+)", text) == [("+600", "src/sort.c:2")]
+    assert re.findall(r"(\S+) +line +(\S+ in \S+)", text) == [("+600", "src/sort.c:2, in strlen")]
     assert "::error file=src/sort.c,line=2," in text
-    assert "calls at" not in check("after", "--budget", "Ir 0 function sort_all", status=1).stdout
+    text = check("after", "--budget", "Ir 0 function sort_all", status=1).stdout
+    assert re.findall(r"(\d+) +line", text) == ["1"]
 
 
 def test_without_a_baseline_it_names_what_costs_most(check):

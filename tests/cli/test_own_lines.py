@@ -75,3 +75,33 @@ def test_top_has_one_table_where_libraries_cost_little(folder):
     run = [sample(99000, (MAIN, 2))] + RUN
     text = shown(folder, models.perf_script(run), "top", "--by", "line")
     assert "Your costliest lines" not in text
+
+
+@pytest.fixture
+def grown(folder):
+    """Line 3 has malloc do 300,000 more, and an inlined sort on line 4 does 40,000 more."""
+    def write(name, in_malloc, in_sort, on_brace):
+        inlined = Sample((Frame(((MAIN, 4), (SORT, 4801))),), in_sort, 1)
+        run = [sample(in_malloc, (MAIN, 3), (LOOK_UP, 502), (MALLOC, 3001)), inlined,
+               sample(on_brace, (MAIN, 6))]
+        samples = [each._replace(cost=100) for each in run for _ in range(each.cost // 100)]
+        (folder / name).write_text(models.perf_script(samples))
+    write("old", 100_000, 10_000, 100)
+    write("new", 400_000, 50_000, 200)
+    return folder
+
+
+@pytest.mark.parametrize("scope, lines", [("", [3, 4]), ("inclusive function main", [3, 4]),
+                                          ("function main", [4])])
+def test_a_gate_blames_the_line_that_causes_the_growth(grown, scope, lines):
+    text = linelight("check", "new", "--baseline", "old", "--budget", f"cycles:u +2% {scope}",
+                     "--github", cwd=grown, status=1).stdout
+    assert re.findall(r"^::\w+ file=app.cpp,line=(\d+)", text, re.M) == [str(n) for n in lines]
+    assert re.search(r"\+40,000 +line +app.cpp:4, in std::sort", text)
+
+
+@pytest.mark.parametrize("form", ["text", "md"])
+def test_a_diff_names_that_line_first(grown, form):
+    text = linelight("diff", "old", "new", "--format", form, cwd=grown).stdout.replace("\\", "")
+    first = next(line for line in text.split("\n") if re.search(r"\w\.\w+:\d|malloc", line))
+    assert all(part in first for part in ("+300,000", "app.cpp:3", "std::map::operator[]"))

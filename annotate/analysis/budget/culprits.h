@@ -3,15 +3,11 @@
 
 #include "annotate/analysis/diff/run_diff.h"
 
-enum culprit_kind {
-    CULPRIT_FUNCTION,
-    CULPRIT_LINE,
-    CULPRIT_CALL, /* A line of the program, for what it has a library do. */
-};
-
 struct culprit {
-    enum culprit_kind kind;
+    enum mover_kind kind;
+    const struct comparison *comparison; /* Whose row the mover is. */
     struct mover mover;
+    const char *spent_in; /* The library code that a line spends its cost in, or "". */
 };
 
 struct culprits {
@@ -21,6 +17,6 @@ struct culprits {
 
 /* Adds those of one kind, by their growth or else by their cost. The list starts as all zeroes. It
  * lives in the arena, and does not refer to `changes`. */
-void culprits_add(struct culprits *culprits, struct arena *arena, enum culprit_kind kind,
+void culprits_add(struct culprits *culprits, struct arena *arena, enum mover_kind kind,
                   const struct comparison *comparison, const struct changes *changes,
                   bool by_growth);

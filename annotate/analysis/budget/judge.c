@@ -3,6 +3,7 @@
 #include "annotate/analysis/budget/scope.h"
 #include "annotate/analysis/budget/trust.h"
 #include "annotate/analysis/diff/fairness.h"
+#include "annotate/analysis/diff/own_diff.h"
 #include "annotate/analysis/diff/runs.h"
 #include "annotate/analysis/diff/verdicts.h"
 #include "annotate/symbols/names/patterns.h"
@@ -21,6 +22,7 @@ struct budget_judge {
     struct metrics own;     /* The new study against itself. */
     struct metrics against; /* Against the baseline, if there is one. */
     ARRAY(struct comparison *) comparisons;
+    ARRAY(struct own_diff *) own_diffs;
     ARRAY(struct tally *) tallies; /* Of one profile each, made for the first inclusive rule. */
     struct scope_names names;
     struct arena arena;   /* For what outcomes refer to. */
@@ -68,6 +70,9 @@ void budget_judge_free(struct budget_judge *judge)
     ARRAY_EACH (comparison, judge->comparisons)
         comparison_free(*comparison);
     free(judge->comparisons.at);
+    ARRAY_EACH (own, judge->own_diffs)
+        own_diff_free(*own);
+    free(judge->own_diffs.at);
     ARRAY_EACH (tally, judge->tallies)
         tally_free(*tally);
     free(judge->tallies.at);
@@ -339,6 +344,49 @@ static bool sure_part_exceeds(struct rule_check *check)
     return sure.verdict == VERDICT_WORSE && budget_is_exceeded(check->rule, cost, base);
 }
 
+static const struct own_diff *own_diff_for(struct budget_judge *judge, const struct metric *metric,
+                                           enum own_reach reach)
+{
+    ARRAY_EACH (known, judge->own_diffs)
+        if ((*known)->whole == metric && (*known)->reach == reach)
+            return *known;
+    struct own_diff *own = own_diff_new(metric, reach, judge->touched);
+    ARRAY_PUSH(judge->own_diffs, own);
+    return own;
+}
+
+/* False for a rule on files or on library code, and where there are no lines of the user's. */
+static bool blame_own_lines(struct rule_check *check)
+{
+    struct budget_judge *judge = check->judge;
+    const struct budget_rule *rule = check->rule;
+    if (rule->scope == BUDGET_FILE)
+        return false;
+    bool is_self = rule->glob && !rule->inclusive;
+    const struct own_diff *own =
+        own_diff_for(judge, check->outcome.metric, is_self ? OWN_ONLY_INLINED : OWN_ALL_CAUSED);
+    const struct comparison *comparison = own->comparison;
+    if (!comparison)
+        return false;
+    struct cost_filter filter = {0};
+    if (rule->glob) {
+        const struct profile *profile = comparison_profile(comparison, SIDE_NEW);
+        const bool *named = scope_functions(&judge->names, profile, rule->glob, &judge->scratch);
+        if (!named)
+            return false;
+        filter.functions = is_self ? scope_compared(comparison, named, &judge->scratch)
+                                   : scope_reach(comparison, named, &judge->scratch);
+    }
+    struct culprits *culprits = &check->outcome.culprits;
+    struct changes changes =
+        comparison_measure(comparison, comparison->metric, filter, &judge->scratch);
+    culprits_add(culprits, &judge->arena, MOVER_LINE, comparison, &changes,
+                 check->outcome.has_baseline);
+    ARRAY_EACH (culprit, *culprits)
+        culprit->spent_in = own_diff_spent_in(&judge->arena, own, &culprit->mover);
+    return true;
+}
+
 /* Returns whether what the rule covers really grew. */
 static bool find_culprits(struct rule_check *check)
 {
@@ -348,18 +396,12 @@ static bool find_culprits(struct rule_check *check)
     if (check->rule->inclusive)
         select_reach(check);
     struct changes changes = measure_filtered(check);
-    bool grew = changes.total.verdict == VERDICT_WORSE;
-    for (enum culprit_kind kind = CULPRIT_FUNCTION; kind <= CULPRIT_CALL; kind++) {
-        if (kind == CULPRIT_CALL) {
-            if (!check->rule->inclusive && check->rule->scope != BUDGET_TOTAL)
-                break;
-            changes = comparison_measure_calls_out(outcome->comparison, outcome->metric,
-                                                   check->filter, &judge->scratch);
-        }
-        culprits_add(&outcome->culprits, &judge->arena, kind, outcome->comparison, &changes,
+    if (!blame_own_lines(check))
+        culprits_add(&outcome->culprits, &judge->arena, MOVER_LINE, outcome->comparison, &changes,
                      outcome->has_baseline);
-    }
-    return grew;
+    culprits_add(&outcome->culprits, &judge->arena, MOVER_FUNCTION, outcome->comparison, &changes,
+                 outcome->has_baseline);
+    return changes.total.verdict == VERDICT_WORSE;
 }
 
 /* A limit needs no baseline, but if the cost grew, that growth is the more useful thing to name. */

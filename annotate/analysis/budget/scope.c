@@ -163,3 +163,13 @@ const bool *scope_reach(const struct comparison *comparison, const bool *functio
     free(callees.links.at);
     return reached;
 }
+
+const bool *scope_compared(const struct comparison *comparison, const bool *functions,
+                           struct arena *arena)
+{
+    bool *compared = arena_alloc(arena, comparison->functions.count, sizeof *compared);
+    for (uint32_t id = 0; id < comparison_profile(comparison, SIDE_NEW)->functions.count; id++)
+        if (functions[id] && comparison->ids[SIDE_NEW].function[id] != NO_ID)
+            compared[comparison->ids[SIDE_NEW].function[id]] = true;
+    return compared;
+}

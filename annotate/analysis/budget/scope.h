@@ -29,3 +29,6 @@ const int64_t *scope_inclusive(const struct tally *tally, const struct part *par
 /* By the comparison's function ids: those of the new profile, and all that they call. */
 const bool *scope_reach(const struct comparison *comparison, const bool *functions,
                         struct arena *arena);
+/* Likewise, but only those functions themselves. */
+const bool *scope_compared(const struct comparison *comparison, const bool *functions,
+                           struct arena *arena);

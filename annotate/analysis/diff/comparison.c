@@ -279,34 +279,6 @@ struct changes comparison_measure(const struct comparison *comparison, const str
         measure_rows((struct measuring){comparison, filter, ROW_LINE}, metric, add_self, arena)};
 }
 
-static bool leaves_object(const struct profile *profile, const struct arc *arc)
-{
-    uint32_t caller = profile_outermost(profile, arc->site)->function;
-    return profile->functions.at[caller].object != profile->functions.at[arc->callee].object;
-}
-
-static void add_calls_out(const void *context, const struct metric *metric, enum side side,
-                          struct change *rows)
-{
-    const struct measuring *how = context;
-    const struct profile *profile = metric->side[side].profile;
-    const struct pooled_run *run = pool_run(&how->comparison->pools[side], profile);
-    for (uint32_t id = 0; id < profile->arc_costs.rows; id++) {
-        const struct arc *arc = &profile->arcs.at[id];
-        uint32_t row = row_of(how, run, side, arc->site);
-        if (row != NO_ID && leaves_object(profile, arc))
-            metric_add(metric, side, costs_read(&profile->arc_costs, id), &rows[row]);
-    }
-}
-
-struct changes comparison_measure_calls_out(const struct comparison *comparison,
-                                            const struct metric *metric, struct cost_filter filter,
-                                            struct arena *arena)
-{
-    return (struct changes){.lines = measure_rows((struct measuring){comparison, filter, ROW_LINE},
-                                                  metric, add_calls_out, arena)};
-}
-
 bool comparison_has_lines(const struct comparison *comparison)
 {
     ARRAY_EACH (line, comparison->lines)

@@ -114,12 +114,6 @@ struct changes comparison_measure(const struct comparison *comparison, const str
 struct change comparison_measure_total(const struct comparison *comparison,
                                        const struct metric *metric, struct cost_filter filter);
 
-/* The same, with only `lines`: what each line's calls into other objects, such as the C library,
- * cost by the arcs. */
-struct changes comparison_measure_calls_out(const struct comparison *comparison,
-                                            const struct metric *metric, struct cost_filter filter,
-                                            struct arena *arena);
-
 /* Whether any line of the two profiles could be matched. */
 bool comparison_has_lines(const struct comparison *comparison);
 /* Whether any function has a name of its own. A line table may give only that of its file. */

@@ -62,7 +62,8 @@ bool run_diff_make(struct run_diff *diff, const struct study *const studies[SIDE
                    const struct string_list *events, const struct string_list *touched,
                    struct diag *diag)
 {
-    *diff = (struct run_diff){.studies = {studies[SIDE_OLD], studies[SIDE_NEW]}};
+    *diff =
+        (struct run_diff){.studies = {studies[SIDE_OLD], studies[SIDE_NEW]}, .touched = touched};
     if (!metrics_pair(&diff->metrics, studies, diag))
         return false;
     for (uint32_t i = 0; i < MAX(events->count, 1); i++)

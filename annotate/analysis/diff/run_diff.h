@@ -13,12 +13,13 @@ struct run_diff {
     struct metrics metrics;
     ARRAY(struct chosen_metric) chosen; /* The first ranks. */
     struct comparison *comparison;      /* NULL if that is a whole-run counter. */
+    const struct string_list *touched;
     struct arena arena;
 };
 
 /* With no `events`, the first that both studies have ranks; "all" chooses every shared one.
  * `touched` is as for comparison_new. Warns where the runs are not comparable. False, with a
- * message, unless both have each event. Borrows the studies; call run_diff_free in any case. */
+ * message, unless both have each event. Borrows its arguments; call run_diff_free in any case. */
 bool run_diff_make(struct run_diff *diff, const struct study *const studies[SIDES],
                    const struct string_list *events, const struct string_list *touched,
                    struct diag *diag);

@@ -91,10 +91,11 @@ static const char *repository_path(const struct comparison *comparison, uint32_t
     return path.size && path.at[0] != '/' && !span_contains(path, "./") ? path.at : NULL;
 }
 
-static void add_culprit(struct blame *blame, const struct mover *mover, enum culprit_kind kind)
+static void add_culprit(struct blame *blame, const struct culprit *culprit)
 {
-    static const char *const kinds[] = {"function", "line", "calls at"};
-    bool is_line = kind != CULPRIT_FUNCTION;
+    const struct mover *mover = &culprit->mover;
+    bool is_line = culprit->kind == MOVER_LINE;
+    blame->wording.comparison = culprit->comparison;
     const struct wording *wording = &blame->wording;
     const struct comparison *comparison = wording->comparison;
     const struct change *change = mover->change;
@@ -109,20 +110,20 @@ static void add_culprit(struct blame *blame, const struct mover *mover, enum cul
     if (is_line)
         detail = source.size ? wording_clipped(arena, source, wording->look.width ? NAME_WIDTH : 0)
                              : arena_printf(arena, "(in %s)", function);
+    const char *spent = *culprit->spent_in ? arena_printf(arena, ", in %s", culprit->spent_in) : "";
 
     struct value *row = value_add_object(blame->culprits, NULL);
     grid_adopt_row(blame->grid, row);
     grid_cell(blame->grid, amount);
-    grid_cell(blame->grid, kinds[kind]);
-    grid_cell(blame->grid, name);
+    grid_cell(blame->grid, is_line ? "line" : "function");
+    grid_cell(blame->grid, arena_printf(arena, "%s%s", name, spent));
     grid_cell(blame->grid, detail);
     const struct function *own = comparison->functions.at[mover->function].function[SIDE_NEW];
     value_add_bool(row, "is_line", is_line);
     value_add_text(row, "path", repository_path(comparison, mover->file));
     value_add_int(row, "line", is_line ? mover->line[SIDE_NEW] : own ? own->line : 0);
-    value_add_printf(row, "message", "%s %s in %s%s%s%s", amount, wording->metric->name,
-                     kind == CULPRIT_CALL ? "library calls from " : "", function,
-                     *place ? ", " : "", place);
+    value_add_printf(row, "message", "%s %s in %s%s%s%s", amount, wording->metric->name, function,
+                     *place ? ", " : "", place, spent);
 }
 
 static void add_blame(struct value *to, struct wording wording,
@@ -137,7 +138,7 @@ static void add_blame(struct value *to, struct wording wording,
     for (int column = 0; column < 4; column++)
         grid_column(blame.grid, "", "", column ? ALIGN_LEFT : ALIGN_RIGHT);
     ARRAY_EACH (culprit, outcome->culprits)
-        add_culprit(&blame, &culprit->mover, culprit->kind);
+        add_culprit(&blame, culprit);
     grid_finish(blame.grid);
     const char *heading = blame.by_growth ? "What grew most" : "What costs most";
     value_add_text(to, "heading", value_is_true(blame.culprits) ? heading : NULL);

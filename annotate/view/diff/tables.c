@@ -1,14 +1,17 @@
 #include "annotate/view/diff/tables.h"
 
 #include "annotate/analysis/diff/fairness.h"
+#include "annotate/analysis/diff/own_diff.h"
 #include "annotate/view/data/grid.h"
 #include "annotate/view/diff/headline.h"
 #include "annotate/view/words/numbers.h"
+#include "parsers/model/ownership.h"
 
 #include <math.h>
 
 enum {
     MOST_NOISE_ROWS = 5,
+    MOST_OWN_ROWS = 5,
     FIGURES_WIDTH = 50, /* About what the columns before the names take. */
     INTERVAL_WIDTH = 18,
     LEAST_TEXT_WIDTH = 44,
@@ -16,7 +19,8 @@ enum {
     LONGEST_FACT = 200,
 };
 
-static const double NOTABLE_NOISE = 0.01; /* Of the total. */
+static const double NOTABLE_NOISE = 0.01;       /* Of the total. */
+static const double NOTABLE_LIBRARY_PART = 0.2; /* Of the real changes of all lines. */
 
 struct wording diff_wording(const struct diff_view *view, struct arena *arena)
 {
@@ -286,6 +290,88 @@ static void add_movers(struct value *to, const struct diff_view *view,
     grid_finish(grid);
 }
 
+static bool lies_in_library(const struct comparison *comparison, const struct compared_line *line)
+{
+    const struct compared_file *file = &comparison->files.at[line->file];
+    const struct source_file *source = file->source[file->source[SIDE_NEW] ? SIDE_NEW : SIDE_OLD];
+    return line->lineless_in != NO_ID || ownership_is_library_file(source);
+}
+
+static bool libraries_changed(const struct run_diff *diff)
+{
+    double all = 0, in_libraries = 0;
+    for (uint32_t id = 0; id < diff->comparison->lines.count; id++) {
+        const struct change *change = &diff->chosen.at[0].changes.lines[id];
+        if (!diff_is_real(change) || !verdicts_matters(diff->comparison->metric, change))
+            continue;
+        all += diff_size(change);
+        if (lies_in_library(diff->comparison, &diff->comparison->lines.at[id]))
+            in_libraries += diff_size(change);
+    }
+    /* Sampled cost that is spread over a library's lines may be sure only once it is gathered. */
+    return all > 0 ? in_libraries >= NOTABLE_LIBRARY_PART * all : diff->comparison->metric->sampled;
+}
+
+/* The same line among those of the view's own comparison, which numbers its files otherwise. */
+static const char *own_anchor(const struct diff_view *view, const struct wording *own,
+                              struct mover mover)
+{
+    const struct comparison *whole = view->diff->comparison;
+    const char *path = comparison_path(&own->comparison->files.at[mover.file]);
+    for (mover.file = 1; mover.file < whole->files.count; mover.file++)
+        if (strcmp(comparison_path(&whole->files.at[mover.file]), path) == 0)
+            return anchor_of(view, own->arena, &mover);
+    return NULL;
+}
+
+static void add_own_lines(struct value *to, const struct diff_view *view, struct wording wording,
+                          const struct own_diff *own)
+{
+    wording.comparison = own->comparison;
+    wording.metric = own->comparison->metric;
+    struct changes changes =
+        comparison_measure(own->comparison, wording.metric, (struct cost_filter){0}, wording.arena);
+    AUTO_FREE struct movers movers = run_diff_movers(own->comparison, &changes, MOVER_LINE);
+    struct grid *grid = NULL;
+    uint32_t shown = 0;
+    ARRAY_EACH (mover, movers) {
+        if (!diff_is_real(mover->change) || !verdicts_matters(wording.metric, mover->change) ||
+            !(mover->line[SIDE_OLD] || mover->line[SIDE_NEW]) || shown++ >= MOST_OWN_ROWS)
+            continue;
+        if (!grid) {
+            grid = grid_new(value_add_object(to, "own_lines"));
+            add_figure_columns(grid, shows_intervals(wording.metric));
+            grid_column(grid, "", "your line", ALIGN_LEFT);
+            grid_column(grid, "", "source", ALIGN_LEFT);
+            grid_column(grid, "", "spent in", ALIGN_LEFT);
+        }
+        add_link(add_figure_cells(grid, &wording, mover->change, shows_intervals(wording.metric)),
+                 own_anchor(view, &wording, *mover),
+                 llround(diff_size(mover->change) * 100 / diff_size(movers.at->change)));
+        const char *spent_in = own_diff_spent_in(wording.arena, own, mover);
+        struct wording narrow = wording;
+        narrow.look.width -= MIN(narrow.look.width / 4, strlen(spent_in));
+        add_line_cells(grid, &narrow, mover);
+        grid_cell(grid, spent_in);
+    }
+    if (grid)
+        grid_finish(grid);
+}
+
+/* Where library code changed in cost: the lines of the user's that cause it. */
+static void add_lead(struct value *to, const struct diff_view *view, struct wording wording)
+{
+    struct own_diff *own =
+        view->by == DIFF_BY_ALL && wording.comparison && libraries_changed(view->diff)
+            ? own_diff_new(wording.metric, OWN_ALL_CAUSED, view->diff->touched)
+            : NULL;
+    if (own && own->comparison)
+        add_own_lines(to, view, wording, own);
+    if (!value_get(to, "own_lines"))
+        value_add_null(to, "own_lines");
+    own_diff_free(own);
+}
+
 void diff_add_messages(struct value *to, const char *key, const struct diag *diag, uint32_t first,
                        enum severity severity)
 {
@@ -304,6 +390,7 @@ void diff_tables(struct value *to, const struct diff_view *view)
     add_side(sides, view, SIDE_OLD);
     add_side(sides, view, SIDE_NEW);
     add_totals(to, view, wording);
+    add_lead(to, view, wording);
 
     bool lines = comparison && comparison_has_lines(comparison) && diff_shows_lines(view);
     bool functions = comparison &&
