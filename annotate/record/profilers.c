@@ -47,7 +47,7 @@ const struct profiler profilers[PROFILER_COUNT] = {
      .set_up = valgrind_set_up_dhat, .watch = valgrind_watch, .collect = valgrind_collect},
     {"massif", "valgrind", "valgrind", "massif.out", .turn = 7, .slowdown = 5, .ending = "\n",
      .keeps_largest = true, .set_up = valgrind_set_up_massif, .watch = valgrind_watch,
-     .collect = valgrind_collect},
+     .collect = valgrind_collect_massif},
 };
 
 const struct profiler profilers_warm_up = {"warm-up", .file_name = "none", .slowdown = 1};

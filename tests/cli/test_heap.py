@@ -251,6 +251,15 @@ def test_massif_says_when_its_tree_is_not_the_largest_heap():
     assert "no snapshot has a tree" in linelight("summary", "-", stdin=bare).stderr
 
 
+def test_a_heap_that_outgrew_massifs_peak_passes_no_budget():
+    text = MASSIF.read_text() + "snapshot=9\ntime=9900\nmem_heap_B=5000\nheap_tree="
+    rule = "check", "-", "--budget", "peak-bytes 2k"
+    assert "reached 5,000 bytes" in linelight(*rule, stdin=text + "empty\n", status=2).stdout
+    text += "detailed\nn1: 5000 (heap allocation functions)\n n0: 5000 0x1: main (a.c:3)\n"
+    linelight(*rule, stdin=text, status=1)
+    assert by_line("-", stdin=text) == {("a.c", 3): 5000}
+
+
 def test_reports_and_messages_are_told_what_to_bring(folder):
     require("ms_print")
     for text, wanted in [(run("ms_print", MASSIF).stdout, "massif.out.PID"),

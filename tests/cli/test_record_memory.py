@@ -27,6 +27,18 @@ def test_both_heap_tools_name_the_line_in_folder_and_archive():
             assert by_line(saved, "--event", event)[line] == HELD
 
 
+def test_massif_sees_a_block_that_follows_the_last_free():
+    require("valgrind")
+    with open("late.c", "w") as source:
+        source.write("#include <stdlib.h>\nint main(void) {\n"
+                     "for (int i = 0; i < 5003; i++) free(malloc(100));\n"
+                     "return !malloc(10000000); }\n")
+    build("-g", "-fno-builtin", source="late.c")
+    record("--with", "massif", "--strict", "./tiny")
+    for given in "run", "run/massif.out":
+        assert by_line(given, "--event", "peak-bytes")[os.path.abspath("late.c"), 4] == 10000000
+
+
 def test_a_fork_counts_its_parents_blocks_again_but_not_its_peak():
     require("valgrind")
     record("--with", "dhat,massif", "./tiny", "fork")

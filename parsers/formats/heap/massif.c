@@ -1,4 +1,4 @@
-/* Massif's snapshots of the heap. Each is a state, so one tree becomes the profile: the peak's. */
+/* Massif's snapshots of the heap. Each is a state, so one tree becomes the profile: the largest. */
 #include "parsers/formats/heap/massif.h"
 
 #include "parsers/formats/heap/frames.h"
@@ -16,7 +16,6 @@ struct tree {
     ARRAY(struct node) nodes;
     struct buffer texts;
     int64_t bytes;
-    bool marked; /* As the peak. */
 };
 
 enum stage {
@@ -31,9 +30,6 @@ struct massif {
     struct reading *reading;
     enum stage stage;
     bool in_seconds;
-    /* Every snapshot has a tree, and no peak was passed over. The mark then tells nothing, and
-     * misleads where the heap grew after the last block was freed. */
-    bool ignores_mark;
     struct snapshot snapshot;
     struct tree tree, best;
     uint32_t open; /* The node of `tree` whose child comes next. */
@@ -60,13 +56,12 @@ static bool to_count(struct span text, int64_t *count)
     return true;
 }
 
+/* Massif marks a peak only when a block is freed, so the mark may be on a far smaller heap. */
 static void end_tree(struct massif *massif)
 {
     struct tree *tree = &massif->tree, former = massif->best;
     massif->stage = STAGE_BETWEEN;
-    if (tree->nodes.count &&
-        (!former.nodes.count ||
-         (tree->marked != former.marked ? tree->marked : tree->bytes > former.bytes))) {
+    if (tree->nodes.count && (!former.nodes.count || tree->bytes > former.bytes)) {
         massif->best = *tree;
         *tree = former;
     }
@@ -139,7 +134,6 @@ static bool start_tree(struct massif *massif, struct span kind)
         return reading_bad_line(massif->reading, "'heap_tree' must be empty, detailed or peak");
     ARRAY_PUSH(massif->reading->profile->snapshots, massif->snapshot);
     massif->tree.bytes = massif->snapshot.value;
-    massif->tree.marked = span_is(kind, "peak") && !massif->ignores_mark;
     massif->stage = span_is(kind, "empty") ? STAGE_BETWEEN : STAGE_TREE;
     return true;
 }
@@ -153,8 +147,6 @@ static bool read_header_line(struct massif *massif, struct span line)
             return reading_error(reading,
                                  "this is an xtree in Massif's form, whose snapshots are different "
                                  "figures; give --xtree-memory-file a name that ends in .kcg");
-        massif->ignores_mark =
-            span_contains(line, "--peak-inaccuracy=0 --threshold=0 --detailed-freq=1");
         if (!span_is(span_trim(line), "(none)"))
             build_fact(profile, 0, SPAN("options"), span_trim(line));
     } else if (span_take(&line, "cmd:")) {
@@ -224,6 +216,24 @@ static bool add_tree(struct reading *reading, const struct tree *tree)
     return true;
 }
 
+static void report_shortfall(struct reading *reading, int64_t largest, int64_t shown)
+{
+    enum {
+        TOLERATED_PERCENT = 2 /* Massif's own inaccuracy is 1%, of a size with overhead. */
+    };
+    AUTO(arena) arena = {0};
+    const char *text = arena_printf(
+        &arena,
+        "the heap reached %s bytes, but the figures are of a snapshot with %s; 'linelight record "
+        "--with massif' and DHAT find the very peak",
+        number_count(&arena, largest), number_count(&arena, shown));
+    bool matters = largest - shown > largest / (100 / TOLERATED_PERCENT);
+    diag_report(reading->input->diag, matters ? SEVERITY_WARNING : SEVERITY_NOTE,
+                reading->input->name, 0, "%s", text);
+    if (matters)
+        build_doubt(reading->profile, (struct doubt){DOUBT_UNSEEN_WORK, .text = text});
+}
+
 static bool finish(struct massif *massif)
 {
     struct reading *reading = massif->reading;
@@ -237,16 +247,12 @@ static bool finish(struct massif *massif)
     int64_t largest = 0;
     ARRAY_EACH (snapshot, profile->snapshots)
         largest = MAX(largest, snapshot->value);
-    AUTO(arena) arena = {0};
     if (largest && !massif->best.nodes.count)
         diag_warning(input->diag, input->name, 0,
                      "no snapshot has a tree, so the peak has no place; record with "
                      "--detailed-freq=1");
     else if (largest > massif->best.bytes)
-        diag_note(input->diag, input->name, 0,
-                  "the heap reached %s bytes, but the figures are of a snapshot with %s; DHAT "
-                  "finds the very peak",
-                  number_count(&arena, largest), number_count(&arena, massif->best.bytes));
+        report_shortfall(reading, largest, massif->best.bytes);
     return massif->best.nodes.count ? add_tree(reading, &massif->best)
                                     : build_stack(profile, NULL, 0, &largest);
 }
