@@ -67,12 +67,13 @@ const char *stage_quote(struct span text, struct arena *arena)
     return arena_copy(arena, buffer_span(&said));
 }
 
+enum {
+    SIGNALLED = 128
+};
+
 /* Of the signal that an exit status stands for, or NULL. */
 static const char *signal_name(int status)
 {
-    enum {
-        SIGNALLED = 128
-    };
     return status > SIGNALLED && status < SIGNALLED + SIGRTMIN ? strsignal(status - SIGNALLED)
                                                                : NULL;
 }
@@ -123,7 +124,8 @@ static bool run_command(struct stage *stage, struct supervisor *supervisor)
                  .inherits_input = true,
                  .folder = setup->program->folder,
                  .output = is_shown && !stage->hides_output ? STREAM_INHERIT : STREAM_DISCARD,
-                 .errors = is_shown ? STREAM_INHERIT : STREAM_CAPTURE},
+                 .errors = is_shown && !profiler->hides_signals ? STREAM_INHERIT : STREAM_CAPTURE},
+        .echoes_errors = is_shown && profiler->hides_signals,
         .wraps = profiler->wraps,
         .attached = setup->program->id,
         .seconds = stage->seconds,
@@ -143,13 +145,23 @@ static bool run_command(struct stage *stage, struct supervisor *supervisor)
     return started;
 }
 
+/* perf stat says "./prog: Aborted" among the program's errors. And if the program ends at once, it
+ * may not wait for it at all, which leaves that to us. */
+static int hidden_status(const struct stage *stage)
+{
+    AUTO(arena) arena = {0};
+    for (int number = 1; number < SIGRTMIN; number++)
+        if (span_contains(buffer_span(&stage->said),
+                          arena_printf(&arena, "%s: %s\n", stage->command[0], strsignal(number))))
+            return SIGNALLED + number;
+    return stage->outcome.orphan_status;
+}
+
 static void doubt_exit_status(struct stage *stage)
 {
-    const struct stage *earlier = stage->earlier;
+    if (!stage->outcome.status && stage->setup->profiler->hides_signals)
+        stage->outcome.status = hidden_status(stage);
     int status = stage->outcome.status;
-    if (!status && stage->setup->profiler->hides_signals && earlier &&
-        signal_name(earlier->outcome.status))
-        status = earlier->outcome.status;
     const char *signal = signal_name(status);
     if (signal)
         stage_doubt(stage, DOUBT_PARTIAL, "a signal ended the program");

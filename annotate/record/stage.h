@@ -26,7 +26,7 @@ struct profiler {
     /* It starts the program and ends with it, and sees nothing after that. It can also attach. */
     bool wraps;
     bool needs_pg;      /* The program writes the profile, if it was built to. */
-    bool hides_signals; /* Its exit status is 0 when a signal ends the program. */
+    bool hides_signals; /* Its exit status may be 0 though the program failed. */
 
     bool grows;         /* Its own memory does, as it ends. */
     bool keeps_largest; /* Of its processes' profiles, so that nothing can count twice. */

@@ -1,5 +1,6 @@
 #include "annotate/record/supervisor.h"
 
+#include "annotate/host/files.h"
 #include "annotate/host/process_tree.h"
 
 #include <sys/prctl.h>
@@ -70,7 +71,17 @@ struct job {
     struct process_tree others; /* Our descendants from before, which are left alone. */
     double began_at, watched_at, stopped_at, ended_at; /* Each is 0 until then. */
     int last_signal;
+    off_t echoed; /* Bytes of its errors. */
 };
+
+static void echo_errors(struct job *job)
+{
+    char block[16 * 1024];
+    for (ssize_t size; job->command->echoes_errors && job->ended_at <= 0 &&
+                       (size = pread(job->process.errors, block, sizeof block, job->echoed)) > 0;
+         job->echoed += size)
+        file_write_all(STDERR_FILENO, (struct span){block, (size_t)size});
+}
 
 /* A process of this job that still runs, and is a child of `parent` unless that is 0; or 0. */
 static pid_t find_running(const struct job *job, pid_t parent)
@@ -100,6 +111,8 @@ static void reap_orphan(struct job *job, pid_t id)
     waitpid(id, &status, 0);
     if (process_tree_has(&job->others, id))
         return;
+    if (job->command->wraps && WIFEXITED(status) && WEXITSTATUS(status))
+        job->outcome->orphan_status = WEXITSTATUS(status);
     if (WIFSIGNALED(status) && WTERMSIG(status) != SIGPIPE)
         job->outcome->orphan_signal = WTERMSIG(status);
     if (job->ended_at > 0 || (job->command->wraps && !find_running(job, job->process.id)))
@@ -118,6 +131,7 @@ static void reap(struct job *job)
             reap_orphan(job, state.si_pid);
             continue;
         }
+        echo_errors(job);
         job->outcome->largest_bytes = (uint64_t)usage.ru_maxrss << 10;
         job->outcome->status = process_wait(&job->process, NULL, job->errors);
         job->ended_at = now();
@@ -177,6 +191,7 @@ bool supervisor_run(struct supervisor *supervisor, const struct supervised *comm
     while (started && !is_over(&job)) {
         replay_feed(&supervisor->replay, TICK_MS);
         watch_if_due(&job);
+        echo_errors(&job);
         reap(&job);
         stop_if_due(&job);
     }

@@ -17,6 +17,7 @@ struct supervisor {
 struct supervised {
     struct command_line line; /* It inherits standard input. */
     bool wraps;               /* The command is not the program, but starts it and waits for it. */
+    bool echoes_errors;       /* They are captured, and also passed on as they come. */
     pid_t attached;           /* The program, if it is running already. */
     double seconds;           /* After so long it is stopped, as by Ctrl-C; or 0. */
     /* Is called many times a second, or NULL. The time limit runs once it has returned true. */
@@ -35,6 +36,7 @@ struct outcome {
     pid_t left_running;      /* One that would not end, or 0. */
     double late_cpu_seconds; /* Of those that ended after the program. */
     int orphan_signal;       /* What ended one, or 0. */
+    int orphan_status;       /* The exit status of the last that failed under a wrapper, or 0. */
 };
 
 void supervisor_begin(struct supervisor *supervisor, bool several_runs);

@@ -128,3 +128,13 @@ def test_a_running_process_is_recorded_for_a_while_and_goes_on():
     (["--duration", "0", "echo"], "above 0")], ids=range(5))
 def test_a_bad_process_or_duration_is_explained(arguments, message):
     assert message in record(*arguments, status=2).stderr
+
+
+@pytest.mark.parametrize("ending", ["kill -TERM $$", "exit 3"])
+@pytest.mark.parametrize("delay", [":", "sleep 0.1"])
+def test_perf_stat_alone_tells_how_the_program_ended(delay, ending):
+    require_perf()
+    done = record("--with", "perf-stat", "sh", "-c", f"echo said >&2; {delay}; {ending}")
+    assert done.stderr.splitlines().count("said") == 1
+    assert "failed" in doubts()["perf-stat"]
+    linelight("check", "run", "--budget", "task-clock 1G", status=2)
