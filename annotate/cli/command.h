@@ -29,6 +29,7 @@ struct command {
     const struct option *const *options;    /* Ends with NULL. */
     uint32_t least_operands, most_operands; /* 0 for the second means no limit. */
     bool weighs_doubts;        /* It tells which doubts about a run matter, so --strict need not. */
+    bool judges_self_cost;     /* Its verdicts hold though stacks are broken. */
     bool operands_end_options; /* They are another program's command line. */
     bool runs_programs;        /* It leaves the terminal to them. */
     enum status (*run)(struct invocation *invocation);

@@ -59,6 +59,7 @@ static bool read_options(struct invocation *invocation, struct load *load)
     if (filters_are_on(&load->filters))
         load->detail = MAX(load->detail, DETAIL_LINES);
     load->weighs_doubts = invocation->command->weighs_doubts;
+    load->judges_self_cost = invocation->command->judges_self_cost;
     load->progress = invocation->progress;
     load->next_phase = invocation->command->name;
     const char *fault = formats_check_name(load->format_name, &invocation->arena);

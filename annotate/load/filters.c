@@ -263,8 +263,12 @@ bool filters_apply(const struct filters *filters, struct study *study, bool must
                           filtering.overflowed);
     if (!study->profiles.count)
         return diag_error(diag, NULL, 0, "%s needs to know %s", filtering.options, filtering.lack);
-    if (unfit.size)
+    if (unfit.size) {
         buffer_printf(&effects, "; without %s, which cannot tell", buffer_string(&unfit));
+        study->left_out =
+            arena_printf(&study->arena, "%s leaves out the events of %s, as it needs to know %s",
+                         filtering.options, buffer_string(&unfit), filtering.lack);
+    }
     if (!filtering.keeps_cost && leaves_cost_out(filters))
         diag_warning(diag, NULL, 0, "%s leaves no cost%s", filtering.options,
                      filters->time ? "; times are in seconds from the first sample" : "");

@@ -38,8 +38,11 @@ static void report_doubt(const struct loader *loader, const char *name,
     struct arena arena = {0};
     const char *advice = doubt_advice(doubt);
     const char *tool = profile->producer->name;
-    diag_report(loader->diag, loader->load->weighs_doubts ? SEVERITY_NOTE : SEVERITY_WARNING, name,
-                0, "%s%s%s%s",
+    const struct load *load = loader->load;
+    bool is_harmless = doubt->kind == DOUBT_BROKEN_STACKS && load->judges_self_cost &&
+                       !filters_are_on(&load->filters);
+    diag_report(loader->diag, load->weighs_doubts || is_harmless ? SEVERITY_NOTE : SEVERITY_WARNING,
+                name, 0, "%s%s%s%s",
                 doubt->kind == DOUBT_PARTIAL
                     ? arena_printf(&arena, "its %s figures are partial: ", tool)
                     : "",

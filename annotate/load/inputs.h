@@ -17,6 +17,7 @@ struct load {
     bool old_side;      /* Of a comparison. Messages then name the options for that side. */
     bool inputs_differ; /* They are known to be of different processes, even if they are equal. */
     bool weighs_doubts; /* The command tells which doubts matter, so they are no warnings here. */
+    bool judges_self_cost; /* Broken stacks are then no warning, unless a filter needs them. */
 
     const char *format_name, *notes_path; /* Or NULL. */
     struct string_list binaries;

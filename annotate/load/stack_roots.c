@@ -105,22 +105,30 @@ static bool is_broken(const struct profile *profile, struct stack stack, enum fr
            stack.depth >= PERF_MOST_FRAMES;
 }
 
-/* A function that all stacks start in is a root by any name: no function that is seen lacks cost.
- */
+/* A function that all stacks start in is a root by any name, if it calls more than the kernel and
+ * nothing calls it: no function that is seen then lacks cost. */
 static bool has_one_root(const struct profile *profile)
 {
-    uint32_t root = NO_ID, deepest = 0;
+    uint32_t root = NO_ID;
+    bool calls = false;
     ARRAY_EACH (stack, profile->stacks) {
         if (!stack->depth)
             continue;
         uint32_t last = profile->frames.at[stack->first + stack->depth - 1];
         uint32_t function = profile_outermost(profile, last)->function;
-        if (root == NO_ID ? kind_of(profile, function) != FRAME_NAMED : function != root)
+        if (stack->depth >= PERF_MOST_FRAMES ||
+            (root == NO_ID ? kind_of(profile, function) != FRAME_NAMED : function != root))
             return false;
         root = function;
-        deepest = MAX(deepest, stack->depth);
+        for (uint32_t depth = 0; depth + 1 < stack->depth; depth++) {
+            uint32_t callee =
+                profile_outermost(profile, profile->frames.at[stack->first + depth])->function;
+            if (callee == root)
+                return false;
+            calls = calls || kind_of(profile, callee) != FRAME_SYSTEM;
+        }
     }
-    return deepest > 1 && deepest < PERF_MOST_FRAMES;
+    return calls;
 }
 
 static void doubt_if_many(struct profile *profile, struct doubt doubt)

@@ -82,6 +82,7 @@ struct study {
     struct annotations annotations;
     struct provenance provenance;
     const char *filtered; /* A sentence on what filters did to it, or NULL. It is not saved. */
+    const char *left_out; /* A clause on the tools that they took out whole, or NULL. */
     const char *notes;    /* The author's Markdown, or NULL. */
     struct arena arena;
 };

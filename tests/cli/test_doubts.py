@@ -137,6 +137,32 @@ def test_a_lower_bound_can_fail_a_rule_and_never_pass_one(here):
     gate("broken", "--baseline", "broken", rule="samples +5% function inner", status=0)
 
 
+@pytest.mark.parametrize("options, rule, status", [
+    ("--focus=outer", "samples 50", 2), ("--ignore=outer", "samples 50", 2),
+    ("--hide=inner", "samples 50 function outer", 2), ("--own", "samples 50 function outer", 2),
+    ("--hide=inner", "samples 9 function outer", 1), ("--hide=inner", "samples 100", 0)])
+def test_a_filter_that_needs_callers_is_in_doubt_with_them(here, options, rule, status):
+    gate("broken", options, rule=rule, status=status)
+    linelight("export", "broken", options, "--to", "xml", "-o", "filtered.xml")
+    gate("filtered.xml", rule=rule, status=status)
+
+
+@pytest.mark.parametrize("command", ["diff", "history"])
+def test_a_comparison_of_self_costs_needs_no_whole_stacks(here, command):
+    assert "BROKEN STACKS" in linelight(command, "whole", "broken", "--strict").stdout
+    linelight(command, "whole", "broken", "--focus", "outer", "--strict", status=2)
+
+
+@pytest.mark.parametrize("frames", [("irq@[kernel.kallsyms]", "f"), ("g", "f", "f")])
+def test_a_leaf_or_a_recursion_in_which_all_stacks_stop_is_no_root(frames):
+    assert doubts("-", stdin=script((10, *frames), (90, "f"))) == [("broken-stacks", 100, 100)]
+
+
+def test_a_rule_is_told_that_a_filter_left_its_tool_out(here):
+    said = gate("whole", "counts", "--thread", "prog", rule="Ir 1", status=2).stderr
+    assert "--thread 'prog' leaves out the events of callgrind" in said
+
+
 def test_people_see_lower_bounds_marked(here):
     assert "≥" not in linelight("top", "whole").stdout
     assert re.search("≥10 .*outer", linelight("top", "broken", "--event", "samples").stdout)

@@ -127,6 +127,9 @@ static bool find_metric(struct rule_check *check)
 {
     AUTO(buffer) why = {0};
     const struct metric *metric = metrics_find(&check->judge->own, check->rule->event, &why);
+    const char *left_out = check->judge->studies[SIDE_NEW]->left_out;
+    if (!metric && left_out)
+        buffer_printf(&why, "; %s", left_out);
     check->outcome.has_baseline = check->rule->kind == BUDGET_GROWTH;
     if (metric && check->outcome.has_baseline)
         metric = against_baseline(check->judge, metric, &why);

@@ -26,20 +26,42 @@ static const char *objection_to(const struct doubt *doubt, const char *tool,
                         doubt_message(arena, doubt, tool), advice ? "; " : "", span_of(advice).at);
 }
 
+/* The fact holds the options as typed, and stays with an export. */
+static bool is_filtered(const struct profile *profile, const char *option)
+{
+    return span_contains(span_of(profile_fact(profile, FACT_FILTER)), option);
+}
+
+/* Whether callers decided which cost is kept. */
+static bool is_chosen_by_callers(const struct profile *profile)
+{
+    return is_filtered(profile, "--focus '") || is_filtered(profile, "--ignore '");
+}
+
+static enum doubt_reach reach_of(const struct budget_rule *rule, const struct profile *profile)
+{
+    bool is_moved = rule->scope != BUDGET_TOTAL &&
+                    (is_filtered(profile, "--own") || is_filtered(profile, "--hide '"));
+    return rule->inclusive || is_moved || is_chosen_by_callers(profile) ? REACH_CALLERS
+                                                                        : REACH_SELF;
+}
+
 struct trust trust_weigh(const struct budget_rule *rule, const struct metric *metric,
                          const struct study *const studies[SIDES], struct arena *arena)
 {
     struct trust trust = {0};
     for (enum side side = rule->kind == BUDGET_GROWTH ? SIDE_OLD : SIDE_NEW; side < SIDES; side++) {
-        const struct producer *producer = metric->side[side].profile->producer;
+        const struct profile *profile = metric->side[side].profile;
+        const struct producer *producer = profile->producer;
         struct doubts doubts = study_doubts(studies[side], producer);
         ARRAY_EACH (doubt, doubts) {
-            if (!doubt_touches(doubt, rule->inclusive ? REACH_CALLERS : REACH_SELF) ||
+            if (!doubt_touches(doubt, reach_of(rule, profile)) ||
                 (doubt->kind == DOUBT_FAILED && is_usual_failure(studies, side)) ||
                 (trust.objection && !trust.is_lower_bound))
                 continue;
             trust.objection = objection_to(doubt, producer->name, studies, side, arena);
-            trust.is_lower_bound = side == SIDE_NEW && doubt->kind == DOUBT_BROKEN_STACKS;
+            trust.is_lower_bound = side == SIDE_NEW && doubt->kind == DOUBT_BROKEN_STACKS &&
+                                   !is_chosen_by_callers(profile);
         }
         free(doubts.at);
     }

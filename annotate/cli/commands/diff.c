@@ -171,5 +171,6 @@ const struct command command_diff = {
                        INPUT_OPTIONS, TEXT_OPTIONS),
     .least_operands = 2,
     .most_operands = 2,
+    .judges_self_cost = true,
     .run = run,
 };

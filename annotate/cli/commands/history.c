@@ -279,5 +279,6 @@ const struct command command_history = {
                        &option_title, FILTER_OPTIONS, &option_raw_names, &option_jobs,
                        &option_strict, TEXT_OPTIONS),
     .least_operands = 1,
+    .judges_self_cost = true,
     .run = run,
 };
