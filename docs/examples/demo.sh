@@ -100,7 +100,7 @@ if [ -n "$inputs" ]; then
     "$LINELIGHT" annotate $inputs $events --function sum_orders
     heading 'Why: the findings of linelight summary'
     "$LINELIGHT" summary $inputs >"$log"
-    sed '1,/^Findings$/d' "$log"
+    sed -n '/^Findings$/,/^$/p' "$log" | sed '1d;$d'
 fi
 
 case $tools in *cachegrind*)

@@ -25,25 +25,34 @@ def run_page(page, folder):
             for block in blocks(page, "sh")]
 
 
+def copy_of_example(name, folder):
+    return shutil.copytree(DOCS / "examples" / name, folder / name,
+                           ignore=shutil.ignore_patterns("out"))
+
+
 @pytest.fixture(scope="module")
-def tutorial(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("docs") / "cache"
-    shutil.copytree(DOCS / "examples/cache", folder, ignore=shutil.ignore_patterns("out"))
-    return folder, run_page(DOCS / "tutorial.md", folder)
+def cache_run(tmp_path_factory):
+    folder = copy_of_example("cache", tmp_path_factory.mktemp("docs"))
+    run("cc", "-O1", "-g", "-fno-inline", "orders.c", "-o", "orders", cwd=folder)
+    linelight("record", "--with", "callgrind,cachegrind", "-o", "run", "--", "./orders", cwd=folder)
+    return folder / "run"
 
 
 @pytest.fixture
-def recorded(tutorial, tmp_path):
-    shutil.copytree(tutorial[0] / "before", tmp_path / "run")
+def recorded(cache_run, tmp_path):
+    shutil.copytree(cache_run, tmp_path / "run")
     return tmp_path
 
 
-def test_the_tutorial_shows_what_it_says(tutorial):
-    find, explain, _, compare, archive = tutorial[1]
-    assert "sum_orders" in find
-    assert re.search(r"orders\.c:28 .*misses", explain)
-    assert re.search(r"-2\.00M.*33", compare)
-    assert "two arrays" in archive and "one array" in archive
+def test_the_tutorial_shows_what_it_says(tmp_path):
+    find, explain, _, compare, archive = run_page(DOCS / "tutorial.md",
+                                                  copy_of_example("words", tmp_path))
+    assert re.search(r"words\.cpp:36 .* in std::vector::~?vector", find)
+    assert "Allocating and freeing" in find
+    assert re.search(r" 36 .*count_of_length.*-> std::vector::vector", explain, re.S)
+    assert re.search(r"^\+ +21 .*const Words &words", compare, re.M)
+    assert re.search(r"better +words\.cpp:36", compare) and "1 budget met" in compare
+    assert "by value" in archive and "by reference" in archive
 
 
 def test_the_examples_of_reports_and_notes(recorded):

@@ -101,7 +101,9 @@ def test_a_gate_blames_the_line_that_causes_the_growth(grown, scope, lines):
 
 
 @pytest.mark.parametrize("form", ["text", "md"])
-def test_a_diff_names_that_line_first(grown, form):
-    text = linelight("diff", "old", "new", "--format", form, cwd=grown).stdout.replace("\\", "")
+@pytest.mark.parametrize("sides, change", [(["old", "new"], "+300,000"),
+                                           (["new", "old"], "-300,000")])
+def test_a_diff_names_that_line_first(grown, form, sides, change):
+    text = linelight("diff", *sides, "--format", form, cwd=grown).stdout.replace("\\", "")
     first = next(line for line in text.split("\n") if re.search(r"\w\.\w+:\d|malloc", line))
-    assert all(part in first for part in ("+300,000", "app.cpp:3", "std::map::operator[]"))
+    assert all(part in first for part in (change, "app.cpp:3", "std::map::operator[]"))

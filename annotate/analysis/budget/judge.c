@@ -347,8 +347,8 @@ static bool sure_part_exceeds(struct rule_check *check)
     return sure.verdict == VERDICT_WORSE && budget_is_exceeded(check->rule, cost, base);
 }
 
-static const struct own_diff *own_diff_for(struct budget_judge *judge, const struct metric *metric,
-                                           enum own_reach reach)
+static struct own_diff *own_diff_for(struct budget_judge *judge, const struct metric *metric,
+                                     enum own_reach reach)
 {
     ARRAY_EACH (known, judge->own_diffs)
         if ((*known)->whole == metric && (*known)->reach == reach)
@@ -366,7 +366,7 @@ static bool blame_own_lines(struct rule_check *check)
     if (rule->scope == BUDGET_FILE)
         return false;
     bool is_self = rule->glob && !rule->inclusive;
-    const struct own_diff *own =
+    struct own_diff *own =
         own_diff_for(judge, check->outcome.metric, is_self ? OWN_ONLY_INLINED : OWN_ALL_CAUSED);
     const struct comparison *comparison = own->comparison;
     if (!comparison)

@@ -57,11 +57,7 @@ struct own_diff *own_diff_new(const struct metric *metric, enum own_reach reach,
     if (!own->comparison || !comparison_has_lines(own->comparison)) {
         comparison_free(own->comparison);
         own->comparison = NULL;
-        return own;
     }
-    ARRAY_PUSH(own->new_run.profiles, (struct profile *)metric->side[SIDE_NEW].profile);
-    own->tally = tally_new(&own->new_run, TALLY_OWN);
-    own->measures = measures_of(own->tally);
     return own;
 }
 
@@ -69,9 +65,11 @@ void own_diff_free(struct own_diff *own)
 {
     if (!own)
         return;
-    measures_free(&own->measures);
-    tally_free(own->tally);
-    free(own->new_run.profiles.at);
+    for (enum side side = 0; side < SIDES; side++) {
+        measures_free(&own->wholes[side].measures);
+        tally_free(own->wholes[side].tally);
+        free(own->wholes[side].study.profiles.at);
+    }
     comparison_free(own->comparison);
     free(own->metrics.at);
     study_free(&own->studies[SIDE_OLD]);
@@ -79,17 +77,29 @@ void own_diff_free(struct own_diff *own)
     free(own);
 }
 
-const char *own_diff_spent_in(struct arena *arena, const struct own_diff *own,
-                              const struct mover *line)
+static const struct own_whole *whole_side(struct own_diff *own, enum side side)
 {
-    const struct source_file *source = own->comparison->files.at[line->file].source[SIDE_NEW];
-    const struct measure *measure = measures_find(&own->measures, own->whole->side[SIDE_NEW].name);
-    for (uint32_t file = 1; source && measure && file < own->tally->files.count; file++) {
-        uint32_t id = strcmp(own->tally->files.at[file].path, source->path) == 0
-                          ? tally_find_line(own->tally, file, line->line[SIDE_NEW])
+    struct own_whole *whole = &own->wholes[side];
+    if (!whole->tally) {
+        ARRAY_PUSH(whole->study.profiles, (struct profile *)own->whole->side[side].profile);
+        whole->tally = tally_new(&whole->study, TALLY_OWN);
+        whole->measures = measures_of(whole->tally);
+    }
+    return whole;
+}
+
+const char *own_diff_spent_in(struct arena *arena, struct own_diff *own, const struct mover *line)
+{
+    enum side side = diff_delta(line->change) < 0 ? SIDE_OLD : SIDE_NEW;
+    const struct source_file *source = own->comparison->files.at[line->file].source[side];
+    const struct own_whole *whole = whole_side(own, side);
+    const struct measure *measure = measures_find(&whole->measures, own->whole->side[side].name);
+    for (uint32_t file = 1; source && measure && file < whole->tally->files.count; file++) {
+        uint32_t id = strcmp(whole->tally->files.at[file].path, source->path) == 0
+                          ? tally_find_line(whole->tally, file, line->line[side])
                           : NO_ID;
         if (id != NO_ID && measure_adds_up(measure))
-            return own_lines_spent_in(arena, own->tally, measure, id);
+            return own_lines_spent_in(arena, whole->tally, measure, id);
     }
     return "";
 }

@@ -16,9 +16,11 @@ struct own_diff {
 
     struct study studies[SIDES];
     struct metrics metrics;
-    struct study new_run; /* Only borrows its profile. */
-    struct tally *tally;  /* Of that. */
-    struct measures measures;
+    struct own_whole {
+        struct study study; /* Only borrows its one profile. */
+        struct tally *tally;
+        struct measures measures;
+    } wholes[SIDES];
 };
 
 /* For a metric that has places, which it borrows. `touched` is as for comparison_new. */
@@ -26,6 +28,6 @@ struct own_diff *own_diff_new(const struct metric *metric, enum own_reach reach,
                               const struct string_list *touched);
 void own_diff_free(struct own_diff *own); /* Accepts NULL. */
 
-/* Where one of its lines spends its cost in the new run, as own_lines_spent_in words it. */
-const char *own_diff_spent_in(struct arena *arena, const struct own_diff *own,
-                              const struct mover *line);
+/* Where one of its lines spends its cost, on the side where that is more, as own_lines_spent_in
+ * words it. */
+const char *own_diff_spent_in(struct arena *arena, struct own_diff *own, const struct mover *line);

@@ -325,7 +325,7 @@ static const char *own_anchor(const struct diff_view *view, const struct wording
 }
 
 static void add_own_lines(struct value *to, const struct diff_view *view, struct wording wording,
-                          const struct own_diff *own)
+                          struct own_diff *own)
 {
     wording.comparison = own->comparison;
     wording.metric = own->comparison->metric;
