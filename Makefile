@@ -15,7 +15,8 @@ PYTEST ?= pytest-3
 INSTALL_PACKAGES ?= yes
 JOBS ?= $(shell nproc)
 
-LIBRARIES = libarchive libxml-2.0 libdw libelf jansson md4c md4c-html nettle libxxhash libzstd zlib
+LIBRARIES = libarchive libxml-2.0 libdw libelf jansson md4c md4c-html nettle libxxhash libzstd zlib \
+    yaml-0.1
 HAVE_CAPSTONE := $(shell $(PKG_CONFIG) --exists capstone 2>/dev/null && echo yes)
 LIBRARIES += $(if $(HAVE_CAPSTONE),capstone)
 

@@ -28,6 +28,7 @@ survey() {
     need build libmd4c-html0-dev/libmd4c-html-dev library md4c-html
     need build nettle-dev library nettle
     need build libxxhash-dev library libxxhash
+    need build libyaml-dev library yaml-0.1
     need build libzstd-dev library libzstd
     need build zlib1g-dev library zlib
     want demo,test,bench,deb libcapstone-dev library capstone

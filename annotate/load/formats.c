@@ -214,6 +214,11 @@ static const struct format *by_magic(struct input *input)
     return NULL;
 }
 
+bool formats_is_binary(struct input *input)
+{
+    return by_magic(input) != NULL;
+}
+
 bool formats_recognise(struct input *input)
 {
     if (by_magic(input))

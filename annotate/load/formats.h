@@ -17,6 +17,7 @@ struct format_request {
  * not a profile or is malformed. */
 struct profile *formats_read(struct input *input, struct format_request request);
 
+bool formats_is_binary(struct input *input); /* Consumes nothing. */
 /* Whether the start of the input is in one of the formats. Consumes nothing. */
 bool formats_recognise(struct input *input);
 

@@ -6,6 +6,7 @@
 #include "annotate/load/formats.h"
 #include "annotate/load/hybrid.h"
 #include "annotate/load/perf/data.h"
+#include "annotate/load/remarks.h"
 #include "annotate/load/stack_roots.h"
 #include "annotate/symbols/resolve/addresses.h"
 #include "parsers/base/path.h"
@@ -20,6 +21,8 @@ struct loader {
     struct diag *diag;
     const char *path; /* Of the input that is being read. */
     struct duplicates duplicates;
+    struct remarks *remarks;
+    const char *remarks_path; /* The last input that had them, or NULL. */
     bool failed;
 };
 
@@ -128,6 +131,10 @@ static bool read_input(struct loader *loader, struct input *input, const char *p
     const struct load *load = loader->load;
     if (saved_run_recognise(input_peek_magic(input)))
         return saved_run_read(input, path, loader->study);
+    if (remarks_recognise(input)) {
+        loader->remarks_path = path;
+        return remarks_read(input, loader->remarks);
+    }
     if (load->takes_timings && !formats_recognise(input) && timings_recognise(input))
         return timings_read(input, NULL, loader->study);
     struct format_request request = {load->format_name, load->detail, loader->symbols, path,
@@ -212,6 +219,8 @@ bool load_study(const struct load *load, struct study *study, struct diag *diag)
     };
     struct loader loader = {
         .load = load, .study = study, .symbols = symbols_open(&options, diag), .diag = diag};
+    AUTO(remarks) remarks = {0};
+    loader.remarks = &remarks;
     bool ok = loader.symbols != NULL;
     study->door = (struct study_door){admit, &loader};
     for (uint32_t i = 0; ok && i < load->inputs.count; i++) {
@@ -225,13 +234,18 @@ bool load_study(const struct load *load, struct study *study, struct diag *diag)
     duplicates_free(&loader.duplicates);
     doubt_if_failed(&loader);
     progress_phase(load->progress, "linelight", load->next_phase);
+    if (ok && !study->profiles.count && loader.remarks_path)
+        return diag_error(diag, loader.remarks_path, 0,
+                          "a compiler's remarks have no cost; give a profile beside them");
     if (ok && !study->profiles.count)
         return diag_error(diag, load->inputs.at[0], 0,
                           "there is no profile here; for times alone, use 'linelight timings'");
     note_peaks(study, diag);
     bool needs_sources =
         load->wants_sources || load->inputs.count > 1 || filters_are_on(&load->filters);
-    return ok && read_notes(load->notes_path, study, diag) &&
-           (!needs_sources || sources_find(study, &load->roots, diag)) &&
-           filters_apply(&load->filters, study, !load->old_side, diag);
+    if (!ok || !read_notes(load->notes_path, study, diag) ||
+        (needs_sources && !sources_find(study, &load->roots, diag)))
+        return false;
+    remarks_annotate(&remarks, study, load->roots.dates != DATES_IGNORED, diag);
+    return filters_apply(&load->filters, study, !load->old_side, diag);
 }

@@ -137,6 +137,7 @@ uint32_t build_function_from(struct profile *profile, struct function function)
     uint32_t *line = &profile->functions.at[id].line;
     if (function.line && (!*line || function.line < *line))
         *line = function.line;
+    profile->functions.at[id].build = MAX(profile->functions.at[id].build, function.build);
     return id;
 }
 

@@ -68,6 +68,13 @@ struct source_file {
     int64_t modified_at; /* In ns since 1970, if it was just found on disk; else 0. */
 };
 
+/* How code was compiled, in order of how much that distorts its profile. */
+enum function_build {
+    BUILD_USUAL, /* Or not known. */
+    BUILD_UNOPTIMISED,
+    BUILD_SANITIZED,
+};
+
 struct function {
     /* The key. */
     const char *name; /* As the profiler wrote it. */
@@ -76,6 +83,7 @@ struct function {
 
     uint32_t line;         /* Where it starts in `file`, or 0. */
     bool declared_library; /* By --library. It is not saved. */
+    uint8_t build;         /* enum function_build */
 };
 
 enum address_kind {

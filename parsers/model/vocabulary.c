@@ -64,6 +64,20 @@ const char *const source_doubt_words[] = {
     NULL,
 };
 
+const char *const function_build_words[] = {
+    [BUILD_USUAL] = "usual",
+    [BUILD_UNOPTIMISED] = "unoptimised",
+    [BUILD_SANITIZED] = "sanitized",
+    NULL,
+};
+
+const char *const annotation_topic_words[] = {
+    [TOPIC_NONE] = "none",
+    [TOPIC_LOOP] = "loop",
+    [TOPIC_CALL] = "call",
+    NULL,
+};
+
 const char *const annotation_words[] = {
     [ANNOTATION_NOTE] = "note",
     [ANNOTATION_FINDING] = "finding",

@@ -13,3 +13,5 @@ extern const char *const clock_words[];
 extern const char *const doubt_words[];
 extern const char *const source_doubt_words[];
 extern const char *const annotation_words[];
+extern const char *const annotation_topic_words[];
+extern const char *const function_build_words[];

@@ -123,7 +123,7 @@ static void doubts_annotations_and_snapshots_come_back(void **state)
     }
     ARRAY_PUSH(trip.before.profiles.at[0]->snapshots, (struct snapshot){8, 4096});
     ARRAY_PUSH(trip.before.annotations,
-               (struct annotation){"a.c", 3, ANNOTATION_MISSED, "gcc", "no"});
+               (struct annotation){"a.c", 3, ANNOTATION_MISSED, "gcc", "no", TOPIC_LOOP, true});
     go_round(&trip);
     const struct profile *back = trip.after.profiles.at[0];
     const struct doubt *lost = doubts_find(&back->doubts, DOUBT_LOST_SAMPLES);
@@ -131,6 +131,7 @@ static void doubts_annotations_and_snapshots_come_back(void **state)
     assert_true(back->snapshots.count == 1 && back->snapshots.at->value == 4096);
     const struct annotation *remark = trip.after.annotations.at;
     assert_true(remark && remark->line == 3 && remark->kind == ANNOTATION_MISSED);
+    assert_true(remark && remark->topic == TOPIC_LOOP && remark->stale);
     assert_string_equal(trip.after.provenance.pairing, "p");
     trip_free(&trip);
 }

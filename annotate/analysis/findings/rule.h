@@ -6,11 +6,13 @@
 
 /* Rules run in this order, which also settles ties. */
 #define RULES(ROW)                                                                                 \
+    ROW(build)                                                                                     \
     ROW(imbalance)                                                                                 \
     ROW(hot_line)                                                                                  \
     ROW(hot_function)                                                                              \
     ROW(cache_misses)                                                                              \
     ROW(branch_misses)                                                                             \
+    ROW(not_vectorised)                                                                            \
     ROW(cheap_calls)                                                                               \
     ROW(library)                                                                                   \
     ROW(allocation)                                                                                \

@@ -84,6 +84,9 @@ static void read_annotation(struct model_reader *reader)
     annotation.kind = (enum annotation_kind)xml_get_word(in, "kind", annotation_words);
     annotation.origin = arena_copy(arena, xml_get(in, "origin"));
     annotation.text = arena_copy(arena, xml_get(in, "text"));
+    if (xml_has(in, "topic"))
+        annotation.topic = (enum annotation_topic)xml_get_word(in, "topic", annotation_topic_words);
+    annotation.stale = xml_get_flag(in, "stale");
     ARRAY_PUSH(reader->study->annotations, annotation);
 }
 

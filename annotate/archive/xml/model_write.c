@@ -129,6 +129,8 @@ static void write_annotation(struct xml_out *out, const struct annotation *annot
     xml_put(out, "kind", annotation_words[annotation->kind]);
     xml_put_filled(out, "origin", annotation->origin);
     xml_put(out, "text", annotation->text);
+    xml_put(out, "topic", annotation->topic ? annotation_topic_words[annotation->topic] : NULL);
+    xml_put_flag(out, "stale", annotation->stale);
     xml_close(out);
 }
 
@@ -229,6 +231,7 @@ static void write_function(struct xml_out *out, const struct function *function,
     xml_put_unless(out, "line", function->line, 0);
     xml_put_unless(out, "object", function->object, UNKNOWN);
     xml_put_unless(out, "twin", function->twin, 0);
+    xml_put(out, "build", function->build ? function_build_words[function->build] : NULL);
     xml_close(out);
 }
 

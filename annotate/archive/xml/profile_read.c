@@ -177,6 +177,8 @@ static void read_function(struct profile_reader *reader)
     function.object = get_id(reader, "object", &reader->tables.objects);
     function.twin = get_small(reader, "twin");
     function.line = get_small(reader, "line");
+    if (xml_has(reader->in, "build"))
+        function.build = (uint8_t)xml_get_word(reader->in, "build", function_build_words);
     ARRAY_PUSH(reader->tables.functions, build_function_from(reader->profile, function));
 }
 

@@ -12,6 +12,7 @@ struct inline_scope {
     const char *name; /* Of an inlined one: the linker's name, or else that in the source. */
     const char *file; /* Where it is declared. */
     uint32_t line;
+    bool unoptimised; /* Of a real function. */
 
     const struct inline_scope *caller; /* What it was inlined into; NULL for a real function. */
     const char *call_file;

@@ -3,6 +3,7 @@
 #include "annotate/symbols/dwarf/entry.h"
 #include "annotate/symbols/dwarf/inlined_names.h"
 #include "annotate/symbols/dwarf/line_program.h"
+#include "annotate/symbols/dwarf/optimisation.h"
 #include "parsers/base/path.h"
 
 #include <dwarf.h>
@@ -112,6 +113,7 @@ static const struct inline_scope *new_scope(struct unit_reading *reading, Dwarf_
             name.owner.addr) /* gcc gives the place of a lambda only for its class. */
             note_declaration(reading, &name.owner, scope);
     }
+    scope->unoptimised = !caller && optimisation_was_off(entry);
     scope->caller = caller;
     scope->call_file = file_of(reading, dwarf_attr(entry, DW_AT_call_file, &attribute));
     scope->call_line = number_of(dwarf_attr(entry, DW_AT_call_line, &attribute));

@@ -50,10 +50,19 @@ static uint8_t rank_of(const GElf_Sym *entry, const char *name)
                      (GELF_ST_BIND(entry->st_info) == STB_GLOBAL ? 0U : 4U) + underscores);
 }
 
+static bool is_of_sanitizer(struct span name)
+{
+    return span_take(&name, "__") &&
+           (span_starts(name, "asan_init") || span_starts(name, "hwasan_init") ||
+            span_starts(name, "tsan_init") || span_starts(name, "msan_init") ||
+            span_starts(name, "ubsan_handle_"));
+}
+
 static void add_symbol(struct binary *binary, const struct elf_file *file, const GElf_Sym *entry,
                        const char *name)
 {
     int type = GELF_ST_TYPE(entry->st_info);
+    binary->sanitized |= *name == '_' && name[1] == '_' && is_of_sanitizer(span_of(name));
     if (type == STT_NOTYPE && strcmp(name, "etext") == 0)
         binary->code_end = entry->st_value;
     /* "$x" and ".L1" mark places for the assembler, and are not functions. */

@@ -30,6 +30,7 @@ struct binary {
     ARRAY(struct segment) segments;    /* Those that hold code. */
     ARRAY(struct symbol) symbols;      /* By address. */
     bool stripped;                     /* `symbols` holds only the exported ones. */
+    bool sanitized;                    /* It has, or imports, a sanitizer's entry point. */
     uint64_t image_start, code_end;    /* As the linker marks them, or 0 for `code_end`. */
     bool prepared;                     /* By sections_prepare. */
     const char *debug_fault; /* What was found amiss in its DWARF, and the remedy; or NULL. */

@@ -3,6 +3,7 @@
 #include "annotate/symbols/dwarf/places.h"
 #include "annotate/symbols/names/demangle.h"
 #include "annotate/symbols/resolve/binaries.h"
+#include "annotate/symbols/resolve/locator.h"
 #include "parsers/base/path.h"
 #include "parsers/model/builder.h"
 
@@ -155,6 +156,7 @@ static void list_real_functions(struct chaining *chaining)
         seen[id] = true;
         while (scope->caller)
             scope = scope->caller;
+        profile->functions.at[id].build = locator_build(chaining->binary, scope);
         const char *name = name_readable(&chaining->arena, profile->functions.at[id].name);
         if (name_without_clone(&chaining->arena, name) == name)
             directory_add(&chaining->real_functions, identity(chaining, name, scope), id);

@@ -143,6 +143,7 @@ static void describe(struct locator *locator, struct symbol *symbol, struct func
     function->file = file_id(locator, declared ? scope->file : start->file);
     function->line = declared ? scope->line : start->line;
     function->twin = overload_number(locator, symbol);
+    function->build = locator_build(locator->binary, scope);
     if (function->file == UNKNOWN) /* Nothing else tells two static functions apart. */
         function->twin += count_namesakes(locator->binary, symbol);
 }

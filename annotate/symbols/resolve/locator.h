@@ -23,6 +23,14 @@ void locator_open(struct locator *locator, struct profile *profile, struct binar
                   uint32_t object);
 void locator_close(struct locator *locator);
 
+/* How a real function was compiled. `scope` may be NULL. */
+static inline uint8_t locator_build(const struct binary *binary, const struct inline_scope *scope)
+{
+    return binary->sanitized             ? BUILD_SANITIZED
+           : scope && scope->unoptimised ? BUILD_UNOPTIMISED
+                                         : BUILD_USUAL;
+}
+
 /* `symbol` is the function that holds the address, or NULL. */
 void locator_ask(struct locator *locator, uint64_t address, const struct symbol *symbol);
 bool locator_look_up(struct locator *locator, unsigned jobs); /* False if there is no DWARF. */

@@ -1,5 +1,6 @@
 #include "annotate/view/annotated/annotation_index.h"
 
+#include "annotate/analysis/query/hot_remarks.h"
 #include "annotate/source/notes.h"
 #include "annotate/source/text_lines.h"
 #include "parsers/model/vocabulary.h"
@@ -86,38 +87,32 @@ static void place_notes(struct annotation_index *index, const struct tally *tall
     }
 }
 
-/* The file with that very path, or else the only one whose path ends so; or UNKNOWN. */
-static uint32_t file_named(const struct tally *tally, const char *path)
+static void place_one(struct annotation_index *index, uint32_t file,
+                      const struct annotation *stored)
 {
-    uint32_t file = UNKNOWN, matches = 0;
-    for (uint32_t id = 1; id < tally->files.count; id++) {
-        if (strcmp(tally->files.at[id].path, path) == 0)
-            return id;
-        if (tally_file_matches(tally, id, path) && !matches++)
-            file = id;
-    }
-    return matches == 1 ? file : UNKNOWN;
+    place(index,
+          (struct placed_annotation){
+              .file = file,
+              .line = stored->line,
+              .kind = stored->kind,
+              .origin = span_of(stored->origin).at,
+              .is_note = stored->kind == ANNOTATION_NOTE && index->write,
+              .text = span_of(stored->stale
+                                  ? arena_printf(&index->arena, "%s" ANNOTATION_STALE, stored->text)
+                                  : stored->text)});
 }
 
 /* A compiler remarks on files that never ran too, so one that matches nothing is no fault. */
 static void place_stored(struct annotation_index *index, const struct tally *tally)
 {
-    AUTO(strings) paths = {0};
-    AUTO_FREE uint32_t *files =
-        memory_zeroed(tally->study->annotations.count, sizeof *files); /* By path. */
-    ARRAY_EACH (stored, tally->study->annotations) {
-        uint32_t known = paths.texts.count, path = strings_id(&paths, span_of(stored->file));
-        if (path == known)
-            files[path] = file_named(tally, stored->file);
-        if (files[path] != UNKNOWN && stored->line)
-            place(index, (struct placed_annotation){.file = files[path],
-                                                    .line = stored->line,
-                                                    .kind = stored->kind,
-                                                    .origin = span_of(stored->origin).at,
-                                                    .is_note = stored->kind == ANNOTATION_NOTE &&
-                                                               index->write,
-                                                    .text = span_of(stored->text)});
-    }
+    struct annotations stored = tally->study->annotations;
+    AUTO_FREE uint32_t *files = hot_remarks_files(tally);
+    for (uint32_t i = 0; i < stored.count; i++)
+        if (files[i] != UNKNOWN && stored.at[i].line && stored.at[i].topic == TOPIC_NONE)
+            place_one(index, files[i], &stored.at[i]);
+    AUTO(hot_remarks) remarks = hot_remarks_of(tally);
+    ARRAY_EACH (remark, remarks.all)
+        place_one(index, remark->file, remark->annotation);
 }
 
 static int by_place(const void *left, const void *right)
@@ -144,6 +139,7 @@ struct annotation_index annotation_index_of(const struct tally *tally, prose_wri
 void annotation_index_free(struct annotation_index *index)
 {
     free(index->placed.at);
+    arena_free(&index->arena);
     *index = (struct annotation_index){0};
 }
 

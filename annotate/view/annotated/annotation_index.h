@@ -24,6 +24,7 @@ struct annotation_index {
     struct span opening;
     ARRAY(struct placed_annotation) placed; /* Sorted by function, file, line and position. */
     prose_writer *write;
+    struct arena arena;
 };
 
 struct annotation_range {

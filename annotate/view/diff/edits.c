@@ -72,13 +72,22 @@ static void add_line(struct patch *patch, const struct sheet_row *row, enum side
                   fit_for_fence(patch, span_of(annotation_as_row(arena, annotation))));
 }
 
-/* Beside the edits, the untouched lines where their effect shows. */
+static bool has_new_verdict(const struct sheet_row *row)
+{
+    struct annotation_range old = row->line[SIDE_OLD].annotations,
+                            new = row->line[SIDE_NEW].annotations;
+    return old.count && new.count &&old.at->kind != new.at->kind;
+}
+
+/* Beside the edits, the untouched lines where their effect shows, in cost or in the compiler's
+ * verdict. */
 static bool is_telling(const struct patch *patch, const struct sheet_row *row)
 {
     if (row->status != CODE_SAME)
         return span_trim(row->line[SIDE_OLD].text).size || span_trim(row->line[SIDE_NEW].text).size;
-    return diff_is_real(&row->change) &&
-           fabs((double)diff_delta(&row->change)) * 100 >= patch->sheet->weight;
+    return has_new_verdict(row) ||
+           (diff_is_real(&row->change) &&
+            fabs((double)diff_delta(&row->change)) * 100 >= patch->sheet->weight);
 }
 
 static uint64_t size_of(const struct sheet_row *row)
