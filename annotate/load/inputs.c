@@ -222,6 +222,7 @@ bool load_study(const struct load *load, struct study *study, struct diag *diag)
     AUTO(remarks) remarks = {0};
     loader.remarks = &remarks;
     bool ok = loader.symbols != NULL;
+    study->jobs = load->jobs;
     study->door = (struct study_door){admit, &loader};
     for (uint32_t i = 0; ok && i < load->inputs.count; i++) {
         if (load->keys)

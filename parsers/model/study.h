@@ -85,6 +85,7 @@ struct study {
     const char *left_out; /* A clause on the tools that they took out whole, or NULL. */
     const char *notes;    /* The author's Markdown, or NULL. */
     struct arena arena;
+    unsigned jobs; /* How many threads may work on it. 0 is as 1. */
 };
 
 /* Takes the profile, whatever the result, and adds it to that run's profile of the same producer if

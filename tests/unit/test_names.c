@@ -206,6 +206,24 @@ static void signature_numbers_do_not_change(void **state)
     assert_int_equal(name_signature_number("foo bar"), 0xbf9cf968U | SIGNATURE_BIT);
 }
 
+static void names_with_one_stem_are_of_one_family(void **state)
+{
+    (void)state;
+    static const char *const pairs[][2] = {
+        {"area", "_Z4areai"},
+        {"_ZL4areai.cold", "_Z4aread"},
+        {"_ZN3geo4Grid2atEi", "_ZNK3geo4Grid2atEi"},
+        {"_ZN3geo4GridC1Ev", "_ZN3geo4GridC2ERKS0_"},
+        {"_ZNSt6vectorIiSaIiEE2atEm", "_ZNKSt6vectorIiSaIiEE2atEm"},
+        {"_Z4foldIiEvT_", "_Z4foldIiEiT_S0_"},
+        {"_ZN1r5twice17h5a83e8a1390bd3ddE", "_ZN1r5twice17h0123456789abcdefE"},
+    };
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        assert_true(span_equal(name_family(pairs[i][0]), name_family(pairs[i][1])));
+    assert_false(span_equal(name_family("_Z4foldIiEvT_"), name_family("_Z4foldIdEvT_")));
+    assert_true(span_is(name_family("_Z99cut"), "cut"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -213,6 +231,7 @@ int main(void)
         cmocka_unit_test(the_symbol_table_and_perf_agree_on_stems),
         cmocka_unit_test(stems_keep_what_tells_functions_apart),
         cmocka_unit_test(clone_suffixes_go),
+        cmocka_unit_test(names_with_one_stem_are_of_one_family),
         cmocka_unit_test(shortening_gives_up_the_least_telling_parts_first),
         cmocka_unit_test(brief_names_keep_their_meaning),
         cmocka_unit_test(only_fortran_loses_a_final_underscore),

@@ -2,6 +2,7 @@
 
 #include "annotate/analysis/tally/calls.h"
 #include "annotate/analysis/tally/inclusive_arcs.h"
+#include "annotate/host/parallel.h"
 
 /* A table of inclusive cost, and for each row the last stack that was added to it. */
 struct target {
@@ -13,6 +14,7 @@ struct target {
 struct frame {
     uint32_t function, inlined_at, line, file, object;
     uint32_t last_callee, last_call; /* Most sites call only one function. */
+    bool last_was_inlined;
 };
 
 struct walk {
@@ -62,7 +64,7 @@ static void end_walk(struct walk *walk)
 }
 
 /* True the first time that the current stack meets the row. */
-static bool first_visit(const struct walk *walk, struct target *target, uint32_t row)
+static inline bool first_visit(const struct walk *walk, struct target *target, uint32_t row)
 {
     while (target->last_stack.count <= row)
         ARRAY_PUSH(target->last_stack, 0);
@@ -71,7 +73,7 @@ static bool first_visit(const struct walk *walk, struct target *target, uint32_t
     return first;
 }
 
-static void credit(const struct walk *walk, struct target *target, uint32_t row)
+static inline void credit(const struct walk *walk, struct target *target, uint32_t row)
 {
     if (first_visit(walk, target, row))
         tally_add_counts(tally_part_row(walk->part, target->table, row), walk->costs,
@@ -86,17 +88,17 @@ static void credit_call(struct walk *walk, uint32_t site, uint32_t callee, bool 
         tally->lines.at[frame->line].inlines = true;
     if (!tally_has(tally, TALLY_CALLS))
         return;
-    if (frame->last_callee != callee || tally->calls.at[frame->last_call].inlined != inlined) {
+    if (frame->last_callee != callee || frame->last_was_inlined != inlined) {
+        frame->last_was_inlined = inlined;
         frame->last_callee = callee;
         frame->last_call = calls_row(tally, walk->call_index, walk->part, site, callee, inlined);
     }
     credit(walk, &walk->calls, frame->last_call);
 }
 
-static void walk_stack(struct walk *walk, const uint32_t *locations, uint32_t depth)
+static void credit_places(struct walk *walk, const uint32_t *locations, uint32_t depth)
 {
     bool lines = tally_has(walk->tally, TALLY_LINES), groups = tally_has(walk->tally, TALLY_GROUPS);
-    uint32_t callee = NO_ID;
     for (uint32_t i = 0; i < depth; i++) {
         uint32_t id = locations[i];
         do {
@@ -108,18 +110,30 @@ static void walk_stack(struct walk *walk, const uint32_t *locations, uint32_t de
                 credit(walk, &walk->files, frame->file);
                 credit(walk, &walk->objects, frame->object);
             }
-            if (lines && callee != NO_ID)
-                credit_call(walk, id, callee, id != locations[i]);
-            callee = frame->function;
             id = frame->inlined_at;
         } while (id != UNKNOWN);
     }
 }
 
-void inclusive_from_stacks(struct tally *tally, struct call_index *calls, const struct part *part)
+static void credit_calls(struct walk *walk, const uint32_t *locations, uint32_t depth)
 {
-    const struct profile *profile = part->profile;
-    struct walk walk = start_walk(tally, calls, part);
+    uint32_t callee = NO_ID;
+    for (uint32_t i = 0; i < depth; i++) {
+        uint32_t id = locations[i];
+        do {
+            if (callee != NO_ID)
+                credit_call(walk, id, callee, id != locations[i]);
+            callee = walk->frames[id].function;
+            id = walk->frames[id].inlined_at;
+        } while (id != UNKNOWN);
+    }
+}
+
+/* Places and calls have separate tables, so each task takes one of the two. */
+static bool walk_stacks(void *context, uint32_t task)
+{
+    struct walk walk = *(const struct walk *)context;
+    const struct profile *profile = walk.part->profile;
     for (uint32_t id = 0; id < profile->stacks.count; id++) {
         struct stack stack = profile->stacks.at[id];
         /* The frames of the next stack lie all over memory, so they are fetched meanwhile. */
@@ -128,8 +142,21 @@ void inclusive_from_stacks(struct tally *tally, struct call_index *calls, const 
             __builtin_prefetch(&walk.frames[profile->frames.at[next.first + i]]);
         walk.stack++;
         walk.costs = costs_read(&profile->stack_costs, id);
-        walk_stack(&walk, profile->frames.at + stack.first, stack.depth);
+        if (task == 0)
+            credit_places(&walk, profile->frames.at + stack.first, stack.depth);
+        else
+            credit_calls(&walk, profile->frames.at + stack.first, stack.depth);
     }
+    walk.frames = NULL;
+    end_walk(&walk);
+    return true;
+}
+
+void inclusive_from_stacks(struct tally *tally, struct call_index *calls, const struct part *part)
+{
+    struct walk walk = start_walk(tally, calls, part);
+    parallel_for(tally_has(tally, TALLY_LINES) ? 2 : 1, MAX(tally->study->jobs, 1U), walk_stacks,
+                 &walk);
     end_walk(&walk);
 }
 

@@ -117,13 +117,40 @@ static void add_unit(struct batch *batch, Dwarf_Die *entry, struct place_run all
         ARRAY_PUSH(batch->units, unit);
 }
 
+ARRAY_TYPE(place_list, struct place *);
+
+/* By counting, 11 bits of the address at a time, which for so many is far quicker than qsort. */
+static struct place_list sort_places(const struct places *places)
+{
+    enum {
+        BITS = 11,
+        DIGITS = 1 << BITS
+    };
+    struct place_list sorted = {0};
+    uint64_t differing = 0;
+    ARRAY_EACH (place, places->list) {
+        ARRAY_PUSH(sorted, place);
+        differing |= place->address ^ places->list.at[0].address;
+    }
+    for (unsigned shift = 0; shift < 64 && differing >> shift; shift += BITS) {
+        uint32_t starts[DIGITS + 1] = {0};
+        ARRAY_EACH (place, places->list)
+            starts[(place->address >> shift) % DIGITS + 1]++;
+        for (unsigned digit = 0; digit < DIGITS; digit++)
+            starts[digit + 1] += starts[digit];
+        struct place **next = memory_zeroed(sorted.count, sizeof(struct place *));
+        ARRAY_EACH (place, sorted)
+            next[starts[((*place)->address >> shift) % DIGITS]++] = *place;
+        free(sorted.at);
+        sorted.at = next;
+    }
+    return sorted;
+}
+
 /* Goes by each unit's own ranges, as clang writes no .debug_aranges. */
 static void share_out(struct batch *batch, struct places *places, Dwarf *dwarf)
 {
-    ARRAY(struct place *) sorted = {0};
-    ARRAY_EACH (place, places->list)
-        ARRAY_PUSH(sorted, place);
-    ARRAY_SORT(sorted, compare_places);
+    struct place_list sorted = sort_places(places);
     bool *taken = memory_zeroed(sorted.count, sizeof *taken);
     Dwarf_Die entry;
     uint8_t type;
