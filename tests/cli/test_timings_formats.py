@@ -242,7 +242,7 @@ def test_labels(text, expected):
     "Estimated time: 4 s", "time limit: 4 s", "Warming up for 3 s", "5 seconds remaining",
     "b 12 ms 13 ms 14 ms", "b: 10 ms to 20 ms", "Progress 50% 3 s", '{"warmup": "3 s"}',
     "Stir for 20 seconds and serve", "b: 5m", "b time: 5 ticks", "b: 5 secondes",
-    "b time: 1:02", "b 5 ms 5 ms 5 ms",
+    "b time: 1:02", "b 5 ms 5 ms 5 ms", "b: 10-12 ms", "b: 1.5–2 s", "b: 10..12 ms", "b: 1 to 2 s",
 ])
 def test_what_looks_like_a_time_and_is_passed_over_gets_a_warning(line):
     text = f"a: 1 ms\n{line}\n"

@@ -298,9 +298,30 @@ static bool check_not_split(struct log *log, const struct mention *found)
     return true;
 }
 
+/* "sort: 10-12 ms" */
+static bool is_range(struct span line)
+{
+    struct span rest = span_trim(span_from(line, span_find_last(line, ':') + 1));
+    size_t size = 0;
+    while (size < rest.size &&
+           (is_digit(rest.at[size]) ||
+            (size + 1 < rest.size && strchr(".,", rest.at[size]) && is_digit(rest.at[size + 1]))))
+        size++;
+    rest = span_from(rest, size);
+    struct duration high;
+    return size &&
+           (span_take(&rest, "-") || span_take(&rest, "–") || span_take(&rest, "..") ||
+            span_take(&rest, " to ")) &&
+           duration_take(&rest, 0, &high) && high.has_unit && !rest.size;
+}
+
 static bool read_line(struct log *log, struct span line)
 {
     struct timings_reader *reader = log->reader;
+    if (is_range(line)) {
+        timings_warn(reader, "passed over this line, which gives a range; print one time");
+        return true;
+    }
     struct mention times[MOST_MENTIONS];
     size_t count = mentions_find(line, reader->options.mark, times);
     if (!count) {
