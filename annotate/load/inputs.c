@@ -99,6 +99,13 @@ static bool admit(void *context, struct run_key key, struct profile *profile)
     hybrid_add_sums(profile);
     if (is_repeat(loader, name, key, profile))
         return false;
+    if (!profile->saved && stack_roots_come_first(profile)) {
+        loader->failed = !diag_error(
+            loader->diag, name, 0,
+            "its stacks have their root first, as 'order = caller' in ~/.perfconfig makes them; "
+            "give perf.data itself, or the text of 'PERF_CONFIG=/dev/null perf script'");
+        return false;
+    }
     stack_roots_check(profile);
     /* A reader has warned of the damage that it met. */
     ARRAY_EACH (doubt, profile->doubts)

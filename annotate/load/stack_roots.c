@@ -176,3 +176,31 @@ void stack_roots_check_unwound(struct profile *profile, const struct costs *ends
     doubt.text = too_deep > doubt.count / 2 ? DOUBT_TEXT_SHORT_COPY : DOUBT_TEXT_NO_TABLES;
     doubt_if_many(profile, doubt);
 }
+
+/* These start a program or thread, and do next to nothing themselves. */
+static bool only_starts(const char *name)
+{
+    return strcmp(name, "_start") == 0 || strcmp(name, "start_thread") == 0 ||
+           fnmatch("__libc_start_*", name, 0) == 0 || fnmatch("*clone3", name, 0) == 0 ||
+           fnmatch("*__clone", name, 0) == 0;
+}
+
+bool stack_roots_come_first(const struct profile *profile)
+{
+    uint32_t samples = profile_find_event(profile, SPAN("samples"));
+    if (!profile_has(profile, TRAIT_SEES_SYSTEM) || samples == NO_ID)
+        return false;
+    uint64_t reversed = 0;
+    for (uint32_t id = 0; id < profile->stacks.count; id++) {
+        struct stack stack = profile->stacks.at[id];
+        if (stack.depth < 2)
+            continue;
+        const uint32_t *frames = &profile->frames.at[stack.first];
+        uint32_t first = profile_outermost(profile, frames[0])->function;
+        uint32_t second = profile_outermost(profile, frames[1])->function;
+        if (only_starts(profile->functions.at[first].name) &&
+            (stack.depth > 2 || strcmp(profile->functions.at[second].name, "main") == 0))
+            reversed += decimal_magnitude(costs_read(&profile->stack_costs, id)[samples]);
+    }
+    return reversed > MAX(profile->events.at[samples].magnitude / 2, TOLERATED_SAMPLES);
+}

@@ -6,6 +6,9 @@
 /* Adds DOUBT_BROKEN_STACKS if too many do not. The profile's symbols must be resolved. */
 void stack_roots_check(struct profile *profile);
 
+/* Whether most stacks were printed from the root down, and so read upside down. */
+bool stack_roots_come_first(const struct profile *profile);
+
 /* How the unwinding of a sample went. */
 enum stack_end {
     STACK_WHOLE,       /* Or there was nothing to unwind. */

@@ -145,5 +145,9 @@ const char *doubt_advice(const struct doubt *doubt)
                "of 'perf script'";
     if (doubt->kind == DOUBT_BROKEN_STACKS && strcmp(doubt->text, DOUBT_TEXT_NO_TABLES) == 0)
         return "for whole stacks, give the build that ran with --binary, or build with -g";
+    if (doubt->kind == DOUBT_BROKEN_STACKS && strcmp(doubt->text, DOUBT_TEXT_SHORT_COPY) == 0)
+        return "for whole stacks, give perf --call-graph dwarf,65528; or give it -g, and build "
+               "with "
+               "-fno-omit-frame-pointer";
     return types[doubt->kind].advice;
 }

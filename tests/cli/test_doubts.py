@@ -158,6 +158,14 @@ def test_a_leaf_or_a_recursion_in_which_all_stacks_stop_is_no_root(frames):
     assert doubts("-", stdin=script((10, *frames), (90, "f"))) == [("broken-stacks", 100, 100)]
 
 
+@pytest.mark.parametrize("frames", [
+    ("_start", f"__libc_start_main@{LIBC}", "main", "f"), (f"__libc_start_call_main@{LIBC}", "main"),
+    (f"clone3@{LIBC}", f"start_thread@{LIBC}", "work")])
+def test_stacks_that_were_printed_root_first_are_refused(frames):
+    assert "order = caller" in linelight("top", "-", stdin=script((50, *frames)), status=2).stderr
+    linelight("top", "-", "--strict", stdin=script((50, *frames[::-1])))
+
+
 def test_a_rule_is_told_that_a_filter_left_its_tool_out(here):
     said = gate("whole", "counts", "--thread", "prog", rule="Ir 1", status=2).stderr
     assert "--thread 'prog' leaves out the events of callgrind" in said
