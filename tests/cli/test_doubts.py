@@ -159,7 +159,8 @@ def test_a_leaf_or_a_recursion_in_which_all_stacks_stop_is_no_root(frames):
 
 
 @pytest.mark.parametrize("frames", [
-    ("_start", f"__libc_start_main@{LIBC}", "main", "f"), (f"__libc_start_call_main@{LIBC}", "main"),
+    ("_start", f"__libc_start_main@{LIBC}", "main", "f"),
+    (f"__libc_start_call_main@{LIBC}", "main"),
     (f"clone3@{LIBC}", f"start_thread@{LIBC}", "work")])
 def test_stacks_that_were_printed_root_first_are_refused(frames):
     assert "order = caller" in linelight("top", "-", stdin=script((50, *frames)), status=2).stderr
