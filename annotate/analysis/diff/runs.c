@@ -48,10 +48,11 @@ static void add_total(const void *context, const struct metric *metric, enum sid
 static void list_counters(struct run_list *list, const struct metric *metric, enum side side,
                           struct run run)
 {
-    AUTO_FREE struct counters ratios = {0};
-    struct counters counters = {run.profile->counters.at, run.profile->counters.count, 0};
-    if (metric->kind != MEASURE_EVENT)
-        counters = ratios = figures_of_ratios(run.profile);
+    bool is_ratio = metric_is_quotient(metric);
+    AUTO_FREE struct counters ratios =
+        is_ratio ? figures_of_ratios(run.profile) : (struct counters){0};
+    struct counters own = {run.profile->counters.at, run.profile->counters.count, 0};
+    struct counters counters = is_ratio ? ratios : own;
     ARRAY_EACH (counter, counters) {
         if (counter->state != COUNTER_COUNTED || strcmp(counter->unit, metric->unit) != 0 ||
             strcmp(counter->name, metric->side[side].name) != 0)

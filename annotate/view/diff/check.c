@@ -188,7 +188,8 @@ void check_rules(struct value *to, const struct check_view *view)
 static void add_cost(struct value *row, const char *key, const struct budget_outcome *outcome,
                      enum side side)
 {
-    if (outcome->refusal || (side == SIDE_OLD && outcome->rule->kind != BUDGET_GROWTH))
+    if (outcome->refusal || !outcome->metric ||
+        (side == SIDE_OLD && outcome->rule->kind != BUDGET_GROWTH))
         value_add_null(row, key);
     else
         value_add_decimal(row, key,

@@ -27,6 +27,7 @@ static int heaviest_first(const void *a, const void *b)
 {
     const struct sheet *left = a, *right = b;
     int order = ORDER(right->weight, left->weight);
+    order = order ? order : ORDER(right->edited, left->edited);
     return order ? order : ORDER(left->id, right->id);
 }
 
