@@ -26,7 +26,7 @@ Architecture: $architecture
 Maintainer: ${DEB_MAINTAINER:-The linelight authors}
 Installed-Size: $(du -sk "$root/usr" | cut -f 1)
 Depends: ${depends#shlibs:Depends=}
-Recommends: valgrind, make
+Recommends: valgrind, strace, make
 Suggests: linux-perf | linux-tools-generic, binutils, graphviz
 Section: devel
 Priority: optional

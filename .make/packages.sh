@@ -36,6 +36,7 @@ survey() {
 
     need demo,test,lint,bench valgrind program valgrind
     want demo,test,bench "linux-perf/linux-tools-$(uname -r)/linux-tools-generic" perf --version
+    need test strace program strace
     need demo,test g++ program g++
     need demo,test fp-compiler program fpc
     need demo,test patch program patch

@@ -32,7 +32,8 @@ const struct option option_tool_flag = {
 
 const struct option option_flags[] = {FLAGS_OPTION("callgrind"), FLAGS_OPTION("cachegrind"),
                                       FLAGS_OPTION("perf"),      FLAGS_OPTION("perf-stat"),
-                                      FLAGS_OPTION("dhat"),      FLAGS_OPTION("massif")};
+                                      FLAGS_OPTION("dhat"),      FLAGS_OPTION("massif"),
+                                      FLAGS_OPTION("strace")};
 
 static bool parse_tool(struct invocation *invocation, struct span name, int *tool)
 {

@@ -5,11 +5,11 @@
 #include "annotate/cli/options.h"
 #include "annotate/record/recording.h"
 
-extern const struct option option_with, option_tool_flag, option_flags[6];
+extern const struct option option_with, option_tool_flag, option_flags[7];
 
 #define TOOL_OPTIONS                                                                               \
     &option_with, &option_tool_flag, &option_flags[0], &option_flags[1], &option_flags[2],         \
-        &option_flags[3], &option_flags[4], &option_flags[5]
+        &option_flags[3], &option_flags[4], &option_flags[5], &option_flags[6]
 
 /* Fills in the tools and their flags from TOOL_OPTIONS, and the repeats if that option is given. */
 bool recorded_plan(struct invocation *invocation, const struct option *repeat,

@@ -16,6 +16,7 @@
 #include "parsers/formats/perf_stat/reader.h"
 #include "parsers/formats/pprof/gperftools.h"
 #include "parsers/formats/pprof/reader.h"
+#include "parsers/formats/strace/reader.h"
 #include "parsers/formats/valgrind/body.h"
 #include "parsers/formats/valgrind/cachegrind.h"
 #include "parsers/formats/valgrind/probe.h"
@@ -47,6 +48,7 @@ static const struct format formats[] = {
     {"line-table", "line-table", line_table_probe, .read = line_table_read},
     {"dhat", "dhat", dhat_probe, .read = dhat_read},
     {"massif", "massif", massif_probe, .read = massif_read},
+    {"strace", "strace", strace_probe, .read = strace_read},
     {"pprof", "pprof", .read = pprof_read, .has_magic = pprof_recognise},
     {"gperftools", "pprof", .read = gperftools_read, .has_magic = gperftools_recognise},
     {"gmon.out", .has_magic = gmon_probe, .read_binary = read_gmon},

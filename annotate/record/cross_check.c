@@ -134,6 +134,8 @@ void cross_check(struct stage *stages, uint32_t count, const struct study *study
     }
     /* Only Valgrind tells how a program's children end. */
     for (const struct stage *witness = stages; witness < stages + count; witness++)
-        for (uint32_t i = 0; witness->crash && stages[i].setup->profiler->slowdown == 1; i++)
+        for (uint32_t i = 0; witness->crash && (stages[i].setup->profiler->slowdown == 1 ||
+                                                stages[i].setup->profiler->traces);
+             i++)
             stage_doubt(&stages[i], DOUBT_FAILED, "%s", witness->crash);
 }

@@ -18,7 +18,7 @@ static const char *rough_time(double seconds, struct arena *arena)
 /* Valgrind slows down only what the program computes, and runs one thread at a time. */
 static double seconds_of(const struct workload *workload, const struct profiler *profiler)
 {
-    const struct stage *earlier = subject_latest_stage(workload);
+    const struct stage *earlier = subject_latest_untraced(workload);
     if (!earlier)
         return 0;
     if (profiler->slowdown == 1)

@@ -3,10 +3,10 @@
 
 #include "annotate/record/stage.h"
 
-#define PROFILER_NAMES "callgrind, cachegrind, gprof, perf, perf-stat, dhat, massif"
+#define PROFILER_NAMES "callgrind, cachegrind, gprof, perf, perf-stat, dhat, massif, strace"
 
 enum {
-    PROFILER_COUNT = 7
+    PROFILER_COUNT = 8
 };
 
 /* In the order in which a recorded folder lists them. */

@@ -7,6 +7,9 @@
 #include <errno.h>
 #include <math.h>
 
+/* How many times as long a program may take under a trace that nobody asked for. */
+static const double PATIENCE = 10;
+
 static unsigned count_wanted(const struct recording_plan *plan)
 {
     unsigned count = 0;
@@ -36,7 +39,8 @@ static bool give_up(struct recording *recording, const struct profiler *profiler
     if (is_asked_for(recording->plan, profiler))
         return diag_error(recording->diag, NULL, 0, "cannot record with %s: %s", profiler->name,
                           why);
-    diag_note(recording->diag, NULL, 0, "leaving out %s: %s", profiler->name, why);
+    diag_note(recording->diag, NULL, 0, "leaving out %s%s: %s", profiler->name,
+              profiler->traces ? ", which would find where the program waits" : "", why);
     return true;
 }
 
@@ -136,6 +140,13 @@ static bool add_subject(struct recording *recording, enum side side)
     return true;
 }
 
+/* It is set up only once the program has been seen to wait. */
+static bool is_held_back(const struct recording *recording, int tool)
+{
+    return profilers[tool].traces && is_chosen(recording, &profilers[tool]) &&
+           !is_asked_for(recording->plan, &profilers[tool]);
+}
+
 static bool runs_several_times(const struct recording_plan *plan)
 {
     return plan->repeats || plan->sizes.count ||
@@ -155,7 +166,7 @@ bool recording_begin(struct recording *recording, const struct recording_plan *p
         return false;
     bool ok = true;
     for (int tool = 0; tool < PROFILER_COUNT; tool++)
-        ok = set_up(recording, tool) && ok;
+        ok = (is_held_back(recording, tool) || set_up(recording, tool)) && ok;
     ARRAY_EACH (subject, recording->subjects)
         if (ok && subject->program.is_elf && !program_has_lines(&subject->program, &plan->binaries))
             diag_warning(diag, subject->name, 0,
@@ -174,7 +185,10 @@ static struct stage run_stage(struct recording *recording, const struct setup *s
         .seconds = recording->plan->seconds,
         .earlier = subject_latest_stage(workload),
         .hides_output = recording->subjects.count > 1,
+        .is_unasked = setup->profiler->traces && !is_asked_for(recording->plan, setup->profiler),
     };
+    if (stage.is_unasked && stage.earlier)
+        stage.seconds = PATIENCE * (stage.earlier->outcome.seconds + 1);
     stage_run(&stage, &recording->supervisor);
     return stage;
 }
@@ -269,6 +283,46 @@ static bool run_tool(struct recording *recording, int tool)
     return true;
 }
 
+/* Sets the tools that are still to run up again, so that one that can times system calls. */
+static bool do_without_trace(struct recording *recording, int tracer)
+{
+    for (int tool = 0; tool < PROFILER_COUNT; tool++) {
+        if (!recording->is_run[tool] || profilers[tool].turn < profilers[tracer].turn)
+            continue;
+        ARRAY_EACH (subject, recording->subjects) {
+            stage_free_setup(&subject->setups[tool]);
+            subject->setups[tool] = (struct setup){.times_calls = true};
+        }
+        if (!set_up(recording, tool))
+            return false;
+    }
+    return true;
+}
+
+/* strace waits for every process, so it would not end with a program that leaves one running. */
+static bool trace_if_waiting(struct recording *recording, int tool)
+{
+    bool waits = false;
+    ARRAY_EACH (subject, recording->subjects) {
+        const struct stage *stage = subject_latest_stage(subject->workloads.at);
+        if (!stage || stage->outcome.left_running)
+            return true;
+        waits |= subject_waits(subject);
+    }
+    if (!waits)
+        return true;
+    if (!set_up(recording, tool) || (recording->is_run[tool] && !run_tool(recording, tool)))
+        return false;
+    return recording->is_run[tool] || do_without_trace(recording, tool);
+}
+
+static bool take_turn(struct recording *recording, int tool)
+{
+    if (is_held_back(recording, tool))
+        return trace_if_waiting(recording, tool);
+    return !recording->is_run[tool] || run_tool(recording, tool);
+}
+
 /* A count of samples must mean the same in every run. */
 static bool level_rates(struct recording *recording)
 {
@@ -296,8 +350,7 @@ bool recording_run(struct recording *recording)
             return false;
     for (unsigned turn = 1; turn <= PROFILER_COUNT; turn++)
         for (int tool = 0; tool < PROFILER_COUNT && !supervisor_stopped(); tool++)
-            if (recording->is_run[tool] && profilers[tool].turn == turn &&
-                !run_tool(recording, tool))
+            if (profilers[tool].turn == turn && !take_turn(recording, tool))
                 return false;
     supervisor_settle();
     if (subject_count_stages(recording->subjects.at, NULL) || supervisor_cancelled())

@@ -25,7 +25,7 @@ const char *stage_set_up(struct setup *setup)
     const struct profiler *profiler = setup->profiler;
     struct arena *arena = setup->arena;
     if (setup->program->id && !profiler->wraps)
-        return "it must start the program itself; only perf and perf-stat take --pid";
+        return "it must start the program itself; only perf, perf-stat and strace take --pid";
     if (profiler->executable && !program_find(profiler->executable, arena))
         return arena_printf(arena, "%s is not on PATH; install it (Debian's package is %s)",
                             profiler->executable, profiler->package);
@@ -177,7 +177,7 @@ static void doubt_orphans(struct stage *stage)
     if (outcome->orphan_signal)
         stage_doubt(stage, DOUBT_FAILED, "a signal (%s) ended a process that the program started",
                     strsignal(outcome->orphan_signal));
-    if (stage->setup->profiler->wraps &&
+    if (stage->setup->profiler->wraps && !stage->setup->profiler->traces &&
         outcome->late_cpu_seconds > MAX(least_seconds, least_share * outcome->cpu_seconds))
         stage_doubt(stage, DOUBT_UNSEEN_WORK,
                     "a process outlived the program, and its later work was not seen; have the "

@@ -27,6 +27,7 @@ struct profiler {
     bool wraps;
     bool needs_pg;      /* The program writes the profile, if it was built to. */
     bool hides_signals; /* Its exit status may be 0 though the program failed. */
+    bool traces;        /* It times calls that block, so by default it runs only if they do. */
 
     bool grows;         /* Its own memory does, as it ends. */
     bool keeps_largest; /* Of its processes' profiles, so that nothing can count twice. */
@@ -55,6 +56,8 @@ struct setup {
     struct string_list environment;
     const char *version; /* Or NULL. */
 
+    bool times_calls; /* callgrind's: it stands in for strace. */
+
     /* These are perf's. */
     unsigned rate; /* Samples a second, unless the user chose them; then 0. */
     bool trims;    /* Its file goes through thinning.h. */
@@ -64,7 +67,7 @@ struct stage {
     /* Set by the caller, and borrowed. */
     const struct setup *setup;
     struct run_key key;
-    bool hides_output;
+    bool hides_output, is_unasked;
     const char *const *command;  /* Ends with NULL. Unused if the program is running already. */
     double seconds;              /* When to stop, or 0. */
     const struct stage *earlier; /* The last stage of this command, or NULL. Only for stage_run. */

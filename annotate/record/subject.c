@@ -2,6 +2,8 @@
 
 #include "annotate/record/cross_check.h"
 #include "parsers/model/builder.h"
+#include "parsers/model/events.h"
+#include "parsers/model/waits.h"
 
 #include <math.h>
 
@@ -10,6 +12,25 @@ const struct stage *subject_latest_stage(const struct workload *workload)
     if (workload->stages.count)
         return &workload->stages.at[workload->stages.count - 1];
     return workload->warm_up.setup ? &workload->warm_up : NULL;
+}
+
+const struct stage *subject_latest_untraced(const struct workload *workload)
+{
+    for (uint32_t i = workload->stages.count; i-- > 0;)
+        if (!workload->stages.at[i].setup->profiler->traces)
+            return &workload->stages.at[i];
+    return workload->warm_up.setup ? &workload->warm_up : NULL;
+}
+
+bool subject_waits(const struct subject *subject)
+{
+    ARRAY_EACH (workload, subject->workloads) {
+        const struct stage *stage = subject_latest_stage(workload);
+        if (stage && stage->setup->profiler->slowdown == 1 &&
+            vitals_show_waiting(&stage->outcome.vitals))
+            return true;
+    }
+    return false;
 }
 
 uint32_t subject_count_stages(const struct subject *subject, const struct profiler *profiler)
@@ -125,12 +146,26 @@ static void share_doubt(const struct workload *workload, const struct stage *sou
     }
 }
 
+/* perf stat cannot tell waiting from a machine that is busy. */
+static void count_blocked_time(const struct stage *stage, struct profile *profile)
+{
+    const struct vitals *vitals = &stage->outcome.vitals;
+    double elapsed = 0;
+    ARRAY_EACH (counter, profile->counters)
+        if (strcmp(counter->name, "elapsed") == 0)
+            elapsed = decimal_to_double(counter->value) * event_seconds_per(counter->unit);
+    if (elapsed > 0 && profile_run_count(profile) == 1)
+        build_counter(profile, 1, SPAN(COUNTER_BLOCKED), SPAN("seconds"))->value =
+            (struct decimal){llround(vitals_blocked(vitals) * elapsed * 1e3), 3};
+}
+
 static void describe_stage(const struct stage *stage, struct study *study)
 {
     struct profile *profile = stage_profile(stage, study);
     char digits[DECIMAL_TEXT_SIZE];
     if (!profile)
         return;
+    count_blocked_time(stage, profile);
     study_note_version(study, profile->producer, stage->setup->version);
     if (stage->rate > 0)
         build_fact(profile, 0, SPAN(FACT_SAMPLING_RATE),
@@ -152,7 +187,7 @@ static void count_resident_size(const struct workload *workload, struct study *s
             continue;
         struct profile *profile = stage_profile(stage, study);
         uint64_t bytes =
-            resident_peak(&stage->outcome.resident, best->grows ? 0 : stage->outcome.largest_bytes);
+            vitals_peak(&stage->outcome.vitals, best->grows ? 0 : stage->outcome.largest_bytes);
         if (profile && bytes)
             build_counter(profile, MAX(profile_run_count(profile), 1), SPAN(COUNTER_PEAK_RESIDENT),
                           SPAN("bytes"))
@@ -172,9 +207,10 @@ static void describe_workload(const struct subject *subject, struct workload *wo
         diag_warning(diag, name, 0,
                      "it did far less than in its warm-up; unless a cache explains that, have it "
                      "do the same each time, as 'make -B' does");
+    ARRAY_EACH (stage, workload->stages)
+        describe_stage(stage, study);
     count_resident_size(workload, study);
     ARRAY_EACH (stage, workload->stages) {
-        describe_stage(stage, study);
         ARRAY_EACH (doubt, stage->doubts) {
             share_doubt(workload, stage, doubt, study);
             report_doubt(workload, stage, doubt, name, diag);

@@ -22,6 +22,10 @@ struct subject {
 
 /* Or NULL. It lasts until the workload gets another. */
 const struct stage *subject_latest_stage(const struct workload *workload);
+const struct stage *subject_latest_untraced(const struct workload *workload);
+
+/* Whether the latest stage ran at full speed, and waited enough for a trace to be worth a run. */
+bool subject_waits(const struct subject *subject);
 
 /* Under that profiler, or under any for NULL. */
 uint32_t subject_count_stages(const struct subject *subject, const struct profiler *profiler);

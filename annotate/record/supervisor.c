@@ -127,12 +127,14 @@ static void reap(struct job *job)
          syscall(SYS_waitid, P_ALL, 0, &state, WEXITED | WNOHANG | WNOWAIT, &usage) == 0 &&
          state.si_pid;
          state.si_pid = 0) {
+        if (!process_tree_has(&job->others, state.si_pid))
+            job->outcome->largest_bytes =
+                MAX(job->outcome->largest_bytes, (uint64_t)usage.ru_maxrss << 10);
         if (job->ended_at > 0 || state.si_pid != job->process.id) {
             reap_orphan(job, state.si_pid);
             continue;
         }
         echo_errors(job);
-        job->outcome->largest_bytes = (uint64_t)usage.ru_maxrss << 10;
         job->outcome->status = process_wait(&job->process, NULL, job->errors);
         job->ended_at = now();
     }
@@ -164,9 +166,8 @@ static void watch_if_due(struct job *job)
         return;
     job->watched_at = now();
     if (job->ended_at <= 0)
-        resident_watch(&job->outcome->resident,
-                       command->attached ? command->attached : job->process.id,
-                       command->wraps && !command->attached);
+        vitals_watch(&job->outcome->vitals, command->attached ? command->attached : job->process.id,
+                     command->wraps && !command->attached);
     if ((!command->watch || command->watch(command->context)) && job->began_at <= 0)
         job->began_at = now();
 }

@@ -5,7 +5,7 @@
 
 #include "annotate/host/process.h"
 #include "annotate/record/replay.h"
-#include "annotate/record/resident.h"
+#include "annotate/record/vitals.h"
 
 #include <signal.h>
 
@@ -29,8 +29,8 @@ struct outcome {
     int status;   /* As from process_wait. */
     bool stopped; /* By Ctrl-C or the time limit, so the status says nothing. */
     double seconds, cpu_seconds;
-    struct resident resident;
-    uint64_t largest_bytes; /* The peak resident size of the command or any that it waited for. */
+    struct vitals vitals;
+    uint64_t largest_bytes; /* The peak resident size of the largest of its processes. */
 
     /* Of processes whose parent ended first. */
     pid_t left_running;      /* One that would not end, or 0. */

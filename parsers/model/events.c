@@ -43,6 +43,10 @@ static const struct event_type types[] = {
     {"branch-misses", ROLE_MISPREDICTS, .noun = "mispredicted branches", .penalty = PENALTY_NEAR,
      .tries = "branches", .attempts = "branches"},
 
+    {"wait", .meaning = "time blocked, in all threads", .better = "delay"},
+    {"waits", .meaning = "calls that may block"},
+    {"delay", .meaning = "time by which waiting held the run up"},
+
     {"peak-bytes", ROLE_HEAP_PEAK, .meaning = "bytes in use at the peak"},
     {"end-bytes", ROLE_HEAP, .meaning = "bytes in use at exit"},
     {"curB", ROLE_HEAP, .meaning = "bytes in use at exit", .better = "totB"},

@@ -51,6 +51,15 @@ static const struct producer producers[] = {
         .line_advice = "Massif recorded no source lines: build with -g, and profile again.",
     },
     {
+        .name = "strace",
+        .traits = TRAIT_NEEDS_LINES | TRAIT_NEAREST_NAMES | TRAIT_TIMES_CALLS,
+        .start = START_DECLARED,
+        .line_advice =
+            "strace's calls have no source lines: trace with -k, build with -g, and give "
+            "the program with --binary PROGRAM.",
+        .stack_advice = "trace with 'strace -k'",
+    },
+    {
         .name = "perf-stat",
         .traits = TRAIT_WHOLE_RUNS,
         .line_advice = "perf stat counts whole runs. For source lines, use 'linelight record'.",

@@ -15,12 +15,14 @@ enum producer_trait {
     TRAIT_NEEDS_NAMES = 1 << 3,
     TRAIT_OMITS_PARAMETERS = 1 << 4, /* From the names of C++ functions. */
     TRAIT_SPLITS_FUNCTIONS =
-        1 << 5,                   /* It lists a function again under each file that it inlines. */
-    TRAIT_SEES_SYSTEM = 1 << 6,   /* It samples a real run, with libraries and the kernel. */
-    TRAIT_SEES_PROGRAM = 1 << 7,  /* It samples a real run, but only the program's own code. */
-    TRAIT_WHOLE_RUNS = 1 << 8,    /* It has counters, and no places. */
-    TRAIT_QUOTES_SOURCE = 1 << 9, /* Its text is part of the input, and a title is its function. */
-    TRAIT_BASE_NAMES = 1 << 10,   /* It may drop the start of paths, even of the system's. */
+        1 << 5,                    /* It lists a function again under each file that it inlines. */
+    TRAIT_SEES_SYSTEM = 1 << 6,    /* It samples a real run, with libraries and the kernel. */
+    TRAIT_SEES_PROGRAM = 1 << 7,   /* It samples a real run, but only the program's own code. */
+    TRAIT_WHOLE_RUNS = 1 << 8,     /* It has counters, and no places. */
+    TRAIT_QUOTES_SOURCE = 1 << 9,  /* Its text is part of the input, and a title is its function. */
+    TRAIT_BASE_NAMES = 1 << 10,    /* It may drop the start of paths, even of the system's. */
+    TRAIT_NEAREST_NAMES = 1 << 11, /* It names the symbol before an address, however far. */
+    TRAIT_TIMES_CALLS = 1 << 12,   /* It measures waiting, which is no cost in CPU time. */
 };
 
 /* What the line of a function's record is, the least reliable first. */

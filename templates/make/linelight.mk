@@ -55,8 +55,9 @@ linelight_budget.gprof = 'seconds +10%'
 linelight_budget.perf-stat = 'task-clock +25%'
 linelight_budget.dhat = 'peak-bytes +5%'
 linelight_budget.massif = 'peak-bytes +5%'
+linelight_budget.strace = 'delay +25%'
 linelight_default_budget = $(linelight_budget.$(firstword \
-    $(filter $(linelight_tools),callgrind cachegrind perf gprof perf-stat dhat massif)))
+    $(filter $(linelight_tools),callgrind cachegrind perf gprof perf-stat dhat massif strace)))
 
 linelight_comma := ,
 linelight_space := $(subst ., ,.)

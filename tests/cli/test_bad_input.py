@@ -9,7 +9,7 @@ from harness import FIXTURES, LINELIGHT, PERF_RECORD, linelight, require_perf, r
 
 CASES = FIXTURES / "cases"
 FORMATS = ["callgrind", "cachegrind", "gprof", "perf-script", "perf-stat", "folded", "line-table",
-           "dhat", "massif", "pprof", "gperftools"]
+           "dhat", "massif", "strace", "pprof", "gperftools"]
 STACKS = b"".join(b"main;f%d 1\n" % (number * 7919 % 100003) for number in range(60000))
 
 

@@ -124,7 +124,7 @@ def test_a_running_process_is_recorded_for_a_while_and_goes_on():
     (["--pid", "1", "echo"], "either"),
     (["--pid", "one"], "the id of one process"),
     (["--pid", "2000000000"], "no program runs under that id"),
-    (["--pid", os.getpid(), "--with", "callgrind"], "only perf and perf-stat"),
+    (["--pid", os.getpid(), "--with", "callgrind"], "only perf, perf-stat and strace"),
     (["--duration", "0", "echo"], "above 0")], ids=range(5))
 def test_a_bad_process_or_duration_is_explained(arguments, message):
     assert message in record(*arguments, status=2).stderr

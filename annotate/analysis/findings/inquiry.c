@@ -6,7 +6,7 @@ void inquiry_add(struct inquiry *inquiry, double share, struct spot place)
 {
     const char *text = arena_copy(inquiry->arena, buffer_span(&inquiry->sentence));
     ARRAY_PUSH(inquiry->found, (struct finding){inquiry->rule->kind, MIN(share, 1), place, text,
-                                                inquiry->rule->hint});
+                                                .hint = inquiry->rule->hint});
     inquiry->sentence.size = 0;
 }
 

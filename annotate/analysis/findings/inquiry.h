@@ -4,6 +4,7 @@
 #include "annotate/analysis/findings/ledger.h"
 #include "annotate/analysis/query/counters.h"
 #include "annotate/analysis/query/selection.h"
+#include "annotate/analysis/query/waiting.h"
 #include "parsers/base/buffer.h"
 
 enum {
@@ -26,6 +27,7 @@ struct inquiry {
     const struct measures *measures;
     const struct measure *cost;    /* What shares are of. NULL if no measure has shares. */
     const struct profile *counted; /* The one with whole-run counters, or NULL. */
+    struct waiting waiting;
     struct causes causes;
     struct ledger ledger; /* Of `cost`. Without one, it has no charges. */
     ARRAY(struct explained) explained;

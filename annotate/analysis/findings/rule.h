@@ -25,6 +25,9 @@
     ROW(leak)                                                                                      \
     ROW(peak_heap)                                                                                 \
     ROW(short_lived)                                                                               \
+    ROW(lock)                                                                                      \
+    ROW(sleep)                                                                                     \
+    ROW(slow_io)                                                                                   \
     ROW(waiting)                                                                                   \
     ROW(unseen_time)                                                                               \
     ROW(few_samples)

@@ -14,6 +14,7 @@ struct finding {
     struct spot place; /* What the user can edit, where that is known. */
     const char *text;  /* One line, with the place and the evidence. */
     const char *hint;  /* What to try, in a few words. */
+    bool is_of_cpu;    /* It is about computing, so the more a run waits, the less it matters. */
 };
 
 ARRAY_TYPE(findings, struct finding);

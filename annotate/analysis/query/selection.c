@@ -1,4 +1,5 @@
 #include "annotate/analysis/query/selection.h"
+#include "annotate/analysis/query/waiting.h"
 
 /* A miss event earns a column when its penalty is this share of the estimated cycles. */
 static const double NOTABLE_PENALTY = 0.02;
@@ -173,6 +174,16 @@ static void prefer_time(struct selection *selection)
         selection_need_callers(selection);
 }
 
+/* In a run that mostly waits, the hottest line may be harmless. */
+static void prefer_delay(struct selection *selection)
+{
+    struct waiting waiting = waiting_of(&selection->measures);
+    if (waiting.share < WAITING_MOSTLY || waiting.placed < waiting.share / 2)
+        return;
+    selection->rank = waiting.delay;
+    selection->reason = RANK_WAITING;
+}
+
 bool selection_make(struct selection *selection, const struct tally *tally,
                     const struct string_list *names, uint32_t most, struct diag *diag)
 {
@@ -182,8 +193,10 @@ bool selection_make(struct selection *selection, const struct tally *tally,
     bool ok = choose_named(selection, names, chosen, diag);
     if (!selection->rank && measures->all.count) {
         selection->rank = default_rank(measures, most > 0);
-        if (most && names->count < 2)
+        if (most && names->count < 2) {
             prefer_time(selection);
+            prefer_delay(selection);
+        }
     }
     if (names->count < 2 && most)
         choose_few(selection, most, chosen);

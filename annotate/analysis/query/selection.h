@@ -15,6 +15,7 @@ enum rank_reason {
     RANK_TIME,        /* It takes the place of the first, which is a simulated count. */
     RANK_FEW_SAMPLES, /* The first does, as too little time was sampled, */
     RANK_NO_CALLERS,  /* or as the job needs stacks that the time lacks. */
+    RANK_WAITING,     /* The delay does, as the run mostly waits. */
 };
 
 struct selection {

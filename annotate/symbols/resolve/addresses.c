@@ -111,9 +111,11 @@ static void rewrite(struct locator *locator, const struct sighting *spot, bool h
     struct location old = profile->locations.at[spot->location];
     uint64_t asked = address_to_ask(locator->binary, &old, spot->address);
     struct symbol *symbol = symbol_of(locator->binary, spot, asked);
+    bool is_nameless = !symbol && profile_has(profile, TRAIT_NEAREST_NAMES);
+    const char *name = is_nameless ? UNKNOWN_SYMBOL : name_for(locator->binary, spot, symbol);
     struct location real = {
         .address = spot->address,
-        .function = locator_function(locator, symbol, name_for(locator->binary, spot, symbol)),
+        .function = locator_function(locator, symbol, name),
         .address_kind = ADDRESS_LINKED,
         .flags = old.flags & (uint16_t)~LOCATION_HAS_SYMBOL_OFFSET,
     };

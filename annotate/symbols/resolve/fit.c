@@ -150,6 +150,19 @@ static enum verdict place_named(struct binary *binary, const struct location *lo
     return !binary->stripped && is_plain_name(spot->stem) ? VERDICT_ABSENT : VERDICT_NONE;
 }
 
+/* Such a name vouches for the binary, but only the binary knows whose code the address is. */
+static enum verdict place_near_name(struct binary *binary, struct location location,
+                                    struct sighting *spot)
+{
+    uint32_t distance = location.symbol_offset;
+    location.address -= distance;
+    location.symbol_offset = 0;
+    enum verdict verdict = place_named(binary, &location, spot);
+    spot->address += distance;
+    spot->misnamed = true;
+    return verdict;
+}
+
 static void learn(struct loading *loading, const struct binary *binary,
                   const struct location *location, uint64_t address)
 {
@@ -198,7 +211,10 @@ struct fit fit_spots(struct binary *binary, const struct profile *profile, struc
     ARRAY_EACH (spot, spots) {
         const struct location *location = &profile->locations.at[spot->location];
         spot->placed = false;
-        enum verdict verdict = spot->stem ? place_named(binary, location, spot) : VERDICT_NONE;
+        enum verdict verdict = !spot->stem ? VERDICT_NONE
+                               : profile_has(profile, TRAIT_NEAREST_NAMES)
+                                   ? place_near_name(binary, *location, spot)
+                                   : place_named(binary, location, spot);
         /* Callgrind takes the end of vfork, which returns by a jump, for a part of its caller. */
         if (location->address_kind == ADDRESS_LINKED &&
             !binary_segment_at(binary, location->address) &&

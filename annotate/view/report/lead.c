@@ -1,6 +1,7 @@
 #include "annotate/view/report/lead.h"
 
 #include "annotate/analysis/query/own_lines.h"
+#include "annotate/analysis/query/waiting.h"
 #include "annotate/view/data/grid.h"
 #include "annotate/view/words/numbers.h"
 #include "annotate/view/words/phrases.h"
@@ -10,6 +11,7 @@
 static const double LEAST_SHARE = 0.005; /* Of a line. */
 static const double LEAST_CAUSED = 0.05;
 static const double MUCH_UNPLACED = 0.25;
+static const double NOTABLE_WAITING = 0.2;
 enum {
     FIGURES_WIDTH = 24,
     LEAST_SOURCE_WIDTH = 30,
@@ -40,6 +42,20 @@ const char *lead_rest(struct arena *arena, const struct selection *selection)
                                                         : part->profile->producer->inline_advice;
     return arena_printf(arena, "%s leads to no line of yours%s%s.", number_percent(arena, share),
                         advice ? "; " : "", advice ? advice : "");
+}
+
+/* Shares of CPU time, or of waiting, are shares of only a part of the run. */
+static const char *on_waiting(struct arena *arena, const struct selection *selection)
+{
+    struct waiting waiting = waiting_of(&selection->measures);
+    if (waiting.share < NOTABLE_WAITING)
+        return "";
+    const struct part *part = tally_part_of(selection->tally, selection->rank->column);
+    const char *rest = waiting.placed > 0 ? ", and is not in these shares; --event delay shows it"
+                                          : ", and is not in these shares";
+    if (profile_has(part->profile, TRAIT_TIMES_CALLS))
+        rest = waiting.shrinkage < 1 ? "; tracing drew these times out" : "";
+    return arena_printf(arena, "Waiting takes %.0f%% of the run%s.", waiting.share * 100, rest);
 }
 
 static void add_rows(struct value *to, const struct lead *lead, struct ranking lines)
@@ -106,7 +122,9 @@ void lead_add(struct value *to, const struct lead *lead)
     struct value *data = value_add_object(to, "lead");
     add_rows(data, lead, (struct ranking){.at = lines.at, .count = count});
     value_add_printf(data, "by", "%s's %s", measure->tool, measure->name);
-    value_add_text(data, "rest", lead_rest(arena, lead->selection));
+    const char *rest = lead_rest(arena, lead->selection),
+               *waits = on_waiting(arena, lead->selection);
+    value_add_printf(data, "rest", "%s%s%s", waits, *waits && *rest ? " " : "", rest);
     /* For the cells and columns that have none of their own. */
     value_add_null(data, "link");
     value_add_bool(data, "ranks", false);

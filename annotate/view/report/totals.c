@@ -129,6 +129,8 @@ static const char *remark_on(struct arena *arena, const struct measure *measure,
                              const struct tally *tally)
 {
     double samples;
+    if (*measure->meaning && event_seconds_per(measure->unit) > 0)
+        return arena_printf(arena, "%s, %s", measure->unit, measure->meaning);
     if (measure->kind != MEASURE_EVENT ||
         tally->columns.at[measure->column].sample_column == measure->column ||
         !tally_samples(tally, tally->totals, measure->column, &samples))

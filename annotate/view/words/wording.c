@@ -89,6 +89,12 @@ static const char *reason_words(struct arena *arena, const struct selection *sel
     case RANK_FEW_SAMPLES:
         return arena_printf(arena, "Time would rank with %d samples or more, from a longer run.",
                             TRUSTED_SAMPLES);
+    case RANK_WAITING:
+        return arena_printf(arena, "The run mostly waits, so that ranks; --event %s ranks by %s.",
+                            selection->measures.all.at->name,
+                            *selection->measures.all.at->meaning
+                                ? selection->measures.all.at->meaning
+                                : "that event");
     case RANK_NO_CALLERS:
         return "Time would rank if it had been sampled with whole stacks.";
     default:

@@ -88,6 +88,7 @@ static void seek(struct inquiry *inquiry)
         measures_find_where(inquiry->measures, inquiry->cost, threads_are_known);
     double samples;
     if (!inquiry_has_shares(inquiry, measure) ||
+        inquiry_has_trait(inquiry, measure, TRAIT_TIMES_CALLS) ||
         (tally_samples(inquiry->tally, inquiry->tally->totals, measure->column, &samples) &&
          samples < TRUSTED_SAMPLES))
         return;

@@ -1,0 +1,81 @@
+#include "annotate/analysis/query/waiting.h"
+
+#include "annotate/analysis/query/counters.h"
+
+static const double DRAWN_OUT = 1.5;
+
+static double sum_of(const struct profile *profile, const char *counter)
+{
+    double seconds = 0;
+    for (struct counter_run run = {0}; counter_next_run(profile, &run);)
+        seconds += counter_seconds(run, counter);
+    return seconds;
+}
+
+static void count_blocked(struct waiting *waiting, const struct profile *counted)
+{
+    for (struct counter_run run = {0}; counter_next_run(counted, &run);) {
+        if (!counter_named(run, COUNTER_BLOCKED))
+            continue;
+        double blocked = counter_seconds(run, COUNTER_BLOCKED);
+        waiting->blocked += blocked;
+        waiting->length += MIN(counter_seconds(run, "elapsed"), blocked + counter_cpu_seconds(run));
+    }
+    waiting->share = waiting->length > 0 ? MIN(waiting->blocked / waiting->length, 1) : 0;
+}
+
+struct measure waiting_measure(const struct measures *measures, const struct waiting *waiting,
+                               const char *event)
+{
+    struct measure measure = *waiting->delay;
+    const struct part *part = tally_part_of(measures->tally, measure.column);
+    for (uint32_t id = 0; id < part->profile->events.count; id++)
+        if (strcmp(part->profile->events.at[id].name, event) == 0)
+            measure.column = part->first_column + id;
+    return measure;
+}
+
+/* Tracing slows a program down and draws its calls out. So where a run without it says how long
+ * nothing ran, the trace only shares that out. */
+static void share_out(struct waiting *waiting, const struct measures *measures, double length)
+{
+    double seconds[WAIT_CAUSES];
+    for (enum wait_kind kind = 0; kind < WAIT_CAUSES; kind++) {
+        struct measure delay = waiting_measure(measures, waiting, wait_delay_event(kind));
+        seconds[kind] =
+            (double)measure_count(&delay, measures->tally->totals) * event_seconds_per(delay.unit);
+        waiting->shares[kind] = seconds[kind] / length;
+    }
+    double stalled = seconds[WAIT_SLEEP] + seconds[WAIT_IO];
+    if (waiting->length > 0 && stalled > DRAWN_OUT * waiting->blocked)
+        waiting->shrinkage = waiting->blocked / stalled;
+    waiting->traced = length;
+    for (enum wait_kind kind = 0; kind < WAIT_CAUSES; kind++) {
+        if (kind != WAIT_LOCK && stalled > 0 && waiting->length > 0)
+            waiting->shares[kind] =
+                seconds[kind] / stalled * MIN(stalled / waiting->length, waiting->share);
+        waiting->placed = MIN(waiting->placed + waiting->shares[kind], 1);
+    }
+}
+
+struct waiting waiting_of(const struct measures *measures)
+{
+    const struct study *study = measures->tally->study;
+    const struct profile *counted = study_profile_with(study, TRAIT_WHOLE_RUNS),
+                         *trace = study_profile_with(study, TRAIT_TIMES_CALLS);
+    struct waiting waiting = {.shrinkage = 1};
+    count_blocked(&waiting, counted);
+    ARRAY_EACH (measure, measures->all)
+        if (measures->tally->columns.at[measure->column].profile == trace &&
+            strcmp(measure->name, EVENT_DELAY) == 0)
+            waiting.delay = measure;
+    double least = sum_of(trace, COUNTER_TRACED_AT_LEAST), elapsed = sum_of(counted, "elapsed");
+    double length = sum_of(trace, COUNTER_TRACED) + least;
+    if (!waiting.delay || length <= 0)
+        return waiting;
+    waiting.is_of_run = least <= 0 || elapsed > 0;
+    share_out(&waiting, measures, least > 0 ? MAX(length, elapsed) : length);
+    if (waiting.is_of_run)
+        waiting.share = MAX(waiting.share, waiting.placed);
+    return waiting;
+}

@@ -1,0 +1,28 @@
+/* waiting.h: how much of a run's elapsed time goes to waiting. Waiting for a core is not that. */
+#pragma once
+
+#include "annotate/analysis/query/measures.h"
+#include "parsers/model/waits.h"
+
+/* From this share on, a run mostly waits. */
+#define WAITING_MOSTLY 0.5
+
+struct waiting {
+    double share; /* Of the run, as far as that is known; else 0. */
+    /* In seconds, where `record` counted them; else 0. The length leaves out waiting for a core. */
+    double blocked, length;
+
+    const struct measure *delay; /* NULL without a trace. */
+    bool is_of_run;              /* Otherwise these are shares of as much as the trace shows. */
+    double placed, shares[WAIT_CAUSES]; /* Those that the trace accounts for. */
+    double traced;                      /* The trace's length, in seconds. */
+    /* What turns its times of sleep and of input and output into those without it: 1, unless it
+     * drew them out by much. */
+    double shrinkage;
+};
+
+struct waiting waiting_of(const struct measures *measures);
+
+/* A measure for one of the trace's hidden events. */
+struct measure waiting_measure(const struct measures *measures, const struct waiting *waiting,
+                               const char *event);
