@@ -6,6 +6,7 @@
 #include "annotate/load/filter_labels.h"
 #include "annotate/load/formats.h"
 
+#include <math.h>
 #include <unistd.h>
 
 bool input_jobs(struct invocation *invocation, unsigned *jobs)
@@ -25,6 +26,61 @@ bool input_jobs(struct invocation *invocation, unsigned *jobs)
 unsigned input_name_flags(const struct invocation *invocation)
 {
     return argument_given(invocation, &option_raw_names) ? TALLY_RAW_NAMES : 0;
+}
+
+bool input_read_sizes(struct invocation *invocation, const struct option *option,
+                      struct input_sizes *sizes)
+{
+    const double least_span = 3;
+    double least = INFINITY, most = 0;
+    if (!argument_given(invocation, option))
+        return true;
+    for (struct span rest = span_of(argument_value(invocation, option)); rest.size;) {
+        struct span text = span_trim(span_take_field(&rest, ','));
+        struct input_size size = {.text = arena_copy(&invocation->arena, text)};
+        if (!decimal_parse(text, &size.value) || size.value.units <= 0)
+            return arguments_refuse(invocation,
+                                    "--sizes needs numbers above 0, as in 1000,2000,4000, not '%s'",
+                                    size.text);
+        double value = decimal_to_double(size.value);
+        ARRAY_EACH (earlier, *sizes)
+            if (decimal_to_double(earlier->value) == value)
+                return arguments_refuse(invocation, "--sizes has %s twice", size.text);
+        least = fmin(least, value);
+        most = fmax(most, value);
+        ARRAY_PUSH(*sizes, size);
+    }
+    if (sizes->count < STUDY_FEWEST_SIZES)
+        return arguments_refuse(
+            invocation,
+            "--sizes needs at least three sizes to tell how cost grows, as in 1000,2000,4000");
+    if (most < least * least_span)
+        diag_note(invocation->diag, NULL, 0,
+                  "sizes so close together may not tell how cost grows; double each");
+    return true;
+}
+
+/* A baseline keeps the sizes that it has, unless it too is an input for each. */
+static bool size_inputs(struct invocation *invocation, struct load *load)
+{
+    AUTO_FREE struct input_sizes sizes = {0};
+    if (load->old_side && load->inputs.count < STUDY_FEWEST_SIZES)
+        return true;
+    if (!input_read_sizes(invocation, &option_sizes, &sizes))
+        return false;
+    if (!sizes.count)
+        return true;
+    if (sizes.count != load->inputs.count)
+        return arguments_refuse(invocation,
+                                "--sizes needs one %s for each of its %u sizes, and there %s %u",
+                                load->old_side ? "--baseline" : "input", sizes.count,
+                                load->inputs.count == 1 ? "is" : "are", load->inputs.count);
+    struct decimal *values = arena_alloc(&invocation->arena, sizes.count, sizeof *values);
+    for (uint32_t i = 0; i < sizes.count; i++)
+        values[i] = sizes.at[i].value;
+    load->sizes = values;
+    load->detail = MAX(load->detail, DETAIL_LINES);
+    return true;
 }
 
 static bool read_options(struct invocation *invocation, struct load *load)
@@ -63,7 +119,8 @@ static bool read_options(struct invocation *invocation, struct load *load)
     load->progress = invocation->progress;
     load->next_phase = invocation->command->name;
     const char *fault = formats_check_name(load->format_name, &invocation->arena);
-    return fault ? arguments_refuse(invocation, "%s", fault) : input_jobs(invocation, &load->jobs);
+    return fault ? arguments_refuse(invocation, "%s", fault)
+                 : size_inputs(invocation, load) && input_jobs(invocation, &load->jobs);
 }
 
 static bool note_filters(struct invocation *invocation, const struct study *studies, uint32_t count)

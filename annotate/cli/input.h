@@ -14,6 +14,18 @@ bool input_load(struct invocation *invocation, struct load load, struct study *s
 bool input_load_sides(struct invocation *invocation, const struct string_list inputs[SIDES],
                       struct sides *sides);
 
+struct input_size {
+    struct decimal value;
+    const char *text;
+};
+
+ARRAY_TYPE(input_sizes, struct input_size);
+
+/* Adds the sizes that the option lists, if it is given: enough, and all different. The caller frees
+ * `at` whatever the result. */
+bool input_read_sizes(struct invocation *invocation, const struct option *option,
+                      struct input_sizes *sizes);
+
 /* From --jobs, or else the number of cores. */
 bool input_jobs(struct invocation *invocation, unsigned *jobs);
 

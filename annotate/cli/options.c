@@ -71,6 +71,11 @@ const struct option option_binary = {
     .argument = "FILE",
     .help = "A program or library that was profiled; repeatable",
 };
+const struct option option_sizes = {
+    .name = "sizes",
+    .argument = "A,B,C",
+    .help = "The inputs are runs at these sizes, in order; shows how cost grows",
+};
 const struct option option_jobs = {
     .name = "jobs",
     .letter = 'j',

@@ -14,7 +14,7 @@ extern const struct option option_input_format, option_source_dir, option_map_pa
 extern const struct option option_jobs, option_old_source_dir, option_old_binary;
 extern const struct option option_notes, option_title, option_source_url;
 extern const struct option option_own, option_library, option_focus, option_ignore, option_hide;
-extern const struct option option_thread, option_time;
+extern const struct option option_thread, option_time, option_sizes;
 
 /* For a command that calls input_load. */
 #define INPUT_OPTIONS                                                                              \

@@ -73,7 +73,8 @@ static bool start(struct report *report, const struct study *study, enum form fo
     struct string_list events = argument_values(invocation, &option_event);
     bool markdown = form == FORM_MARKDOWN;
     report->templates = output_templates(invocation);
-    report->tally = tally_new(study, TALLY_OWN | TALLY_GROUPS | input_name_flags(invocation));
+    report->tally =
+        tally_new(study, TALLY_OWN | TALLY_GROUPS | TALLY_SIZES | input_name_flags(invocation));
     if (!report->templates || !read_source_url(report) ||
         !selection_make(&report->selection, report->tally, &events,
                         markdown ? MARKDOWN_COLUMNS : HTML_COLUMNS, invocation->diag))

@@ -26,7 +26,8 @@ bool tallied_load(struct invocation *invocation, struct tallied_needs how, struc
                         .labelling.wanted = how.wants_labels};
     if (!input_load(invocation, load, &tallied->study))
         return false;
-    tallied->tally = tally_new(&tallied->study, how.tally_flags | input_name_flags(invocation));
+    tallied->tally =
+        tally_new(&tallied->study, how.tally_flags | TALLY_SIZES | input_name_flags(invocation));
     if (how.needs_code && !tallied->tally->columns.count)
         return diag_error(invocation->diag, invocation->operands.at[0], 0,
                           "this holds totals for whole runs, and no costs by function or line; "

@@ -7,6 +7,7 @@
 #include "annotate/load/hybrid.h"
 #include "annotate/load/perf/data.h"
 #include "annotate/load/remarks.h"
+#include "annotate/load/sizes.h"
 #include "annotate/load/stack_roots.h"
 #include "annotate/symbols/resolve/addresses.h"
 #include "parsers/base/path.h"
@@ -96,6 +97,13 @@ static bool admit(void *context, struct run_key key, struct profile *profile)
 {
     struct loader *loader = context;
     const char *name = strcmp(loader->path, "-") == 0 ? profile->origin : loader->path;
+    if (loader->load->sizes &&
+        decimal_to_double(key.size) != decimal_to_double(loader->study->door.size)) {
+        loader->failed =
+            loader->failed ||
+            !diag_error(loader->diag, name, 0, "this run has its own sizes; leave out --sizes");
+        return false;
+    }
     hybrid_add_sums(profile);
     if (is_repeat(loader, name, key, profile))
         return false;
@@ -230,10 +238,12 @@ bool load_study(const struct load *load, struct study *study, struct diag *diag)
     loader.remarks = &remarks;
     bool ok = loader.symbols != NULL;
     study->jobs = load->jobs;
-    study->door = (struct study_door){admit, &loader};
+    study->door = (struct study_door){.admits = admit, .context = &loader};
     for (uint32_t i = 0; ok && i < load->inputs.count; i++) {
         if (load->keys)
             loader.key = load->keys[i];
+        if (load->sizes)
+            study->door.size = load->sizes[i];
         ok = is_thread_stub(load->inputs, load->inputs.at[i]) ||
              (read_path(&loader, load->inputs.at[i]) && !loader.failed);
     }
@@ -249,9 +259,10 @@ bool load_study(const struct load *load, struct study *study, struct diag *diag)
         return diag_error(diag, load->inputs.at[0], 0,
                           "there is no profile here; for times alone, use 'linelight timings'");
     note_peaks(study, diag);
-    bool needs_sources =
-        load->wants_sources || load->inputs.count > 1 || filters_are_on(&load->filters);
-    if (!ok || !read_notes(load->notes_path, study, diag) ||
+    bool needs_sources = load->wants_sources || load->inputs.count > 1 ||
+                         filters_are_on(&load->filters) || study_has_sizes(study);
+    if (!ok || (load->sizes && !sizes_review(study, diag)) ||
+        !read_notes(load->notes_path, study, diag) ||
         (needs_sources && !sources_find(study, &load->roots, diag)))
         return false;
     remarks_annotate(&remarks, study, load->roots.dates != DATES_IGNORED, diag);

@@ -9,8 +9,9 @@
 /* Everything in it is borrowed. */
 struct load {
     struct string_list inputs;
-    const struct run_key *keys; /* The run of each plain input; or NULL if they are of one run. */
-    enum detail detail;         /* DETAIL_INSTRUCTIONS also disassembles, and keeps labels. */
+    const struct run_key *keys;  /* The run of each plain input; or NULL if they are of one run. */
+    const struct decimal *sizes; /* In place of keys: the size of each input, plain or saved. */
+    enum detail detail;          /* DETAIL_INSTRUCTIONS also disassembles, and keeps labels. */
     struct labelling labelling;
     bool wants_sources; /* They are sought anyway where they help to join several inputs. */
     bool takes_timings; /* Beside profiles. */

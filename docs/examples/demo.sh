@@ -115,6 +115,18 @@ case $tools in *cachegrind*)
     ;;
 esac
 
+case $tools in *callgrind*)
+    heading 'What will be slow on a larger input: linelight record --sizes'
+    copy_example growth growth
+    quietly make out/sizes
+    "$LINELIGHT" summary out/sizes >"$log"
+    sed -n '1,/^$/p; /grows as/,/^$/p' "$log"
+    for ending in html md; do
+        quietly "$LINELIGHT" report out/sizes --title 'Growth with the size (C)' -o "$demo/growth.$ending"
+    done
+    ;;
+esac
+
 rm -f "$log"
 heading 'Reports, each with a .md beside it'
 for page in "$demo"/*.html; do

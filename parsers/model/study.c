@@ -48,23 +48,34 @@ static int largest_size_first(const void *left, const void *right)
     return a->total != b->total ? ORDER(a->total, b->total) : ORDER(a->repeat, b->repeat);
 }
 
-/* A run that really happened, and not a mean, so that its counts are whole and add up. */
-static struct profile *typical_profile(const struct study *study, const struct producer *producer)
+ARRAY_TYPE(candidates, struct candidate);
+
+/* For each size, the largest first: a run that really happened, and not a mean, so that its counts
+ * are whole and add up. The caller frees `at`. */
+static struct candidates typical_runs(const struct study *study, const struct producer *producer)
 {
-    struct candidate *candidates = memory_zeroed(study->runs.count, sizeof *candidates);
-    size_t count = 0, largest = 1;
+    struct candidates all = {0};
     ARRAY_EACH (run, study->runs) {
         struct profile **profile = find_among(run->profiles, producer);
         if (profile)
-            candidates[count++] = (struct candidate){*profile, decimal_to_double(run->key.size),
-                                                     first_total(*profile), run->key.repeat};
+            ARRAY_PUSH(all, (struct candidate){*profile, decimal_to_double(run->key.size),
+                                               first_total(*profile), run->key.repeat});
     }
-    qsort(candidates, count, sizeof *candidates, largest_size_first);
-    while (largest < count && candidates[largest].size == candidates->size)
-        largest++;
-    struct profile *typical = candidates[(largest - 1) / 2].profile;
-    free(candidates);
-    return typical;
+    ARRAY_SORT(all, largest_size_first);
+    uint32_t kept = 0;
+    for (uint32_t first = 0, end = 0; first < all.count; first = end) {
+        while (end < all.count && all.at[end].size == all.at[first].size)
+            end++;
+        all.at[kept++] = all.at[(first + end - 1) / 2];
+    }
+    all.count = kept;
+    return all;
+}
+
+static struct profile *typical_profile(const struct study *study, const struct producer *producer)
+{
+    AUTO_FREE struct candidates typical = typical_runs(study, producer);
+    return typical.at ? typical.at->profile : NULL;
 }
 
 static struct study_run *find_run(const struct study *study, struct run_key key)
@@ -97,6 +108,7 @@ static struct study_run *run_for(struct study *study, struct run_key key)
 bool study_add_to_run(struct study *study, struct run_key key, struct profile *profile,
                       struct diag *diag)
 {
+    key.size = key.size.units ? key.size : study->door.size;
     if (study->door.admits && !study->door.admits(study->door.context, key, profile)) {
         profile_free(profile);
         return true;
@@ -179,6 +191,30 @@ struct study_repeats study_repeats(const struct study *study, const struct profi
         ARRAY_PUSH(repeats, (struct study_repeat){shown, 0});
     ARRAY_SORT(repeats, earliest_first);
     return repeats;
+}
+
+bool study_has_sizes(const struct study *study)
+{
+    ARRAY_EACH (run, study->runs)
+        if (run->key.size.units)
+            return true;
+    return false;
+}
+
+struct study_sizes study_sizes(const struct study *study, const struct profile *shown)
+{
+    AUTO_FREE struct candidates typical = typical_runs(study, shown->producer);
+    struct study_sizes sizes = {0};
+    bool is_sound = true;
+    for (uint32_t i = typical.count; i-- > 0;) {
+        const struct profile *profile = i ? typical.at[i].profile : shown;
+        if (typical.at[i].size <= 0)
+            continue;
+        is_sound &= events_agree(profile, shown) && !profile_partial(profile);
+        ARRAY_PUSH(sizes, (struct study_size){typical.at[i].size, profile});
+    }
+    sizes.count = is_sound && sizes.count >= STUDY_FEWEST_SIZES ? sizes.count : 0;
+    return sizes;
 }
 
 bool study_was_in_turn(const struct study *study, const struct study *other)

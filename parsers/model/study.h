@@ -70,6 +70,7 @@ struct study_run {
 struct study_door {
     bool (*admits)(void *context, struct run_key key, struct profile *profile);
     void *context;
+    struct decimal size; /* For profiles that come without one. */
 };
 
 struct study {
@@ -123,6 +124,23 @@ ARRAY_TYPE(study_repeats, struct study_repeat);
 /* A shown profile and its repeats: those of its producer, size and events, in the order of
  * recording. The caller frees `at`. */
 struct study_repeats study_repeats(const struct study *study, const struct profile *shown);
+
+enum {
+    STUDY_FEWEST_SIZES = 3 /* From which growth can be told. */
+};
+
+struct study_size {
+    double size;
+    const struct profile *profile;
+};
+
+ARRAY_TYPE(study_sizes, struct study_size);
+
+bool study_has_sizes(const struct study *study);
+/* The typical profile of each size, rising up to the one shown. None if there are too few, or if
+ * one is partial or has other events. The caller frees `at`. */
+struct study_sizes study_sizes(const struct study *study, const struct profile *shown);
+
 /* Whether two studies were recorded in turn, so that their repeats pair off. */
 bool study_was_in_turn(const struct study *study, const struct study *other);
 

@@ -87,6 +87,11 @@ def test_the_demo_leaves_reports_with_source(demo, ending):
         assert word in (demo / f"{name}.{ending}").read_text()
 
 
+def test_the_search_that_will_matter_is_named(demo):
+    line = line_of(EXAMPLES / "growth" / "visitors.c", "while (at < known")
+    assert f"visitors.c:{line} grows as n²" in (demo / "shown").read_text()
+
+
 def test_the_saving_stands_on_the_edited_line(demo):
     folder = demo / "examples" / "cache-improved"
     rows = table("diff", "out/baseline.tar.gz", "out/latest/run", "--by", "line", "--event", "D1mr",

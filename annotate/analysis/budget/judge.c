@@ -6,6 +6,7 @@
 #include "annotate/analysis/diff/own_diff.h"
 #include "annotate/analysis/diff/runs.h"
 #include "annotate/analysis/diff/verdicts.h"
+#include "annotate/analysis/growth/survey.h"
 #include "annotate/symbols/names/patterns.h"
 
 /* Each rule may take a pass over the profiles. */
@@ -24,6 +25,7 @@ struct budget_judge {
     ARRAY(struct comparison *) comparisons;
     ARRAY(struct own_diff *) own_diffs;
     ARRAY(struct tally *) tallies; /* Of one profile each, made for the first inclusive rule. */
+    struct growth_survey survey;   /* Made for the first rule on an exponent. */
     struct scope_names names;
     struct arena arena;   /* For what outcomes refer to. */
     struct arena scratch; /* For the rule in hand. */
@@ -76,6 +78,7 @@ void budget_judge_free(struct budget_judge *judge)
     ARRAY_EACH (tally, judge->tallies)
         tally_free(*tally);
     free(judge->tallies.at);
+    growth_survey_free(&judge->survey);
     scope_names_free(&judge->names);
     free(judge->own.at);
     free(judge->against.at);
@@ -444,6 +447,45 @@ static void warn_of_drift(const struct rule_check *check)
                      metric->drift * 100);
 }
 
+static bool judge_exponent(struct rule_check *check)
+{
+    static const enum budget_result results[] = {
+        [EXPONENT_WITHIN] = BUDGET_MET,
+        [EXPONENT_NOISE] = BUDGET_NOISE,
+        [EXPONENT_ABOVE] = BUDGET_EXCEEDED,
+        [EXPONENT_UNCLEAR] = BUDGET_REFUSED,
+    };
+    struct budget_judge *judge = check->judge;
+    struct budget_outcome *outcome = &check->outcome;
+    const struct metric *metric = outcome->metric;
+    if (!metric_has_places(metric) || metric_is_quotient(metric))
+        return refuse(check, "an exponent needs a cost that belongs to code, which %s is not",
+                      metric->name);
+    if (!judge->survey.tally)
+        judge->survey = growth_survey_of(judge->studies[SIDE_NEW]);
+    const struct measure *measure =
+        growth_survey_find(&judge->survey, metric->producer, metric->name);
+    if (!measure)
+        return refuse(check, "an exponent needs runs at three sizes or more; record with --sizes, "
+                             "or give --sizes with an input for each");
+    if (check->trust.objection)
+        return refuse(check, "%s", check->trust.objection);
+    outcome->exponent = exponent_judge(check->rule, judge->survey.tally, measure);
+    outcome->result = results[outcome->exponent.verdict];
+    if (outcome->result == BUDGET_NOISE)
+        diag_warning(judge->diag, check->rule->file, check->rule->line,
+                     "budget '%s' passes only because samples and times vary; gate on callgrind's "
+                     "counts",
+                     check->rule->text);
+    return outcome->result != BUDGET_REFUSED ||
+           refuse(check,
+                  "these sizes do not tell how %s grows, as it %s; record more sizes, each "
+                  "twice the last",
+                  metric->name,
+                  metric->sampled ? "has too few samples or varies too much"
+                                  : "rises unevenly or in steps");
+}
+
 struct budget_outcome budget_judge_rule(struct budget_judge *judge, const struct budget_rule *rule)
 {
     struct rule_check check = {judge, rule, .outcome = {.rule = rule, .result = BUDGET_REFUSED}};
@@ -451,6 +493,10 @@ struct budget_outcome budget_judge_rule(struct budget_judge *judge, const struct
     arena_free(&judge->scratch);
     if (!find_metric(&check) || !metric_is_fit(&check) || !measure(&check) || !has_divisors(&check))
         return *outcome;
+    if (rule->kind == BUDGET_EXPONENT) {
+        judge_exponent(&check);
+        return *outcome;
+    }
 
     const struct metric *metric = outcome->metric;
     bool is_growth = rule->kind == BUDGET_GROWTH;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "annotate/analysis/budget/culprits.h"
+#include "annotate/analysis/budget/exponent.h"
 #include "annotate/analysis/budget/rules.h"
 
 enum budget_result {
@@ -21,6 +22,7 @@ struct budget_outcome {
     bool has_baseline;                   /* Otherwise the culprits are named by cost, not growth. */
     struct change cost;                  /* Of what the rule covers. */
     const struct comparison *comparison; /* NULL for a whole-run counter. */
+    struct exponent_outcome exponent;    /* For BUDGET_EXPONENT, in place of the culprits. */
     struct culprits culprits;            /* For BUDGET_EXCEEDED. */
 };
 

@@ -52,12 +52,14 @@ static enum measure_kind kind_of(const char *event)
     return MEASURE_EVENT;
 }
 
-/* 1500000   1.5M   30%   +2%   and, for a floor, -2% */
+/* 1500000   1.5M   30%   +2%   n^1.2   and, for a floor, -2% */
 static bool parse_limit(struct budget_rule *rule, struct span word, struct arena *arena)
 {
     enum measure_kind kind = kind_of(rule->event);
     rule->is_floor = kind == MEASURE_RATIO;
-    if (span_take_suffix(&word, "%")) {
+    if (span_take(&word, "n^")) {
+        rule->kind = BUDGET_EXPONENT;
+    } else if (span_take_suffix(&word, "%")) {
         if (span_take(&word, "+") || (rule->is_floor && span_take(&word, "-")))
             rule->kind = BUDGET_GROWTH;
         else if (kind == MEASURE_EVENT)
@@ -117,10 +119,11 @@ static bool parse_rule(struct budget_rule *rule, struct span text, struct arena 
         return budget_refuse(rule, diag, "a rule is " RULE_FORM ", as in 'Ir +2%%'");
     rule->event = arena_copy(arena, event);
     if (!parse_limit(rule, limit, arena))
-        return budget_refuse(rule, diag,
-                             "'%.*s' is not a limit; write a count (1500000, 1.5M), a share (30%%) "
-                             "or growth (+2%%), and quote an event that has a space in it",
-                             SPAN_ARG(limit));
+        return budget_refuse(
+            rule, diag,
+            "'%.*s' is not a limit; write a count (1500000, 1.5M), a share (30%%), "
+            "growth (+2%%) or an exponent (n^1.2), and quote an event that has a space in it",
+            SPAN_ARG(limit));
     if (!parse_scope(rule, text, arena, diag))
         return false;
     if (rule->kind == BUDGET_SHARE && rule->scope == BUDGET_TOTAL &&

@@ -6,8 +6,9 @@
 
 enum budget_limit {
     BUDGET_COUNT,
-    BUDGET_SHARE,  /* Percent of the total. */
-    BUDGET_GROWTH, /* Percent over the baseline. */
+    BUDGET_SHARE,    /* Percent of the total. */
+    BUDGET_GROWTH,   /* Percent over the baseline. */
+    BUDGET_EXPONENT, /* Of growth with the size of the input. */
 };
 
 enum budget_scope {

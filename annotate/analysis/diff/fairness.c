@@ -91,6 +91,14 @@ static const char *without_folder(struct fairness *fairness, const char *command
                         SPAN_ARG(span_trim_right(rest)));
 }
 
+static const char *size_of(struct fairness *fairness, enum side side)
+{
+    AUTO_FREE struct study_sizes sizes =
+        study_sizes(fairness->studies[side], fairness->metric->side[side].profile);
+    return sizes.count ? arena_printf(&fairness->arena, "%.15g", sizes.at[sizes.count - 1].size)
+                       : NULL;
+}
+
 static void compare_runs(struct fairness *fairness)
 {
     const struct provenance *before = &fairness->studies[SIDE_OLD]->provenance;
@@ -106,6 +114,7 @@ static void compare_runs(struct fairness *fairness)
     if (!is_paired &&
         strcmp(without_folder(fairness, commands[0]), without_folder(fairness, commands[1])) != 0)
         compare(fairness, "command", commands[SIDE_OLD], commands[SIDE_NEW]);
+    compare(fairness, "largest size", size_of(fairness, SIDE_OLD), size_of(fairness, SIDE_NEW));
     compare(fairness, "CPU", cpus[SIDE_OLD], cpus[SIDE_NEW]);
     if (before->has_exit_status && after->has_exit_status)
         compare(fairness, "exit status", arena_printf(&fairness->arena, "%d", before->exit_status),

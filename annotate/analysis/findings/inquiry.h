@@ -23,6 +23,7 @@ struct explained {
 };
 
 struct inquiry {
+    const struct selection *selection;
     const struct tally *tally;
     const struct measures *measures;
     const struct measure *cost;    /* What shares are of. NULL if no measure has shares. */

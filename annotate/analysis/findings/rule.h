@@ -7,6 +7,7 @@
 /* Rules run in this order, which also settles ties. */
 #define RULES(ROW)                                                                                 \
     ROW(build)                                                                                     \
+    ROW(growth)                                                                                    \
     ROW(imbalance)                                                                                 \
     ROW(hot_line)                                                                                  \
     ROW(hot_function)                                                                              \
@@ -36,6 +37,7 @@ struct rule {
     const char *kind, *hint;
     void (*seek)(struct inquiry *inquiry);
     bool explains;    /* It says why code is costly, so it runs before rules that only say where. */
+    bool leads;       /* It ranks first, as its share understates it. */
     bool always_kept; /* It bears on all other findings, however many there are. */
 };
 

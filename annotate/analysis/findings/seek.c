@@ -105,6 +105,8 @@ static size_t row_of(const struct finding *finding)
 static int largest_first(const void *left, const void *right)
 {
     const struct finding *a = left, *b = right;
+    if (rules[row_of(a)]->leads != rules[row_of(b)]->leads)
+        return rules[row_of(a)]->leads ? -1 : 1;
     if (a->share != b->share)
         return ORDER(b->share, a->share);
     if (a->kind != b->kind)
@@ -146,6 +148,7 @@ static void keep_a_handful(struct findings *found)
 struct findings findings_seek(struct arena *arena, const struct selection *selection)
 {
     struct inquiry inquiry = {
+        .selection = selection,
         .tally = selection->tally,
         .measures = &selection->measures,
         .counted = study_profile_with(selection->tally->study, TRAIT_WHOLE_RUNS),

@@ -19,6 +19,6 @@ struct finding {
 
 ARRAY_TYPE(findings, struct finding);
 
-/* The largest share first. Borrows the selection, whose tally needs TALLY_OWN. Text lives in the
- * arena; the caller frees `at`. */
+/* Growth first, then the largest share. Borrows the selection, whose tally needs TALLY_OWN. Text
+ * lives in the arena; the caller frees `at`. */
 struct findings findings_seek(struct arena *arena, const struct selection *selection);

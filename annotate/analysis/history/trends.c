@@ -1,5 +1,6 @@
 #include "annotate/analysis/history/trends.h"
 
+#include "annotate/analysis/growth/survey.h"
 #include "parsers/base/path.h"
 #include "parsers/model/events.h"
 #include "parsers/model/vocabulary.h"
@@ -57,6 +58,20 @@ static void add_outlines(struct arena *arena, struct study *outline, const struc
     }
 }
 
+static void add_growths(struct arena *arena, struct history_run *run, const struct study *study)
+{
+    AUTO(growth_survey) survey = growth_survey_of(study);
+    ARRAY_EACH (measure, survey.measures.all)
+        if (growth_is_known(survey.tally, measure))
+            ARRAY_PUSH(run->growths,
+                       (struct history_growth){
+                           tally_part_of(survey.tally, measure->column)->profile->producer,
+                           kept_text(arena, measure->name),
+                           growth_of_row(survey.tally,
+                                         growth_instead_of_samples(&survey.measures, measure),
+                                         BY_FUNCTION, NO_ID)});
+}
+
 void history_add_run(struct history *history, const char *path, const struct study *study)
 {
     struct arena *arena = &history->arena;
@@ -78,6 +93,7 @@ void history_add_run(struct history *history, const char *path, const struct stu
         add_outlines(arena, &run.outline, study, *profile);
         run.saved &= (*profile)->saved;
     }
+    add_growths(arena, &run, study);
     ARRAY_PUSH(history->runs, run);
 }
 
@@ -150,7 +166,8 @@ static bool pair_runs(const struct history *history, uint32_t before, uint32_t a
 static void add_point(struct history *history, uint32_t run, const struct metrics *all,
                       const struct metric *metric)
 {
-    struct trend_point *points = trend_for(history, run, all, metric)->points;
+    struct trend *trend = trend_for(history, run, all, metric);
+    struct trend_point *points = trend->points;
     points[run] = (struct trend_point){.listed = true,
                                        .metric = (uint32_t)(metric - all->at),
                                        .counted = metric->side[SIDE_NEW].counted,
@@ -160,6 +177,12 @@ static void add_point(struct history *history, uint32_t run, const struct metric
                                        .lowest = metric->side[SIDE_NEW].lowest,
                                        .highest = metric->side[SIDE_NEW].highest,
                                        .before = NO_ID};
+    ARRAY_EACH (growth, history->runs.at[run].growths) {
+        if (growth->producer == metric->producer && span_is(span_of(growth->event), metric->name)) {
+            points[run].growth = growth->fit;
+            trend->has_sizes = true;
+        }
+    }
     for (uint32_t earlier = run; earlier-- > 0 && points[run].before == NO_ID;)
         if (points[earlier].counted && points[run].counted)
             points[run].before = earlier;
@@ -311,8 +334,10 @@ bool history_finish(struct history *history, const struct string_list *names, st
 
 void history_free(struct history *history)
 {
-    ARRAY_EACH (run, history->runs)
+    ARRAY_EACH (run, history->runs) {
         free(run->outline.runs.at);
+        free(run->growths.at);
+    }
     free(history->runs.at);
     free(history->events.at);
     free(history->chosen.at);

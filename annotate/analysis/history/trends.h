@@ -3,12 +3,21 @@
 #pragma once
 
 #include "annotate/analysis/diff/metrics.h"
+#include "annotate/analysis/growth/fit.h"
+
+/* How a total grows with the size of the input. */
+struct history_growth {
+    const struct producer *producer;
+    const char *event;
+    struct growth fit;
+};
 
 struct history_run {
     const char *path;
     const char *label;    /* Its own, or else its file's name. */
     struct study outline; /* Its date, commit, events and counters, and nothing else. */
     bool saved;           /* Its lines and sources are those that ran. */
+    ARRAY(struct history_growth) growths; /* None without sizes. */
 };
 
 struct trend_point {
@@ -23,6 +32,7 @@ struct trend_point {
     struct change change;    /* Since that run. */
     int change_scale;
     bool jump;
+    struct growth growth;
 };
 
 /* One event's total, or one function's self cost, in every run. */
@@ -30,6 +40,7 @@ struct trend {
     const char *name, *unit;
     const struct producer *producer;
     const char *file, *former_name; /* Of a function. Otherwise NULL, as they may be for one. */
+    bool has_sizes;                 /* In some run. */
     struct trend_point *points;     /* By run. */
 };
 

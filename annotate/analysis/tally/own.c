@@ -2,6 +2,7 @@
 
 #include "annotate/analysis/tally/part.h"
 #include "annotate/load/library_code.h"
+#include "parsers/base/buffer.h"
 #include "parsers/filter/hide.h"
 
 static void mark_owners(struct tally *tally, const struct part *part,
@@ -28,6 +29,18 @@ static uint32_t *files_of(const struct part *part, const struct profile *filtere
     return files;
 }
 
+/* For a stack that leads to no line of the user's: the nearest function of theirs, or UNKNOWN. */
+static uint32_t own_function_in(const struct part *part, const struct library_code *library,
+                                struct stack stack)
+{
+    for (uint32_t i = 0; i < stack.depth; i++) {
+        uint32_t frame = part->profile->frames.at[stack.first + i];
+        if (!library->functions[profile_outermost(part->profile, frame)->function])
+            return part_real_function(part, frame);
+    }
+    return UNKNOWN;
+}
+
 static void add_stacks(struct tally *tally, struct part *part, const struct library_code *library)
 {
     const struct profile *profile = part->profile;
@@ -36,7 +49,39 @@ static void add_stacks(struct tally *tally, struct part *part, const struct libr
                                          profile->stacks.at[id]);
         tally_add_counts(tally_part_row(part, &tally->line_own, part_line(tally, part, leaf)),
                          costs_read(&profile->stack_costs, id), profile->events.count);
+        uint32_t function = leaf == UNKNOWN ? own_function_in(part, library, profile->stacks.at[id])
+                                            : part_real_function(part, leaf);
+        tally_add_counts(tally_part_row(part, &tally->function_own, function),
+                         costs_read(&profile->stack_costs, id), profile->events.count);
     }
+}
+
+static uint32_t function_key(struct strings *keys, struct buffer *text,
+                             const struct profile *profile, uint32_t id)
+{
+    const struct function *function = &profile->functions.at[id];
+    text->size = 0;
+    buffer_printf(text, "%u\n%s\n%s\n%s", function->twin, function->name,
+                  profile->files.at[function->file].path,
+                  profile->objects.at[function->object].path);
+    return strings_id(keys, buffer_span(text));
+}
+
+/* The same for functions. */
+static uint32_t *functions_of(const struct part *part, const struct profile *filtered)
+{
+    struct strings keys = {0};
+    AUTO(buffer) text = {0};
+    uint32_t count = part->profile->functions.count;
+    AUTO_FREE uint32_t *by_key =
+        memory_zeroed(1 + (size_t)count + filtered->functions.count, sizeof *by_key);
+    for (uint32_t id = 0; id < count; id++)
+        by_key[function_key(&keys, &text, part->profile, id)] = part->functions[id];
+    uint32_t *functions = memory_zeroed(filtered->functions.count, sizeof *functions);
+    for (uint32_t id = 0; id < filtered->functions.count; id++)
+        functions[id] = by_key[function_key(&keys, &text, filtered, id)];
+    strings_free(&keys);
+    return functions;
 }
 
 static void add_part(struct tally *tally, struct part *part)
@@ -52,12 +97,16 @@ static void add_part(struct tally *tally, struct part *part)
     if (!own)
         return;
     AUTO_FREE uint32_t *files = files_of(part, own);
+    AUTO_FREE uint32_t *functions = functions_of(part, own);
     for (uint32_t id = 0; id < own->self.rows; id++) {
         const struct location *location = &own->locations.at[id];
         uint32_t file =
             location->file ? location->file : own->functions.at[location->function].file;
         uint32_t line = tally_find_line(tally, files[file], location->line);
         tally_add_counts(tally_part_row(part, &tally->line_own, line == NO_ID ? UNKNOWN : line),
+                         costs_read(&own->self, id), own->events.count);
+        uint32_t function = functions[profile_outermost(own, id)->function];
+        tally_add_counts(tally_part_row(part, &tally->function_own, function),
                          costs_read(&own->self, id), own->events.count);
     }
     profile_free(own);

@@ -9,6 +9,7 @@
 #include "annotate/analysis/tally/overlaps.h"
 #include "annotate/analysis/tally/own.h"
 #include "annotate/analysis/tally/part.h"
+#include "annotate/analysis/tally/sizes.h"
 #include "annotate/symbols/names/patterns.h"
 
 static void add_part(struct tally *tally, const struct profile *profile)
@@ -66,6 +67,8 @@ static void size_tables(struct tally *tally)
     size_table(&tally->line_self, width, tally->lines.count);
     size_table(&tally->line_inclusive, width, tally->lines.count);
     size_table(&tally->line_own, width, tally_has(tally, TALLY_OWN) ? tally->lines.count : 0);
+    size_table(&tally->function_own, width,
+               tally_has(tally, TALLY_OWN) ? tally->functions.count : 0);
     size_table(&tally->site_self, width, tally->sites.count);
     size_table(&tally->call_costs, width, 0);
     size_table(&tally->call_counts, tally->parts.count, 0);
@@ -165,7 +168,7 @@ struct tally *tally_new(const struct study *study, unsigned flags)
 {
     struct tally *tally = memory_zeroed(1, sizeof *tally);
     tally->study = study;
-    tally->flags = flags;
+    tally->flags = flags | (flags & TALLY_SIZES && study_has_sizes(study) ? TALLY_LINES : 0U);
     ARRAY_EACH (profile, study->profiles)
         add_part(tally, *profile);
     join_paths_of_objects(tally);
@@ -180,6 +183,8 @@ struct tally *tally_new(const struct study *study, unsigned flags)
     find_who_knows_inclusive(tally);
     if (tally_has(tally, TALLY_OWN))
         own_add_costs(tally);
+    if (tally_has(tally, TALLY_SIZES))
+        sizes_add(tally);
     return tally;
 }
 
@@ -192,8 +197,9 @@ void tally_free(struct tally *tally)
         &tally->file_inclusive, &tally->function_self,    &tally->function_inclusive,
         &tally->function_calls, &tally->line_self,        &tally->line_inclusive,
         &tally->site_self,      &tally->call_costs,       &tally->call_counts,
-        &tally->line_own,
+        &tally->line_own,       &tally->function_own,
     };
+    sizes_free(tally);
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         costs_free(tables[i]);
     void *arrays[] = {tally->parts.at,     tally->columns.at, tally->objects.at, tally->files.at,

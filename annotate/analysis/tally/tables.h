@@ -16,6 +16,15 @@ struct column {
     uint32_t sample_column; /* The column that counts its samples, or NO_ID. */
 };
 
+/* A part's costs at one size of the input, in the tally's rows and columns. The user's lines,
+ * functions and files have the library code that they cause; all others have their self cost. */
+struct sized {
+    double size;
+    const struct profile *profile;
+    int64_t *totals;
+    struct costs objects, files, functions, lines;
+};
+
 /* One profile, and where its records went. */
 struct part {
     const struct profile *profile;
@@ -27,6 +36,8 @@ struct part {
     bool own_is_estimated; /* With TALLY_OWN: library cost was shared out by calls. */
     uint32_t *objects, *files, *functions; /* By the profile's own ids. */
     uint32_t *sites;                       /* By location. With TALLY_LINES. */
+    struct sized *sizes; /* With TALLY_SIZES, if there are enough. Rising; the last is its own. */
+    uint32_t size_count;
 };
 
 struct tally_object {
@@ -103,6 +114,7 @@ struct tally {
     /* With TALLY_OWN: `line_self` as --own would have it. Only the user's lines and row 0 have
      * cost. */
     struct costs line_own;
+    struct costs function_own; /* Likewise. */
 
     unsigned flags;
     struct arena arena;
@@ -114,6 +126,7 @@ enum tally_flag {
     TALLY_LINES = 4,
     TALLY_CALLS = 8 | TALLY_LINES,
     TALLY_OWN = 16 | TALLY_CALLS, /* Ask for it once sources were sought. */
+    TALLY_SIZES = 32,             /* Likewise. Where there are sizes, it brings TALLY_LINES. */
 };
 
 /* Borrows the study, which must not change, until the tally is freed. */

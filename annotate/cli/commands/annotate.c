@@ -181,7 +181,7 @@ const struct command command_annotate = {
     .example = "linelight annotate callgrind.out perf.data --function 'sort*' --asm",
     .options = OPTIONS(&option_file, &option_function, &option_context, &option_limit, &option_asm,
                        &option_event, &option_notes, &option_format_of_lines, FILTER_OPTIONS,
-                       INPUT_OPTIONS, TEXT_OPTIONS),
+                       &option_sizes, INPUT_OPTIONS, TEXT_OPTIONS),
     .least_operands = 1,
     .run = run,
 };

@@ -85,7 +85,7 @@ const struct command command_archive = {
     .summary = "Save a run with its sources and its report",
     .example = "linelight archive run -o before.tar.gz --label 'before tiling'",
     .options = OPTIONS(&option_archive, &option_label, &option_no_inputs, &option_stack_memory,
-                       REPORT_OPTIONS, INPUT_OPTIONS),
+                       REPORT_OPTIONS, &option_sizes, INPUT_OPTIONS),
     .least_operands = 1,
     .run = run,
 };

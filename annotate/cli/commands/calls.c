@@ -155,7 +155,7 @@ const struct command command_calls = {
     .summary = "A function's callers and callees, with the lines that call",
     .example = "linelight calls perf.data --function malloc --up 10 --down 0",
     .options = OPTIONS(&option_function, &option_up, &option_down, &option_limit, &option_event,
-                       &option_format, FILTER_OPTIONS, INPUT_OPTIONS, TEXT_OPTIONS),
+                       &option_format, FILTER_OPTIONS, &option_sizes, INPUT_OPTIONS, TEXT_OPTIONS),
     .least_operands = 1,
     .run = run,
 };

@@ -149,7 +149,7 @@ const struct command command_check = {
     .example = "linelight check after/ --baseline before/ --budget 'Ir +2%'",
     .options = OPTIONS(&option_budget, &option_budgets, &option_baseline, &option_junit,
                        &option_github, &option_format, &option_old_source_dir, &option_old_binary,
-                       FILTER_OPTIONS, INPUT_OPTIONS, TEXT_OPTIONS),
+                       FILTER_OPTIONS, &option_sizes, INPUT_OPTIONS, TEXT_OPTIONS),
     .least_operands = 1,
     .weighs_doubts = true,
     .run = run,

@@ -199,7 +199,7 @@ const struct command command_export = {
     .summary = "The profile as JSON, XML, callgrind, pprof, folded stacks or dot",
     .example = "linelight export perf.data --to callgrind -o callgrind.out",
     .options = OPTIONS(&option_to, &option_file, &option_event, &option_limit, FILTER_OPTIONS,
-                       INPUT_OPTIONS),
+                       &option_sizes, INPUT_OPTIONS),
     .least_operands = 1,
     .run = run,
 };

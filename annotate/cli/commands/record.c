@@ -1,5 +1,6 @@
 #include "annotate/cli/arguments.h"
 #include "annotate/cli/commands.h"
+#include "annotate/cli/input.h"
 #include "annotate/cli/recorded.h"
 
 static const struct option option_folder = {
@@ -13,7 +14,7 @@ static const struct option option_repeat = {
     .argument = "N",
     .help = "Keep N runs apart, after a warm-up",
 };
-static const struct option option_sizes = {
+static const struct option option_sizes_to_run = {
     .name = "sizes",
     .argument = "A,B,C",
     .help = "A run for each size, which replaces " SIZE_MARK " in CMD",
@@ -50,7 +51,7 @@ static bool plan_subject(struct invocation *invocation, struct recording_plan *p
                                 duration);
     if (pid && argument_given(invocation, &option_repeat))
         return arguments_refuse(invocation, "--repeat needs a command to start, in place of --pid");
-    if ((pid || duration) && argument_given(invocation, &option_sizes))
+    if ((pid || duration) && argument_given(invocation, &option_sizes_to_run))
         return arguments_refuse(invocation, "--sizes needs whole runs, so no --pid or --duration");
     ARRAY_PUSH(invocation->operands, NULL);
     plan->commands->words = invocation->operands.at;
@@ -67,28 +68,14 @@ static int by_size(const void *left, const void *right)
 
 static bool plan_sizes(struct invocation *invocation, struct recording_plan *plan)
 {
-    enum {
-        FEWEST_SIZES = 3
-    };
-    if (!argument_given(invocation, &option_sizes))
+    AUTO_FREE struct input_sizes sizes = {0};
+    if (!input_read_sizes(invocation, &option_sizes_to_run, &sizes))
+        return false;
+    if (!sizes.count)
         return true;
-    for (struct span rest = span_of(argument_value(invocation, &option_sizes)); rest.size;) {
-        struct span text = span_trim(span_take_field(&rest, ','));
-        struct planned_size size = {.text = arena_copy(&invocation->arena, text)};
-        if (!decimal_parse(text, &size.value) || size.value.units <= 0)
-            return arguments_refuse(invocation,
-                                    "--sizes needs numbers above 0, as in 1000,2000,4000, not '%s'",
-                                    size.text);
-        ARRAY_PUSH(plan->sizes, size);
-    }
-    if (plan->sizes.count < FEWEST_SIZES)
-        return arguments_refuse(
-            invocation,
-            "--sizes needs at least three sizes to tell how cost grows, as in 1000,2000,4000");
+    ARRAY_EACH (size, sizes)
+        ARRAY_PUSH(plan->sizes, (struct planned_size){size->value, size->text});
     ARRAY_SORT(plan->sizes, by_size);
-    for (uint32_t i = 1; i < plan->sizes.count; i++)
-        if (!by_size(&plan->sizes.at[i - 1], &plan->sizes.at[i]))
-            return arguments_refuse(invocation, "--sizes has %s twice", plan->sizes.at[i].text);
     ARRAY_EACH (word, invocation->operands)
         if (*word && strstr(*word, SIZE_MARK))
             return true;
@@ -115,9 +102,10 @@ const struct command command_record = {
     .operands = "-- CMD...",
     .summary = "Run a program under the profilers, and keep the results with its sources",
     .example = "linelight record --with callgrind,perf -o run -- ./prog input.txt",
-    .options = OPTIONS(&option_folder, &option_repeat, &option_sizes, &option_pid, &option_duration,
-                       TOOL_OPTIONS, &option_label, &option_notes, &option_source_dir,
-                       &option_map_path, &option_binary, &option_jobs, &option_strict),
+    .options =
+        OPTIONS(&option_folder, &option_repeat, &option_sizes_to_run, &option_pid, &option_duration,
+                TOOL_OPTIONS, &option_label, &option_notes, &option_source_dir, &option_map_path,
+                &option_binary, &option_jobs, &option_strict),
     .operands_end_options = true,
     .runs_programs = true,
     .run = run,

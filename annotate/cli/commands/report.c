@@ -48,7 +48,7 @@ const struct command command_report = {
     .summary = "A site (-o DIR/), one page (-o FILE.html) or Markdown (-o FILE.md)",
     .example = "linelight report callgrind.out perf.data -o site/ --notes notes.md",
     .options = OPTIONS(&option_output, &option_format, &option_full, REPORT_OPTIONS, FILTER_OPTIONS,
-                       INPUT_OPTIONS),
+                       &option_sizes, INPUT_OPTIONS),
     .least_operands = 1,
     .run = run,
 };

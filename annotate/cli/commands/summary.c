@@ -64,8 +64,8 @@ const struct command command_summary = {
     .operands = "INPUT...",
     .summary = "Totals, derived ratios and findings",
     .example = "linelight summary cachegrind.out",
-    .options = OPTIONS(&option_event, &option_format_of_lines, FILTER_OPTIONS, INPUT_OPTIONS,
-                       TEXT_OPTIONS),
+    .options = OPTIONS(&option_event, &option_format_of_lines, FILTER_OPTIONS, &option_sizes,
+                       INPUT_OPTIONS, TEXT_OPTIONS),
     .least_operands = 1,
     .run = run,
 };

@@ -51,6 +51,14 @@ static const char *input_name(struct invocation *invocation, const char *path)
     return name;
 }
 
+static void take_repeats(const struct study *saved, const struct profile *counters,
+                         const char *label, struct study *study)
+{
+    AUTO_FREE struct study_repeats repeats = study_repeats(saved, counters);
+    ARRAY_EACH (repeat, repeats)
+        timings_from_perf_stat(repeat->profile, label, true, study);
+}
+
 /* Its stored timings, or else what perf stat measured. The folder or archive names that, as the
  * command is commonly the same before and after a change. */
 static bool take_saved(const struct study *saved, const char *name, struct study *study)
@@ -64,10 +72,13 @@ static bool take_saved(const struct study *saved, const char *name, struct study
     }
     if (!counters || saved->timings.count)
         return study->timings.count > before;
-    AUTO_FREE struct study_repeats repeats = study_repeats(saved, counters);
-    ARRAY_EACH (repeat, repeats)
-        timings_from_perf_stat(
-            repeat->profile, saved->provenance.label ? saved->provenance.label : name, true, study);
+    const char *label = saved->provenance.label ? saved->provenance.label : name;
+    AUTO_FREE struct study_sizes sizes = study_sizes(saved, counters);
+    ARRAY_EACH (size, sizes)
+        take_repeats(saved, size->profile,
+                     arena_printf(&study->arena, "%s n=%.15g", label, size->size), study);
+    if (!sizes.count)
+        take_repeats(saved, counters, label, study);
     const char *pairing = saved->provenance.pairing;
     for (uint32_t i = before; pairing && i < study->timings.count; i++)
         study->timings.at[i].pairing = arena_copy(&study->arena, span_of(pairing));

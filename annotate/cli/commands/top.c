@@ -167,8 +167,9 @@ const struct command command_top = {
     .operands = "INPUT...",
     .summary = "The costliest functions, lines, files, objects or threads",
     .example = "linelight top callgrind.out --by line --limit 10",
-    .options = OPTIONS(&option_by, &option_sort, &option_limit, &option_event,
-                       &option_format_of_lines, FILTER_OPTIONS, INPUT_OPTIONS, TEXT_OPTIONS),
+    .options =
+        OPTIONS(&option_by, &option_sort, &option_limit, &option_event, &option_format_of_lines,
+                FILTER_OPTIONS, &option_sizes, INPUT_OPTIONS, TEXT_OPTIONS),
     .least_operands = 1,
     .run = run,
 };

@@ -1,8 +1,11 @@
 #include "annotate/view/diff/check.h"
 
+#include "annotate/analysis/query/place_wording.h"
 #include "annotate/view/data/grid.h"
 #include "annotate/view/diff/words.h"
+#include "annotate/view/words/growth_fields.h"
 #include "annotate/view/words/numbers.h"
+#include "annotate/view/words/quotes.h"
 
 enum {
     NAME_WIDTH = 60,
@@ -23,7 +26,7 @@ static const char *noise_words(struct arena *arena, const struct budget_outcome 
                         diff_repeats_words(arena, outcome->metric, cost));
 }
 
-static const char *growth_words(const struct wording *exact, const struct budget_outcome *outcome)
+static const char *change_words(const struct wording *exact, const struct budget_outcome *outcome)
 {
     const struct change *cost = &outcome->cost;
     if (!diff_delta(cost))
@@ -39,6 +42,23 @@ static const char *growth_words(const struct wording *exact, const struct budget
         *ratio ? " (" : "", ratio, *ratio ? ")" : "", noise_words(exact->arena, outcome));
 }
 
+static const char *exponent_words(struct arena *arena, const struct budget_outcome *outcome)
+{
+    const struct growth *growth = &outcome->exponent.growth;
+    const char *how;
+    if (growth->is_good && growth->named == GROWTH_CONSTANT)
+        how = "is constant";
+    else if (growth->is_good)
+        how = arena_printf(arena, "grows as n^%.2f", growth->exponent);
+    else if (outcome->result == BUDGET_EXCEEDED)
+        how = arena_printf(arena, "grows as n^%.2f or faster", growth->at_least);
+    else
+        how = arena_printf(arena, "grows no faster than n^%.2f", growth->high);
+    return arena_printf(arena, "%s from size %.15g to %.15g%s", how, outcome->exponent.least_size,
+                        growth->size,
+                        outcome->result == BUDGET_NOISE ? ", which is within its error" : "");
+}
+
 /* With every digit, as a rounded figure could seem to be on the other side of the limit. */
 static const char *outcome_words(struct wording wording, const struct budget_outcome *outcome)
 {
@@ -48,7 +68,7 @@ static const char *outcome_words(struct wording wording, const struct budget_out
     wording.look.exact = true;
     int64_t cost = outcome->cost.cost[SIDE_NEW], total = metric->total.cost[SIDE_NEW];
     const char *amount = rule->kind == BUDGET_GROWTH
-                             ? growth_words(&wording, outcome)
+                             ? change_words(&wording, outcome)
                              : arena_printf(arena, "is %s", diff_cost_words(&wording, cost));
     if (rule->kind == BUDGET_SHARE && total)
         amount = arena_printf(arena, "%s of %s (%s)", amount, diff_cost_words(&wording, total),
@@ -58,6 +78,10 @@ static const char *outcome_words(struct wording wording, const struct budget_out
     const char *scope = !rule->glob ? ""
                                     : arena_printf(arena, " in %s%s", rule->glob,
                                                    rule->inclusive ? ", with callees," : "");
+    if (rule->kind == BUDGET_EXPONENT)
+        return arena_printf(arena, "%s's %s%s %s; the limit is n^%s", metric->producer->name,
+                            metric->name, scope, exponent_words(arena, outcome),
+                            number_text(arena, rule->limit, "", true));
     return arena_printf(arena, "%s's %s%s %s; the limit is %s%s%s", metric->producer->name,
                         diff_with_unit(&wording, metric->name), scope, amount,
                         (rule->is_floor ? (rule->kind == BUDGET_GROWTH ? "-" : "at least ")
@@ -126,6 +150,32 @@ static void add_culprit(struct blame *blame, const struct culprit *culprit)
                      *place ? ", " : "", place, spent);
 }
 
+static void add_steep(struct blame *blame, const struct tally *tally, const struct prospect *steep)
+{
+    struct arena *arena = blame->wording.arena;
+    size_t width = blame->wording.look.width ? NAME_WIDTH : 0;
+    const struct tally_function *function = &tally->functions.at[steep->function];
+    uint32_t file = steep->line ? tally->lines.at[steep->line].file : function->file;
+    uint32_t line = steep->line ? tally->lines.at[steep->line].number : function->line;
+    const char *words = growth_words(arena, &steep->growth);
+    const char *name = wording_function(arena, tally, steep->function, width);
+    const char *place = wording_place(arena, tally, file, line);
+    AUTO(quotes) quotes = {.tally = tally};
+    struct value *row = value_add_object(blame->culprits, NULL);
+    grid_adopt_row(blame->grid, row);
+    grid_cell(blame->grid, words);
+    grid_cell(blame->grid, steep->line ? "line" : "function");
+    grid_cell(blame->grid, steep->line ? place : name);
+    grid_cell(blame->grid, steep->line
+                               ? wording_clipped(arena, quotes_line(&quotes, file, line), width)
+                               : place);
+    const struct source_file *source = tally->files.at[file].source;
+    value_add_bool(row, "is_line", steep->line != UNKNOWN);
+    value_add_text(row, "path", source && span_of(source->found_as).size ? source->found_as : NULL);
+    value_add_int(row, "line", line);
+    value_add_printf(row, "message", "%s grows as %s", steep->line ? place : name, words);
+}
+
 static void add_blame(struct value *to, struct wording wording,
                       const struct budget_outcome *outcome)
 {
@@ -139,8 +189,12 @@ static void add_blame(struct value *to, struct wording wording,
         grid_column(blame.grid, "", "", column ? ALIGN_LEFT : ALIGN_RIGHT);
     ARRAY_EACH (culprit, outcome->culprits)
         add_culprit(&blame, culprit);
+    for (uint32_t i = 0; i < outcome->exponent.culprit_count; i++)
+        add_steep(&blame, outcome->exponent.tally, &outcome->exponent.culprits[i]);
     grid_finish(blame.grid);
-    const char *heading = blame.by_growth ? "What grew most" : "What costs most";
+    const char *heading = outcome->exponent.culprit_count ? "What grows too fast"
+                          : blame.by_growth               ? "What grew most"
+                                                          : "What costs most";
     value_add_text(to, "heading", value_is_true(blame.culprits) ? heading : NULL);
 }
 
@@ -200,7 +254,12 @@ void check_records(struct value *to, const struct check_view *view)
 {
     static const char *const names[] = {"result", "rule", "tool", "event", "old", "new"};
     add_doubts(to, view);
-    value_add_texts(to, "columns", names, COUNT_OF(names));
+    struct value *columns = value_add_texts(to, "columns", names, COUNT_OF(names));
+    bool has_exponents = false;
+    ARRAY_EACH (outcome, view->outcomes)
+        has_exponents |= outcome->rule->kind == BUDGET_EXPONENT;
+    if (has_exponents)
+        growth_add_columns(columns);
     struct value *rows = value_add_list(to, "rows");
     ARRAY_EACH (outcome, view->outcomes) {
         struct value *row = value_add_object(rows, NULL);
@@ -210,5 +269,7 @@ void check_records(struct value *to, const struct check_view *view)
         value_add_text(row, "event", outcome->metric ? outcome->metric->name : NULL);
         add_cost(row, "old", outcome, SIDE_OLD);
         add_cost(row, "new", outcome, SIDE_NEW);
+        if (has_exponents)
+            growth_add_fields(row, outcome->exponent.growth);
     }
 }

@@ -1,6 +1,7 @@
 #include "annotate/view/diff/headline.h"
 
 #include "annotate/analysis/statistics/significance.h"
+#include "annotate/view/diff/scaling.h"
 #include "annotate/view/words/numbers.h"
 
 #include <math.h>
@@ -160,4 +161,5 @@ void headline_add(struct value *to, const struct run_diff *diff, const struct wo
         add_advice(notes, metric);
     if (conclusion >= CONCLUSION_CANNOT_TELL)
         add_sure_rows(notes, diff);
+    scaling_add_notes(notes, diff);
 }

@@ -1,5 +1,6 @@
 #include "annotate/view/data/grid.h"
 #include "annotate/view/history/words.h"
+#include "annotate/view/words/growth_fields.h"
 #include "annotate/view/words/numbers.h"
 #include "parsers/base/utf8.h"
 
@@ -36,13 +37,20 @@ static void add_record(struct value *rows, const struct history *history, uint32
     bool compared = point->counted && point->before != NO_ID;
     value_add_text(row, "verdict", compared ? diff_verdict_name(point->change.verdict) : NULL);
     value_add_bool(row, "jump", point->jump);
+    if (trend->has_sizes)
+        growth_add_fields(row, point->growth);
 }
 
 void history_records(struct value *to, const struct history *history)
 {
     static const char *const names[] = {"label", "date", "commit", "tool", "event", "total"};
     struct value *runs = value_add_list(to, "runs");
-    value_add_texts(to, "columns", names, COUNT_OF(names));
+    struct value *columns = value_add_texts(to, "columns", names, COUNT_OF(names));
+    bool has_sizes = false;
+    ARRAY_EACH (trend, history->events)
+        has_sizes |= trend->has_sizes;
+    if (has_sizes)
+        growth_add_columns(columns);
     struct value *rows = value_add_list(to, "rows");
     for (uint32_t run = 0; run < history->runs.count; run++) {
         struct value *about = value_add_object(runs, NULL);
@@ -103,6 +111,8 @@ static void add_run_row(struct grid *grid, const struct history_view *view, stru
         add_cell(grid, history_point_cost(arena, trend, number, view->look), NULL);
         add_cell(grid, arena_printf(arena, "%s%s", mark, history_point_change(arena, point)),
                  point);
+        if (trend->has_sizes)
+            add_cell(grid, growth_words(arena, &point->growth), NULL);
     }
     add_cell(grid, history_run_date(arena, run), NULL);
     add_cell(grid, history_run_commit(arena, run), NULL);
@@ -139,6 +149,8 @@ static void add_runs(struct value *to, const struct history_view *view)
         const char *tool = trend->producer->name;
         grid_column(grid, tool, history_trend_name(value_arena(to), trend, view), ALIGN_RIGHT);
         grid_column(grid, tool, "change", ALIGN_RIGHT);
+        if (trend->has_sizes)
+            grid_column(grid, tool, "growth", ALIGN_LEFT);
     }
     grid_column(grid, "", "date (UTC)", ALIGN_LEFT);
     grid_column(grid, "", "commit", ALIGN_LEFT);

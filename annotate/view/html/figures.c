@@ -1,5 +1,6 @@
 #include "annotate/view/html/figures.h"
 
+#include "annotate/analysis/growth/rows.h"
 #include "annotate/view/words/numbers.h"
 #include "annotate/view/words/phrases.h"
 #include "parsers/base/buffer.h"
@@ -110,7 +111,10 @@ void figures_add_head(struct value *to, struct figure_columns columns, uint32_t 
         span->number.units++;
         other_columns++;
     }
-    value_add_int(to, "span", other_columns);
+    const struct measure *grown = growth_measure(plan->selection);
+    value_add_text(to, "growth_event", grown ? grown->name : NULL);
+    value_add_null(to, "growth");
+    value_add_int(to, "span", other_columns + (grown != NULL));
 }
 
 const char *figures_counts(struct arena *arena, const struct tally *tally, const int64_t *costs)

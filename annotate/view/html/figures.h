@@ -19,7 +19,8 @@ struct figure_columns {
 };
 
 /* columns: [{index, name, meaning, tool, ranks}], tools: [{tool, span}], span (the number
- * of columns plus `other_columns`), and cells: empty ones, for rows without cost. */
+ * of columns plus `other_columns`), growth_event (null without sizes), and cells: empty ones, for
+ * rows without cost. */
 void figures_add_head(struct value *to, struct figure_columns columns, uint32_t other_columns);
 
 /* counts, and cells: [{text, ranks}]. Zero is a dot, unless the row is subordinate. */

@@ -3,6 +3,7 @@
 #include "annotate/view/html/card.h"
 #include "annotate/view/html/figures.h"
 #include "annotate/view/html/flame.h"
+#include "annotate/view/html/growth_chart.h"
 #include "annotate/view/html/heap_chart.h"
 #include "annotate/view/html/links.h"
 #include "annotate/view/html/source.h"
@@ -91,6 +92,7 @@ void page_add_overview(struct value *to, const struct plan *plan)
     annotation_add_opening(to, plan->options.annotations);
     table_add_own_lines(to, plan);
     table_add(to, "hot_lines", plan, BY_LINE);
+    growth_chart_add(to, "growth_chart", plan);
     heap_chart_add(to, "heap", plan->tally->study);
     table_add(to, "functions", plan, BY_FUNCTION);
     table_add(to, "files", plan, BY_FILE);

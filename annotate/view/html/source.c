@@ -1,5 +1,6 @@
 #include "annotate/view/html/source.h"
 
+#include "annotate/analysis/growth/rows.h"
 #include "annotate/analysis/query/own_lines.h"
 #include "annotate/view/annotated/colouring.h"
 #include "annotate/view/html/card.h"
@@ -86,6 +87,9 @@ static void add_costs(struct layout *layout, struct value *line, const struct an
     struct value *cost = value_add_object(line, "cost");
     figures_add(cost, layout->columns, row->costs, false);
     figures_add_share(cost, plan, row->costs);
+    if (growth_measure(plan->selection))
+        value_add_text(cost, "growth",
+                       growth_row_words(layout->arena, plan->selection, BY_LINE, row->id));
     const int64_t *own = own_lines_costs(layout->tally, row->id);
     bool causes_more = memcmp(own, row->costs, layout->tally->columns.count * sizeof *own) != 0;
     value_add_int(cost, "own_heat", number_heat(row->share));

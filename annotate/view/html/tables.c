@@ -1,5 +1,6 @@
 #include "annotate/view/html/tables.h"
 
+#include "annotate/analysis/growth/rows.h"
 #include "annotate/analysis/query/own_lines.h"
 #include "annotate/view/annotated/colouring.h"
 #include "annotate/view/html/card.h"
@@ -186,6 +187,8 @@ static void add_rows(struct table *table, struct value *to)
         struct value *row = value_add_object(rows, NULL);
         figures_add(row, table->columns, ranked->self, false);
         figures_add_share(row, table->plan, ranked->self);
+        value_add_text(row, "growth",
+                       growth_row_words(arena, table->plan->selection, table->by, ranked->id));
         add_inclusive(table, row, ranked);
         add_names(table, row, ranked);
         has_inclusive = has_inclusive || (ranked->inclusive_known && table->by != BY_LINE);

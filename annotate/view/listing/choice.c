@@ -1,5 +1,6 @@
 #include "annotate/view/listing/choice.h"
 
+#include "annotate/analysis/growth/outlook.h"
 #include "annotate/analysis/query/own_lines.h"
 #include "annotate/view/listing/lister.h"
 
@@ -72,17 +73,30 @@ static void order_functions(struct lister *lister)
         ARRAY_PUSH(lister->choice.functions, by_self.at[each->id]);
 }
 
+/* By line: the share that it will have, if it grows steeply; else 0. The caller frees it. */
+static double *later_shares(const struct lister *lister)
+{
+    double *shares = memory_zeroed(lister->tally->lines.count, sizeof *shares);
+    AUTO_FREE struct prospects prospects =
+        outlook_of(lister->tally, growth_measure(lister->selection));
+    ARRAY_EACH (prospect, prospects)
+        shares[prospect->line] = outlook_is_steep(prospect) ? prospect->later_share : 0;
+    return shares;
+}
+
 /* Those that are not cold both outright and beside the hottest. Where cost is spread thinly, the
  * lines of a hot function go first. */
 static struct weights hot_lines(const struct lister *lister)
 {
     const struct tally *tally = lister->tally;
     struct weights lines = {0};
+    AUTO_FREE double *later = later_shares(lister);
     for (uint32_t line = 1; line < tally->lines.count; line++)
         if (lister_can_list_line(lister, line, UNKNOWN) && fold_line_matters(tally, line))
-            ARRAY_PUSH(lines,
-                       (struct weighed){
-                           excerpt_weight(&lister->style, own_lines_costs(tally, line)), line});
+            ARRAY_PUSH(lines, (struct weighed){
+                                  fmax(excerpt_weight(&lister->style, own_lines_costs(tally, line)),
+                                       later[line]),
+                                  line});
     weights_sort(&lines);
     while (lines.count &&
            lines.at[lines.count - 1].weight < fmin(EXCERPT_COLD, lines.at[0].weight / 10))

@@ -1,5 +1,6 @@
 #include "annotate/view/listing/excerpt.h"
 
+#include "annotate/analysis/growth/rows.h"
 #include "annotate/analysis/query/ranking.h"
 #include "annotate/view/annotated/weights.h"
 #include "annotate/view/words/numbers.h"
@@ -92,6 +93,8 @@ struct excerpt *excerpt_start(struct value *blocks, const struct excerpt_style *
     grid_column(excerpt->grid, "", "   ", ALIGN_LEFT);
     grid_column(excerpt->grid, "", "share", ALIGN_RIGHT);
     excerpt_add_columns(excerpt->grid, arena, &style->columns, excerpt->tally);
+    if (growth_measure(style->annotator.selection))
+        grid_column(excerpt->grid, "", "growth", ALIGN_LEFT);
     grid_column(excerpt->grid, "", "line", ALIGN_RIGHT);
     return excerpt;
 }
@@ -103,7 +106,7 @@ struct row {
     double share;
     bool share_is_estimate;
     const struct part_set *estimated_by;
-    const char *number; /* Or NULL. */
+    const char *number, *growth; /* Or NULL. */
 };
 
 static const char *share_of(const struct excerpt *excerpt, const struct row *row)
@@ -151,6 +154,8 @@ static void add_row(struct excerpt *excerpt, struct row content)
             phrase_estimate(excerpt->arena, figure, content.estimated_by, excerpt->tally, *measure);
         grid_cell(excerpt->grid, figure || kind != ROW_LINE ? figure : ".");
     }
+    if (growth_measure(style->annotator.selection))
+        grid_cell(excerpt->grid, content.growth);
     grid_cell(excerpt->grid, content.number);
     bool is_context = style->folds && fabs(content.share) < EXCERPT_COLD;
     struct pending_text *pending = arena_alloc(excerpt->arena, 1, sizeof *pending);
@@ -268,6 +273,7 @@ void excerpt_line(struct excerpt *excerpt, const struct annotated_line *line, bo
                          .costs = line->costs,
                          .share = line->share,
                          .share_is_estimate = is_shared_out(excerpt, line->costs, line->share),
+                         .growth = growth_row_words(arena, annotator->selection, BY_LINE, line->id),
                          .number = arena_printf(arena, "%u", line->number)});
     struct annotated_calls calls =
         line->id == NO_ID ? (struct annotated_calls){0} : calls_on(arena, excerpt->style, line->id);

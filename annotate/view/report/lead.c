@@ -1,5 +1,6 @@
 #include "annotate/view/report/lead.h"
 
+#include "annotate/analysis/growth/rows.h"
 #include "annotate/analysis/query/own_lines.h"
 #include "annotate/analysis/query/waiting.h"
 #include "annotate/view/data/grid.h"
@@ -14,6 +15,7 @@ static const double MUCH_UNPLACED = 0.25;
 static const double NOTABLE_WAITING = 0.2;
 enum {
     FIGURES_WIDTH = 24,
+    GROWTH_WIDTH = 10,
     LEAST_SOURCE_WIDTH = 30,
 };
 
@@ -73,12 +75,15 @@ static void add_rows(struct value *to, const struct lead *lead, struct ranking l
         place_width = MAX(place_width, utf8_width(span_of(places[i])));
         callee_width = MAX(callee_width, utf8_width(span_of(callees[i])));
     }
-    size_t taken = FIGURES_WIDTH + place_width + callee_width;
+    bool has_growth = growth_measure(lead->selection) != NULL;
+    size_t taken = place_width + callee_width + FIGURES_WIDTH + (has_growth ? GROWTH_WIDTH : 0U);
     size_t room = lead->look.width ? MAX(lead->look.width, taken + LEAST_SOURCE_WIDTH) - taken : 0;
     struct grid *grid = grid_new(to);
     grid_column(grid, "", "line", ALIGN_LEFT);
     grid_column(grid, "", "share", ALIGN_RIGHT);
     grid_column(grid, "", "cost", ALIGN_RIGHT);
+    if (has_growth)
+        grid_column(grid, "", "growth", ALIGN_LEFT);
     if (callee_width)
         grid_column(grid, "", "spent", ALIGN_LEFT);
     grid_column(grid, "", "source", ALIGN_LEFT);
@@ -95,6 +100,8 @@ static void add_rows(struct value *to, const struct lead *lead, struct ranking l
         grid_cell(grid, arena_printf(arena, "%s%s", is_estimate ? "~" : "",
                                      number_percent(arena, share)));
         grid_cell(grid, number_of_measure(arena, measure, row->self, lead->look.exact));
+        if (has_growth)
+            grid_cell(grid, growth_row_words(arena, lead->selection, BY_LINE, row->id));
         if (callee_width)
             grid_cell(grid, callees[i]);
         grid_cell(grid, wording_clipped(arena, quotes_line(&quotes, row->file, row->line), room));

@@ -1,6 +1,8 @@
 #include "annotate/view/report/top.h"
 
+#include "annotate/analysis/growth/rows.h"
 #include "annotate/view/data/grid.h"
+#include "annotate/view/words/growth_fields.h"
 #include "annotate/view/words/numbers.h"
 #include "annotate/view/words/phrases.h"
 #include "annotate/view/words/quotes.h"
@@ -53,6 +55,9 @@ void top_records(struct value *to, const struct top *top)
     }
     if (top->with_source)
         value_add_text(columns, NULL, "source");
+    const struct measure *grown = growth_measure(selection);
+    if (grown)
+        growth_add_columns(columns);
     AUTO(quotes) quotes = {.tally = tally};
     for (uint32_t i = 0, count = shown_count(top); i < count; i++) {
         const struct ranked *row = &top->ranking.at[i];
@@ -70,6 +75,8 @@ void top_records(struct value *to, const struct top *top)
             value_add_copy(record, "source", source);
         else if (top->with_source)
             value_add_null(record, "source");
+        if (grown)
+            growth_add_fields(record, growth_of_row(tally, grown, top->by, row->id));
     }
 }
 
@@ -104,6 +111,8 @@ static void add_columns(struct table *table)
         if (*measure != selection->rank)
             grid_column(table->grid, several_tools ? (*measure)->tool : "", (*measure)->name,
                         ALIGN_RIGHT);
+    if (growth_measure(selection))
+        grid_column(table->grid, "", "growth", ALIGN_LEFT);
     for (int i = 0; i < 2 && *titles[table->top->by][i]; i++)
         grid_column(table->grid, "", titles[table->top->by][i], ALIGN_LEFT);
 }
@@ -157,13 +166,15 @@ static void add_cost_cells(struct table *table, const struct ranked *row)
         if (*measure != selection->rank)
             grid_cell(table->grid, absent ? NULL : figure(table, *measure, row->self));
     }
+    if (growth_measure(selection))
+        grid_cell(table->grid, growth_row_words(table->arena, selection, table->top->by, row->id));
 }
 
 /* What is left of the width for the two columns of text, given about ten for each figure. */
 static size_t text_room(const struct table *table)
 {
     size_t figures = table->top->selection->shown.count + 1U + table->has_inclusive +
-                     (table->has_calls ? 2U : 0U);
+                     (table->has_calls ? 2U : 0U) + (growth_measure(table->top->selection) != NULL);
     return table->look.width ? MAX(table->look.width, figures * 10 + 44) - figures * 10 : 0;
 }
 

@@ -1,9 +1,11 @@
 #include "annotate/view/timings/tables.h"
 
 #include "annotate/analysis/statistics/significance.h"
+#include "annotate/analysis/timings/series.h"
 #include "annotate/view/data/grid.h"
 #include "annotate/view/timings/chart.h"
 #include "annotate/view/timings/words.h"
+#include "annotate/view/words/growth_fields.h"
 #include "annotate/view/words/numbers.h"
 #include "parsers/base/buffer.h"
 #include "parsers/formats/timings/reader.h"
@@ -20,7 +22,7 @@ enum {
 
 /* What some row has, so that the table needs a column or a footnote for it. */
 struct contents {
-    bool clocks, repeats, comparisons, intervals, means, noise;
+    bool clocks, repeats, comparisons, intervals, means, noise, sizes;
 };
 
 static struct contents survey(const struct timings *timings)
@@ -48,14 +50,16 @@ static void add_columns(struct grid *grid, struct contents has)
         grid_column(grid, "", "mean", ALIGN_RIGHT);
         grid_column(grid, "", "stddev", ALIGN_RIGHT);
     }
+    if (has.sizes)
+        grid_column(grid, "", "growth", ALIGN_LEFT);
     if (has.comparisons)
         grid_column(grid, "", "speed-up", ALIGN_LEFT);
     if (has.intervals)
         grid_column(grid, "", "99% interval", ALIGN_LEFT);
 }
 
-static void add_row(struct grid *grid, const struct timing_row *row, struct contents has,
-                    struct look look)
+static void add_row(struct grid *grid, const struct timing_row *row,
+                    const struct timing_series *series, struct contents has, struct look look)
 {
     struct arena *arena = value_arena(grid_row(grid));
     grid_cell(grid, wording_clipped(arena, span_of(row->label), look.width));
@@ -68,6 +72,8 @@ static void add_row(struct grid *grid, const struct timing_row *row, struct cont
         grid_cell(grid, timing_text(arena, row->mean_ms, look.exact));
         grid_cell(grid, timing_text(arena, row->stddev_ms, look.exact));
     }
+    if (has.sizes)
+        grid_cell(grid, series ? growth_words(arena, &series->growth) : NULL);
     if (has.comparisons)
         grid_cell(grid, timing_speedup_text(arena, row));
     if (has.intervals)
@@ -169,11 +175,43 @@ static const char *verdict(struct arena *arena, const struct timings *timings)
                         more);
 }
 
+/* Where every row is one of several sizes, it is no news that the smallest is the fastest. */
+static const char *growth_verdict(struct arena *arena, const struct timings *timings,
+                                  struct series_list list)
+{
+    for (uint32_t i = 0; i < timings->rows.count; i++)
+        if (!list.of_row[i])
+            return NULL;
+    AUTO(buffer) text = {0};
+    uint32_t named = 0;
+    ARRAY_EACH (series, list) {
+        if ((series != list.at && strcmp(series[-1].name, series->name) == 0) ||
+            named++ >= MOST_NAMED)
+            continue;
+        const char *words = growth_words(arena, &series->growth);
+        buffer_printf(&text, "%s%s ", text.size ? "; " : "",
+                      *series->name ? wording_clipped(arena, span_of(series->name), NAME_COLUMNS)
+                                    : "The time");
+        if (!words)
+            buffer_add_string(&text, "needs more sizes or repeats to tell how it grows");
+        else if (series->growth.named == GROWTH_CONSTANT)
+            buffer_add_string(&text, "does not grow with the size");
+        else
+            buffer_printf(&text, "grows as %s", words);
+    }
+    if (named > MOST_NAMED)
+        buffer_printf(&text, "; the table has %u more", named - MOST_NAMED);
+    return arena_copy(arena, buffer_span(&text));
+}
+
 void timings_view(struct value *to, const struct timings *timings, struct look look)
 {
     struct contents has = survey(timings);
     value_add_text(to, "baseline", timings->baseline);
-    value_add_text(to, "verdict", verdict(value_arena(to), timings));
+    struct series_list series = series_find(value_arena(to), timings);
+    const char *growth = growth_verdict(value_arena(to), timings, series);
+    has.sizes = series.count > 0;
+    value_add_text(to, "verdict", growth ? growth : verdict(value_arena(to), timings));
     value_add_bool(to, "has_clocks", has.clocks);
     value_add_bool(to, "has_repeats", has.repeats);
     struct value *footnotes = value_add_list(to, "footnotes");
@@ -189,7 +227,7 @@ void timings_view(struct value *to, const struct timings *timings, struct look l
     add_columns(grid, has);
     look.width = label_width(timings, look.width, value_arena(to));
     ARRAY_EACH (row, timings->rows)
-        add_row(grid, row, has, look);
+        add_row(grid, row, series.of_row[row - timings->rows.at], has, look);
     grid_finish(grid);
     timings_chart(value_add_object(to, "chart"), timings);
 }
@@ -313,6 +351,13 @@ void timings_records(struct value *to, const struct timings *timings)
     struct value *columns = value_add_list(to, "columns"), *rows = value_add_list(to, "rows");
     for (size_t i = 0; i < COUNT_OF(names); i++)
         value_add_text(columns, NULL, names[i]);
-    ARRAY_EACH (row, timings->rows)
-        add_record(value_add_object(rows, NULL), row);
+    struct series_list list = series_find(value_arena(to), timings);
+    if (list.count)
+        growth_add_columns(columns);
+    for (uint32_t i = 0; i < timings->rows.count; i++) {
+        struct value *record = value_add_object(rows, NULL);
+        add_record(record, &timings->rows.at[i]);
+        if (list.count)
+            growth_add_fields(record, list.of_row[i] ? list.of_row[i]->growth : (struct growth){0});
+    }
 }

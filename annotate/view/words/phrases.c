@@ -1,5 +1,6 @@
 #include "annotate/view/words/phrases.h"
 
+#include "annotate/analysis/growth/rows.h"
 #include "annotate/analysis/query/ranking.h"
 #include "annotate/view/words/numbers.h"
 #include "parsers/base/buffer.h"
@@ -8,7 +9,7 @@ struct string_list phrases_of_shares(struct arena *arena, const struct selection
                                      const int64_t *self, struct look look)
 {
     enum {
-        ROOM_FOR_OTHERS = 2
+        ROOM_FOR_OTHERS = 3
     };
     const struct tally *tally = selection->tally;
     struct string_list phrases = {
@@ -65,6 +66,10 @@ struct string_list phrases_of_function(struct arena *arena, const struct selecti
                          number_percent(arena, measure_share(rank, tally, row.inclusive)));
     if (row.calls)
         phrases.at[phrases.count++] = number_counted(arena, row.calls, "call");
+    struct growth growth = growth_of_row(tally, growth_measure(selection), BY_FUNCTION, function);
+    if (growth.is_good && growth.named != GROWTH_CONSTANT)
+        phrases.at[phrases.count++] =
+            arena_printf(arena, "grows as %s", growth_words(arena, &growth));
     return phrases;
 }
 
