@@ -6,6 +6,8 @@
 #include <inttypes.h>
 #include <math.h>
 
+#define MOST_TEXT_MEGABYTES ((size_t)10)
+
 static struct span skip_space(struct span text)
 {
     while (text.size && (is_blank(*text.at) || *text.at == '\n'))
@@ -44,8 +46,7 @@ void xml_fail(struct xml_in *in, const char *format, ...)
 
 static const char *element_name(const struct xml_in *in)
 {
-    const xmlChar *name = xmlTextReaderConstName(in->reader);
-    return name ? (const char *)name : "";
+    return span_of(in->node.name).at;
 }
 
 void xml_unexpected(struct xml_in *in)
@@ -53,46 +54,17 @@ void xml_unexpected(struct xml_in *in)
     xml_fail(in, "<%s> does not belong here", element_name(in));
 }
 
-static int read_bytes(void *context, char *into, int room)
+/* The kind of the next node, or NODE_NONE at the end or a fault. */
+static enum xml_node_kind advance(struct xml_in *in)
 {
-    struct xml_in *in = context;
-    return (int)input_bytes(in->input, into, (size_t)room);
-}
-
-/* Its parameter is const from libxml2 2.12 on. */
-#if LIBXML_VERSION >= 21200
-typedef const xmlError *parser_error;
-#else
-typedef xmlError *parser_error;
-#endif
-
-static void on_parser_error(void *context, parser_error error)
-{
-    struct xml_in *in = context;
-    if (error->level < XML_ERR_ERROR)
-        return;
-    in->line = (uint64_t)MAX(error->line, 0);
-    struct span message = span_of(error->message);
-    message = span_take_field(&message, '\n');
-    xml_fail(in, "the XML is damaged or cut short: %.*s", SPAN_ARG(message));
-}
-
-/* The type of the next node, or XML_READER_TYPE_NONE at the end or a fault. */
-static int advance(struct xml_in *in)
-{
-    int status = in->failed ? 0 : xmlTextReaderRead(in->reader);
-    if (status < 0)
-        xml_fail(in, "the XML is damaged or cut short");
-    if (status <= 0 || in->failed)
-        return XML_READER_TYPE_NONE;
-    int type = xmlTextReaderNodeType(in->reader);
-    if (type == XML_READER_TYPE_ELEMENT) {
-        /* A node keeps 16 bits of its line number; the parser is a little ahead of it. */
-        int line = xmlTextReaderCurrentNode(in->reader)->line;
-        in->line =
-            (uint64_t)(line < UINT16_MAX ? line : xmlTextReaderGetParserLineNumber(in->reader));
-    }
-    return type;
+    if (in->failed)
+        return NODE_NONE;
+    in->node = xml_nodes_next(in->nodes);
+    if (in->node.line)
+        in->line = in->node.line;
+    if (in->node.kind == NODE_FAULT)
+        xml_fail(in, "the XML is damaged or cut short: %.*s", SPAN_ARG(in->node.text));
+    return in->failed ? NODE_NONE : in->node.kind;
 }
 
 static void check_version(struct xml_in *in)
@@ -115,11 +87,8 @@ void xml_in_begin(struct xml_in *in, struct input *input, const char *root)
         xml_fail(in, "it has a DOCTYPE; a saved run has none, and no DTD or entity is loaded");
     else if (!xml_has_root(magic, root))
         xml_fail(in, "expected XML that starts with <%s>", root);
-    in->reader = memory_checked(
-        xmlReaderForIO(read_bytes, NULL, in, NULL, NULL, XML_PARSE_NONET | XML_PARSE_IGNORE_ENC));
-    xmlTextReaderSetStructuredErrorHandler(in->reader, on_parser_error, in);
-    for (int type = advance(in); type && type != XML_READER_TYPE_ELEMENT;)
-        type = advance(in);
+    in->nodes = xml_nodes_open(input);
+    advance(in);
     if (xml_is(in, root))
         check_version(in);
     else
@@ -132,29 +101,21 @@ bool xml_in_end(struct xml_in *in)
         continue;
     if (in->input->cut)
         xml_fail(in, "the compressed data is cut short");
-    xmlFreeTextReader(in->reader);
+    xml_nodes_close(in->nodes);
     buffer_free(&in->text);
     return !in->failed && !in->input->failed;
 }
 
-static bool is_empty_element(const struct xml_in *in, int depth)
-{
-    return xmlTextReaderDepth(in->reader) == depth && xmlTextReaderIsEmptyElement(in->reader) == 1;
-}
-
 bool xml_next_child(struct xml_in *in, int depth)
 {
-    if (is_empty_element(in, depth))
-        return false;
-    for (int type; (type = advance(in));) {
-        int found = xmlTextReaderDepth(in->reader);
-        if (type == XML_READER_TYPE_END_ELEMENT && found == depth)
+    for (enum xml_node_kind kind; (kind = advance(in));) {
+        if (kind == NODE_END && in->node.depth == depth)
             break;
-        if (type == XML_READER_TYPE_ELEMENT && found == depth + 1)
+        if (kind == NODE_START && in->node.depth == depth + 1)
             return true;
-        if (type == XML_READER_TYPE_ELEMENT)
+        if (kind == NODE_START)
             xml_unexpected(in);
-        else if (type == XML_READER_TYPE_TEXT || type == XML_READER_TYPE_CDATA)
+        else if (skip_space(in->node.text).size)
             xml_fail(in, "text does not belong here");
     }
     return false;
@@ -163,11 +124,6 @@ bool xml_next_child(struct xml_in *in, int depth)
 bool xml_is(const struct xml_in *in, const char *element)
 {
     return strcmp(element_name(in), element) == 0;
-}
-
-static void add_value(struct xml_in *in)
-{
-    buffer_add_string(&in->text, (const char *)xmlTextReaderConstValue(in->reader));
 }
 
 /* In place, as an escape is longer than its byte. */
@@ -192,13 +148,13 @@ static struct span unescape(struct buffer *text)
 struct span xml_content(struct xml_in *in)
 {
     in->text.size = 0;
-    if (xmlTextReaderIsEmptyElement(in->reader) == 1)
-        return SPAN("");
-    for (int type; (type = advance(in)) && type != XML_READER_TYPE_END_ELEMENT;) {
-        if (type == XML_READER_TYPE_ELEMENT)
+    for (enum xml_node_kind kind; (kind = advance(in)) && kind != NODE_END;) {
+        if (kind == NODE_START)
             xml_unexpected(in);
-        else if (type != XML_READER_TYPE_COMMENT && type != XML_READER_TYPE_PROCESSING_INSTRUCTION)
-            add_value(in);
+        else if (in->text.size + in->node.text.size > MOST_TEXT_MEGABYTES * 1000 * 1000)
+            xml_fail(in, "an element's text is over the limit of %zu MB", MOST_TEXT_MEGABYTES);
+        else
+            buffer_add(&in->text, in->node.text);
     }
     return unescape(&in->text);
 }
@@ -207,11 +163,13 @@ struct span xml_content(struct xml_in *in)
 static bool fetch(struct xml_in *in, const char *name)
 {
     in->text.size = 0;
-    if (xmlTextReaderMoveToAttribute(in->reader, BAD_CAST name) != 1)
-        return false;
-    add_value(in);
-    xmlTextReaderMoveToElement(in->reader);
-    return true;
+    for (int i = 0; i < in->node.attribute_count; i++) {
+        if (strcmp(in->node.attributes[i].name, name) == 0) {
+            buffer_add(&in->text, in->node.attributes[i].value);
+            return true;
+        }
+    }
+    return false;
 }
 
 bool xml_has(struct xml_in *in, const char *name)

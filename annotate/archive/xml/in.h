@@ -1,16 +1,15 @@
-/* in.h: libxml2's streaming reader, with no DTD, no entities and no network.
+/* in.h: a streaming reader of XML, with no DTD, no entities and no network.
  *
  * The first fault is reported and sets `failed`. After that there are no more elements, so callers
  * read all the attributes of one and look at `failed` once, before they use an index. */
 #pragma once
 
+#include "annotate/archive/xml/nodes.h"
 #include "parsers/base/buffer.h"
-#include "parsers/input/lines.h"
-
-#include <libxml/xmlreader.h>
 
 struct xml_in {
-    xmlTextReaderPtr reader;
+    struct xml_nodes *nodes;
+    struct xml_node node; /* The current one. */
     struct input *input;
     uint64_t line; /* Of the current element; messages name it. */
     bool failed;
