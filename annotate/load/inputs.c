@@ -238,7 +238,8 @@ bool load_study(const struct load *load, struct study *study, struct diag *diag)
     loader.remarks = &remarks;
     bool ok = loader.symbols != NULL;
     study->jobs = load->jobs;
-    study->door = (struct study_door){.admits = admit, .context = &loader};
+    study->door = (struct study_door){
+        .admits = admit, .context = &loader, .skips_code = load->detail != DETAIL_INSTRUCTIONS};
     for (uint32_t i = 0; ok && i < load->inputs.count; i++) {
         if (load->keys)
             loader.key = load->keys[i];

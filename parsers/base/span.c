@@ -70,7 +70,7 @@ bool span_take_line(struct span *text, struct span *line)
     return true;
 }
 
-static bool parse_in_base(struct span text, int base, uint64_t *value)
+static inline bool parse_in_base(struct span text, int base, uint64_t *value)
 {
     uint64_t sum = 0;
     for (size_t i = 0; i < text.size; i++) {

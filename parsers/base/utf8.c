@@ -50,11 +50,19 @@ void utf8_add(struct buffer *out, uint32_t character)
         buffer_add_char(out, (char)(0x80 | (character >> (6 * more) & 0x3f)));
 }
 
+static bool starts_with_ascii_word(struct span text)
+{
+    uint64_t word = UINT64_MAX;
+    if (text.size >= sizeof word)
+        memcpy(&word, text.at, sizeof word);
+    return !(word & UINT64_C(0x8080808080808080));
+}
+
 bool utf8_valid(struct span text)
 {
     while (text.size) {
         if ((unsigned char)*text.at < 0x80) {
-            text = span_from(text, 1);
+            text = span_from(text, starts_with_ascii_word(text) ? sizeof(uint64_t) : 1);
             continue;
         }
         size_t before = text.size;

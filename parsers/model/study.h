@@ -71,6 +71,7 @@ struct study_door {
     bool (*admits)(void *context, struct run_key key, struct profile *profile);
     void *context;
     struct decimal size; /* For profiles that come without one. */
+    bool skips_code;     /* A saved profile may come without its instructions and jumps. */
 };
 
 struct study {

@@ -96,7 +96,8 @@ static void read_profile(struct model_reader *reader)
     struct run_key key = {.repeat = (uint32_t)xml_get_integer(in, "repeat", 0, LIMIT_RUNS, 0)};
     key.size.units = xml_get_integer(in, "size", 0, INT64_MAX, 0);
     key.size.scale = (int)xml_get_integer(in, "size-scale", 0, DECIMAL_MAX_SCALE, 0);
-    struct profile *profile = profile_read_xml(&reader->in, &reader->sources);
+    struct profile *profile =
+        profile_read_xml(&reader->in, &reader->sources, reader->study->door.skips_code);
     if (reader->in.failed)
         profile_free(profile);
     else if (!study_add_to_run(reader->study, key, profile, reader->in.input->diag))

@@ -222,13 +222,17 @@ static void check_events(struct profile_reader *reader)
 }
 
 /* <profile tool="callgrind" detail="instructions" origin="callgrind.out" arc-costs="true"> */
-struct profile *profile_read_xml(struct xml_in *in, const struct source_texts *sources)
+struct profile *profile_read_xml(struct xml_in *in, const struct source_texts *sources,
+                                 bool skips_code)
 {
     const struct producer *producer = xml_get_producer(in, "tool");
     enum detail detail = (enum detail)xml_get_word(in, "detail", detail_words);
     struct profile *profile = profile_new(producer, detail, "");
     struct profile_reader reader = {
-        .tables = {.in = in, .profile = profile, .arcs_have_costs = xml_get_flag(in, "arc-costs")},
+        .tables = {.in = in,
+                   .profile = profile,
+                   .arcs_have_costs = xml_get_flag(in, "arc-costs"),
+                   .skips_code = skips_code},
         .in = in,
         .profile = profile,
         .sources = sources,

@@ -25,9 +25,31 @@ static void refuse_cell(struct table_reader *reader, struct span cell, const cha
         xml_fail(reader->in, "the row lacks its %s", what);
 }
 
-/* From 0 to `most`; and 0 after a fault. */
-static int64_t take_number(struct table_reader *reader, const char *what, int64_t most)
+/* Nearly every cell is a few digits, which cannot overflow. False, taking nothing, for any other.
+ */
+static inline bool take_short_number(struct table_reader *reader, int64_t most, int64_t *number)
 {
+    enum {
+        MOST_DIGITS = 18
+    };
+    struct span row = reader->row;
+    size_t size = 0;
+    int64_t sum = 0;
+    for (; size < MIN(row.size, (size_t)MOST_DIGITS) && is_digit(row.at[size]); size++)
+        sum = sum * 10 + (row.at[size] - '0');
+    if (!size || sum > most || (size < row.size && row.at[size] != ' '))
+        return false;
+    reader->row = span_from(row, size + 1);
+    *number = sum;
+    return true;
+}
+
+/* From 0 to `most`; and 0 after a fault. */
+static inline int64_t take_number(struct table_reader *reader, const char *what, int64_t most)
+{
+    int64_t short_number;
+    if (take_short_number(reader, most, &short_number))
+        return short_number;
     struct span cell = take_cell(reader);
     uint64_t number;
     if (span_to_unsigned(cell, &number) && most >= 0 && number <= (uint64_t)most)
@@ -60,7 +82,7 @@ static const int64_t *take_costs(struct table_reader *reader)
 {
     for (uint32_t i = 0; i < reader->profile->events.count; i++) {
         reader->costs[i] = 0;
-        if (!reader->row.size)
+        if (!reader->row.size || take_short_number(reader, INT64_MAX, &reader->costs[i]))
             continue;
         struct span cell = take_cell(reader);
         if (!xml_parse_integer(cell, &reader->costs[i]) || reader->costs[i] == INT64_MIN)
@@ -190,6 +212,8 @@ static void read_rows(struct table_reader *reader, bool (*read_row)(struct table
 {
     struct xml_in *in = reader->in;
     struct span rows = xml_content(in);
+    if (reader->skips_code && (read_row == read_jump || read_row == read_instruction))
+        return;
     for (; !in->failed && span_take_line(&rows, &reader->row); in->line++) {
         reader->row = span_trim_left(reader->row);
         if (!reader->row.size)

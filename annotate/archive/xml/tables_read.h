@@ -9,7 +9,7 @@ struct table_reader {
     struct xml_in *in;
     struct profile *profile;
     struct id_list objects, files, functions, locations, stacks, label_sets;
-    bool arcs_have_costs;
+    bool arcs_have_costs, skips_code;
 
     struct id_list inline_depths; /* By id in the file. */
     struct id_list frames;

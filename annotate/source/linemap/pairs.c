@@ -222,6 +222,11 @@ struct linemap *linemap_new(struct span before, struct span after)
     struct linemap *map = memory_zeroed(1, sizeof *map);
     map->before = split_lines(before);
     map->after = split_lines(after);
+    if (span_equal(before, after)) {
+        for (uint32_t line = 1; line <= map->before.count; line++)
+            add_pair(map, (struct line_pair){line, line, CODE_SAME, false});
+        return map;
+    }
 
     struct arena arena = {0};
     struct strings keys = {0};
