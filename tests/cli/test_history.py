@@ -315,3 +315,18 @@ def test_memory_does_not_follow_the_number_of_runs(tmp_path):
         return usage.ru_maxrss
 
     assert peak(80) < 2 * peak(4)
+
+
+@pytest.mark.parametrize("count", [4, 24])
+def test_the_order_given_makes_no_difference(tmp_path, count):
+    """In the order of their dates runs are read once, and otherwise twice."""
+    runs = []
+    for day in range(1, count + 1):
+        (tmp_path / "a.c").write_text(f"int f() {{ return {day}; }}\n")
+        costs = {"f": 100 * day * day, "g": 700}
+        runs.append(archive(callgrind(tmp_path, f"{day}.out", costs, f"./prog {day // 3}"), day))
+    forward, backward = linelight("history", *runs), linelight("history", *reversed(runs))
+    assert (forward.stdout, forward.stderr) == (backward.stdout, backward.stderr)
+    page = page_of(tmp_path, *runs)
+    assert page.html == page_of(tmp_path, *reversed(runs)).html
+    assert page.costs("f")[:3] == ["100", "400", "900"]

@@ -16,10 +16,10 @@ struct step {
     struct arena arena;
 };
 
-struct history_functions history_functions_new(const struct history *history)
+struct history_functions history_functions_new(const struct history *history, uint32_t runs)
 {
     struct history_functions functions = {.history = history};
-    functions.runs = arena_alloc(&functions.arena, history->runs.count, sizeof *functions.runs);
+    functions.runs = arena_alloc(&functions.arena, runs, sizeof *functions.runs);
     return functions;
 }
 

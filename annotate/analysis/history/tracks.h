@@ -39,8 +39,8 @@ struct history_functions {
     struct arena arena;
 };
 
-/* Borrows the history, which must be finished, until history_functions_free. */
-struct history_functions history_functions_new(const struct history *history);
+/* Borrows the history, which is to have so many runs, until history_functions_free. */
+struct history_functions history_functions_new(const struct history *history, uint32_t runs);
 void history_functions_free(struct history_functions *functions);
 
 /* Takes each run that counted the ranking event in turn, compared with the one before it. The first
@@ -48,6 +48,6 @@ void history_functions_free(struct history_functions *functions);
 void history_functions_add(struct history_functions *functions, uint32_t run,
                            const struct run_diff *diff);
 
-/* The functions that took the largest share of any run, at most `limit` unless that is 0. The
- * caller frees `at`; the rest lasts as long as `functions`. */
+/* The functions that took the largest share of any run of the finished history, at most `limit`
+ * unless that is 0. The caller frees `at`; the rest lasts as long as `functions`. */
 struct trends history_hot_functions(struct history_functions *functions, uint32_t limit);

@@ -1,5 +1,5 @@
-/* Reads every run once for its date and totals, and then again in order, two at a time, to compare
- * each with the one before it. */
+/* Reads the runs two at a time, for their dates and totals and to compare each with the one before.
+ * Their order and the ranking event are only known at the end, so some may be read again. */
 #include "annotate/cli/arguments.h"
 #include "annotate/cli/commands.h"
 #include "annotate/cli/input.h"
@@ -33,14 +33,36 @@ static const struct option option_limit = {
     .help = "Functions to chart on the page (12); 0 is all that ever took 1% of a run",
 };
 
+/* The steps through the runs in one order, by one event. */
+struct course {
+    const char *event; /* NULL once it is given up. */
+    struct history_functions functions;
+    struct diag messages;
+    struct strings doubted; /* The warnings among them. */
+    bool is_complete;
+};
+
 struct walk {
     struct invocation *invocation;
     struct history history;
-    struct history_functions functions;
+    struct course course;
     struct look look;
-    struct span *diffs;     /* By run. NULL unless a page is wanted. */
-    struct strings doubted; /* The warnings that have been given. */
+    struct span *diffs; /* By run. NULL unless a page is wanted. */
+    bool failed;        /* To render a step. */
 };
+
+struct pair {
+    uint32_t runs[SIDES]; /* The old one is NO_ID for the first. */
+    const struct study *before, *after;
+    uint32_t source_rows;
+};
+
+static void course_free(struct course *course)
+{
+    history_functions_free(&course->functions);
+    diag_free(&course->messages);
+    strings_free(&course->doubted);
+}
 
 static bool read_threshold(struct invocation *invocation, double *threshold)
 {
@@ -83,23 +105,6 @@ static bool stands_alone(const struct study *study, const char *path, struct dia
     return true;
 }
 
-static bool survey(struct invocation *invocation, struct history *history)
-{
-    bool ok = true;
-    for (uint32_t i = 0; ok && i < invocation->operands.count; i++) {
-        const char *path = invocation->operands.at[i];
-        AUTO(study) study = {0};
-        ok = (can_be_read_twice(path) ||
-              diag_error(invocation->diag, path, 0,
-                         "history reads each run twice, so it cannot be a pipe; give a file")) &&
-             load_run(invocation, path, &study) && stands_alone(&study, path, invocation->diag);
-        if (ok)
-            history_add_run(history, path, &study);
-    }
-    struct string_list events = argument_values(invocation, &option_event);
-    return ok && history_finish(history, &events, invocation->diag);
-}
-
 static void pass_on_errors(const struct diag *from, const char *path, struct diag *to)
 {
     ARRAY_EACH (message, from->messages)
@@ -120,14 +125,14 @@ static bool reload_run(struct invocation *invocation, const char *path, struct s
     return ok;
 }
 
-static void pass_on_doubts(struct walk *walk, const char *path, const struct diag *doubts)
+static void note_doubts(struct course *course, const char *path, const struct diag *doubts)
 {
-    pass_on_errors(doubts, path, walk->invocation->diag);
+    pass_on_errors(doubts, path, &course->messages);
     ARRAY_EACH (message, doubts->messages) {
-        uint32_t known = walk->doubted.texts.count;
+        uint32_t known = course->doubted.texts.count;
         if (message->severity == SEVERITY_WARNING &&
-            strings_id(&walk->doubted, span_of(message->text)) == known)
-            diag_warning(walk->invocation->diag, path, 0, "%s", message->text);
+            strings_id(&course->doubted, span_of(message->text)) == known)
+            diag_warning(&course->messages, path, 0, "%s", message->text);
     }
 }
 
@@ -158,17 +163,19 @@ static bool fill_step(void *context, struct value *data, unsigned shortening)
     return rows > 0;
 }
 
+static uint32_t source_rows_of(const struct history *history, uint32_t run)
+{
+    return steps_ahead_of(history, run) < STEPS_WITH_SOURCE ? STEP_SOURCE_ROWS : 0;
+}
+
 /* A step is rendered at once, as its data borrows from two runs that are about to be freed. */
-static bool render_step(struct walk *walk, uint32_t run, const struct run_diff *diff,
+static bool render_step(struct walk *walk, struct pair pair, const struct run_diff *diff,
                         const struct diag *doubts)
 {
     struct invocation *invocation = walk->invocation;
+    const struct history_run *before = &walk->history.runs.at[pair.runs[SIDE_OLD]];
+    uint32_t run = pair.runs[SIDE_NEW];
     const struct history_run *after = &walk->history.runs.at[run];
-    const struct history_run *before =
-        &walk->history.runs.at[history_rank(&walk->history)->points[run].before];
-    uint32_t ahead = steps_ahead_of(&walk->history, run);
-    if (ahead >= STEPS_WITH_DIFF)
-        return true;
     struct diff_view view = {.diff = diff,
                              .names = {before->label, after->label},
                              .by = before->saved && after->saved ? DIFF_BY_ALL : DIFF_BY_FUNCTION,
@@ -177,7 +184,7 @@ static bool render_step(struct walk *walk, uint32_t run, const struct run_diff *
                              .raw_names = walk->history.raw_names,
                              .anchor_prefix =
                                  arena_printf(&invocation->arena, "step-%u-", run + 1)};
-    struct step step = {view, ahead < STEPS_WITH_SOURCE ? STEP_SOURCE_ROWS : 0, doubts};
+    struct step step = {view, pair.source_rows, doubts};
     AUTO(buffer) out = {0};
     bool ok =
         output_render_within(invocation, "html/history-step", STEP_BYTES, fill_step, &step, &out);
@@ -185,64 +192,170 @@ static bool render_step(struct walk *walk, uint32_t run, const struct run_diff *
     return ok;
 }
 
-static bool take_step(struct walk *walk, uint32_t run, const struct study *const studies[SIDES])
+/* False if the runs cannot be compared, with the cause among the course's messages. */
+static bool take_step(struct walk *walk, struct pair pair)
 {
-    const struct trend *rank = history_rank(&walk->history);
-    const char *event =
-        arena_printf(&walk->invocation->arena, "%s:%s", rank->producer->name, rank->name);
-    struct string_list events = {.at = &event, .count = 1};
+    struct course *course = &walk->course;
+    uint32_t run = pair.runs[SIDE_NEW];
+    bool is_first = pair.runs[SIDE_OLD] == NO_ID;
+    const struct study *studies[] = {is_first ? pair.after : pair.before, pair.after};
+    struct string_list events = {.at = &course->event, .count = 1};
     AUTO(diag) doubts = {0};
     struct run_diff diff;
     bool ok = run_diff_make(&diff, studies, &events, NULL, &doubts);
-    pass_on_doubts(walk, walk->history.runs.at[run].path, &doubts);
-    if (ok)
-        history_functions_add(&walk->functions, run, &diff);
-    if (ok && walk->diffs && rank->points[run].before != NO_ID)
-        ok = render_step(walk, run, &diff, &doubts);
+    note_doubts(course, walk->history.runs.at[run].path, &doubts);
+    if (ok && !course->is_complete)
+        history_functions_add(&course->functions, run, &diff);
+    if (ok && walk->diffs && !is_first)
+        walk->failed = !render_step(walk, pair, &diff, &doubts);
     run_diff_free(&diff);
-    return ok;
+    return ok && !walk->failed;
 }
 
-static bool take_steps(struct walk *walk)
+static const char *ranking_event(struct invocation *invocation, const struct history *history)
 {
-    const struct history *history = &walk->history;
+    const struct trend *rank = history_rank(history);
+    return arena_printf(&invocation->arena, "%s:%s", rank->producer->name, rank->name);
+}
+
+static bool finish(struct invocation *invocation, struct history *history, struct diag *diag)
+{
+    struct string_list events = argument_values(invocation, &option_event);
+    return history_finish(history, &events, diag);
+}
+
+static void start_course(struct walk *walk, const char *event)
+{
+    course_free(&walk->course);
+    walk->course = (struct course){
+        .event = event,
+        .functions = history_functions_new(&walk->history, walk->invocation->operands.count)};
+}
+
+/* By the event that would rank if this run were the only one. */
+static void start_early_course(struct walk *walk, const char *path, const struct study *study)
+{
+    struct history alone = {0};
+    AUTO(diag) quiet = {0};
+    history_add_run(&alone, path, study);
+    if (finish(walk->invocation, &alone, &quiet))
+        start_course(walk, ranking_event(walk->invocation, &alone));
+    history_free(&alone);
+}
+
+static bool is_earlier(const struct study *study, const struct study *other)
+{
+    const char *date = study->provenance.date, *other_date = other->provenance.date;
+    return date && other_date && strcmp(date, other_date) < 0;
+}
+
+static bool survey(struct walk *walk, bool wants_steps)
+{
+    struct invocation *invocation = walk->invocation;
     struct study before = {0};
     bool ok = true;
-    for (uint32_t run = 0; ok && run < history->runs.count; run++) {
-        const struct trend_point *point = &history_rank(history)->points[run];
-        if (!point->counted)
-            continue;
+    for (uint32_t run = 0; ok && run < invocation->operands.count; run++) {
+        const char *path = invocation->operands.at[run];
         struct study after = {0};
-        const struct study *studies[] = {point->before == NO_ID ? &after : &before, &after};
-        ok = reload_run(walk->invocation, history->runs.at[run].path, &after) &&
-             take_step(walk, run, studies);
+        ok = (can_be_read_twice(path) ||
+              diag_error(invocation->diag, path, 0,
+                         "history may read a run twice, so it cannot be a pipe; give a file")) &&
+             load_run(invocation, path, &after) && stands_alone(&after, path, invocation->diag);
+        if (ok)
+            history_add_run(&walk->history, path, &after);
+        if (ok && wants_steps && run == 0)
+            start_early_course(walk, path, &after);
+        struct pair pair = {{run ? run - 1 : NO_ID, run}, &before, &after, 0};
+        if (ok && walk->course.event && (is_earlier(&after, &before) || !take_step(walk, pair)))
+            walk->course.event = NULL;
+        ok = ok && !walk->failed;
         study_free(&before);
         before = after;
     }
     study_free(&before);
+    return ok && finish(invocation, &walk->history, invocation->diag);
+}
+
+/* Whether the steps that the survey took are those of the finished history. */
+static bool early_course_holds(struct walk *walk)
+{
+    const struct history *history = &walk->history;
+    for (uint32_t run = 0; run < history->runs.count; run++)
+        if (history->runs.at[run].path != walk->invocation->operands.at[run] ||
+            !history_rank(history)->points[run].counted)
+            return false;
+    return walk->course.event &&
+           strcmp(walk->course.event, ranking_event(walk->invocation, history)) == 0;
+}
+
+/* Reads runs again for the steps that are missing, or that the page shows with source. */
+static bool take_remaining_steps(struct walk *walk)
+{
+    const struct history *history = &walk->history;
+    struct study before = {0};
+    uint32_t held = NO_ID;
+    bool ok = true;
+    for (uint32_t run = 0; ok && run < history->runs.count; run++) {
+        const struct trend_point *point = &history_rank(history)->points[run];
+        struct study after = {0};
+        struct pair pair = {
+            {point->before, run}, &before, &after, walk->diffs ? source_rows_of(history, run) : 0};
+        if (!point->counted || (walk->course.is_complete && !pair.source_rows))
+            continue;
+        if (held != point->before) {
+            study_free(&before);
+            before = (struct study){0};
+            ok = reload_run(walk->invocation, history->runs.at[point->before].path, &before);
+        }
+        ok = ok && reload_run(walk->invocation, history->runs.at[run].path, &after) &&
+             take_step(walk, pair);
+        study_free(&before);
+        before = after;
+        held = run;
+    }
+    study_free(&before);
+    return ok;
+}
+
+static bool complete_steps(struct walk *walk)
+{
+    const struct history *history = &walk->history;
+    walk->course.is_complete = early_course_holds(walk);
+    if (!walk->course.is_complete)
+        start_course(walk, ranking_event(walk->invocation, history));
+    bool ok = take_remaining_steps(walk);
+    ARRAY_EACH (message, walk->course.messages.messages)
+        diag_report(walk->invocation->diag, message->severity, message->file, message->line, "%s",
+                    message->text);
+    for (uint32_t run = 0; walk->diffs && run < history->runs.count; run++)
+        if (history_rank(history)->points[run].before == NO_ID ||
+            steps_ahead_of(history, run) >= STEPS_WITH_DIFF)
+            walk->diffs[run] = (struct span){0};
     return ok;
 }
 
 static bool show(struct walk *walk, enum form form, uint32_t chart_limit)
 {
     struct invocation *invocation = walk->invocation;
-    struct value *data = value_new_object(&invocation->arena);
-    if (output_is_records(form)) {
-        history_records(data, &walk->history);
-        return output_records(invocation, form, data);
-    }
     bool is_page = form == FORM_HTML || form == FORM_SITE;
     if (form != FORM_TEXT)
         walk->look.width = PAGE_WIDTH;
     if (is_page)
         walk->diffs =
-            arena_alloc(&invocation->arena, walk->history.runs.count, sizeof(struct span));
-    walk->functions = history_functions_new(&walk->history);
-    if (!take_steps(walk))
+            arena_alloc(&invocation->arena, invocation->operands.count, sizeof(struct span));
+    if (!survey(walk, !output_is_records(form)))
         return false;
+    struct value *data = value_new_object(&invocation->arena);
+    if (output_is_records(form)) {
+        history_records(data, &walk->history);
+        return output_records(invocation, form, data);
+    }
+    if (!complete_steps(walk))
+        return false;
+    struct history_functions *functions = &walk->course.functions;
     struct history_view view = {.history = &walk->history,
-                                .functions = &walk->functions,
-                                .hot = history_hot_functions(&walk->functions, chart_limit),
+                                .functions = functions,
+                                .hot = history_hot_functions(functions, chart_limit),
                                 .look = walk->look,
                                 .diffs = walk->diffs};
     const char *title = argument_value(invocation, &option_title);
@@ -262,10 +375,8 @@ static enum status run(struct invocation *invocation)
                         .history.raw_names = argument_given(invocation, &option_raw_names)};
     bool ok = output_form(invocation, &form) && output_look(invocation, &walk.look) &&
               argument_number(invocation, &option_limit, &chart_limit) &&
-              read_threshold(invocation, &walk.history.threshold) &&
-              survey(invocation, &walk.history) && show(&walk, form, chart_limit);
-    strings_free(&walk.doubted);
-    history_functions_free(&walk.functions);
+              read_threshold(invocation, &walk.history.threshold) && show(&walk, form, chart_limit);
+    course_free(&walk.course);
     history_free(&walk.history);
     return command_status(ok);
 }
