@@ -193,8 +193,7 @@ bool build_arc(struct profile *profile, struct arc arc, const int64_t *costs)
     profile->call_count += decimal_magnitude(arc.count);
     if (profile->call_count > INT64_MAX)
         return false;
-    size_t key_size = offsetof(struct arc, reenters) + sizeof arc.reenters;
-    uint32_t id = index_intern(&profile->index.arcs, KEYED(profile->arcs, key_size), &arc);
+    uint32_t id = index_intern(&profile->index.arcs, KEYED(profile->arcs, ARC_KEY_SIZE), &arc);
     if (id == profile->arcs.count)
         ARRAY_PUSH(profile->arcs, arc);
     else

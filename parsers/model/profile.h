@@ -122,6 +122,8 @@ struct arc {
     int64_t count;
 };
 
+#define ARC_KEY_SIZE (offsetof(struct arc, reenters) + sizeof(uint32_t))
+
 /* `depth` locations in `profile.frames`, from `first` on, innermost first. */
 struct stack {
     uint32_t first, depth;

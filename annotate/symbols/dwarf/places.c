@@ -35,11 +35,10 @@ struct debug_reader {
     struct batch *batch;
 };
 
-void places_ask(struct places *places, uint64_t address)
+uint32_t places_ask(struct places *places, uint64_t address)
 {
-    if (index_intern(&places->by_address, KEYED(places->list, sizeof address), &address) ==
-        places->list.count)
-        ARRAY_PUSH(places->list, (struct place){.address = address});
+    struct place place = {.address = address};
+    return ARRAY_INTERN(places->list, &places->by_address, sizeof address, place);
 }
 
 const struct place *places_answer(const struct places *places, uint64_t address)

@@ -39,8 +39,8 @@ struct places {
     ARRAY(struct debug_reader *) readers;
 };
 
-/* Asking twice costs nothing more. */
-void places_ask(struct places *places, uint64_t address);
+/* Gives the position of the answer in `list`. Asking twice costs nothing more. */
+uint32_t places_ask(struct places *places, uint64_t address);
 /* Call once, after all asking. False if the binary has no DWARF that can be read. */
 bool places_look_up(struct places *places, struct binary *binary, unsigned jobs);
 /* For an address that was asked for. */

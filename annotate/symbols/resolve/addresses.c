@@ -6,6 +6,7 @@
 #include "annotate/symbols/names/demangle.h"
 #include "annotate/symbols/names/spelling.h"
 #include "annotate/symbols/resolve/chains.h"
+#include "annotate/symbols/resolve/fold.h"
 #include "annotate/symbols/resolve/locator.h"
 #include "annotate/symbols/resolve/match.h"
 #include "annotate/symbols/resolve/prune.h"
@@ -408,4 +409,6 @@ void symbols_resolve(struct symbols *symbols, struct profile *profile)
     for (uint32_t object = 0; object < resolution.group_count; object++)
         free(resolution.groups[object].spots.at);
     arena_free(&resolution.arena);
+    if (needs_chains && profile->detail == DETAIL_LINES)
+        fold_addresses(profile);
 }

@@ -32,6 +32,7 @@ struct chaining {
     struct binary *binary;
     struct sightings spots;
     struct places places;
+    uint32_t *asked; /* By spot: its place. */
     struct directory files, real_functions;
     ARRAY(struct declared) declared;
     ARRAY(struct copy) copies;
@@ -68,7 +69,8 @@ static struct location *location_of(const struct chaining *chaining, const struc
 static const struct place *place_of(const struct chaining *chaining, const struct sighting *spot)
 {
     static const struct place nowhere;
-    return spot->placed ? places_answer(&chaining->places, spot->address) : &nowhere;
+    uint32_t asked = chaining->asked[spot - chaining->spots.at];
+    return spot->placed ? &chaining->places.list.at[asked] : &nowhere;
 }
 
 /* The profiler read the same table of lines, so they tell a rebuilt program even where no code has
@@ -240,13 +242,14 @@ bool chains_add(struct profile *profile, struct binary *binary, struct sightings
                 unsigned jobs)
 {
     struct chaining chaining = {.profile = profile, .binary = binary, .spots = spots};
+    chaining.asked = arena_alloc(&chaining.arena, spots.count, sizeof *chaining.asked);
     bool has_lines = false;
     ARRAY_EACH (spot, spots)
         has_lines |= location_of(&chaining, spot)->line != 0;
     ARRAY_EACH (spot, spots) {
         const struct symbol *start = has_lines ? NULL : start_of(&chaining, spot);
         if (spot->placed)
-            places_ask(&chaining.places, spot->address);
+            chaining.asked[spot - spots.at] = places_ask(&chaining.places, spot->address);
         if (start)
             places_ask(&chaining.places, start->address);
     }

@@ -34,12 +34,18 @@ static int compare_addresses(const void *a, const void *b)
     return ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
-/* How many of the instructions at the placed spots would run into the next one. */
+/* How many of the instructions at the placed spots would run into the next one. Decoding is slow,
+ * so a large program is judged by stretches of code that are spread evenly over it. */
 static uint32_t count_overlaps(struct binary *binary, struct sightings spots)
 {
+    enum {
+        ENOUGH_SPOTS = 16384,
+        STRETCH_BYTES = 256,
+    };
+    uint32_t stride = MAX(spots.count / ENOUGH_SPOTS, 1U);
     ARRAY(uint64_t) addresses = {0};
     ARRAY_EACH (spot, spots)
-        if (spot->placed)
+        if (spot->placed && spot->address / STRETCH_BYTES % stride == 0)
             ARRAY_PUSH(addresses, spot->address);
     ARRAY_SORT(addresses, compare_addresses);
     struct disassembler *disassembler = disassembler_open(binary);
@@ -50,7 +56,7 @@ static uint32_t count_overlaps(struct binary *binary, struct sightings spots)
     }
     disassembler_close(disassembler);
     free(addresses.at);
-    return count;
+    return count * stride;
 }
 
 /* Why the fit rules the binary out, or NULL. Callgrind gives every instruction that ran, but it

@@ -10,10 +10,24 @@ static int64_t *cleared(const struct body *body, int64_t *row)
     return memset(row, 0, body->profile->events.count * sizeof *row);
 }
 
+/* Each context of a function repeats its code, so a place is mostly soon after the last one. */
+static uint32_t find_location(struct body *body, const struct location *place)
+{
+    enum {
+        NEARBY = 4
+    };
+    struct profile *profile = body->profile;
+    uint32_t end = MIN(body->last_location + NEARBY, profile->locations.count);
+    for (uint32_t id = body->last_location; id < end; id++)
+        if (memcmp(&profile->locations.at[id], place, sizeof *place) == 0)
+            return id;
+    return build_location(profile, *place);
+}
+
 static uint32_t location_of(struct body *body, struct pending_cost *tally)
 {
     if (tally->location == NO_ID)
-        tally->location = build_location(body->profile, tally->place);
+        body->last_location = tally->location = find_location(body, &tally->place);
     return tally->location;
 }
 

@@ -59,6 +59,7 @@ struct body {
     /* Code goes back and forth between a function's own file and an inlined one: each has a tally.
      */
     struct pending_cost tallies[2], *tally;
+    uint32_t last_location;
     int64_t row[LIMIT_EVENTS];
 };
 
