@@ -92,5 +92,5 @@ run-fuzz_%: $(BUILD)/fuzz_%
 bench:
 	@$(PACKAGES) install build bench
 	@$(MAKE) -s $(AGAIN) all
-	@$(OUTSIDE) tests/bench/run
-	@$(OUTSIDE) tests/bench/verdicts
+	@$(OUTSIDE) tests/bench/run $(WORKLOADS)
+	@$(if $(ROWS),:,$(OUTSIDE) tests/bench/verdicts)
