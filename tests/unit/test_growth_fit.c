@@ -145,6 +145,7 @@ static void samples_are_fitted_where_their_error_allows(void **state)
     (void)state;
     assert_in_range(count_named(2, 3000, GROWTH_SQUARE), 800, 1000);
     assert_in_range(count_named(1, 3000, GROWTH_ABOUT_LINEAR), 800, 1000);
+    assert_in_range(count_named(2, 1000, GROWTH_SQUARE), 500, 1000);
     assert_in_range(count_named(2, 10, GROWTH_SQUARE), 0, 10);
     for (int samples = 10; samples <= 10000; samples *= 10)
         assert_in_range(count_named(1, samples, GROWTH_SQUARE), 0, 2);
