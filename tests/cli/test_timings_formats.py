@@ -284,3 +284,8 @@ def test_match(text, options, expected):
 ])
 def test_a_match_that_would_mislead_is_refused(pattern, cause):
     assert cause in shown("sort: 12.5 ms n=10\n", "--match", pattern, status=2).stderr
+
+
+def test_the_log_of_strace_is_refused_by_name():
+    log = "42 nanosleep({tv_sec=0, tv_nsec=300000000}, NULL) = 0 <0.300091>\n"
+    assert "strace's log" in linelight("timings", "-", stdin=log, status=2).stderr

@@ -72,6 +72,7 @@ static const struct known_format {
     {"user * system * total * real", "", NULL,
      "this is the report of Ruby's Benchmark" PRINT_LINES},
     {"ncalls * tottime ", "", NULL, "this is the report of Python's profiler" PRINT_LINES},
+    {") = * <0.*>", "", NULL, "this is strace's log; give it to 'linelight summary'"},
     {"/op |*op/s |*err%", "", NULL, "this is nanobench's report" PRINT_LINES},
     {"Benchmark*\t* ns/op", "", NULL,
      "this is the report of Go's benchmarks; give --match '^(Benchmark\\S+).*\\s(\\S+ ns)/op'"},
