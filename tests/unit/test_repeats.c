@@ -112,7 +112,7 @@ static void runs_recorded_apart_are_allowed_their_drift(void **state)
 {
     (void)state;
     int trusting = times_found(20, 0, REPEATS_APART), wary = times_found(20, 0, REPEATS_DRIFTING);
-    assert_true(trusting > TRIALS / 5 && wary < trusting / 2);
+    assert_true(trusting > TRIALS / 5 && wary <= TRIALS / 20);
     assert_true(times_found(20, 2, REPEATS_DRIFTING) >= TRIALS * 9 / 10);
 }
 

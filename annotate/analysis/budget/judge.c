@@ -331,23 +331,33 @@ static bool has_divisors(struct rule_check *check)
     return true;
 }
 
-/* The noise of the whole may hide growth that is plain in some functions. */
-static bool sure_part_exceeds(struct rule_check *check)
+static bool sure_rows_exceed(const struct rule_check *check, const struct change *rows,
+                             uint32_t count)
 {
-    struct budget_outcome *outcome = &check->outcome;
-    const struct metric *metric = outcome->metric;
-    if (!metric_has_places(metric) || metric_is_quotient(metric) || check->rule->inclusive)
-        return false;
-    outcome->comparison = comparison_for(check->judge, metric);
-    struct changes changes = measure_filtered(check);
+    const struct metric *metric = check->outcome.metric;
     struct change sure = {0};
-    for (uint32_t id = 0; id < outcome->comparison->functions.count; id++)
-        if (diff_is_real(&changes.functions[id]))
-            diff_add_change(&sure, &changes.functions[id]);
+    for (uint32_t id = 0; id < count; id++)
+        if (diff_is_real(&rows[id]))
+            diff_add_change(&sure, &rows[id]);
     verdicts_judge(metric, &sure);
-    int64_t base = outcome->cost.cost[SIDE_OLD];
+    int64_t base = check->outcome.cost.cost[SIDE_OLD];
     struct decimal cost = {decimal_saturating_add(base, diff_delta(&sure)), metric->scale};
     return sure.verdict == VERDICT_WORSE && budget_is_exceeded(check->rule, cost, base);
+}
+
+/* The noise of the whole may hide growth that is plain in some functions or lines. */
+static bool sure_part_exceeds(struct rule_check *check)
+{
+    const struct metric *metric = check->outcome.metric;
+    if (!metric_has_places(metric) || metric_is_quotient(metric))
+        return false;
+    const struct comparison *comparison = comparison_for(check->judge, metric);
+    check->outcome.comparison = comparison;
+    if (check->rule->inclusive)
+        select_reach(check);
+    struct changes changes = measure_filtered(check);
+    return sure_rows_exceed(check, changes.functions, comparison->functions.count) ||
+           sure_rows_exceed(check, changes.lines, comparison->lines.count);
 }
 
 static struct own_diff *own_diff_for(struct budget_judge *judge, const struct metric *metric,

@@ -5,6 +5,9 @@
 
 #include <math.h>
 
+/* The share of a run that can show how fast the machine was. */
+#define LEAST_WITNESS 0.2
+
 static double period_in(const struct change *change, enum side side)
 {
     return change->samples[side] > 0 ? (double)change->cost[side] / change->samples[side] : 0;
@@ -62,10 +65,32 @@ static bool can_be_judged(const struct metric *metric, const struct change *chan
                                   (change->under[SIDE_OLD] > 0 && change->under[SIDE_NEW] > 0));
 }
 
+/* A slow machine slows the rest of the run too, so a part is held against that. Nearly the whole
+ * run has no such witness; but its samples tell its length, so chance is not added to all the
+ * drift. */
+static double chance_of_sampled_time(const struct metric *metric, const struct change *change)
+{
+    double own[SIDES], rest[SIDES];
+    for (enum side side = 0; side < SIDES; side++) {
+        double worth = side == SIDE_NEW ? metric->period_ratio : 1;
+        own[side] = (double)change->cost[side] * worth;
+        rest[side] = (double)metric->total.cost[side] * worth - own[side];
+    }
+    enum side dearer = own[SIDE_NEW] > own[SIDE_OLD] ? SIDE_NEW : SIDE_OLD, cheaper = !dearer;
+    if (rest[cheaper] <= (rest[cheaper] + own[cheaper]) * LEAST_WITNESS)
+        return significance_within_drift(own[SIDE_OLD], own[SIDE_NEW], metric->drift)
+                   ? 1
+                   : chance_of_samples(metric, change, SIGNIFICANCE_DRIFT);
+    double drift = fmax(rest[dearer] / rest[cheaper], 1) * (1 + SIGNIFICANCE_PART_DRIFT) - 1;
+    return chance_of_samples(metric, change, fmin(drift, metric->drift));
+}
+
 static double chance_without_repeats(const struct metric *metric, const struct change *change)
 {
     if (!can_be_judged(metric, change))
         return 1;
+    if (metric->tested && metric->is_time)
+        return chance_of_sampled_time(metric, change);
     if (!metric_is_exact(metric))
         return chance_of_one_run(metric, change, metric->drift);
     /* Where exact counts were seen to vary, any part may do so by as much as the whole. */

@@ -68,6 +68,16 @@ static double drift_between(const struct summary *before, const struct summary *
     return fmax(deviation, fmin(3 * deviation, SIGNIFICANCE_DRIFT * whole));
 }
 
+/* A neighbour only adds time, so it may be to blame for a shift that the fastest runs lack; but
+ * for no more than a doubling. */
+static double shift_unlike_fastest(const struct summary sides[2], bool is_logarithm)
+{
+    int upper = sides[1].centre > sides[0].centre, lower = !upper;
+    double shift = sides[upper].centre - sides[lower].centre;
+    return fmin(shift - fmax(sides[upper].lowest - sides[lower].lowest, 0),
+                is_logarithm ? M_LN2 : fabs(sides[lower].centre));
+}
+
 static void find_extremes(struct evidence *evidence, const struct summary sides[2])
 {
     int upper = sides[1].centre > sides[0].centre, lower = !upper;
@@ -88,6 +98,8 @@ struct evidence repeats_weigh(const struct repeats sides[2], enum repeats_design
         .drift =
             design == REPEATS_DRIFTING ? drift_between(&each[0], &each[1], sides->is_logarithm) : 0,
     };
+    if (design == REPEATS_DRIFTING && sides[0].values && sides[1].values)
+        evidence.drift = fmax(evidence.drift, shift_unlike_fastest(each, sides->is_logarithm));
     if (design == REPEATS_PAIRED) {
         struct summary differences = sum_up(sides[1].values, sides[0].values, sides[0].count);
         evidence.shift = differences.centre;

@@ -12,6 +12,7 @@
 #define SIGNIFICANCE_LEAST_DRIFT 0.01 /* Counters of instructions, branches and accesses. */
 #define SIGNIFICANCE_DRIFT 0.05       /* Samples of anything but time. */
 #define SIGNIFICANCE_MOST_DRIFT 0.40  /* Time, and all other counters. */
+#define SIGNIFICANCE_PART_DRIFT 0.20  /* The time of a part of a run, against that of the rest. */
 
 struct sampled {
     double samples;
