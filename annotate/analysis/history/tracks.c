@@ -127,7 +127,8 @@ void history_functions_add(struct history_functions *functions, uint32_t run,
                            const struct run_diff *diff)
 {
     const struct comparison *comparison = diff->comparison;
-    if (!comparison)
+    /* The ratios of functions are no shares of the whole, and explain none of its jumps. */
+    if (!comparison || metric_is_quotient(comparison->metric))
         return;
     struct step step = {.functions = functions, .run = run, .comparison = comparison};
     uint32_t count = comparison->functions.count;

@@ -209,13 +209,25 @@ static void judge_point(const struct history *history, struct trend_point *point
     point->jump = history_is_jump(history, &point->change, point->change.cost[SIDE_OLD]);
 }
 
-static bool follow_run(struct history *history, uint32_t run, struct diag *diag)
+/* A derived measure is followed only if it is asked for. */
+static bool is_followed(const struct metric *metric, const struct string_list *names)
+{
+    struct event_choice choice = {0};
+    for (uint32_t i = 0; i < names->count && !event_chosen(&choice); i++) {
+        choice = (struct event_choice){.wanted = names->at[i]};
+        event_offer(&choice, metric->producer, metric->name, metric);
+    }
+    return metric->kind == MEASURE_EVENT || event_chosen(&choice);
+}
+
+static bool follow_run(struct history *history, uint32_t run, const struct string_list *names,
+                       struct diag *diag)
 {
     AUTO_FREE struct metrics metrics = {0};
     uint32_t paired_with = run;
     bool ok = pair_runs(history, run, run, &metrics, diag);
     ARRAY_EACH (metric, metrics)
-        if (metric->kind == MEASURE_EVENT)
+        if (is_followed(metric, names))
             add_point(history, run, &metrics, metric);
     ARRAY_EACH (trend, history->events) {
         struct trend_point *point = &trend->points[run];
@@ -327,7 +339,7 @@ bool history_finish(struct history *history, const struct string_list *names, st
 {
     order_runs(history);
     for (uint32_t run = 0; run < history->runs.count; run++)
-        if (!follow_run(history, run, diag))
+        if (!follow_run(history, run, names, diag))
             return false;
     return choose_events(history, names, diag);
 }

@@ -4,6 +4,7 @@
 #include "annotate/analysis/timings/series.h"
 #include "annotate/view/data/grid.h"
 #include "annotate/view/timings/chart.h"
+#include "annotate/view/timings/labels.h"
 #include "annotate/view/timings/words.h"
 #include "annotate/view/words/growth_fields.h"
 #include "annotate/view/words/numbers.h"
@@ -237,21 +238,24 @@ static bool is_single(const struct timing_row *row)
     return row->runs == 1 && is_rival(row);
 }
 
-static const char *name_of(struct arena *arena, const struct timing_row *row)
+static const char *name_of(struct arena *arena, struct string_list labels,
+                           const struct timing_row *row)
 {
-    return arena_printf(arena, "'%s'", wording_clipped(arena, span_of(row->label), NAME_COLUMNS));
+    return arena_printf(arena, "'%s'", label_shortened(arena, labels, row->label, NAME_COLUMNS));
 }
 
-static const char *name_with_clocks(struct arena *arena, const struct timing_row *row)
+static const char *name_with_clocks(struct arena *arena, struct string_list labels,
+                                    const struct timing_row *row)
 {
-    return arena_printf(arena, "%s (%s) against %s (%s)", name_of(arena, row),
-                        clock_words[row->clock], name_of(arena, row->against),
+    return arena_printf(arena, "%s (%s) against %s (%s)", name_of(arena, labels, row),
+                        clock_words[row->clock], name_of(arena, labels, row->against),
                         clock_words[row->against->clock]);
 }
 
-static const char *name_with_step(struct arena *arena, const struct timing_row *row)
+static const char *name_with_step(struct arena *arena, struct string_list labels,
+                                  const struct timing_row *row)
 {
-    return arena_printf(arena, "%s (%s%s%s)", name_of(arena, row),
+    return arena_printf(arena, "%s (%s%s%s)", name_of(arena, labels, row),
                         row->clock == TIMING_CLOCK_CPU ? "CPU time " : "",
                         timing_round_text(arena, row->median_ms),
                         row->step_ms > 0 ? arena_printf(arena, ", in steps of %s",
@@ -261,7 +265,8 @@ static const char *name_with_step(struct arena *arena, const struct timing_row *
 
 static const struct caution {
     bool (*applies)(const struct timing_row *row);
-    const char *(*name)(struct arena *arena, const struct timing_row *row);
+    const char *(*name)(struct arena *arena, struct string_list labels,
+                        const struct timing_row *row);
     const char *cause, *advice;
 } cautions[] = {
     {timing_mixes_clocks, name_with_clocks, "CPU time is compared with another clock: ",
@@ -273,7 +278,7 @@ static const struct caution {
 };
 
 static void add_caution(struct value *list, const struct timings *timings,
-                        const struct caution *caution)
+                        struct string_list labels, const struct caution *caution)
 {
     struct buffer names = {0};
     uint32_t count = 0;
@@ -284,7 +289,8 @@ static void add_caution(struct value *list, const struct timings *timings,
             continue;
         previous = row->label;
         if (count < MOST_NAMED)
-            buffer_printf(&names, "%s%s", count ? ", " : "", caution->name(value_arena(list), row));
+            buffer_printf(&names, "%s%s", count ? ", " : "",
+                          caution->name(value_arena(list), labels, row));
         count++;
     }
     if (count > MOST_NAMED)
@@ -297,8 +303,12 @@ static void add_caution(struct value *list, const struct timings *timings,
 
 void timings_cautions(struct value *list, const struct timings *timings)
 {
+    AUTO_FREE struct string_list labels = {0};
+    ARRAY_EACH (row, timings->rows)
+        ARRAY_PUSH(labels, row->label);
+    labels_sort(&labels);
     for (size_t i = 0; i < COUNT_OF(cautions); i++)
-        add_caution(list, timings, &cautions[i]);
+        add_caution(list, timings, labels, &cautions[i]);
 }
 
 void timings_section(struct value *to, const char *key, const struct study *study)
