@@ -137,6 +137,7 @@ static bool load_subject(struct invocation *invocation, const struct recording *
                         .detail = DETAIL_INSTRUCTIONS,
                         .inputs_differ = true,
                         .wants_sources = true,
+                        .wants_own_files = true,
                         .old_side = is_old && argument_given(invocation, &option_old_source_dir)};
     /* A gmon.out does not name its program. */
     if (subject->program.writes_gmon && runs_gprof(subject))

@@ -6,6 +6,7 @@
 #include "annotate/load/formats.h"
 #include "annotate/load/hybrid.h"
 #include "annotate/load/perf/data.h"
+#include "annotate/load/program_files.h"
 #include "annotate/load/remarks.h"
 #include "annotate/load/sizes.h"
 #include "annotate/load/stack_roots.h"
@@ -267,5 +268,7 @@ bool load_study(const struct load *load, struct study *study, struct diag *diag)
         (needs_sources && !sources_find(study, &load->roots, diag)))
         return false;
     remarks_annotate(&remarks, study, load->roots.dates != DATES_IGNORED, diag);
+    if (load->wants_own_files)
+        program_files_add(load, study, diag);
     return filters_apply(&load->filters, study, !load->old_side, diag);
 }

@@ -13,11 +13,12 @@ struct load {
     const struct decimal *sizes; /* In place of keys: the size of each input, plain or saved. */
     enum detail detail;          /* DETAIL_INSTRUCTIONS also disassembles, and keeps labels. */
     struct labelling labelling;
-    bool wants_sources; /* They are sought anyway where they help to join several inputs. */
-    bool takes_timings; /* Beside profiles. */
-    bool old_side;      /* Of a comparison. Messages then name the options for that side. */
-    bool inputs_differ; /* They are known to be of different processes, even if they are equal. */
-    bool weighs_doubts; /* The command tells which doubts matter, so they are no warnings here. */
+    bool wants_sources;   /* They are sought anyway where they help to join several inputs. */
+    bool wants_own_files; /* The sources and headers without cost too. */
+    bool takes_timings;   /* Beside profiles. */
+    bool old_side;        /* Of a comparison. Messages then name the options for that side. */
+    bool inputs_differ;   /* They are known to be of different processes, even if they are equal. */
+    bool weighs_doubts;   /* The command tells which doubts matter, so they are no warnings here. */
     bool judges_self_cost; /* Broken stacks are then no warning, unless a filter needs them. */
 
     const char *format_name, *notes_path; /* Or NULL. */

@@ -1,6 +1,7 @@
 #include "annotate/load/sides.h"
 
 #include "annotate/host/files.h"
+#include "annotate/load/program_files.h"
 #include "annotate/source/finder/sources.h"
 #include "annotate/source/finder/staleness.h"
 #include "annotate/symbols/resolve/level.h"
@@ -80,8 +81,12 @@ bool sides_load(const struct load loads[SIDES], struct sides *sides, struct diag
     struct study *old = &sides->studies[SIDE_OLD];
     if ((before.inputs.count && !load_study(&before, old, diag)) ||
         (!before.binaries.count && !distrust_rebuilt(old, diag)) ||
-        !sources_find(old, &before.roots, diag) ||
-        !filters_apply(&loads[SIDE_OLD].filters, old, false, diag) ||
+        !sources_find(old, &before.roots, diag))
+        return false;
+    if (before.roots.folders.count)
+        program_files_add(&before, old, diag);
+    after.wants_own_files = old->own_files.count > 0;
+    if (!filters_apply(&loads[SIDE_OLD].filters, old, false, diag) ||
         !load_study(&after, &sides->studies[SIDE_NEW], diag))
         return false;
     level_inline_chains(old, &sides->studies[SIDE_NEW]);
@@ -110,8 +115,24 @@ static void forget_edited(struct profile *profile, struct diag *diag)
     }
 }
 
+static void forget_edited_own_files(struct study *study)
+{
+    int64_t built = 0;
+    struct stat status;
+    ARRAY_EACH (profile, study->profiles)
+        ARRAY_EACH (object, (*profile)->objects)
+            if (stat(object->path, &status) == 0)
+                built = MAX(built, file_modified_at(&status));
+    uint32_t kept = 0;
+    ARRAY_EACH (file, study->own_files)
+        if (file->modified_at <= built)
+            study->own_files.at[kept++] = *file;
+    study->own_files.count = kept;
+}
+
 void sides_forget_edited(struct study *study, struct diag *diag)
 {
+    forget_edited_own_files(study);
     ARRAY_EACH (run, study->runs)
         ARRAY_EACH (profile, run->profiles)
             forget_edited(*profile, diag);

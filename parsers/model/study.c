@@ -223,6 +223,17 @@ bool study_was_in_turn(const struct study *study, const struct study *other)
     return study != other && own && theirs && strcmp(own, theirs) == 0;
 }
 
+void study_add_own_file(struct study *study, struct span name, struct span text)
+{
+    const char *path = arena_copy(&study->arena, name);
+    ARRAY_PUSH(study->own_files,
+               (struct source_file){.path = path,
+                                    .state = SOURCE_FOUND,
+                                    .text = {arena_copy(&study->arena, text), text.size},
+                                    .found_as = path,
+                                    .problem = ""});
+}
+
 const char *study_version(const struct study *study, const struct producer *producer)
 {
     ARRAY_EACH (version, study->provenance.versions)
@@ -269,6 +280,7 @@ void study_free(struct study *study)
     free(study->profiles.at);
     free(study->timings.at);
     free(study->annotations.at);
+    free(study->own_files.at);
     free(study->provenance.versions.at);
     arena_free(&study->arena);
     *study = (struct study){0};

@@ -82,6 +82,9 @@ struct study {
     struct profiles profiles;
     ARRAY(struct timing) timings;
     struct annotations annotations;
+    /* The program's sources and headers, with or without cost. Each has its text, and its path from
+     * the source root as `path` and `found_as`. */
+    ARRAY(struct source_file) own_files;
     struct provenance provenance;
     const char *filtered; /* A sentence on what filters did to it, or NULL. It is not saved. */
     const char *left_out; /* A clause on the tools that they took out whole, or NULL. */
@@ -144,6 +147,9 @@ struct study_sizes study_sizes(const struct study *study, const struct profile *
 
 /* Whether two studies were recorded in turn, so that their repeats pair off. */
 bool study_was_in_turn(const struct study *study, const struct study *other);
+
+/* Copies both. */
+void study_add_own_file(struct study *study, struct span name, struct span text);
 
 /* NULL if it is not known. */
 const char *study_version(const struct study *study, const struct producer *producer);

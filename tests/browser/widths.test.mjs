@@ -74,7 +74,7 @@ test("on a phone, a diff's totals stand under no other heading", () => visit("di
     return range.getBoundingClientRect().toJSON();
   })));
   assert.ok(totals.right < heading.left);
-  const table = page.locator(".diff-table").last();
+  const table = page.locator(".diff-table:visible").last();
   assert.deepEqual(await table.locator("th:visible").allInnerTexts(), ["old", "new", "change", "event"]);
   assert.deepEqual(await table.locator("tbody tr").first().locator("td:visible").allInnerTexts(), ["100,000", "120,000", "+20,000", "Ir"]);
 }, PHONE));

@@ -155,7 +155,7 @@ def test_markdown_is_a_comment(edit):
     assert re.search(r"^-.* d < n; d\+\+\) \{\n\+.* d \* d <= n", text, re.M)
     assert re.search(r"i < size.*\n .* -[\d,]+ +-> in what it calls", text)
     html = run("cmark-gfm", "-e", "table", stdin=text).stdout
-    assert html.count("<pre") == 1 and "/* &lt;/script&gt; ``` | */" in html
+    assert html.count("<pre") == 2 and "/* &lt;/script&gt; ``` | */" in html
     assert "<td align=\"left\">is_prime</td>" in html
 
 

@@ -2,6 +2,7 @@
 
 #include "annotate/analysis/diff/cells.h"
 #include "annotate/analysis/diff/match_names.h"
+#include "annotate/analysis/diff/match_own_files.h"
 #include "annotate/analysis/diff/match_sources.h"
 #include "annotate/analysis/diff/renames.h"
 #include "annotate/analysis/diff/runs.h"
@@ -169,6 +170,7 @@ struct comparison *comparison_new(const struct metric *metric, const struct stri
     for (enum side side = 0; side < SIDES; side++)
         comparison->pools[side] = pool_of(metric->side[side].study, metric->side[side].profile);
     match_names(comparison);
+    match_own_files(comparison);
     gather_cells(comparison);
     match_sources(comparison, touched);
     statuses_describe(comparison);

@@ -23,6 +23,7 @@ struct compared_file {
     struct linemap *map; /* For LINES_BY_TEXT. Its numbers leave out `lines_above`. */
     const char *sign;    /* For LINES_UNMATCHED: what shows that this file changed, or NULL. */
     bool refuted[SIDES]; /* The side has a text that cannot be the one that ran. */
+    bool came_or_went;   /* Both runs list the program's files, and only one has this. */
 };
 
 struct compared_function {

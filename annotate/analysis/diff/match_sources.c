@@ -37,11 +37,14 @@ static void map_texts(struct comparison *comparison)
     for (uint32_t id = 0; id < comparison->files.count; id++) {
         struct compared_file *file = &comparison->files.at[id];
         struct span texts[SIDES];
-        bool usable = has_cost[id];
+        bool wanted = has_cost[id] ||
+                      (has_text(file, SIDE_OLD) && has_text(file, SIDE_NEW) &&
+                       !span_equal(file->source[SIDE_OLD]->text, file->source[SIDE_NEW]->text));
+        bool usable = wanted;
         for (enum side side = 0; side < SIDES; side++) {
             usable &= file->source[side] ? has_text(file, side) : came_with_sources[side];
             texts[side] = has_text(file, side) ? file->source[side]->text : SPAN("");
-            if (has_cost[id] && has_text(file, side))
+            if (wanted && has_text(file, side))
                 file->text[side] = text_lines_of(file->source[side]);
         }
         if (usable)

@@ -20,6 +20,8 @@ static bool add_side(struct own_diff *diff, enum side which, struct diag *diag)
     struct study *to = &diff->studies[which];
     AUTO_FREE struct study_repeats repeats = study_repeats(side->study, side->profile);
     to->provenance.pairing = side->study->provenance.pairing;
+    ARRAY_EACH (file, side->study->own_files)
+        ARRAY_PUSH(to->own_files, *file);
     ARRAY_EACH (repeat, repeats) {
         AUTO(library_code) library = library_code_of(repeat->profile);
         if (diff->reach == OWN_ONLY_INLINED)

@@ -11,6 +11,8 @@ struct model_reader {
     const struct members *members;
     struct study *study;
     struct source_texts sources;
+    bool takes_own_files;  /* Of several saved runs, the first that has some gives them. */
+    struct id_list owners; /* By source: the first of the own files with its text, or NO_ID. */
     struct buffer text;
     struct arena arena;
 };
@@ -61,6 +63,29 @@ static void read_source(struct model_reader *reader)
     ARRAY_PUSH(reader->sources, (struct span){arena_copy(&reader->arena, text), text.size});
 }
 
+/* <own-file found-as="limits.h" source="3"/> */
+static void read_own_file(struct model_reader *reader)
+{
+    struct xml_in *in = &reader->in;
+    uint32_t id = (uint32_t)xml_get_integer(in, "source", 0, UINT32_MAX, NO_ID);
+    if (id >= reader->sources.count) {
+        xml_fail(in, "it names no source that precedes it");
+        return;
+    }
+    /* Many may name one text, which is then copied only once. */
+    while (reader->owners.count <= id)
+        ARRAY_PUSH(reader->owners, NO_ID);
+    struct study *study = reader->study;
+    uint32_t *owner = &reader->owners.at[id];
+    if (!reader->takes_own_files)
+        return;
+    study_add_own_file(study, xml_get(in, "found-as"),
+                       *owner == NO_ID ? reader->sources.at[id] : SPAN(""));
+    if (*owner == NO_ID)
+        *owner = study->own_files.count - 1;
+    study->own_files.at[study->own_files.count - 1].text = study->own_files.at[*owner].text;
+}
+
 /* <timing label="by rows" clock="wall" ms="12.5" resolution-ms="0.1"/> */
 static void read_timing(struct model_reader *reader)
 {
@@ -106,7 +131,8 @@ static void read_profile(struct model_reader *reader)
 
 bool model_read(struct input *input, const struct members *members, struct study *study)
 {
-    struct model_reader reader = {.members = members, .study = study};
+    struct model_reader reader = {
+        .members = members, .study = study, .takes_own_files = !study->own_files.count};
     struct xml_in *in = &reader.in;
     xml_in_begin(in, input, MODEL_ROOT);
     while (xml_next_child(in, 0)) {
@@ -120,12 +146,15 @@ bool model_read(struct input *input, const struct members *members, struct study
             read_annotation(&reader);
         else if (xml_is(in, "source"))
             read_source(&reader);
+        else if (xml_is(in, "own-file"))
+            read_own_file(&reader);
         else if (xml_is(in, "profile"))
             read_profile(&reader);
         else
             xml_unexpected(in);
     }
     free(reader.sources.at);
+    free(reader.owners.at);
     buffer_free(&reader.text);
     arena_free(&reader.arena);
     return xml_in_end(in);

@@ -269,12 +269,26 @@ static void write_profile(struct xml_out *out, struct run_key key, const struct 
     xml_close(out);
 }
 
+static void write_own_files(struct model_writer *writer, const struct study *study)
+{
+    AUTO_FREE struct id_list ids = {0};
+    ARRAY_EACH (file, study->own_files)
+        ARRAY_PUSH(ids, write_source(writer, file));
+    for (uint32_t i = 0; i < ids.count; i++) {
+        xml_open(&writer->out, "own-file");
+        xml_put(&writer->out, "found-as", study->own_files.at[i].found_as);
+        xml_put_integer(&writer->out, "source", ids.at[i]);
+        xml_close(&writer->out);
+    }
+}
+
 /* All sources come first, as a profile refers only to what precedes it. */
 static void write_runs(struct model_writer *writer, const struct study *study)
 {
     ARRAY_EACH (run, study->runs)
         ARRAY_EACH (profile, run->profiles)
             write_sources(writer, *profile);
+    write_own_files(writer, study);
     uint32_t next = 0;
     ARRAY_EACH (run, study->runs) {
         ARRAY_EACH (profile, run->profiles) {

@@ -54,6 +54,7 @@ static bool save(struct invocation *invocation, const char *path, struct study *
     struct load load = {.inputs = invocation->operands,
                         .detail = DETAIL_INSTRUCTIONS,
                         .wants_sources = true,
+                        .wants_own_files = true,
                         .takes_timings = true};
     if (!provenance_now(&now, invocation->diag) || !add_originals(invocation, members) ||
         !input_load(invocation, load, study))

@@ -3,17 +3,22 @@
 #include "annotate/cli/input.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/output.h"
+#include "annotate/view/diff/choices.h"
 #include "annotate/view/diff/edits.h"
 #include "annotate/view/diff/listings.h"
 #include "annotate/view/diff/records.h"
 #include "annotate/view/diff/remark.h"
 #include "annotate/view/diff/tables.h"
+#include "annotate/view/history/step.h"
 #include "parsers/base/path.h"
 
 enum {
     DEFAULT_LIMIT = 15,
-    MOST_EDIT_ROWS = 200,
+    MOST_EDITS = 400,
     PAGE_WIDTH = 200,
+    /* For each further event of a page. */
+    EVENT_SOURCE_ROWS = 200,
+    EVENT_BYTES = 150 * 1024,
 };
 
 /* The choices are in the order of enum diff_unit. */
@@ -83,13 +88,13 @@ static bool fill_comment(void *context, struct value *data, unsigned shortening)
 {
     const struct page *page = context;
     struct diff_view view = page->view;
-    uint32_t rows = 4U * MOST_EDIT_ROWS >> shortening;
+    uint32_t rows = 2U * MOST_EDITS >> shortening;
     view.look.width = view.look.width ? view.look.width : PAGE_WIDTH;
     if (shortening)
         view.limit = view.limit ? MIN(view.limit, rows) : rows;
     add_frame(data, page);
     diff_tables(data, &view);
-    diff_edits(data, &view, MIN(rows, (uint32_t)MOST_EDIT_ROWS));
+    diff_edits(data, &view, MIN(rows, (uint32_t)MOST_EDITS), rows / 8);
     output_add_globals(page->invocation, data);
     return rows > 1;
 }
@@ -104,6 +109,58 @@ static bool write_comment(struct invocation *invocation, struct page *page)
                      "the Markdown is longer than the %d bytes that a comment may have",
                      OUTPUT_COMMENT_BYTES);
     return ok && output_bytes(invocation, buffer_span(&out));
+}
+
+struct event_page {
+    struct diff_view view;
+    struct diag doubts;
+};
+
+static bool fill_event(void *context, struct value *data, unsigned shortening)
+{
+    const struct event_page *page = context;
+    uint32_t rows = (uint32_t)EVENT_SOURCE_ROWS >> shortening;
+    history_step(data, &page->view, rows, &page->doubts);
+    return rows > 0;
+}
+
+/* It is rendered at once, so that only one further comparison is in memory at a time. */
+static bool add_event_page(struct value *to, const struct page *page, struct diff_view view,
+                           const struct metric *metric, uint32_t number)
+{
+    struct invocation *invocation = page->invocation;
+    const char *name = choices_name(&invocation->arena, metric);
+    struct run_diff diff;
+    struct event_page own = {view, {0}};
+    own.view.diff = &diff;
+    own.view.anchor_prefix = arena_printf(&invocation->arena, "e%u-", number);
+    for (uint32_t i = 0; i < page->first_message; i++)
+        if (invocation->diag->messages.at[i].severity == SEVERITY_WARNING)
+            diag_warning(&own.doubts, invocation->diag->messages.at[i].file, 0, "%s",
+                         invocation->diag->messages.at[i].text);
+    AUTO(buffer) out = {0};
+    bool ok =
+        (run_diff_make(&diff, view.diff->studies, &(struct string_list){.at = &name, .count = 1},
+                       view.diff->touched, &own.doubts) ||
+         diag_error(invocation->diag, NULL, 0, "cannot compare %s", name)) &&
+        output_render_within(invocation, "html/diff-event", EVENT_BYTES, fill_event, &own, &out);
+    value_add_copy(to, "page", buffer_span(&out));
+    run_diff_free(&diff);
+    diag_free(&own.doubts);
+    return ok;
+}
+
+static bool add_other_events(struct value *data, const struct page *page, struct diff_view view)
+{
+    AUTO_FREE struct choices choices = choices_of(&view);
+    struct value *list = choices_add(data, &view, &choices);
+    uint32_t next = 0;
+    VALUE_EACH (event, list) {
+        if (!add_event_page(event, page, view, choices.at[next], next + 1))
+            return false;
+        next++;
+    }
+    return true;
 }
 
 static bool show(struct invocation *invocation, struct page *page, enum form form)
@@ -121,11 +178,14 @@ static bool show(struct invocation *invocation, struct page *page, enum form for
         return output_records(invocation, form, data);
     }
     if (form == FORM_TEXT) {
-        diff_edits(data, &view, view.limit ? view.limit : UINT32_MAX);
+        uint32_t limit = view.limit ? view.limit : UINT32_MAX;
+        diff_edits(data, &view, MAX(limit, (uint32_t)MOST_EDITS), limit);
         diff_tables(data, &view);
     } else {
         view.look.width = PAGE_WIDTH;
         diff_page(data, view, DIFF_WHOLE_PAGE);
+        if (!add_other_events(data, page, view))
+            return false;
     }
     return output_template(invocation, form, "diff", data);
 }
@@ -154,6 +214,11 @@ static enum status run(struct invocation *invocation)
     bool ok = input_load_sides(invocation, inputs, &sides);
     struct page page = {
         .invocation = invocation, .view = view, .first_message = invocation->diag->messages.count};
+    const char *clock = ok && !events.count && !output_is_records(form)
+                            ? choices_sound_clock(&invocation->arena, studies)
+                            : NULL;
+    if (clock)
+        events = (struct string_list){.at = &clock, .count = 1};
     ok = ok && run_diff_make(&diff, studies, &events, &sides.touched, invocation->diag) &&
          show(invocation, &page, form);
     run_diff_free(&diff);

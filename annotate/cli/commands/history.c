@@ -47,8 +47,9 @@ struct walk {
     struct history history;
     struct course course;
     struct look look;
-    struct span *diffs; /* By run. NULL unless a page is wanted. */
-    bool failed;        /* To render a step. */
+    struct span *diffs;         /* By run. NULL unless a page is wanted. */
+    const struct value **edits; /* By run. */
+    bool failed;                /* To render a step. */
 };
 
 struct pair {
@@ -151,16 +152,16 @@ static uint32_t steps_ahead_of(const struct history *history, uint32_t run)
 
 struct step {
     struct diff_view view;
-    uint32_t source_rows;
+    uint32_t source_rows; /* Less once it is rendered, if it had to be shortened. */
     const struct diag *doubts;
 };
 
 static bool fill_step(void *context, struct value *data, unsigned shortening)
 {
-    const struct step *step = context;
-    uint32_t rows = step->source_rows >> shortening;
-    history_step(data, &step->view, rows, step->doubts);
-    return rows > 0;
+    struct step *step = context;
+    step->source_rows /= shortening ? 2 : 1;
+    history_step(data, &step->view, step->source_rows, step->doubts);
+    return step->source_rows > 0;
 }
 
 static uint32_t source_rows_of(const struct history *history, uint32_t run)
@@ -169,8 +170,8 @@ static uint32_t source_rows_of(const struct history *history, uint32_t run)
 }
 
 /* A step is rendered at once, as its data borrows from two runs that are about to be freed. */
-static bool render_step(struct walk *walk, struct pair pair, const struct run_diff *diff,
-                        const struct diag *doubts)
+static bool describe_step(struct walk *walk, struct pair pair, const struct run_diff *diff,
+                          const struct diag *doubts)
 {
     struct invocation *invocation = walk->invocation;
     const struct history_run *before = &walk->history.runs.at[pair.runs[SIDE_OLD]];
@@ -186,9 +187,14 @@ static bool render_step(struct walk *walk, struct pair pair, const struct run_di
                                  arena_printf(&invocation->arena, "step-%u-", run + 1)};
     struct step step = {view, pair.source_rows, doubts};
     AUTO(buffer) out = {0};
-    bool ok =
-        output_render_within(invocation, "html/history-step", STEP_BYTES, fill_step, &step, &out);
-    walk->diffs[run] = (struct span){arena_copy(&invocation->arena, buffer_span(&out)), out.size};
+    bool ok = !walk->diffs || output_render_within(invocation, "html/history-step", STEP_BYTES,
+                                                   fill_step, &step, &out);
+    if (walk->diffs)
+        walk->diffs[run] =
+            (struct span){arena_copy(&invocation->arena, buffer_span(&out)), out.size};
+    bool may_jump = diff_is_real(&diff->chosen.at[0].metric->total);
+    walk->edits[run] =
+        may_jump ? history_step_edits(&invocation->arena, &view, step.source_rows) : NULL;
     return ok;
 }
 
@@ -206,8 +212,8 @@ static bool take_step(struct walk *walk, struct pair pair)
     note_doubts(course, walk->history.runs.at[run].path, &doubts);
     if (ok && !course->is_complete)
         history_functions_add(&course->functions, run, &diff);
-    if (ok && walk->diffs && !is_first)
-        walk->failed = !render_step(walk, pair, &diff, &doubts);
+    if (ok && !is_first)
+        walk->failed = !describe_step(walk, pair, &diff, &doubts);
     run_diff_free(&diff);
     return ok && !walk->failed;
 }
@@ -343,6 +349,8 @@ static bool show(struct walk *walk, enum form form, uint32_t chart_limit)
     if (is_page)
         walk->diffs =
             arena_alloc(&invocation->arena, invocation->operands.count, sizeof(struct span));
+    walk->edits =
+        arena_alloc(&invocation->arena, invocation->operands.count, sizeof(struct value *));
     if (!survey(walk, !output_is_records(form)))
         return false;
     struct value *data = value_new_object(&invocation->arena);
@@ -357,7 +365,8 @@ static bool show(struct walk *walk, enum form form, uint32_t chart_limit)
                                 .functions = functions,
                                 .hot = history_hot_functions(functions, chart_limit),
                                 .look = walk->look,
-                                .diffs = walk->diffs};
+                                .diffs = walk->diffs,
+                                .edits = walk->edits};
     const char *title = argument_value(invocation, &option_title);
     value_add_text(data, "title", title ? title : "Performance history");
     history_tables(data, &view);

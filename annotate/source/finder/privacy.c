@@ -5,7 +5,9 @@
 #include "parsers/base/arena.h"
 #include "parsers/base/path.h"
 
-static bool is_source_code(const char *path, struct arena *arena)
+#include <stdio.h>
+
+bool privacy_is_source_code(const char *path)
 {
     /* Besides those that the highlighter knows. */
     static const char endings[] =
@@ -13,7 +15,9 @@ static bool is_source_code(const char *path, struct arena *arena)
         " .m .mjs .ml .mm .moc .nim .php .pl .pm .pxd .py .pyx .r .R .rb .re .rl .scala .scm .swift"
         " .ts .v .vala .y .yy .zig ";
     const char *ending = strrchr(path_basename(path), '.');
-    return language_for(path) || (ending && strstr(endings, arena_printf(arena, " %s ", ending)));
+    char word[16];
+    snprintf(word, sizeof word, " %s ", span_of(ending).at);
+    return language_for(path) || strstr(endings, word);
 }
 
 static bool is_ignored(const char *path, struct arena *arena)
@@ -36,7 +40,38 @@ static bool is_ignored(const char *path, struct arena *arena)
 bool privacy_withholds(const char *path)
 {
     struct arena arena = {0};
-    bool withholds = !is_source_code(path, &arena) && is_ignored(path, &arena);
+    bool withholds = !privacy_is_source_code(path) && is_ignored(path, &arena);
     arena_free(&arena);
     return withholds;
+}
+
+bool privacy_is_ignored(struct ignored_files *known, const char *path)
+{
+    const char *name = path_basename(path);
+    uint32_t count = known->folders.texts.count;
+    uint32_t id = strings_id(&known->folders, span_between(path, name));
+    if (id == count) {
+        const char *arguments[] = {"git",      "ls-files",  "-z",
+                                   "--others", "--ignored", "--exclude-standard",
+                                   "--",       ":(glob)*",  NULL};
+        struct command_line line = {.arguments = arguments,
+                                    .folder = known->folders.texts.at[id].at,
+                                    .output = STREAM_CAPTURE,
+                                    .errors = STREAM_DISCARD};
+        AUTO(buffer) listed = {0};
+        AUTO(buffer) whole = {0};
+        process_run(&line, &listed, NULL);
+        for (struct span rest = buffer_span(&listed); rest.size; whole.size = 0) {
+            struct span file = span_take_field(&rest, '\0');
+            buffer_printf(&whole, "%s%.*s", line.folder, SPAN_ARG(file));
+            strings_id(&known->paths, buffer_span(&whole));
+        }
+    }
+    return *name == '.' || strings_find(&known->paths, span_of(path)) != NO_ID;
+}
+
+void privacy_forget(struct ignored_files *known)
+{
+    strings_free(&known->folders);
+    strings_free(&known->paths);
 }

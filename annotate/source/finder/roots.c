@@ -1,6 +1,7 @@
 #include "annotate/source/finder/roots.h"
 
 #include "annotate/host/files.h"
+#include "annotate/source/finder/privacy.h"
 #include "parsers/base/path.h"
 #include "parsers/base/suffixes.h"
 
@@ -36,6 +37,7 @@ struct roots {
     const char *current;   /* Ending in a slash; NULL unless it is allowed. */
     const char *work_tree; /* Likewise, and NULL if git has none around the current folder. */
     struct strings expected;
+    bool expects_code;
     struct arena arena;
 };
 
@@ -138,6 +140,11 @@ void roots_expect(struct roots *roots, const char *path)
     strings_id(&roots->expected, span_of(path_basename(path)));
 }
 
+void roots_expect_code(struct roots *roots)
+{
+    roots->expects_code = true;
+}
+
 static bool belongs_to_kernel(const char *path)
 {
     return span_starts(span_of(path), "/proc/") || span_starts(span_of(path), "/sys/");
@@ -195,7 +202,7 @@ static void walk(struct roots *roots, struct root *root)
             uint32_t id = strings_find(&roots->expected, span_of(name));
             if (is_subfolder(folder, entry) && is_worth_entering(name))
                 ARRAY_PUSH(queue, arena_printf(&roots->arena, "%s%s/", path, name));
-            else if (id != NO_ID)
+            else if (id != NO_ID || (roots->expects_code && privacy_is_source_code(name)))
                 add_file(root, arena_printf(&roots->arena, "%s%s", path, name));
         }
         closedir(folder);

@@ -39,6 +39,9 @@ void roots_close(struct roots *roots); /* Accepts NULL. */
 /* Announce every path before the first search, so that one walk serves them all. */
 void roots_expect(struct roots *roots, const char *path);
 
+/* The same for all that is named like source code, where the paths are not known yet. */
+void roots_expect_code(struct roots *roots);
+
 /* `path` is normalised. `kinds` are the roots that may be used, and `walked` those worth a walk. */
 struct candidates roots_search(struct roots *roots, const char *path, unsigned kinds,
                                unsigned walked);

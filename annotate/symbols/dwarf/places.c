@@ -226,3 +226,25 @@ void places_free(struct places *places)
     index_free(&places->by_address);
     *places = (struct places){0};
 }
+
+void places_list_files(struct binary *binary, struct strings *paths)
+{
+    /* libdw runs a unit's whole line program to read its table of files. */
+    enum {
+        QUICK_LINE_BYTES = 4 << 20
+    };
+    sections_prepare(binary);
+    const struct elf_file *file = binary_dwarf_file(binary);
+    Dwarf *dwarf = begin_dwarf(file);
+    if (!dwarf)
+        return;
+    bool is_quick =
+        elf_section_bytes(elf_file_section(file, "debug_line")).size <= QUICK_LINE_BYTES;
+    Dwarf_Die entry;
+    uint8_t type;
+    for (Dwarf_CU *unit = NULL;
+         dwarf_get_units(dwarf, unit, &unit, NULL, &type, &entry, NULL) == 0;)
+        if (type == DW_UT_compile || type == DW_UT_skeleton)
+            unit_list_files(&entry, is_quick, paths);
+    dwarf_end(dwarf);
+}

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "annotate/symbols/elf/binary.h"
+#include "parsers/base/strings.h"
 
 /* Stands in a scope's name for a class that has none, as a lambda's has not. */
 #define UNNAMED_CLASS "{lambda}"
@@ -49,3 +50,7 @@ void places_free(struct places *places);
 
 /* Does the slow start of places_look_up ahead of time. It touches nothing but that binary. */
 void places_unpack(struct binary *binary);
+
+/* Adds the paths of the sources that were compiled into the binary. Unless it is large, that is
+ * with the headers that gave it code or types. */
+void places_list_files(struct binary *binary, struct strings *paths);

@@ -53,7 +53,7 @@ struct place_run unit_places_within(struct place_run places, uint64_t low, uint6
 }
 
 /* libdw puts the compiler's folder before some names already, which shows if that is relative. */
-static const char *join_path(struct unit_reading *reading, const char *path)
+static const char *join_path(const struct unit_reading *reading, const char *path)
 {
     struct span rest = span_of(path);
     if (*path != '/' && reading->folder && *reading->folder &&
@@ -236,4 +236,22 @@ const char *unit_read(Dwarf_Die *unit, struct line_section lines, struct place_r
     free(reading.paths.at);
     index_free(&reading.path_index);
     return missing;
+}
+
+void unit_list_files(Dwarf_Die *unit, bool with_table, struct strings *paths)
+{
+    AUTO(arena) arena = {0};
+    Dwarf_Attribute attribute;
+    struct unit_reading reading = {
+        .arena = &arena, .folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute))};
+    if (dwarf_diename(unit))
+        strings_id(paths, span_of(join_path(&reading, dwarf_diename(unit))));
+    size_t count = 0;
+    if (!with_table || dwarf_getsrcfiles(unit, &reading.files, &count) != 0)
+        return;
+    for (size_t i = 0; i < count; i++) {
+        const char *name = dwarf_filesrc(reading.files, i, NULL, NULL);
+        if (name)
+            strings_id(paths, span_of(join_path(&reading, name)));
+    }
 }

@@ -25,3 +25,6 @@ struct place_run unit_places_within(struct place_run places, uint64_t low, uint6
  * the unit's Dwarf. Returns NULL, or the path of the unit's split part if that cannot be read. */
 const char *unit_read(Dwarf_Die *unit, struct line_section lines, struct place_run places,
                       struct arena *arena);
+
+/* Adds the path of its source, and perhaps those in its table of files. */
+void unit_list_files(Dwarf_Die *unit, bool with_table, struct strings *paths);

@@ -3,7 +3,8 @@
 
 #include "annotate/view/annotated/weights.h"
 #include "annotate/view/data/grid.h"
-#include "annotate/view/diff/sheet.h"
+#include "annotate/view/diff/lead.h"
+#include "annotate/view/diff/ranking.h"
 #include "annotate/view/words/numbers.h"
 
 #include <math.h>
@@ -18,6 +19,7 @@ struct patch {
     const struct sheet *sheet;
     struct wording wording;
     size_t source_width;
+    uint32_t most_edits;
     struct grid *grid;
 };
 
@@ -109,18 +111,28 @@ static void start_grid(struct patch *patch, struct value *list)
     grid_column(patch->grid, "", "source", ALIGN_LEFT);
 }
 
-/* Takes from `room` what it shows, the largest changes first. Returns how many it left out. */
+/* Takes from `room` what it shows beside the edits, the largest changes first. Returns how many it
+ * left out. */
 static uint32_t add_patch(struct value *list, struct patch *patch, const struct run_diff *diff,
                           uint32_t *room)
 {
     AUTO_FREE struct sheet_rows rows = sheet_rows(diff, &patch->sheets, patch->sheet);
     AUTO_FREE struct weights chosen = {0};
-    for (uint32_t i = 0; i < rows.count; i++)
-        if (is_telling(patch, &rows.at[i]))
-            ARRAY_PUSH(chosen, (struct weighed){(double)size_of(&rows.at[i]), i});
-    uint32_t wanted = chosen.count;
-    weights_keep(&chosen, *room);
-    *room -= chosen.count;
+    uint32_t edits = 0, unlisted = 0;
+    for (uint32_t i = 0; i < rows.count; i++) {
+        const struct sheet_row *row = &rows.at[i];
+        if (row->rank < patch->most_edits) {
+            ARRAY_PUSH(chosen, (struct weighed){INFINITY, i});
+            edits++;
+        } else if (row->rank != NO_ID) {
+            unlisted++;
+        } else if (is_telling(patch, row)) {
+            ARRAY_PUSH(chosen, (struct weighed){(double)size_of(row), i});
+        }
+    }
+    uint32_t wanted = chosen.count + unlisted, others = MIN(chosen.count - edits, *room);
+    weights_keep(&chosen, edits + others);
+    *room -= others;
     if (chosen.count) {
         start_grid(patch, list);
         ARRAY_EACH (candidate, chosen) {
@@ -135,20 +147,21 @@ static uint32_t add_patch(struct value *list, struct patch *patch, const struct 
     return wanted - chosen.count;
 }
 
-void diff_edits(struct value *to, const struct diff_view *view, uint32_t most_rows)
+void diff_edits(struct value *to, const struct diff_view *view, uint32_t most_edits,
+                uint32_t most_others)
 {
+    struct patch patch = {.sheets = ranking_gather(view, SHEETS_EDITED),
+                          .wording = diff_wording(view, value_arena(to)),
+                          .most_edits = most_edits};
+    lead_add_edits(to, view, &patch.sheets, LEAD_LINES, 0);
     struct value *list = value_add_list(to, "edits");
-    struct patch patch = {.wording = diff_wording(view, value_arena(to))};
-    if (diff_shows_lines(view))
-        patch.sheets = sheet_gather(view->diff);
     if (view->look.width)
         patch.source_width =
             MAX(view->look.width, FIGURES_WIDTH + LEAST_SOURCE_WIDTH) - FIGURES_WIDTH;
     uint32_t left_out = 0;
     ARRAY_EACH (sheet, patch.sheets) {
         patch.sheet = sheet;
-        if (sheet->edited)
-            left_out += add_patch(list, &patch, view->diff, &most_rows);
+        left_out += add_patch(list, &patch, view->diff, &most_others);
     }
     value_add_bool(to, "has_edits", value_is_true(list));
     value_add_text(to, "edits_left_out",

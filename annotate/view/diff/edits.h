@@ -3,5 +3,6 @@
 
 #include "annotate/view/diff/tables.h"
 
-/* Adds `edits`, in at most so many rows. */
-void diff_edits(struct value *to, const struct diff_view *view, uint32_t most_rows);
+/* Adds `top_edits` and `edits`: at most so many edited lines, and so many beside them. */
+void diff_edits(struct value *to, const struct diff_view *view, uint32_t most_edits,
+                uint32_t most_others);

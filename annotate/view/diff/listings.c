@@ -3,7 +3,9 @@
 
 #include "annotate/view/annotated/colouring.h"
 #include "annotate/view/annotated/folds.h"
-#include "annotate/view/diff/sheet.h"
+#include "annotate/view/diff/lead.h"
+#include "annotate/view/diff/links.h"
+#include "annotate/view/diff/ranking.h"
 #include "annotate/view/words/numbers.h"
 
 #include <math.h>
@@ -12,6 +14,7 @@ enum {
     CONTEXT_ROWS = 3,
     SHORTEST_FOLD = 4,
     /* These keep the page small enough to open and to mail. */
+    MOST_EDITS = 10000,
     MOST_OPEN_ROWS = 4000,
     MOST_FOLDED_ROWS = 2000,
     LONGEST_LINE = 1000,
@@ -23,32 +26,17 @@ static const double NOTABLE_COST = 0.005, NOTABLE_CHANGE = 0.0005;
 struct lister {
     const struct diff_view *view;
     struct wording wording;
-    double total; /* The larger of the two. */
-    uint32_t open_room, folded_room;
-    uint32_t room;          /* What the caller allows: open rows, and one for each stretch. */
-    struct strings anchors; /* Of the rows that have been added. */
+    double total;          /* The larger of the two. */
+    uint32_t edits;        /* Those of a lower rank are open, whatever else there is room for. */
+    uint32_t edit_context; /* Rows on each side of one. */
+    uint32_t open_room, folded_room; /* For the other rows. A stretch takes an open one. */
+    struct strings anchors;          /* Of the rows that have been added. */
 
     struct sheets sheets;
     const struct sheet *sheet;
     struct sheet_rows rows;
     struct colouring colourings[SIDES];
 };
-
-/* The part of `text` that `other` does not share at its start or end. */
-static struct span edited_part(struct span text, struct span other)
-{
-    text = span_trim(text);
-    other = span_trim(other);
-    while (text.size && other.size && *text.at == *other.at) {
-        text = span_from(text, 1);
-        other = span_from(other, 1);
-    }
-    while (text.size && other.size && span_end(text)[-1] == span_end(other)[-1]) {
-        text.size--;
-        other.size--;
-    }
-    return text;
-}
 
 static void add_half(struct value *to, struct lister *lister, const struct sheet_row *row,
                      enum side side)
@@ -61,7 +49,7 @@ static void add_half(struct value *to, struct lister *lister, const struct sheet
     value_add_bool(to, "cut", line.text.size > LONGEST_LINE);
     line.text = span_head(line.text, LONGEST_LINE);
     colouring_add(to, &lister->colourings[side], &line,
-                  row->status == CODE_CHANGED ? edited_part(line.text, row->line[!side].text)
+                  row->status == CODE_CHANGED ? sheet_edited_part(line.text, row->line[!side].text)
                                               : (struct span){0});
     annotation_add_list(to, line.annotations);
 }
@@ -130,18 +118,37 @@ static double interest_of(const struct lister *lister, const struct sheet_row *r
     return cost >= NOTABLE_COST ? 1 + cost : 0;
 }
 
+static void want_around(struct weights *rows, uint32_t middle, uint32_t context, uint32_t count)
+{
+    for (uint32_t row = middle - MIN(middle, context); row < count && row <= middle + context;
+         row++)
+        ARRAY_PUSH(*rows, (struct weighed){.id = row});
+}
+
 /* The caller frees `at`. */
 static struct folds fold_rows(struct lister *lister)
 {
+    uint32_t count = lister->rows.count, for_edits = 0;
+    AUTO_FREE struct weights others = {0};
     AUTO_FREE struct weights wanted = {0};
-    for (uint32_t row = 0; row < lister->rows.count; row++)
-        if (interest_of(lister, &lister->rows.at[row]) > 0)
-            ARRAY_PUSH(wanted, (struct weighed){interest_of(lister, &lister->rows.at[row]), row});
-    weights_sort(&wanted);
+    for (uint32_t row = 0, reached = 0; row < count; row++) {
+        if (lister->rows.at[row].rank < lister->edits) {
+            want_around(&wanted, row, lister->edit_context, count);
+            uint32_t first = MAX(row - MIN(row, lister->edit_context), reached);
+            reached = MIN(row + lister->edit_context + 1, count);
+            for_edits += reached - first;
+        } else if (interest_of(lister, &lister->rows.at[row]) > 0) {
+            ARRAY_PUSH(others, (struct weighed){interest_of(lister, &lister->rows.at[row]), row});
+        }
+    }
+    weights_sort(&others);
+    ARRAY_EACH (other, others)
+        want_around(&wanted, other->id, CONTEXT_ROWS, count);
     struct folds folds =
-        folds_of(lister->rows.count, wanted,
-                 (struct fold_rule){CONTEXT_ROWS, SHORTEST_FOLD, lister->open_room * 3 / 4});
-    lister->open_room -= MIN(folds.opened, lister->open_room);
+        folds_of(count, wanted,
+                 (struct fold_rule){.shortest = lister->edit_context ? SHORTEST_FOLD : 2,
+                                    .room = for_edits + lister->open_room * 3 / 4});
+    lister->open_room -= MIN(folds.opened - for_edits + folds.count, lister->open_room);
     return folds;
 }
 
@@ -155,10 +162,9 @@ static void add_stretch(struct value *to, struct lister *lister, struct stretch 
         edited |= lister->rows.at[row].status != CODE_SAME;
     }
     verdicts_judge(lister->wording.metric, &sum);
-    bool open = stretch.open && count <= lister->room;
-    bool has_rows = open || count <= lister->folded_room;
-    *(open ? &lister->room : &lister->folded_room) -= has_rows ? count : 0;
-    value_add_bool(to, "folded", !open);
+    bool has_rows = stretch.open || count <= lister->folded_room;
+    lister->folded_room -= has_rows && !stretch.open ? count : 0;
+    value_add_bool(to, "folded", !stretch.open);
     value_add_bool(to, "has_rows", has_rows);
     value_add_text(
         to, "count",
@@ -188,7 +194,6 @@ static void add_listing(struct value *to, struct lister *lister)
     struct value *stretches = value_add_list(to, "stretches");
     ARRAY_EACH (stretch, folds)
         add_stretch(value_add_object(stretches, NULL), lister, *stretch);
-    lister->room -= MIN(lister->room, folds.count);
     /* For the tokens and lines that have none of their own. */
     value_add_bool(to, "edited", false);
     value_add_null(to, "annotations");
@@ -197,31 +202,54 @@ static void add_listing(struct value *to, struct lister *lister)
     free(lister->rows.at);
 }
 
+uint32_t diff_page_edits(uint32_t most_rows)
+{
+    return most_rows == DIFF_WHOLE_PAGE ? MOST_EDITS : most_rows / 2;
+}
+
+/* Edits give up their context before any of them is left out. */
+static void share_room(struct lister *lister, uint32_t most_rows)
+{
+    uint32_t room = diff_page_edits(most_rows);
+    lister->edits = MIN(lister->sheets.edit_count, room);
+    lister->edit_context = CONTEXT_ROWS;
+    while (lister->edits * (2 * lister->edit_context + 1) > room)
+        lister->edit_context--;
+    /* Each may bring a fold too. */
+    uint32_t taken = lister->edits * (2 * lister->edit_context + 2);
+    lister->open_room = MIN(most_rows - MIN(taken, most_rows), (uint32_t)MOST_OPEN_ROWS);
+    lister->folded_room = most_rows == DIFF_WHOLE_PAGE ? MOST_FOLDED_ROWS : 0;
+}
+
 void diff_page(struct value *to, struct diff_view view, uint32_t most_rows)
 {
+    struct arena *arena = value_arena(to);
     struct lister lister = {.view = &view,
-                            .wording = diff_wording(&view, value_arena(to)),
-                            .open_room = MOST_OPEN_ROWS,
-                            .folded_room = most_rows == DIFF_WHOLE_PAGE ? MOST_FOLDED_ROWS : 0,
-                            .room = most_rows};
+                            .wording = diff_wording(&view, arena),
+                            .sheets =
+                                ranking_gather(&view, most_rows ? SHEETS_CHANGED : SHEETS_EDITED)};
     const struct change *total = &lister.wording.metric->total;
     lister.total = fmax(fmax((double)total->cost[SIDE_OLD], (double)total->cost[SIDE_NEW]), 1);
+    share_room(&lister, most_rows);
+    lead_add_edits(to, &view, &lister.sheets, LEAD_LINES, lister.edits);
     struct value *list = value_add_list(to, "listings");
-    if (diff_shows_lines(&view) && most_rows)
-        lister.sheets = sheet_gather(view.diff);
     uint32_t left_out = 0;
     ARRAY_EACH (sheet, lister.sheets) {
         lister.sheet = sheet;
-        if (lister.open_room > 2 * CONTEXT_ROWS && lister.room)
+        if (sheet->rank < lister.edits || lister.open_room > 2 * CONTEXT_ROWS)
             add_listing(value_add_object(list, NULL), &lister);
         else
             left_out++;
     }
     value_add_bool(to, "has_listings", value_is_true(list));
-    const char *rest =
-        lister.room ? number_counted(value_arena(to), left_out, "more file") : "the other files";
-    value_add_text(to, "listings_left_out", left_out ? rest : NULL);
+    value_add_text(to, "listings_left_out",
+                   left_out && most_rows ? number_counted(arena, left_out, "more file") : NULL);
+    left_out = lister.sheets.edit_count - lister.edits;
+    value_add_text(to, "edits_left_out",
+                   left_out ? number_counted(arena, left_out, "edited line") : NULL);
+    value_add_text(to, "anchor_prefix", span_of(view.anchor_prefix).at);
     view.anchors = &lister.anchors;
+    view.function_anchors = value_is_true(list) ? links_of_functions(arena, &view) : NULL;
     diff_tables(to, &view);
     strings_free(&lister.anchors);
     sheet_release(&lister.sheets);

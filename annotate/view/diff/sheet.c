@@ -23,15 +23,7 @@ static bool has_calls(const struct comparison *comparison, enum side side)
     return profile->stacks.count || profile->arc_costs.rows;
 }
 
-static int heaviest_first(const void *a, const void *b)
-{
-    const struct sheet *left = a, *right = b;
-    int order = ORDER(right->weight, left->weight);
-    order = order ? order : ORDER(right->edited, left->edited);
-    return order ? order : ORDER(left->id, right->id);
-}
-
-struct sheets sheet_gather(const struct run_diff *diff)
+struct sheets sheet_gather(const struct run_diff *diff, enum sheet_scope scope)
 {
     const struct comparison *comparison = diff->comparison;
     struct sheets sheets = {0};
@@ -53,7 +45,7 @@ struct sheets sheet_gather(const struct run_diff *diff)
         all[id].id = id;
         all[id].file = file;
         all[id].edited = file->map && file->map->edited;
-        if ((all[id].edited || differs[id]) &&
+        if ((all[id].edited || (differs[id] && scope == SHEETS_CHANGED)) &&
             (has_text(file, SIDE_OLD) || has_text(file, SIDE_NEW)))
             ARRAY_PUSH(sheets, all[id]);
         else
@@ -61,7 +53,6 @@ struct sheets sheet_gather(const struct run_diff *diff)
     }
     free(all);
     free(differs);
-    ARRAY_SORT(sheets, heaviest_first);
     sheets.has_calls = has_calls(comparison, SIDE_OLD) && has_calls(comparison, SIDE_NEW) &&
                        !metric_is_quotient(comparison->metric);
     for (enum side side = 0; sheets.count && side < SIDES; side++) {
@@ -75,8 +66,10 @@ struct sheets sheet_gather(const struct run_diff *diff)
 
 void sheet_release(struct sheets *sheets)
 {
-    ARRAY_EACH (sheet, *sheets)
+    ARRAY_EACH (sheet, *sheets) {
         free(sheet->lines.at);
+        free(sheet->edits.at);
+    }
     free(sheets->at);
     for (enum side side = 0; side < SIDES; side++) {
         annotation_index_free(&sheets->annotations[side]);
@@ -102,6 +95,7 @@ static void annotate_side(struct sheet_rows *rows, const struct comparison *comp
             file = comparison->ids[side].file[id] == sheet->id ? part->files[id] : file;
         column = part->first_column;
         annotator.line_costs = &tally->line_self;
+        annotator.tally = file == UNKNOWN ? NULL : tally;
     }
     ARRAY_EACH (row, *rows) {
         struct annotated_line *line = &row->line[side];
@@ -130,8 +124,11 @@ struct sheet_rows sheet_rows(const struct run_diff *diff, const struct sheets *s
         ARRAY_PUSH(rows, (struct sheet_row){
                              .line = {{.number = numbers[SIDE_OLD]}, {.number = numbers[SIDE_NEW]}},
                              .status = pair.status,
-                             .moved = pair.moved});
+                             .moved = pair.moved,
+                             .rank = NO_ID});
     }
+    ARRAY_EACH (edit, sheet->edits)
+        rows.at[edit->index].rank = edit->row.rank;
     ARRAY_EACH (id, sheet->lines) {
         const struct compared_line *line = &diff->comparison->lines.at[*id];
         enum side side = line->line[SIDE_NEW] ? SIDE_NEW : SIDE_OLD;
@@ -147,6 +144,21 @@ struct sheet_rows sheet_rows(const struct run_diff *diff, const struct sheets *s
     ARRAY_EACH (row, rows)
         verdicts_judge(diff->comparison->metric, &row->calls);
     return rows;
+}
+
+struct span sheet_edited_part(struct span text, struct span other)
+{
+    text = span_trim(text);
+    other = span_trim(other);
+    while (text.size && other.size && *text.at == *other.at) {
+        text = span_from(text, 1);
+        other = span_from(other, 1);
+    }
+    while (text.size && other.size && span_end(text)[-1] == span_end(other)[-1]) {
+        text.size--;
+        other.size--;
+    }
+    return text;
 }
 
 const char *sheet_title(struct arena *arena, const struct sheet *sheet)

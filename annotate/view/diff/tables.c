@@ -15,7 +15,6 @@ enum {
     FIGURES_WIDTH = 50, /* About what the columns before the names take. */
     INTERVAL_WIDTH = 18,
     LEAST_TEXT_WIDTH = 44,
-    LEAST_NAME_WIDTH = 6,
     LONGEST_FACT = 200,
 };
 
@@ -142,26 +141,13 @@ static size_t text_room(const struct wording *wording)
     return width ? MAX(width, taken + LEAST_TEXT_WIDTH) - taken : 0;
 }
 
-/* The folders go first, so that the file's name and the line stay. */
-static const char *place_within(struct arena *arena, const char *place, size_t width)
-{
-    for (const char *slash; width && strlen(place) > width && (slash = strchr(place, '/'));)
-        place = slash + 1;
-    const char *number = strrchr(place, ':');
-    if (!width || !number || strlen(number) + LEAST_NAME_WIDTH > width)
-        return wording_clipped(arena, span_of(place), width);
-    return arena_printf(arena, "%s%s",
-                        wording_clipped(arena, span_between(place, number), width - strlen(number)),
-                        number);
-}
-
 static void add_function_cells(struct grid *grid, const struct wording *wording,
                                const struct mover *mover)
 {
     size_t room = text_room(wording);
     const char *file = diff_file_words(&wording->comparison->files.at[mover->file]);
     grid_cell(grid, diff_function_words(wording, mover->function, room * 3 / 5));
-    file = place_within(wording->arena, file, room * 2 / 5);
+    file = diff_place_within(wording->arena, file, room * 2 / 5);
     const char *former = wording->comparison->functions.at[mover->function].former_name;
     if (former)
         file = arena_printf(wording->arena, "%s (was %s)", file,
@@ -189,7 +175,7 @@ static void add_line_cells(struct grid *grid, const struct wording *wording,
     else if (!text.size)
         source = has_line ? "" : UNATTRIBUTED;
     const char *place = diff_place_words(wording, mover);
-    grid_cell(grid, *place ? place_within(arena, place, room / 3) : "(no line)");
+    grid_cell(grid, *place ? diff_place_within(arena, place, room / 3) : "(no line)");
     grid_cell(grid, wording_clipped(arena, span_of(source), room * 2 / 3));
 }
 
@@ -282,7 +268,9 @@ static void add_movers(struct value *to, const struct diff_view *view,
         if (!costs_any(mover->change->cost, SIDES))
             continue;
         add_link(add_figure_cells(grid, wording, mover->change, shows_intervals(wording->metric)),
-                 anchor_of(view, wording->arena, mover),
+                 kind == MOVER_FUNCTION && view->function_anchors
+                     ? view->function_anchors[mover->function]
+                     : anchor_of(view, wording->arena, mover),
                  llround(diff_size(mover->change) * 100 / largest));
         (kind == MOVER_LINE ? add_line_cells : add_function_cells)(grid, wording, mover);
     }

@@ -20,6 +20,7 @@ struct diff_view {
     bool raw_names;
     const char *anchor_prefix;     /* Where a page has several diffs; or NULL. */
     const struct strings *anchors; /* The rows of listings that tables can link to, or NULL. */
+    const char **function_anchors; /* By function: one of those, or NULL. May be NULL. */
 };
 
 /* Adds the headline, the two sides, and grids of the totals, functions and lines. */

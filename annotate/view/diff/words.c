@@ -5,6 +5,10 @@
 
 #include <math.h>
 
+enum {
+    LEAST_NAME_WIDTH = 6,
+};
+
 const char *diff_cost_words(const struct wording *wording, int64_t cost)
 {
     return number_text(wording->arena, (struct decimal){cost, wording->metric->scale},
@@ -100,6 +104,18 @@ const char *diff_place_words(const struct wording *wording, const struct mover *
     if (!before || before == after)
         return place;
     return arena_printf(wording->arena, "%s (was %u)", place, before);
+}
+
+const char *diff_place_within(struct arena *arena, const char *place, size_t width)
+{
+    for (const char *slash; width && strlen(place) > width && (slash = strchr(place, '/'));)
+        place = slash + 1;
+    const char *number = strrchr(place, ':');
+    if (!width || !number || strlen(number) + LEAST_NAME_WIDTH > width)
+        return wording_clipped(arena, span_of(place), width);
+    return arena_printf(arena, "%s%s",
+                        wording_clipped(arena, span_between(place, number), width - strlen(number)),
+                        number);
 }
 
 struct span diff_source_words(const struct wording *wording, const struct mover *mover,

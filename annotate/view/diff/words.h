@@ -40,6 +40,8 @@ const char *diff_function_words(const struct wording *wording, uint32_t function
 const char *diff_file_words(const struct compared_file *file);
 /* "sort.c:31", "sort.c:31 (was 22)", "sort.c (was 22)", or "sort.c" for no line. */
 const char *diff_place_words(const struct wording *wording, const struct mover *mover);
+/* In about `width` columns, unless that is 0. The folders go first, so that the line stays. */
+const char *diff_place_within(struct arena *arena, const char *place, size_t width);
 /* The line on one side without its indentation, or empty. */
 struct span diff_source_words(const struct wording *wording, const struct mover *mover,
                               enum side side);

@@ -205,6 +205,7 @@ static void add_step(struct value *to, const struct history_view *view, uint32_t
     value_add_bool(to, "jump", point->jump);
     add_delta(to, view, &point->change, point->change_scale);
     add_movers(to, view, run);
+    value_add(to, "top_edits", point->jump ? view->edits[run] : NULL);
     value_add_span(to, "diff", view->diffs ? view->diffs[run] : SPAN(""));
 }
 

@@ -10,7 +10,8 @@ struct history_view {
     const struct history_functions *functions;
     struct trends hot;
     struct look look;
-    const struct span *diffs; /* By run: the step that led to it, rendered; or empty. */
+    const struct span *diffs;         /* By run: the step that led to it, rendered; or empty. */
+    const struct value *const *edits; /* By run: from history_step_edits, or NULL. */
 };
 
 /* Adds `runs`, and `columns` and `rows` as render/records.h takes them. */
