@@ -227,6 +227,14 @@ def test_diff_check_history_and_archives():
     linelight("check", "old.zip", "--baseline", "new.zip", "--budget", "delay +50%")
 
 
+def test_a_diff_of_cpu_time_says_that_waiting_changed():
+    for name, ms in ("old", 200), ("like", 210), ("new", 800):
+        name = f"{name}.zip"
+        linelight("archive", loop(), trace(call(1, 0, ms, SLEEP, "usleep", "nap")), "-o", name)
+    assert "delay went from 0.20 s to 0.80 s" in linelight("diff", "old.zip", "new.zip").stdout
+    assert "leaves out waiting" not in linelight("diff", "old.zip", "like.zip").stdout
+
+
 def test_bare_counters_do_not_claim_that_the_program_waits():
     found = findings(stat(4000, 1000), loop())
     assert [(finding["kind"], finding["share"]) for finding in found] == [("hot-function", 1),
@@ -259,5 +267,6 @@ fn={callee}
 {extra}totals: {9000010 + bool(extra)} 1 510000000 10000000
 """)
     assert [finding["kind"] for finding in findings("cg")] == kinds
+    assert "leave out 0.5 s in system calls" in linelight("summary", "cg").stdout
     if kinds != ["hot-line"]:
         assert findings("cg")[0]["line"] == 7 and "500 ms" in findings("cg")[0]["text"]

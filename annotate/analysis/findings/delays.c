@@ -5,8 +5,6 @@
 
 static const double LEAST_SHARE = 0.1;
 static const double LEAST_DELAY = 0.05; /* In seconds. */
-/* Slower than most programs run, so that waiting is not made too much of. */
-static const double SECONDS_PER_INSTRUCTION = 1e-9;
 
 struct words {
     const char *verb, *purpose;
@@ -17,12 +15,6 @@ struct delayed {
     double share, seconds;
     bool is_of_run, is_estimate, overlaps;
 };
-
-static double seconds_of(const struct inquiry *inquiry, const struct measure *measure)
-{
-    return (double)measure_count(measure, inquiry->tally->totals) *
-           event_seconds_per(measure->unit);
-}
 
 static void add(struct inquiry *inquiry, struct words words, struct delayed delayed)
 {
@@ -55,7 +47,7 @@ static void seek_in_trace(struct inquiry *inquiry, enum wait_kind kind, struct w
                    wait = waiting_measure(inquiry->measures, waiting, wait_time_event(kind));
     double shrinkage = kind == WAIT_LOCK ? 1 : waiting->shrinkage;
     if (waiting->shares[kind] < LEAST_SHARE ||
-        seconds_of(inquiry, &delay) * shrinkage < LEAST_DELAY ||
+        waiting_seconds(inquiry->tally, &delay) * shrinkage < LEAST_DELAY ||
         !inquiry_has_shares(inquiry, &delay) || !inquiry_has_shares(inquiry, &wait))
         return;
     AUTO(ledger) delays = ledger_of(&inquiry->causes, &delay);
@@ -64,7 +56,7 @@ static void seek_in_trace(struct inquiry *inquiry, enum wait_kind kind, struct w
         double share = charge->share * waiting->shares[kind];
         if (charge != delays.charges.at && share < LEAST_SHARE)
             break;
-        double seconds = share_like(&waits, charge) * seconds_of(inquiry, &wait);
+        double seconds = share_like(&waits, charge) * waiting_seconds(inquiry->tally, &wait);
         add(inquiry, words,
             (struct delayed){charge, share, seconds * shrinkage, waiting->is_of_run, shrinkage < 1,
                              kind == WAIT_LOCK || seconds > waiting->traced});
@@ -92,28 +84,19 @@ static enum cause *mark_calls(const struct inquiry *inquiry, enum wait_kind kind
  * busy during a wait. Only a count of the time in which none was can vouch for that. */
 static void seek_in_callgrind(struct inquiry *inquiry, enum wait_kind kind, struct words words)
 {
-    const struct measure *time = measures_find(inquiry->measures, "sysTime"),
-                         *cpu = measures_find(inquiry->measures, "sysCpuTime"),
-                         *instructions = measures_find(inquiry->measures, "Ir");
-    if (kind == WAIT_LOCK || !inquiry_has_shares(inquiry, time) || !instructions)
-        return;
-    struct measure wait = *time;
-    wait.kind = MEASURE_SUM;
-    wait.over = (struct formula){{{time->column, 1}, {cpu ? cpu->column : 0, -1}}, cpu ? 2 : 1};
-    double all = seconds_of(inquiry, &wait);
-    if (all < LEAST_DELAY)
+    const struct system_calls *calls = &inquiry->waiting.calls;
+    double all = calls->seconds;
+    if (kind == WAIT_LOCK || all < LEAST_DELAY || !inquiry_has_shares(inquiry, &calls->wait))
         return;
     bool has_tasks = false, is_of_run = inquiry->waiting.length > 0;
     AUTO_FREE enum cause *marks = mark_calls(inquiry, kind, &has_tasks);
     struct causes causes = inquiry->causes;
     causes.of = marks;
-    AUTO(ledger) ledger = ledger_of(&causes, &wait);
-    double work =
-        SECONDS_PER_INSTRUCTION * (double)measure_count(instructions, inquiry->tally->totals);
+    AUTO(ledger) ledger = ledger_of(&causes, &calls->wait);
     ARRAY_EACH (charge, ledger.charges) {
         double seconds = charge->share * all;
         double share = is_of_run ? MIN(seconds / inquiry->waiting.length, inquiry->waiting.share)
-                                 : seconds / (ledger.shares[CAUSE_IO] * all + work);
+                                 : seconds / (ledger.shares[CAUSE_IO] * all + calls->work);
         if (charge->cause == CAUSE_IO && share >= LEAST_SHARE && seconds >= LEAST_DELAY &&
             (is_of_run || !has_tasks)) {
             add(inquiry, words, (struct delayed){charge, share, seconds, .is_of_run = is_of_run});

@@ -1,6 +1,7 @@
 #include "annotate/analysis/query/waiting.h"
 
 #include "annotate/analysis/query/counters.h"
+#include "parsers/text/units.h"
 
 static const double DRAWN_OUT = 1.5;
 
@@ -24,6 +25,32 @@ static void count_blocked(struct waiting *waiting, const struct profile *counted
     waiting->share = waiting->length > 0 ? MIN(waiting->blocked / waiting->length, 1) : 0;
 }
 
+double waiting_seconds(const struct tally *tally, const struct measure *measure)
+{
+    return (double)measure_count(measure, tally->totals) * unit_length(span_of(measure->unit)) /
+           MS_PER_SECOND;
+}
+
+static struct system_calls system_calls_of(const struct measures *measures)
+{
+    static const double seconds_per_instruction = 1e-9;
+    const struct measure *time = measures_find(measures, "sysTime"),
+                         *cpu = measures_find(measures, "sysCpuTime"),
+                         *instructions = measures_find(measures, "Ir");
+    if (!time || !instructions)
+        return (struct system_calls){0};
+    struct system_calls calls = {.wait = *time};
+    if (cpu && tally_part_of(measures->tally, cpu->column) ==
+                   tally_part_of(measures->tally, time->column)) {
+        calls.wait.kind = MEASURE_SUM;
+        calls.wait.over = (struct formula){{{time->column, 1}, {cpu->column, -1}}, 2};
+    }
+    calls.seconds = waiting_seconds(measures->tally, &calls.wait);
+    calls.work =
+        seconds_per_instruction * (double)measure_count(instructions, measures->tally->totals);
+    return calls;
+}
+
 struct measure waiting_measure(const struct measures *measures, const struct waiting *waiting,
                                const char *event)
 {
@@ -42,8 +69,7 @@ static void share_out(struct waiting *waiting, const struct measures *measures, 
     double seconds[WAIT_CAUSES];
     for (enum wait_kind kind = 0; kind < WAIT_CAUSES; kind++) {
         struct measure delay = waiting_measure(measures, waiting, wait_delay_event(kind));
-        seconds[kind] =
-            (double)measure_count(&delay, measures->tally->totals) * event_seconds_per(delay.unit);
+        seconds[kind] = waiting_seconds(measures->tally, &delay);
         waiting->shares[kind] = seconds[kind] / length;
     }
     double stalled = seconds[WAIT_SLEEP] + seconds[WAIT_IO];
@@ -63,7 +89,7 @@ struct waiting waiting_of(const struct measures *measures)
     const struct study *study = measures->tally->study;
     const struct profile *counted = study_profile_with(study, TRAIT_WHOLE_RUNS),
                          *trace = study_profile_with(study, TRAIT_TIMES_CALLS);
-    struct waiting waiting = {.shrinkage = 1};
+    struct waiting waiting = {system_calls_of(measures), .shrinkage = 1};
     count_blocked(&waiting, counted);
     ARRAY_EACH (measure, measures->all)
         if (measures->tally->columns.at[measure->column].profile == trace &&

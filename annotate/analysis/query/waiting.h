@@ -7,7 +7,15 @@
 /* From this share on, a run mostly waits. */
 #define WAITING_MOSTLY 0.5
 
+/* What callgrind's --collect-systime shows. It includes Valgrind's own loading of symbols. */
+struct system_calls {
+    struct measure wait; /* Their time, less their CPU time where that is known. */
+    double seconds;      /* Its total, or 0 if there is no such measure. */
+    double work;         /* In seconds, a generous guess at what the instructions take. */
+};
+
 struct waiting {
+    struct system_calls calls;
     double share; /* Of the run, as far as that is known; else 0. */
     /* In seconds, where `record` counted them; else 0. The length leaves out waiting for a core. */
     double blocked, length;
@@ -22,6 +30,9 @@ struct waiting {
 };
 
 struct waiting waiting_of(const struct measures *measures);
+
+/* The total of a measure of time. */
+double waiting_seconds(const struct tally *tally, const struct measure *measure);
 
 /* A measure for one of the trace's hidden events. */
 struct measure waiting_measure(const struct measures *measures, const struct waiting *waiting,

@@ -3,11 +3,13 @@
 #include "annotate/analysis/statistics/significance.h"
 #include "annotate/view/diff/scaling.h"
 #include "annotate/view/words/numbers.h"
+#include "parsers/model/waits.h"
 
 #include <math.h>
 
 /* A clock that moved less is no news, unless that is beyond its noise. */
 #define NOTABLE_MOVE 0.05
+#define NOTABLE_WAIT 0.1 /* In seconds. */
 
 /* By enum conclusion. */
 static const char *const words[] = {"No change",   "Better",    "Worse",
@@ -48,7 +50,8 @@ static bool counts_instructions(const struct metric *metric)
 
 static bool is_clock(const struct metric *metric)
 {
-    return metric->is_time && metric->kind == MEASURE_EVENT && metric->total.cost[SIDE_OLD] > 0;
+    return metric->is_time && !producer_has(metric->producer, TRAIT_TIMES_CALLS) &&
+           metric->kind == MEASURE_EVENT && metric->total.cost[SIDE_OLD] > 0;
 }
 
 static double growth_of(const struct metric *metric)
@@ -106,6 +109,34 @@ static void add_clock(struct value *notes, const struct run_diff *diff)
                      needs_more ? diff_repeats_words(arena, clock, &clock->total) : "");
 }
 
+static bool tells_of_waiting(const struct metric *metric)
+{
+    double seconds =
+        fabs(decimal_to_double((struct decimal){diff_delta(&metric->total), metric->scale})) *
+        event_seconds_per(metric->unit);
+    return (strcmp(metric->name, COUNTER_BLOCKED) == 0 || strcmp(metric->name, EVENT_DELAY) == 0) &&
+           seconds >= NOTABLE_WAIT && diff_is_real(&metric->total);
+}
+
+/* Neither counts nor CPU time see a sleep come or go. */
+static void add_waiting(struct value *notes, const struct run_diff *diff,
+                        const struct wording *wording)
+{
+    const struct metric *metric = first_metric(diff, tells_of_waiting);
+    if (!metric || producer_has(wording->metric->producer, TRAIT_TIMES_CALLS) ||
+        metric == wording->metric)
+        return;
+    const char *times[SIDES];
+    for (enum side side = 0; side < SIDES; side++)
+        times[side] = arena_printf(
+            wording->arena, "%.2f s",
+            decimal_to_double((struct decimal){metric->total.cost[side], metric->scale}) *
+                event_seconds_per(metric->unit));
+    value_add_printf(notes, NULL, "That leaves out waiting, which %s: %s's %s went from %s to %s.",
+                     diff_delta(&metric->total) > 0 ? "grew" : "fell", metric->producer->name,
+                     metric->name, times[SIDE_OLD], times[SIDE_NEW]);
+}
+
 static void add_advice(struct value *notes, const struct metric *metric)
 {
     if (metric->total.has_interval) {
@@ -155,6 +186,8 @@ void headline_add(struct value *to, const struct run_diff *diff, const struct wo
     value_add_text(to, "basis", basis_words(arena, metric));
 
     struct value *notes = value_add_list(to, "notes");
+    if (strcmp(metric->name, "elapsed") != 0)
+        add_waiting(notes, diff, wording);
     if (!add_disagreement(notes, diff))
         add_clock(notes, diff);
     if (conclusion == CONCLUSION_CANNOT_TELL)

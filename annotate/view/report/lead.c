@@ -13,6 +13,7 @@ static const double LEAST_SHARE = 0.005; /* Of a line. */
 static const double LEAST_CAUSED = 0.05;
 static const double MUCH_UNPLACED = 0.25;
 static const double NOTABLE_WAITING = 0.2;
+static const double LEAST_CALL_SECONDS = 0.25; /* Valgrind itself spends some in them. */
 enum {
     FIGURES_WIDTH = 24,
     GROWTH_WIDTH = 10,
@@ -50,6 +51,12 @@ const char *lead_rest(struct arena *arena, const struct selection *selection)
 static const char *on_waiting(struct arena *arena, const struct selection *selection)
 {
     struct waiting waiting = waiting_of(&selection->measures);
+    if (waiting.length <= 0 &&
+        waiting.calls.seconds > MAX(waiting.calls.work, LEAST_CALL_SECONDS) &&
+        selection->rank->column != waiting.calls.wait.column && !waiting.delay)
+        return arena_printf(
+            arena, "These shares leave out %.1f s in system calls; --event sysTime shows them.",
+            waiting.calls.seconds);
     if (waiting.share < NOTABLE_WAITING)
         return "";
     const struct part *part = tally_part_of(selection->tally, selection->rank->column);
