@@ -217,6 +217,14 @@ def test_misses_in_a_library_name_its_caller(find):
     assert (found["file"], found["line"]) == ("p.c", 6)
 
 
+def test_misses_deep_in_a_library_leave_the_call_to_be_named(find):
+    body = (own("main", "5 10", call("lookup", 6, 10, f"{4 * M} {M} {M} 0"))
+            + libc("lookup", f"0 {3 * M}", call("memcmp", 0, 10, f"{M} {M} {M} 0"))
+            + libc("memcmp", f"0 {M} {M} {M} 0") + spread(M))
+    assert [(found["kind"], found["line"]) for found in find(callgrind(body, CACHE))] == [
+        ("library", 6), ("cache-misses", 6)]
+
+
 def test_mispredicted_branches(find):
     def with_misses(count):
         return cachegrind(f"fl=p.c\nfn=pick\n9 {2 * M} {M} {count}\n"

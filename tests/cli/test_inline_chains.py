@@ -131,3 +131,21 @@ def test_a_stripped_program_takes_lines_and_names_from_its_debug_file(tmp_path):
     assert {"main", "hot", "inner"} == {row["function"] for row in expected}
     stripped = profile(tmp_path, PROGRAMS / "inlined.c", prepare=strip)
     assert own_rows(stripped, "--binary", tmp_path / "x.debug") == expected
+
+
+def test_findings_follow_the_chains_where_cachegrind_has_none(tmp_path):
+    (tmp_path / "seek.cpp").write_text("""#include <algorithm>
+int ids[5000];
+int main(int count, char **)
+{
+    long found = 0;
+    for (int i = 0; i < 500; i++)
+        found += std::find(ids, ids + 5000, i + count) - ids;
+    return !found;
+}
+""")
+    profile(tmp_path, "seek.cpp", compiler="g++")
+    run("valgrind", "-q", "--tool=cachegrind", "--cache-sim=yes", "--cachegrind-out-file=cache.out",
+        "./work", cwd=tmp_path)
+    shown = linelight("summary", "callgrind.out", "cache.out", cwd=tmp_path).stdout
+    assert re.search(r"Findings\n.*seek.cpp:7 spends .* in std::find", shown)

@@ -29,6 +29,24 @@ static bool has_named_event(const struct selection *selection)
     return selection->reason == RANK_AS_GIVEN && selection->rank != selection->measures.all.at;
 }
 
+/* cachegrind cannot follow a library's inlined code to the line that calls it, and callgrind can.
+ */
+static const struct measure *better_placed(const struct inquiry *inquiry,
+                                           const struct measure *cycles)
+{
+    static const double much = 0.5;
+    const struct tally *tally = inquiry->tally;
+    const int64_t *unplaced = costs_read(&tally->line_own, UNKNOWN);
+    ARRAY_EACH (measure, inquiry->measures->all)
+        if (measure->type->role == ROLE_INSTRUCTIONS && inquiry_has_shares(inquiry, measure) &&
+            tally_part_of(tally, measure->column)->has_inlining &&
+            measure_share(cycles, tally, unplaced) - measure_share(measure, tally, unplaced) >=
+                much &&
+            inquiry_has_trait(inquiry, measure, TRAIT_EVERY_INSTRUCTION))
+            return measure;
+    return cycles;
+}
+
 /* Time is what the user wants back, and the more of the run a tool sees, the better. Estimated
  * cycles come next, as they put instructions and misses on one scale. */
 static const struct measure *choose_cost(const struct inquiry *inquiry,
@@ -44,7 +62,7 @@ static const struct measure *choose_cost(const struct inquiry *inquiry,
                 return measure;
     ARRAY_EACH (measure, selection->measures.all)
         if (measure->kind == MEASURE_SUM && inquiry_has_shares(inquiry, measure))
-            return measure;
+            return better_placed(inquiry, measure);
     ARRAY_EACH (measure, selection->measures.all)
         if (measure->kind == MEASURE_EVENT && is_cost(inquiry, measure))
             return measure;

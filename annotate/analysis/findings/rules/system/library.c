@@ -5,13 +5,17 @@
 static const double LEAST_SHARE = 0.15;       /* One spot's calls of one function. */
 static const double LEAST_SHARE_OF_ALL = 0.5; /* All library code, where no part of it is named. */
 
-/* Whether a finding is about that library function, or about one that the spot calls. */
-static bool is_explained(const struct inquiry *inquiry, struct spot spot)
+/* Whether a finding is about that library function, or about the very one that the spot calls.
+ * One about a function deep inside it does not tell the user which call to change. */
+static bool is_explained(const struct inquiry *inquiry, const struct charge *charge)
 {
+    const uint32_t *aliases = inquiry->causes.aliases;
+    struct spot spot = ledger_spot(charge);
     ARRAY_EACH (known, inquiry->explained)
         if (known->in_library &&
             (known->spot.function == spot.function ||
-             (known->caller.function == spot.function && known->caller.line == spot.line)))
+             (known->caller.function == spot.function && known->caller.line == spot.line &&
+              aliases[known->spot.function] == aliases[charge->callee])))
             return true;
     return false;
 }
@@ -20,8 +24,7 @@ static void seek(struct inquiry *inquiry)
 {
     ARRAY_EACH (charge, inquiry->ledger.charges) {
         if (charge->cause != CAUSE_LIBRARY || charge->share < LEAST_SHARE ||
-            !spending_is_notable(inquiry, charge->share) ||
-            is_explained(inquiry, ledger_spot(charge)))
+            !spending_is_notable(inquiry, charge->share) || is_explained(inquiry, charge))
             continue;
         spending_say(inquiry, charge, sentence_share(inquiry, inquiry->cost, charge->share));
         inquiry_add(inquiry, charge->share, ledger_spot(charge));
