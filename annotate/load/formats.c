@@ -16,6 +16,7 @@
 #include "parsers/formats/perf_stat/reader.h"
 #include "parsers/formats/pprof/gperftools.h"
 #include "parsers/formats/pprof/reader.h"
+#include "parsers/formats/strace/probe.h"
 #include "parsers/formats/strace/reader.h"
 #include "parsers/formats/valgrind/body.h"
 #include "parsers/formats/valgrind/cachegrind.h"

@@ -250,7 +250,9 @@ static uint32_t repeats_of(const struct recording *recording, int tool)
     bool has_clock = recording->plan->repeats_by_default;
     for (int other = 0; other < PROFILER_COUNT; other++)
         has_clock |= recording->is_run[other] && profilers[other].slowdown == 1;
-    return profilers[tool].slowdown > 1 && has_clock ? 1 : MAX(recording->plan->repeats, 1);
+    bool is_timed = profilers[tool].slowdown == 1 ||
+                    (profilers[tool].traces && is_asked_for(recording->plan, &profilers[tool]));
+    return !is_timed && has_clock ? 1 : MAX(recording->plan->repeats, 1);
 }
 
 /* Views show each tool's largest size, so a tool that did not get there must not join others. */

@@ -268,17 +268,24 @@ static void read_event(struct trace *trace, const struct strace_line *line)
     continue_call(trace, id, line->rest);
 }
 
+static bool is_whole(const struct strace_line *line, struct span text)
+{
+    struct strace_result result;
+    if (line->kind == STRACE_FRAME)
+        return span_contains(text, "]");
+    if (line->kind > STRACE_FRAME || !span_trim(text).size || reading_is_prompt(text))
+        return true;
+    return strace_is_unfinished(text) ||
+           (strace_result_of(text, &result) && (result.is_timed || span_is(result.text, "?")));
+}
+
 static bool read_line(struct trace *trace, struct span text)
 {
     struct strace_line line = strace_line_of(text);
-    struct strace_result result;
-    if (trace->reading->input->unterminated && !strace_is_unfinished(text) &&
-        (line.kind == STRACE_FRAME
-             ? !span_contains(text, "]")
-             : line.kind < STRACE_FRAME && !(strace_result_of(text, &result) &&
-                                             (result.is_timed || span_is(result.text, "?")))) &&
-        span_trim(text).size && !reading_is_prompt(text))
-        return reading_bad_line(trace->reading, "");
+    if (trace->reading->input->unterminated && !is_whole(&line, text)) {
+        reading_cut_short(trace->reading, "its last line is unfinished");
+        return true;
+    }
     if (line.kind == STRACE_FRAME)
         return read_frame(trace, line.rest);
     uint32_t attached = strace_attached_in(text);
@@ -380,27 +387,4 @@ bool strace_read(struct reading *reading)
     free(trace.frames.at);
     buffer_free(&trace.call_name);
     return ok;
-}
-
-enum bid strace_probe(struct span start)
-{
-    enum {
-        MOST_LINES = 40
-    };
-    struct span text;
-    for (int i = 0; i < MOST_LINES && span_take_line(&start, &text); i++) {
-        struct strace_line line = strace_line_of(text);
-        struct strace_result result;
-        if (line.kind == STRACE_EXIT && span_starts(line.rest, "+++ exited with "))
-            return BID_CERTAIN;
-        if (line.kind != STRACE_CALL && line.kind != STRACE_RESUMED)
-            continue;
-        bool has_result = strace_result_of(line.rest, &result);
-        if (span_ends(line.rest, "<unfinished ...>") || (has_result && result.is_timed))
-            return BID_CERTAIN;
-        if (has_result &&
-            (span_is(line.name, "execve") || wait_kind_of_call(line.name) != WAIT_NONE))
-            return BID_POSSIBLE;
-    }
-    return BID_NONE;
 }

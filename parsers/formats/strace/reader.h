@@ -4,5 +4,4 @@
 
 #include "parsers/formats/reading.h"
 
-enum bid strace_probe(struct span start);
 bool strace_read(struct reading *reading);
