@@ -9,6 +9,7 @@ from test_verdicts import sampled, save
     ({10: 5000, 110: 5000}, {10: 6500, 110: 5000}, 1),  # One function, while the rest stood still.
     ({10: 5000, 20: 5000}, {10: 6500, 20: 5000}, 1),  # One line of the only function.
     ({10: 50}, {10: 100}, 1),
+    ({10: 55, 110: 150}, {10: 110, 110: 150}, 1),
     ({10: 5000, 110: 5000}, {10: 6900, 110: 6900}, 0),  # A slow machine,
     ({10: 5000, 110: 5000}, {10: 6900, 110: 5900}, 0),  # which does not slow all code alike.
     ({10: 5000, 110: 100}, {10: 6900, 110: 100}, 0),  # Too little is left to show its speed.

@@ -65,9 +65,8 @@ static bool can_be_judged(const struct metric *metric, const struct change *chan
                                   (change->under[SIDE_OLD] > 0 && change->under[SIDE_NEW] > 0));
 }
 
-/* A slow machine slows the rest of the run too, so a part is held against that. Nearly the whole
- * run has no such witness; but its samples tell its length, so chance is not added to all the
- * drift. */
+/* A slow machine slows the rest of the run too, so a part is held against that. The most drift and
+ * the most chance seldom meet: what is past the whole allowance is tested against a small one. */
 static double chance_of_sampled_time(const struct metric *metric, const struct change *change)
 {
     double own[SIDES], rest[SIDES];
@@ -77,11 +76,12 @@ static double chance_of_sampled_time(const struct metric *metric, const struct c
         rest[side] = (double)metric->total.cost[side] * worth - own[side];
     }
     enum side dearer = own[SIDE_NEW] > own[SIDE_OLD] ? SIDE_NEW : SIDE_OLD, cheaper = !dearer;
-    if (rest[cheaper] <= (rest[cheaper] + own[cheaper]) * LEAST_WITNESS)
-        return significance_within_drift(own[SIDE_OLD], own[SIDE_NEW], metric->drift)
-                   ? 1
-                   : chance_of_samples(metric, change, SIGNIFICANCE_DRIFT);
-    double drift = fmax(rest[dearer] / rest[cheaper], 1) * (1 + SIGNIFICANCE_PART_DRIFT) - 1;
+    bool has_witness = rest[cheaper] > (rest[cheaper] + own[cheaper]) * LEAST_WITNESS;
+    double slowing = has_witness ? fmax(rest[dearer] / rest[cheaper], 1) : 1;
+    double beside = has_witness ? SIGNIFICANCE_PART_DRIFT : metric->drift;
+    if (!significance_within_drift(own[SIDE_OLD], own[SIDE_NEW], metric->drift))
+        beside = SIGNIFICANCE_DRIFT;
+    double drift = slowing * (1 + beside) - 1;
     return chance_of_samples(metric, change, fmin(drift, metric->drift));
 }
 
