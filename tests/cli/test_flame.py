@@ -114,7 +114,7 @@ def test_the_call_graph_has_the_calls_of_a_recursion_as_estimates(tmp_path):
     edges = {(names[caller], names[callee]): share for caller, callee, share
              in re.findall(r'(f\d+) -> (f\d+) \[label=" ([^\\"]*)', graph)}
     assert edges["call", "execute"] == "~98.0%"
-    assert edges["sort", "call"] == "~30.0%"
+    assert edges["sort", "call"] == "30.0%"  # No sort runs inside it.
     assert edges["native", "match"] == "30.0%"
 
 

@@ -23,8 +23,9 @@ struct tracer {
     const struct part *part;  /* The measure's. */
     const struct part *guide; /* Whose arcs are followed. */
     struct ledger ledger;
-    struct index index;
+    struct index index, call_index;
 
+    bool *calls_own; /* By line: the guide has a call from it to a function of the user's. */
     struct pool *pools;
     uint32_t *pool_of_function, *pool_of_alias;
     ARRAY(struct inflow) inflows; /* Callees come before their callers. */
@@ -73,6 +74,12 @@ static void enter(struct tracer *tracer, const struct trail *trail, double count
         charge->largest = count;
         charge->function = spot.function;
         charge->host = trail->host;
+    }
+    if (trail->arrived) {
+        key.callee = trail->callee;
+        key.cause = CAUSE_LIBRARY;
+        id = ARRAY_INTERN(ledger->calls, &tracer->call_index, offsetof(struct charge, share), key);
+        ledger->calls.at[id].share += count;
     }
     ledger->shares[trail->cause] += count;
     ledger->traced[trail->cause] += trail->arrived ? count : 0;
@@ -148,13 +155,16 @@ static int by_pool_and_caller(const void *left, const void *right)
     return a->pool != b->pool ? ORDER(a->pool, b->pool) : ORDER(a->caller, b->caller);
 }
 
-/* A library without frame pointers hides its caller, and the stack goes on with that one's. */
+/* A library without frame pointers hides its caller, and the stack goes on with that one's, on a
+ * line that calls the user's code. On any other line, what is missing is a library's tail call. */
 static bool skips_a_caller(const struct tracer *tracer, uint32_t inner, uint32_t outer)
 {
     uint32_t caller = part_real_function(tracer->part, outer);
     const struct pool *pool =
         pool_of(tracer, tracer->part, part_real_function(tracer->part, inner));
-    if (!pool || !tracer->inflows.at || tracer->causes->of[caller] != CAUSE_OWN)
+    uint32_t line = part_line(tracer->tally, tracer->part, outer);
+    if (!pool || !tracer->inflows.at || tracer->causes->of[caller] != CAUSE_OWN ||
+        (line != UNKNOWN && tracer->guide->has_lines && !tracer->calls_own[line]))
         return false;
     struct inflow wanted = {.pool = (uint32_t)(pool - tracer->pools), .caller = caller};
     return !bsearch(&wanted, tracer->inflows.at, tracer->inflows.count, sizeof wanted,
@@ -227,6 +237,9 @@ static void find_inflows(struct tracer *tracer)
         struct inflow inflow = {tracer->pool_of_function[edge.to], edge.from, id,
                                 tracer->guide == tracer->part ? count_in(tracer, costs, id)
                                                               : (double)costs_read(costs, id)[0]};
+        uint32_t site = tracer->guide->profile->arcs.at[id].site;
+        tracer->calls_own[part_line(tracer->tally, tracer->guide, site)] |=
+            tracer->causes->of[edge.to] == CAUSE_OWN;
         if (tracer->causes->of[edge.to] == CAUSE_OWN || inflow.weight <= 0 ||
             tracer->pool_of_function[edge.from] == inflow.pool)
             continue;
@@ -286,6 +299,8 @@ static void turn_counts_into_shares(struct ledger *ledger, const struct tally *t
     double total = (double)measure_count(ledger->measure, tally->totals);
     ARRAY_EACH (charge, ledger->charges)
         charge->share /= total;
+    ARRAY_EACH (call, ledger->calls)
+        call->share /= total;
     for (uint32_t function = 0; function < tally->functions.count; function++)
         ledger->own[function] /= total;
     for (int cause = 0; cause < CAUSE_COUNT; cause++) {
@@ -310,6 +325,7 @@ struct ledger ledger_of(const struct causes *causes, const struct measure *measu
         .tally = tally,
         .part = tally_part_of(tally, measure->column),
         .guide = choose_guide(tally, tally_part_of(tally, measure->column)),
+        .calls_own = memory_zeroed(tally->lines.count, sizeof(bool)),
         .ledger = {.measure = measure,
                    .own = memory_zeroed(tally->functions.count, sizeof(double))},
     };
@@ -324,13 +340,25 @@ struct ledger ledger_of(const struct causes *causes, const struct measure *measu
     free(tracer.pool_of_function);
     free(tracer.pool_of_alias);
     free(tracer.inflows.at);
+    free(tracer.calls_own);
     index_free(&tracer.index);
+    index_free(&tracer.call_index);
     return tracer.ledger;
+}
+
+double ledger_call_share(const struct ledger *ledger, const struct charge *charge)
+{
+    ARRAY_EACH (call, ledger->calls)
+        if (charge->traced && call->key_function == charge->key_function &&
+            call->line == charge->line && call->callee == charge->callee)
+            return call->share;
+    return charge->share;
 }
 
 void ledger_free(struct ledger *ledger)
 {
     free(ledger->charges.at);
+    free(ledger->calls.at);
     free(ledger->own);
     *ledger = (struct ledger){0};
 }

@@ -22,6 +22,7 @@ struct charge {
 struct ledger {
     const struct measure *measure;
     ARRAY(struct charge) charges; /* The largest first. */
+    ARRAY(struct charge) calls;   /* The traced ones again, with all causes as one. */
     double *own;                  /* By real function: its share that has CAUSE_OWN. */
     double shares[CAUSE_COUNT], traced[CAUSE_COUNT];
 };
@@ -30,6 +31,10 @@ struct ledger {
  * on. The measure must have a total above zero. Release the result with ledger_free. */
 struct ledger ledger_of(const struct causes *causes, const struct measure *measure);
 void ledger_free(struct ledger *ledger);
+
+/* All that the charge's spot spends in its callee, with what that allocates or has the kernel do.
+ */
+double ledger_call_share(const struct ledger *ledger, const struct charge *charge);
 
 static inline struct spot ledger_spot(const struct charge *charge)
 {

@@ -110,9 +110,21 @@ bool *inclusive_recursive_arcs(const struct tally *tally, const struct part *par
     uint32_t count = part->profile->arcs.count;
     AUTO_FREE struct edge *edges = inclusive_arc_edges(part);
     AUTO_FREE uint32_t *components = cycles_find(tally->functions.count, edges, count);
+    /* An interpreter is one great cycle, but most of its functions never run inside their own
+     * calls. Where recursion is marked, only one that another function reenters can. */
+    AUTO_FREE bool *reentered = memory_zeroed(tally->functions.count, sizeof *reentered);
+    bool marks_recursion = false;
+    for (uint32_t id = 0; id < count; id++) {
+        bool reenters = part->profile->arcs.at[id].reenters;
+        marks_recursion |= reenters;
+        reentered[edges[id].to] |= reenters && edges[id].from != edges[id].to;
+    }
     bool *recursive = memory_zeroed(count, sizeof *recursive);
-    for (uint32_t id = 0; id < count; id++)
-        recursive[id] = components[edges[id].from] == components[edges[id].to];
+    for (uint32_t id = 0; id < count; id++) {
+        struct edge edge = edges[id];
+        recursive[id] = components[edge.from] == components[edge.to] &&
+                        (!marks_recursion || edge.from == edge.to || reentered[edge.from]);
+    }
     return recursive;
 }
 

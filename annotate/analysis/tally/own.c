@@ -4,12 +4,22 @@
 #include "annotate/load/library_code.h"
 #include "parsers/base/buffer.h"
 #include "parsers/filter/hide.h"
+#include "parsers/model/ownership.h"
+
+/* Cachegrind files a library's function under the user's lambda that it inlines. */
+static bool only_seems_own(const struct tally *tally, const struct part *part, uint32_t function)
+{
+    const struct tally_function *joined = &tally->functions.at[function];
+    return !part->has_inclusive && tally->parts.count > 1 &&
+           ownership_is_library_file(tally->files.at[joined->file].source);
+}
 
 static void mark_owners(struct tally *tally, const struct part *part,
                         const struct library_code *library)
 {
     for (uint32_t id = 1; id < part->profile->functions.count; id++)
-        tally->functions.at[part->functions[id]].is_own |= !library->functions[id];
+        tally->functions.at[part->functions[id]].is_own |=
+            !library->functions[id] && !only_seems_own(tally, part, part->functions[id]);
     for (uint32_t id = 1; id < part->profile->locations.count; id++)
         tally->lines.at[part_line(tally, part, id)].is_own |= !library->locations[id];
     tally->functions.at[UNKNOWN].is_own = tally->lines.at[UNKNOWN].is_own = false;

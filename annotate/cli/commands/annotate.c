@@ -20,6 +20,8 @@ enum {
     SOURCELESS_ROWS = 6,
     ROWS_OF_A_TABLE_ALONE = 20,
     MOST_COLUMNS = 5,
+    COLUMN_WIDTH = 12,
+    WIDTH_BESIDE_COLUMNS = 40, /* For the mark, the share, the line's number and some source. */
 };
 
 static const struct option option_file = {
@@ -96,6 +98,7 @@ static void add_sourceless(struct value *data, struct top *top,
                 least_share)
                 break;
         top->limit = rows;
+        top->may_lose_columns = true;
     } else {
         top->limit = options->most_rows ? ROWS_OF_A_TABLE_ALONE : options->limit;
     }
@@ -154,6 +157,12 @@ static bool show(struct invocation *invocation, const struct selection *selectio
            output_template(invocation, form, "annotate", data);
 }
 
+static uint32_t columns_within(size_t width)
+{
+    size_t room = MAX(width, (size_t)WIDTH_BESIDE_COLUMNS + COLUMN_WIDTH) - WIDTH_BESIDE_COLUMNS;
+    return width ? (uint32_t)MIN(room / COLUMN_WIDTH, (size_t)MOST_COLUMNS) : MOST_COLUMNS;
+}
+
 static enum status run(struct invocation *invocation)
 {
     struct listing_options options;
@@ -164,7 +173,7 @@ static enum status run(struct invocation *invocation)
         .detail = options.instructions ? DETAIL_INSTRUCTIONS : DETAIL_LINES,
         .wants_sources = true,
         .tally_flags = output_is_records(form) ? TALLY_CALLS : TALLY_OWN,
-        .most_columns = output_is_records(form) ? 0 : MOST_COLUMNS,
+        .most_columns = output_is_records(form) ? 0 : columns_within(options.look.width),
         .needs_code = true,
     };
     struct tallied tallied;

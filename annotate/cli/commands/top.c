@@ -88,10 +88,18 @@ static bool show(struct invocation *invocation, struct top *top, enum form form,
 static bool show_threads(struct invocation *invocation, struct thread_table table, enum form form)
 {
     const struct selection *selection = table.selection;
-    if (!threads_are_known(tally_part_of(selection->tally, selection->rank->column)->profile))
+    const struct profile *profile =
+        tally_part_of(selection->tally, selection->rank->column)->profile;
+    if (!threads_are_known(profile) && selection->tally->study->filtered &&
+        profile_has(profile, TRAIT_EVERY_CALL))
+        return diag_error(
+            invocation->diag, invocation->operands.at[0], 0,
+            "%s's calls are added up over its threads, so a filter cannot keep them "
+            "apart; leave out the filter, or give one thread's file without --by thread",
+            selection->rank->tool);
+    if (!threads_are_known(profile))
         return diag_error(invocation->diag, invocation->operands.at[0], 0,
-                          "the %s profile has no threads%s; " THREADS_ADVICE, selection->rank->tool,
-                          selection->tally->study->filtered ? " once it is filtered" : "");
+                          "the %s profile has no threads; " THREADS_ADVICE, selection->rank->tool);
     AUTO(thread_costs) costs = thread_costs_of(selection->tally, selection->rank);
     table.costs = &costs;
     struct value *data = value_new_object(&invocation->arena);

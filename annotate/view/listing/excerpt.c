@@ -11,7 +11,7 @@
 #include <math.h>
 
 enum {
-    LEAST_TEXT_WIDTH = 32,
+    LEAST_TEXT_WIDTH = 24,
     MOST_CALLS_ON_A_LINE = 12,
     MOST_CALLS_FOLDED = 4,
     MOST_OVERFLOW = 8,

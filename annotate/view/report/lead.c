@@ -4,6 +4,7 @@
 #include "annotate/analysis/query/own_lines.h"
 #include "annotate/analysis/query/waiting.h"
 #include "annotate/view/data/grid.h"
+#include "annotate/view/report/vendored.h"
 #include "annotate/view/words/numbers.h"
 #include "annotate/view/words/phrases.h"
 #include "annotate/view/words/quotes.h"
@@ -17,12 +18,30 @@ static const double LEAST_CALL_SECONDS = 0.25; /* Valgrind itself spends some in
 enum {
     FIGURES_WIDTH = 24,
     GROWTH_WIDTH = 10,
-    LEAST_SOURCE_WIDTH = 30,
+    LEAST_SOURCE_WIDTH = 10,
+    LEAST_CALLEE_WIDTH = 16,
 };
+
+static double unplaced_share(const struct tally *tally, const struct measure *measure)
+{
+    return measure_share(measure, tally, costs_read(&tally->line_own, UNKNOWN));
+}
+
+/* Time without whole stacks loses the library code, which the first event may still place. */
+static struct selection for_lead(const struct selection *selection)
+{
+    struct selection other = *selection;
+    selection_need_callers(&other);
+    bool places_more = other.rank != selection->rank &&
+                       unplaced_share(other.tally, selection->rank) >=
+                           unplaced_share(other.tally, other.rank) + MUCH_UNPLACED;
+    return places_more ? other : *selection;
+}
 
 bool lead_tells_more(const struct selection *selection)
 {
-    return selection->rank && own_lines_caused(selection->tally, selection->rank) >= LEAST_CAUSED;
+    return selection->rank &&
+           own_lines_caused(selection->tally, for_lead(selection).rank) >= LEAST_CAUSED;
 }
 
 static bool has_addresses(const struct profile *profile)
@@ -33,11 +52,16 @@ static bool has_addresses(const struct profile *profile)
     return false;
 }
 
-const char *lead_rest(struct arena *arena, const struct selection *selection)
+static const char *joined(struct arena *arena, const char *first, const char *second)
+{
+    return arena_printf(arena, "%s%s%s", first, *first && *second ? " " : "", second);
+}
+
+static const char *on_unplaced(struct arena *arena, const struct selection *selection)
 {
     const struct tally *tally = selection->tally;
     const struct part *part = tally_part_of(tally, selection->rank->column);
-    double share = measure_share(selection->rank, tally, costs_read(&tally->line_own, UNKNOWN));
+    double share = unplaced_share(tally, selection->rank);
     if (share < MUCH_UNPLACED)
         return "";
     const char *advice = !part->has_inclusive           ? part->profile->producer->stack_advice
@@ -45,6 +69,12 @@ const char *lead_rest(struct arena *arena, const struct selection *selection)
                                                         : part->profile->producer->inline_advice;
     return arena_printf(arena, "%s leads to no line of yours%s%s.", number_percent(arena, share),
                         advice ? "; " : "", advice ? advice : "");
+}
+
+const char *lead_rest(struct arena *arena, const struct selection *selection)
+{
+    return joined(arena, on_unplaced(arena, selection),
+                  vendored_advice(arena, selection->tally, selection->rank));
 }
 
 /* Shares of CPU time, or of waiting, are shares of only a part of the run. */
@@ -67,6 +97,22 @@ static const char *on_waiting(struct arena *arena, const struct selection *selec
     return arena_printf(arena, "Waiting takes %.0f%% of the run%s.", waiting.share * 100, rest);
 }
 
+/* 0 where there is no width to keep to. */
+static size_t room_beside(size_t width, size_t taken, size_t least)
+{
+    return width ? MAX(width, taken + least) - taken : 0;
+}
+
+/* Where two names do not fit, the first stays whole. */
+static const char *callees_within(struct arena *arena, const char *callees, size_t room)
+{
+    struct span text = span_of(callees);
+    size_t second = span_find(text, " and ");
+    if (room && utf8_width(text) > room && second != SPAN_NOT_FOUND)
+        text = span_of(arena_printf(arena, "%.*s, ...", (int)second, callees));
+    return wording_clipped(arena, text, room);
+}
+
 static void add_rows(struct value *to, const struct lead *lead, struct ranking lines)
 {
     const struct tally *tally = lead->selection->tally;
@@ -74,17 +120,22 @@ static void add_rows(struct value *to, const struct lead *lead, struct ranking l
     struct arena *arena = value_arena(to);
     const char **places = arena_alloc(arena, lines.count, sizeof *places);
     const char **callees = arena_alloc(arena, lines.count, sizeof *callees);
-    size_t place_width = 0, callee_width = 0;
+    size_t width = lead->look.width, place_width = 0, callee_width = 0;
     for (uint32_t i = 0; i < lines.count; i++) {
-        const char *callee = own_lines_spent_in(arena, tally, measure, lines.at[i].id);
         places[i] = wording_place(arena, tally, lines.at[i].file, lines.at[i].line);
-        callees[i] = *callee ? arena_printf(arena, "in %s", callee) : "";
         place_width = MAX(place_width, utf8_width(span_of(places[i])));
-        callee_width = MAX(callee_width, utf8_width(span_of(callees[i])));
     }
     bool has_growth = growth_measure(lead->selection) != NULL;
-    size_t taken = place_width + callee_width + FIGURES_WIDTH + (has_growth ? GROWTH_WIDTH : 0U);
-    size_t room = lead->look.width ? MAX(lead->look.width, taken + LEAST_SOURCE_WIDTH) - taken : 0;
+    size_t taken = place_width + FIGURES_WIDTH + (has_growth ? GROWTH_WIDTH : 0U);
+    size_t room = room_beside(width, taken, LEAST_CALLEE_WIDTH + LEAST_SOURCE_WIDTH);
+    room -= MIN(room, MAX(room / 3, (size_t)LEAST_SOURCE_WIDTH));
+    for (uint32_t i = 0; i < lines.count; i++) {
+        const char *callee = own_lines_spent_in(arena, tally, measure, lines.at[i].id);
+        callees[i] =
+            *callee ? callees_within(arena, arena_printf(arena, "in %s", callee), room) : "";
+        callee_width = MAX(callee_width, utf8_width(span_of(callees[i])));
+    }
+    room = room_beside(width, taken + callee_width, LEAST_SOURCE_WIDTH);
     struct grid *grid = grid_new(to);
     grid_column(grid, "", "line", ALIGN_LEFT);
     grid_column(grid, "", "share", ALIGN_RIGHT);
@@ -120,8 +171,9 @@ static void add_rows(struct value *to, const struct lead *lead, struct ranking l
 
 void lead_add(struct value *to, const struct lead *lead)
 {
-    const struct tally *tally = lead->selection->tally;
-    const struct measure *measure = lead->selection->rank;
+    struct selection selection = for_lead(lead->selection);
+    const struct tally *tally = selection.tally;
+    const struct measure *measure = selection.rank;
     AUTO_FREE struct ranking lines =
         measure ? own_lines_ranking(tally, measure) : (struct ranking){0};
     uint32_t count = 0;
@@ -134,11 +186,14 @@ void lead_add(struct value *to, const struct lead *lead)
     }
     struct arena *arena = value_arena(to);
     struct value *data = value_add_object(to, "lead");
-    add_rows(data, lead, (struct ranking){.at = lines.at, .count = count});
+    add_rows(data, &(struct lead){&selection, lead->look, lead->limit, lead->source_url},
+             (struct ranking){.at = lines.at, .count = count});
     value_add_printf(data, "by", "%s's %s", measure->tool, measure->name);
-    const char *rest = lead_rest(arena, lead->selection),
-               *waits = on_waiting(arena, lead->selection);
-    value_add_printf(data, "rest", "%s%s%s", waits, *waits && *rest ? " " : "", rest);
+    const char *rest = joined(arena, on_waiting(arena, &selection), lead_rest(arena, &selection));
+    if (measure != lead->selection->rank)
+        rest =
+            joined(arena, "Time would rank them if it had been sampled with whole stacks.", rest);
+    value_add_text(data, "rest", rest);
     /* For the cells and columns that have none of their own. */
     value_add_null(data, "link");
     value_add_bool(data, "ranks", false);

@@ -21,5 +21,6 @@ void lead_add(struct value *to, const struct lead *lead);
 /* Whether a ranking by self cost would hide enough of what the user's lines cause to need one. */
 bool lead_tells_more(const struct selection *selection);
 
-/* On cost that reaches no line of the user's, if that is much; else "". It lives in the arena. */
+/* On cost that reaches no line of the user's or lies in their headers, if that is much; else "". It
+ * lives in the arena. */
 const char *lead_rest(struct arena *arena, const struct selection *selection);

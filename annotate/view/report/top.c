@@ -7,6 +7,11 @@
 #include "annotate/view/words/phrases.h"
 #include "annotate/view/words/quotes.h"
 
+enum {
+    USUAL_TEXT_WIDTH = 44,
+    LEAST_TEXT_WIDTH = 30,
+};
+
 static uint32_t shown_count(const struct top *top)
 {
     uint32_t count = top->limit ? MIN(top->limit, top->ranking.count) : top->ranking.count;
@@ -170,12 +175,20 @@ static void add_cost_cells(struct table *table, const struct ranked *row)
         grid_cell(table->grid, growth_row_words(table->arena, selection, table->top->by, row->id));
 }
 
-/* What is left of the width for the two columns of text, given about ten for each figure. */
-static size_t text_room(const struct table *table)
+/* About ten for each. */
+static size_t width_of_figures(const struct table *table)
 {
     size_t figures = table->top->selection->shown.count + 1U + table->has_inclusive +
                      (table->has_calls ? 2U : 0U) + (growth_measure(table->top->selection) != NULL);
-    return table->look.width ? MAX(table->look.width, figures * 10 + 44) - figures * 10 : 0;
+    return figures * 10;
+}
+
+/* What is left of the width for the two columns of text. */
+static size_t text_room(const struct table *table)
+{
+    size_t figures = width_of_figures(table);
+    size_t least = table->top->may_lose_columns ? LEAST_TEXT_WIDTH : USUAL_TEXT_WIDTH;
+    return table->look.width ? MAX(table->look.width, figures + least) - figures : 0;
 }
 
 static void add_place_cell(struct table *table, const struct ranked *row, const char *text)
@@ -245,6 +258,13 @@ void top_table(struct value *to, const struct top *top, struct look look)
         table.has_inclusive |= ranking_has_part(row->inclusive_known, tally, top->selection->rank);
         table.has_calls |= row->calls > 0;
     }
+    struct selection rank_alone = *top->selection;
+    rank_alone.shown = (struct measure_list){&rank_alone.rank, 1, 1};
+    struct top narrow = *top;
+    narrow.selection = &rank_alone;
+    if (top->may_lose_columns && look.width &&
+        width_of_figures(&table) + LEAST_TEXT_WIDTH > look.width)
+        table.top = &narrow;
     add_columns(&table);
     for (uint32_t i = 0; i < shown; i++) {
         struct ranked row = top->ranking.at[i];

@@ -11,6 +11,7 @@ struct top {
     uint32_t limit;         /* 0 shows every row. */
     bool hides_free_rows;   /* Rows without self cost in the ranking event are left out. */
     bool with_source;       /* Records of lines get the column `source`. */
+    bool may_lose_columns;  /* A table that is too wide shows only the event that ranks. */
     const char *source_url; /* A pattern for the `url` of each place, or NULL. */
 };
 

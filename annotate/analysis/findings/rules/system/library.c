@@ -26,8 +26,9 @@ static void seek(struct inquiry *inquiry)
         if (charge->cause != CAUSE_LIBRARY || charge->share < LEAST_SHARE ||
             !spending_is_notable(inquiry, charge->share) || is_explained(inquiry, charge))
             continue;
-        spending_say(inquiry, charge, sentence_share(inquiry, inquiry->cost, charge->share));
-        inquiry_add(inquiry, charge->share, ledger_spot(charge));
+        double share = ledger_call_share(&inquiry->ledger, charge);
+        spending_say(inquiry, charge, sentence_share(inquiry, inquiry->cost, share));
+        inquiry_add(inquiry, share, ledger_spot(charge));
     }
     bool is_named = inquiry_has_found(inquiry, &rule_library);
     ARRAY_EACH (known, inquiry->explained)

@@ -6,7 +6,13 @@ static const double LEAST_SHARE = 0.2;
 
 static void seek(struct inquiry *inquiry)
 {
-    spending_seek(inquiry, CAUSE_NO_SYMBOLS, LEAST_SHARE, "Code without symbols has");
+    if (!inquiry->cost)
+        return;
+    /* What --own could give to no line has lost its name, and did not lack one. */
+    const char *filter =
+        profile_fact(tally_part_of(inquiry->tally, inquiry->cost->column)->profile, FACT_FILTER);
+    if (!filter || !span_starts(span_of(filter), "--own"))
+        spending_seek(inquiry, CAUSE_NO_SYMBOLS, LEAST_SHARE, "Code without symbols has");
 }
 
 const struct rule rule_no_symbols = {
