@@ -148,7 +148,8 @@ void wording_add_advice(struct value *to, const char *key, const struct tally *t
     ARRAY_EACH (part, tally->parts) {
         bool goes_without_saying =
             profile_has(part->profile, TRAIT_WHOLE_RUNS) && tally->parts.count > 1;
-        bool is_empty = !profile_has(part->profile, TRAIT_WHOLE_RUNS) && !part->profile->self.rows;
+        bool is_empty =
+            !profile_has(part->profile, TRAIT_WHOLE_RUNS) && !profile_has_cost(part->profile);
         if (is_empty)
             value_add_printf(
                 advice, NULL,
