@@ -207,7 +207,7 @@ def test_a_jump_names_and_links_its_edits(runs, tmp_path):
 
 
 def test_time_leads_only_with_repeats_on_both_sides(tmp_path):
-    def study(name, repeats, ms):
+    def study(name, repeats, ms, step=1, count=1000):
         def one(tool, repeat, event, cost):
             return (f'<profile tool="{tool}" repeat="{repeat}" detail="lines" origin="x">'
                     f'<event id="0" {event} total="{cost}"/><object id="0" path=""/>'
@@ -216,12 +216,16 @@ def test_time_leads_only_with_repeats_on_both_sides(tmp_path):
                     "</locations></profile>")
         clock = 'name="cpu-clock" unit="ns" kind="sampled" period="1000000"'
         (tmp_path / name).write_text(
-            '<linelight-run version="2">' + one("callgrind", 1, 'name="Ir" kind="exact"', 1000)
-            + "".join(one("perf", n, clock, (ms + n) * 10 ** 6) for n in range(1, repeats + 1))
+            '<linelight-run version="2">' + one("callgrind", 1, 'name="Ir" kind="exact"', count)
+            + "".join(one("perf", n, clock, (ms + n * step) * 10 ** 6)
+                      for n in range(1, repeats + 1))
             + "</linelight-run>")
         return tmp_path / name
     old, new, single = study("old", 6, 500), study("new", 6, 900), study("single", 1, 900)
     assert linelight("diff", old, new).stdout.startswith("Worse: perf's cpu-clock")
-    for words in (old, single), (old, new, "--event", "Ir"):
+    assert "callgrind's Ir rose (+50.0%)" in linelight(
+        "diff", old, study("more", 6, 900, count=1500)).stdout
+    for words in ((old, single), (old, study("erratic", 6, 100, step=130)),
+                  (old, new, "--event", "Ir")):
         assert linelight("diff", *words).stdout.startswith("No change: callgrind's Ir")
     assert [row["new"] for row in table("diff", old, new)] == ["1000"]

@@ -76,7 +76,8 @@ const char *choices_sound_clock(struct arena *arena, const struct study *const s
         return NULL;
     ARRAY_EACH (metric, metrics)
         if (metric->kind == MEASURE_EVENT && metric->sampled && metric->is_time &&
-            metric->repeated && metric_has_places(metric))
+            metric->repeated && metric_has_places(metric) &&
+            verdicts_conclude(metric, &metric->total) != CONCLUSION_CANNOT_TELL)
             return choices_name(arena, metric);
     return NULL;
 }

@@ -19,5 +19,5 @@ struct value *choices_add(struct value *to, const struct diff_view *view,
 /* "callgrind:Ir", as --event takes it. */
 const char *choices_name(struct arena *arena, const struct metric *metric);
 
-/* The name of a sampled time that has repeats on both sides; or NULL. */
+/* The name of a sampled time that has repeats on both sides, enough to tell by; or NULL. */
 const char *choices_sound_clock(struct arena *arena, const struct study *const studies[SIDES]);

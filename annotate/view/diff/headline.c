@@ -137,6 +137,15 @@ static void add_waiting(struct value *notes, const struct run_diff *diff,
                      metric->name, times[SIDE_OLD], times[SIDE_NEW]);
 }
 
+/* Where repeats let a clock rank, the count is still the sharper figure. */
+static void add_count(struct value *notes, const struct run_diff *diff)
+{
+    const struct metric *count = first_metric(diff, counts_instructions);
+    const struct metric *rank = diff->chosen.at[0].metric;
+    if (count && rank->is_time && rank->repeated)
+        value_add_printf(notes, NULL, "Beside that, %s.", move_words(value_arena(notes), count));
+}
+
 static void add_advice(struct value *notes, const struct metric *metric)
 {
     if (metric->total.has_interval) {
@@ -188,8 +197,10 @@ void headline_add(struct value *to, const struct run_diff *diff, const struct wo
     struct value *notes = value_add_list(to, "notes");
     if (strcmp(metric->name, "elapsed") != 0)
         add_waiting(notes, diff, wording);
-    if (!add_disagreement(notes, diff))
+    if (!add_disagreement(notes, diff)) {
         add_clock(notes, diff);
+        add_count(notes, diff);
+    }
     if (conclusion == CONCLUSION_CANNOT_TELL)
         add_advice(notes, metric);
     if (conclusion >= CONCLUSION_CANNOT_TELL)
