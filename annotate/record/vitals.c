@@ -5,7 +5,7 @@
 
 #include <dirent.h>
 #include <stdio.h>
-#include <sys/resource.h>
+#include <unistd.h>
 
 enum {
     MOST_PROCESSES = 64, /* For one look, so that looking does not slow the program down. */
@@ -85,10 +85,11 @@ void vitals_watch(struct vitals *vitals, pid_t process, bool wraps)
         bool is_tool = (wraps && !done) || span_starts(status, "Name:\tperf\n") ||
                        span_starts(status, "Name:\tperf-exec\n");
         uint64_t *most = is_tool ? &vitals->tool : &vitals->program, peak = peak_in(status);
+        /* Only the largest process can show that its size has settled. */
+        if (!is_tool && peak && peak >= vitals->program)
+            vitals->is_rising = peak > before + before / 100;
         *most = MAX(*most, peak);
         look_at_threads(&look, look.queue[done], is_tool);
-        if (!is_tool && peak)
-            vitals->is_rising = vitals->program > before + before / 100;
     }
     buffer_free(&look.text);
     if (look.running)
@@ -111,9 +112,10 @@ bool vitals_show_waiting(const struct vitals *vitals)
 
 uint64_t vitals_peak(const struct vitals *vitals, uint64_t reported)
 {
-    struct rusage own = {0};
-    getrusage(RUSAGE_SELF, &own);
-    uint64_t others = MAX(MAX(vitals->tool, (uint64_t)own.ru_maxrss << 10), LEAST_TOOL_BYTES);
+    /* A child starts with our size. getrusage would add that of whatever started us. */
+    AUTO(buffer) text = {0};
+    uint64_t own = peak_in(read_entry(getpid(), getpid(), "status", &text));
+    uint64_t others = MAX(MAX(vitals->tool, own), LEAST_TOOL_BYTES);
     if (reported > others + others / 2)
         return reported;
     return vitals->is_rising ? 0 : vitals->program;
