@@ -17,16 +17,31 @@ static bool frames_of(void *context, const uint32_t *stack, uint32_t depth, stru
     return true;
 }
 
-struct profile *filter_hide(const struct profile *profile, const bool *functions,
-                            const bool *locations, bool *estimated)
+static struct profile *hide(const struct profile *profile, struct shown shown, bool *estimated)
 {
-    struct shown shown = {
-        .copy = copy_begin(profile), .hidden_functions = functions, .hidden_locations = locations};
+    shown.copy = copy_begin(profile);
     *estimated = false;
     bool ok = copy_has_stacks(profile) ? copy_stacks(&shown.copy, NULL, frames_of, &shown)
                                        : splice_arcs(&shown, estimated);
     shown_free(&shown);
     return copy_end(&shown.copy, ok);
+}
+
+struct profile *filter_hide(const struct profile *profile, const bool *functions,
+                            const bool *locations, bool *estimated)
+{
+    struct shown shown = {.hidden_functions = functions, .hidden_locations = locations};
+    return hide(profile, shown, estimated);
+}
+
+struct profile *filter_hide_by_line(const struct profile *profile, const bool *functions,
+                                    const bool *locations, bool *estimated)
+{
+    struct profile without_code = *profile;
+    without_code.instructions.count = without_code.jumps.count = 0;
+    struct shown shown = {
+        .hidden_functions = functions, .hidden_locations = locations, .drops_addresses = true};
+    return hide(&without_code, shown, estimated);
 }
 
 uint32_t filter_hide_leaf(const struct profile *profile, const bool *functions,

@@ -14,6 +14,9 @@
  * The caller frees the result, which is NULL if a sum overflows. */
 struct profile *filter_hide(const struct profile *profile, const bool *functions,
                             const bool *locations, bool *estimated);
+/* The same without addresses, instructions and jumps, which makes a far smaller copy. */
+struct profile *filter_hide_by_line(const struct profile *profile, const bool *functions,
+                                    const bool *locations, bool *estimated);
 
 /* The location to whose line filter_hide would give a stack's self cost; or UNKNOWN if to none. */
 uint32_t filter_hide_leaf(const struct profile *profile, const bool *functions,

@@ -17,6 +17,7 @@ static uint32_t rebuild(struct shown *shown, uint32_t id, uint32_t outer)
     location.file = hidden ? UNKNOWN : mapping_file(&shown->copy, location.file);
     location.line = hidden ? 0 : location.line;
     location.inlined_at = outer;
+    location.address = shown->drops_addresses ? 0 : location.address;
     /* So that its jumps are carried over. */
     return shown->copy.locations[id] = build_location(shown->copy.to, location);
 }

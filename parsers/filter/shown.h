@@ -7,6 +7,7 @@
 struct shown {
     struct mapping copy;
     const bool *hidden_functions, *hidden_locations;
+    bool drops_addresses;
     uint32_t *ids; /* By location: 0 until it is known, and then one more than the answer. */
     struct id_list chain;
 };

@@ -51,6 +51,19 @@ static uint32_t own_function_in(const struct part *part, const struct library_co
     return UNKNOWN;
 }
 
+/* With no calls to follow, cost stays on its line or on one that inlines it, or else has none. */
+static void add_flat(struct tally *tally, struct part *part, const struct library_code *library)
+{
+    const struct profile *profile = part->profile;
+    for (uint32_t id = 0; id < profile->self.rows; id++) {
+        uint32_t own = id;
+        while (own != UNKNOWN && library->locations[own])
+            own = profile->locations.at[own].inlined_at;
+        tally_add_counts(tally_part_row(part, &tally->line_own, part_line(tally, part, own)),
+                         costs_read(&profile->self, id), profile->events.count);
+    }
+}
+
 static void add_stacks(struct tally *tally, struct part *part, const struct library_code *library)
 {
     const struct profile *profile = part->profile;
@@ -98,12 +111,12 @@ static void add_part(struct tally *tally, struct part *part)
 {
     AUTO(library_code) library = library_code_of(part->profile);
     mark_owners(tally, part, &library);
-    if (part->profile->stacks.count) {
-        add_stacks(tally, part, &library);
+    if (part->profile->stacks.count || !part->profile->arcs.count) {
+        (part->profile->stacks.count ? add_stacks : add_flat)(tally, part, &library);
         return;
     }
-    struct profile *own =
-        filter_hide(part->profile, library.functions, library.locations, &part->own_is_estimated);
+    struct profile *own = filter_hide_by_line(part->profile, library.functions, library.locations,
+                                              &part->own_is_estimated);
     if (!own)
         return;
     AUTO_FREE uint32_t *files = files_of(part, own);
