@@ -61,6 +61,10 @@ static void add_flat(struct tally *tally, struct part *part, const struct librar
             own = profile->locations.at[own].inlined_at;
         tally_add_counts(tally_part_row(part, &tally->line_own, part_line(tally, part, own)),
                          costs_read(&profile->self, id), profile->events.count);
+        bool is_library = library->functions[profile_outermost(profile, id)->function];
+        uint32_t function = own == UNKNOWN && is_library ? UNKNOWN : part_real_function(part, id);
+        tally_add_counts(tally_part_row(part, &tally->function_own, function),
+                         costs_read(&profile->self, id), profile->events.count);
     }
 }
 
