@@ -53,12 +53,13 @@ def model(*arguments, **options):
 
 
 def stacks(*arguments, **options):
-    """{frames from the root on: samples}. perf names a PLT's stubs differently in each release."""
+    """{frames from the root on: samples}. perf names a PLT's stubs differently in each release,
+    and the vdso's functions only from its build-id cache, which tests do not fill."""
     text = linelight("export", *arguments, "--to", "folded", "--event", "samples", **options).stdout
     counts = Counter()
     for line in text.splitlines():
         frames, count = line.rsplit(" ", 1)
-        counts[tuple(re.sub(r".*@plt$|^_init$", "[unknown]", frame)
+        counts[tuple(re.sub(r".*@plt$|^_init$|^__vdso_.*", "[unknown]", frame)
                      for frame in frames.split(";"))] += int(count)
     return counts
 

@@ -44,7 +44,7 @@ static const char *absolute(void **state, const char *path)
 static struct profile *begin(const struct producer *tool)
 {
     struct profile *profile = profile_new(tool, DETAIL_LINES, "run");
-    ARRAY_PUSH(study.profiles, profile);
+    assert_true(study_add(&study, profile, &diag));
     return profile;
 }
 
