@@ -2,6 +2,7 @@
 import struct
 
 IP, TID, TIME, CALLCHAIN, PERIOD, REGISTERS, STACK = 1, 2, 4, 32, 256, 1 << 12, 1 << 13
+IDENTIFIER = 1 << 16
 KERNEL, USER = 1, 2
 IN_KERNEL, IN_USER = 2**64 - 128, 2**64 - 512
 
@@ -47,6 +48,16 @@ def sample(time, pid, *chain, context=IN_USER, registers=None, stack=None):
     body += words(2, *registers) if registers else b""
     body += words(len(stack)) + stack + words(len(stack)) if stack else b""
     return record(9, body, KERNEL if context == IN_KERNEL else USER)
+
+
+def stream(events, samples):
+    """As `-o -` writes it. Events are (software event, frequency), with their place + 1 as id.
+    Samples are (id, address), and state no period."""
+    settings = (struct.pack("<II5Q80x", 1, 128, config, frequency, IDENTIFIER | IP, 0, 1 << 10)
+                for config, frequency in events)
+    return (b"PERFILE2" + words(16)
+            + b"".join(record(64, each + words(id)) for id, each in enumerate(settings, 1))
+            + b"".join(record(9, words(*each)) for each in samples))
 
 
 def perf_data(*records, fields=0, register_mask=0, machine="x86_64"):

@@ -116,6 +116,10 @@ def test_a_folder_must_be_whole(tmp_path):
     assert "give the folder" in alone.stderr
     (shutil.copytree(data, tmp_path / "copy") / "data.0").unlink()
     assert "data.0: cannot open" in linelight("top", tmp_path / "copy", status=2).stderr
+    assert "cut short" not in linelight("top", data).stderr
+    last = len(list(data.iterdir())) - 2
+    (shutil.copytree(data, tmp_path / "short") / f"data.{last}").unlink()
+    assert f"data.{last}" in linelight("top", tmp_path / "short", status=0 if last else 2).stderr
 
 
 def users_frames(text):

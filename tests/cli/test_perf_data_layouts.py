@@ -7,7 +7,7 @@ import pytest
 
 from harness import FIXTURES, by_function, linelight, require, run, totals
 from perf_files import (IN_KERNEL, REGISTERS, STACK, fork, kernel_mapping, lost, mapping, perf_data,
-                        record, sample, side_record, words)
+                        record, sample, side_record, stream, words)
 from samples import once
 from test_perf_data import NO_PERF, model, stacks
 
@@ -70,6 +70,21 @@ def test_another_kernel_is_named_only_from_perfs_copy_of_its_list(tmp_path):
     (folder / "kallsyms").write_text(  # Of another boot, so at other addresses.
         "ffffffff90000000 T _text\nffffffff90001000 t tick\nffffffff90002000 T tock\n")
     assert by_function(data, env=home) == {"tick": 1000}
+
+
+def test_an_event_that_was_given_twice_does_not_double(tmp_path):
+    data = tmp_path / "perf.data"
+    data.write_bytes(stream([(0, 1000), (0, 1000)], [(2, 16)] * 3 + [(1, 16)] * 4))
+    assert totals(data) == {"cpu-clock": 4 * 10**6, "cpu-clock#2": 3 * 10**6, "samples": 7}
+    shown = linelight("top", data).stdout
+    assert "4.00 ms in all, from 4 samples" in shown and "3.00 ms" in shown
+    assert shown.count("samples") == 1  # No column adds those of both.
+
+
+def test_a_frequency_is_not_taken_for_the_period(tmp_path):
+    data = tmp_path / "perf.data"
+    data.write_bytes(stream([(1, 4000), (2, 4000)], [(1, 16), (2, 16)] * 4))
+    assert totals(data) == {"task-clock": 10**9 // 1000, "page-faults": 4, "samples": 8}
 
 
 def test_losses_are_a_doubt_and_count_once(tmp_path):

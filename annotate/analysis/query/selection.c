@@ -56,10 +56,11 @@ static double worth_of(const struct measures *measures, const struct measure *me
     if (type->simulated)
         return type->role == ROLE_INSTRUCTIONS && measures_find(measures, measure->name) == measure;
     if (profile_has(part->profile, TRAIT_SEES_SYSTEM)) {
-        /* With one event, the count of samples tells the same story and how sure it is. */
+        /* With one event, the count of samples tells the same story and how sure it is.
+         * With several, it counts those of them all, and belongs beside none. */
         bool one_event = part->profile->events.count <= 3;
         if (type->role == ROLE_SAMPLES)
-            return one_event ? 1 : 0.4;
+            return one_event;
         if (one_event)
             return 0;
     }

@@ -65,6 +65,9 @@ bool perf_recording_open(struct perf_recording *recording, int fd, const char *p
     if (!perf_header_read(header, fd) || (header->has_more_parts && !open_parts(header, path)) ||
         !perf_outline_read(&recording->outline, header))
         return false;
+    if (header->has_more_parts && header->parts.count <= header->buffers)
+        header->cut =
+            arena_printf(&header->arena, "its folder lacks data.%u", header->parts.count - 1);
     struct utsname system = {0};
     uname(&system);
     recording->machine = machine_named(header->machine ? header->machine : system.machine);

@@ -3,6 +3,7 @@
 #include "annotate/host/parallel.h"
 #include "annotate/load/perf/naming.h"
 #include "parsers/formats/perf_script/samples.h"
+#include "parsers/model/events.h"
 #include "parsers/model/labels.h"
 
 enum {
@@ -44,16 +45,40 @@ struct pass {
     bool failed;
 };
 
+static bool add_column(struct pass *pass, uint32_t id, const char *name)
+{
+    struct perf_weight weight;
+    if (!perf_samples_weigh(&pass->samples, span_of(name), SPAN("0"), &weight))
+        return false;
+    pass->columns[id] = weight.event;
+    return true;
+}
+
+/* An event that perf was given twice, as in two groups, measures the same run twice. So the two
+ * must not add up, and the second becomes cycles#2:u. */
 static bool add_event(struct pass *pass, uint32_t id)
 {
     struct perf_header *header = &pass->recording->header;
-    const struct perf_event *event = &header->events.at[id];
-    struct perf_weight weight;
-    pass->samples.has_chains |= !!(event->settings.sample_type & PERF_SAMPLE_CALLCHAIN);
-    if (!perf_samples_weigh(&pass->samples, span_of(perf_header_event_name(header, event)),
-                            SPAN("0"), &weight))
+    const struct perf_event_attr *settings = &header->events.at[id].settings;
+    const char *name = perf_header_event_name(header, &header->events.at[id]);
+    pass->samples.has_chains |= !!(settings->sample_type & PERF_SAMPLE_CALLCHAIN);
+    if (!add_column(pass, id, name))
         return false;
-    pass->columns[id] = weight.event;
+    uint32_t first = pass->columns[id], repeats = 0;
+    for (const struct perf_event *other = header->events.at; other < header->events.at + id;
+         other++)
+        repeats += other->settings.type == settings->type &&
+                   other->settings.config == settings->config &&
+                   strcmp(perf_header_event_name(header, other), name) == 0;
+    if (!repeats)
+        return true;
+    const char *rest = span_end(event_spelling_of(name).base);
+    if (!add_column(
+            pass, id,
+            arena_printf(&header->arena, "%.*s#%u%s", (int)(rest - name), name, repeats + 1, rest)))
+        return false;
+    struct event *events = pass->samples.reading->profile->events.at;
+    events[pass->columns[id]].unit = events[first].unit;
     return true;
 }
 

@@ -99,8 +99,8 @@ void binaries_warn_newer(struct symbols *symbols, const struct binary *binary,
                          const struct profile *profile)
 {
     binaries_say(symbols, SEVERITY_WARNING, binary->file.path,
-                 "it is newer than %s, so its lines may not be those that ran; if it was rebuilt, "
-                 "profile it again",
+                 "it is newer than %s, so the names and lines from it may not be those that ran; "
+                 "if it was rebuilt, profile it again",
                  profile->origin);
 }
 

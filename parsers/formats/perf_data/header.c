@@ -190,6 +190,18 @@ static bool take_feature(struct perf_header *header, uint64_t feature, struct sp
            perf_header_damaged(header, "a description of the run is longer than its section");
 }
 
+/* count, then for each: id, buffer, CPU, thread */
+static void count_buffers(struct perf_header *header, struct fields *fields)
+{
+    for (uint64_t left = fields_word(fields); left && !fields->overrun; left--) {
+        fields_word(fields);
+        uint64_t buffer = fields_word(fields);
+        fields_take(fields, 2, sizeof(uint64_t));
+        if (!fields->overrun && buffer < INT32_MAX)
+            header->buffers = MAX(header->buffers, (uint32_t)buffer + 1);
+    }
+}
+
 bool perf_header_take_record(struct perf_header *header, const struct perf_record *record)
 {
     enum {
@@ -205,6 +217,8 @@ bool perf_header_take_record(struct perf_header *header, const struct perf_recor
     if (record->head.type == RECORD_BUILD_ID)
         return add_build_id(header, record) ||
                perf_header_damaged(header, "a build id's record is too short");
+    if (record->head.type == RECORD_BUFFERS)
+        count_buffers(header, &fields);
     uint64_t kind = fields_word(&fields);
     if (record->head.type == RECORD_FEATURE)
         return take_feature(header, kind, fields.rest);

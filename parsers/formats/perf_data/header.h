@@ -24,6 +24,7 @@ struct perf_header {
 
     ARRAY(struct perf_part) parts;
     bool has_more_parts; /* perf record --threads wrote them beside the file: data.0, data.1... */
+    uint32_t buffers;    /* How many the kernel filled. Each has one of those parts. */
     ARRAY(struct perf_event) events;
     bool is_timed; /* Every record says when it was made. */
     const char *version, *cpu, *command, *machine, *release; /* Or NULL. */

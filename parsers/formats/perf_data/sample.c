@@ -42,6 +42,17 @@ static uint64_t position_of(const struct perf_block *block, const struct perf_re
     return block->position + (uint64_t)(record->body.at - block->records.at);
 }
 
+/* For samples that state none. The kernel turns a clock's frequency into a fixed period. Those of
+ * other events vary, so their samples can only be counted. */
+static uint64_t period_of(const struct perf_event_attr *settings)
+{
+    if (!settings->freq)
+        return settings->sample_period;
+    bool is_clock =
+        settings->type == PERF_TYPE_SOFTWARE && settings->config <= PERF_COUNT_SW_TASK_CLOCK;
+    return is_clock && settings->sample_freq ? UINT64_C(1000000000) / settings->sample_freq : 1;
+}
+
 static void skip_branches(struct fields *fields, uint64_t kinds)
 {
     uint64_t count = fields_word(fields);
@@ -78,7 +89,7 @@ const char *perf_sample_decode(const struct perf_header *header, const struct pe
     uint64_t time = type & PERF_SAMPLE_TIME ? fields_word(&fields) : 0;
     sample->moment = header->is_timed ? time : position_of(block, record);
     fields_take(&fields, count_bits(type & (PERF_SAMPLE_ADDR | PERF_SAMPLE_ID | AFTER_ID)), WORD);
-    sample->period = type & PERF_SAMPLE_PERIOD ? fields_word(&fields) : settings->sample_period;
+    sample->period = type & PERF_SAMPLE_PERIOD ? fields_word(&fields) : period_of(settings);
     if (type & PERF_SAMPLE_CALLCHAIN)
         sample->chain = fields_take(&fields, fields_word(&fields), WORD);
     if (type & PERF_SAMPLE_RAW)
