@@ -129,6 +129,11 @@ bool event_is_clock(struct span name)
     return event_type_of(name)->role == ROLE_CLOCK;
 }
 
+bool event_unit_tells_samples(const char *unit)
+{
+    return strcmp(unit, "bytes") != 0;
+}
+
 static struct span pmu_of(const char *name)
 {
     return (struct span){name, strchr(name, '/') ? strcspn(name, "/") : 0};

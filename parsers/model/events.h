@@ -55,6 +55,9 @@ const struct event_type *event_next_type(const struct event_type *type);
 /* Whether a profile's name is, whatever its modifiers, the catalogue's `wanted`. */
 bool event_is(const char *name, struct span wanted);
 bool event_is_clock(struct span name);
+/* A sampler of bytes takes a large block once, however many periods it spans. The number of periods
+ * still bounds the error, but is no count to show. */
+bool event_unit_tells_samples(const char *unit);
 /* Whether two of perf's names have one PMU and the same modifiers, and so count the same code. */
 bool event_scopes_agree(const char *a, const char *b);
 

@@ -79,6 +79,27 @@ def test_labels_name_threads():
     assert totals("-", "--thread", "worker", stdin=bytes(shop()))["samples"] == 120
 
 
+def test_frames_that_pprof_would_drop_get_a_note():
+    profile = shop()
+    assert not linelight("top", "-", stdin=bytes(profile)).stderr
+    profile.add(7, profile.text(r"fmt\..*"))
+    assert "drop_frames are not applied" in linelight("top", "-", stdin=bytes(profile)).stderr
+    assert by_function("-", "--hide", "fmt.*", stdin=bytes(profile))["main.main"] == 1800 * MS
+
+
+def test_one_large_block_is_not_called_many_samples(tmp_path):
+    profile, path = Profile(("inuse_space", "bytes")), tmp_path / "heap.pprof"
+    profile.add(11, profile.texts("space", "bytes"))
+    profile.add(12, 2**19)
+    profile.sample([1], [777 * 2**19])
+    profile.location(1, (1, 9))
+    profile.function(1, "main.main", MAIN)
+    path.write_bytes(bytes(profile))
+    for command in ["top", path], ["summary", path], ["diff", path, path]:
+        shown = linelight(*command).stdout
+        assert "inuse_space" in shown and "777 samples" not in shown
+
+
 def test_a_place_may_stand_in_the_name():
     profile = Profile(("wall", "microseconds"))
     profile.sample([1], [5])

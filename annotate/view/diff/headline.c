@@ -186,7 +186,8 @@ void headline_add(struct value *to, const struct run_diff *diff, const struct wo
     value_add_text(to, "new", diff_cost_words(wording, total->cost[SIDE_NEW]));
     value_add_text(to, "delta", diff_delta_words(wording, diff_delta(total)));
     value_add_text(to, "ratio", diff_ratio_words(arena, total));
-    if (metric->tested && !metric->repeated && strcmp(metric->name, "samples") != 0)
+    if (metric->tested && !metric->repeated && strcmp(metric->name, "samples") != 0 &&
+        event_unit_tells_samples(metric->unit))
         value_add_printf(to, "samples", "%s and %s",
                          number_count(arena, llround(total->samples[SIDE_OLD])),
                          number_counted(arena, llround(total->samples[SIDE_NEW]), "sample"));

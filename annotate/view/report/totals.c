@@ -131,7 +131,7 @@ static const char *remark_on(struct arena *arena, const struct measure *measure,
     double samples;
     if (*measure->meaning && event_seconds_per(measure->unit) > 0)
         return arena_printf(arena, "%s, %s", measure->unit, measure->meaning);
-    if (measure->kind != MEASURE_EVENT ||
+    if (measure->kind != MEASURE_EVENT || !event_unit_tells_samples(measure->unit) ||
         tally->columns.at[measure->column].sample_column == measure->column ||
         !tally_samples(tally, tally->totals, measure->column, &samples))
         return *measure->meaning ? measure->meaning : measure->unit;

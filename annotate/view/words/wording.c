@@ -116,6 +116,7 @@ static void add_rank(struct value *to, const struct selection *selection, struct
     value_add_text(to, "total", total ? total : "0");
     double samples;
     bool sampled = tally->columns.at[measure->column].sample_column != measure->column &&
+                   event_unit_tells_samples(measure->unit) &&
                    tally_samples(tally, tally->totals, measure->column, &samples);
     value_add_text(to, "samples",
                    sampled ? number_counted(arena, llround(samples), "sample") : NULL);

@@ -129,6 +129,10 @@ static bool declare_events(struct pprof *pprof)
         set_unit(profile, &profile->events.at[id], type.unit);
     }
     describe_sampling(profile, sampled, (int64_t)head[PROFILE_PERIOD]);
+    if (*pprof_text(tables, head[PROFILE_DROP_FRAMES]))
+        diag_note(tables->reading->input->diag, tables->reading->input->name, 0,
+                  "its drop_frames are not applied, so those functions keep the self cost that "
+                  "pprof gives to their callers; --hide or --own moves it there");
     return !tables->failed;
 }
 
