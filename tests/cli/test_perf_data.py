@@ -88,6 +88,12 @@ def test_figures_are_those_of_perf_script(flags):
     assert totals(data)["samples"] == int(re.search(r"SAMPLE events: +(\d+)", taken)[1]) > 20
 
 
+def test_the_vdso_is_named_as_perf_names_it_in_a_stream():
+    own, perfs = ({name: cost for name, cost in by_function(path).items() if "vdso" in name}
+                  for path in recorded("-g -o -"))
+    assert own == perfs
+
+
 def test_callers_have_the_lines_that_perf_script_gives():
     data, text = recorded("-g")
     assert lines(data, "inclusive") == lines(text, "inclusive")
