@@ -70,6 +70,7 @@ static const char *set_up_for(struct recording *recording, struct subject *subje
     setup->profiler = profiler;
     setup->program = &subject->program;
     setup->runs = MAX(recording->plan->repeats, 1) * size_count(recording->plan);
+    setup->has_sizes = recording->plan->sizes.count > 0;
     setup->folder = arena_printf(&recording->arena, "%s/%s-%d", recording->folder, profiler->name,
                                  (int)(subject - recording->subjects.at));
     setup->arena = &recording->arena;

@@ -49,6 +49,7 @@ struct setup {
     struct string_list flags; /* The user's own. */
     const char *folder;       /* Where the tool writes, and nothing else does: an absolute path. */
     uint32_t runs;            /* How many stages it is for, at most. */
+    bool has_sizes;
     struct arena *arena;
 
     /* Set by stage_set_up. */
