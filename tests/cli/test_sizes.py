@@ -223,3 +223,43 @@ def test_only_the_search_is_quadratic(sizes, own):
         assert sizes != SIZES or rows[line]["growth_words"] in ("n", "~n")
     assert [each["line"] for each in findings(*inputs, cwd=folder)
             if each["kind"] == "growth"] == [search]
+
+
+SHIFT = """#include <stdlib.h>
+#include <string.h>
+static char queue[1 << 20];
+int main(int count, char **words) {
+    size_t n = atoi(words[1]);
+    for (int i = 0; i < 20; i++)
+        memmove(queue, queue + 4096 + count, n);
+    memset(queue, count, n);
+    return !queue[0];
+}
+"""
+
+
+def test_copies_stay_linear_where_glibc_changes_its_method(tmp_path):
+    require("gcc", "valgrind")
+    (tmp_path / "shift.c").write_text(SHIFT)
+    run("gcc", "-O2", "-g", "-static", "shift.c", "-o", "shift", cwd=tmp_path)
+    linelight("record", "--sizes", "1024,8192,65536", "-o", "run", "--", "./shift", "{size}",
+              cwd=tmp_path)
+    rows = {row["line"]: row for row in table("annotate", "run", cwd=tmp_path)
+            if row["file"].endswith("shift.c")}
+    assert [float(rows[line]["growth"]) for line in "78"] == pytest.approx([1, 1], abs=0.05)
+
+
+def test_instructions_are_fitted_whatever_ranks(tmp_path):
+    write_profiles(tmp_path, CHEAP_SQUARE)
+    for n in SIZES:
+        (tmp_path / f"heap.{n}").write_text(
+            "desc: (none)\ncmd: ./app\ntime_unit: i\n#-----------\nsnapshot=0\n#-----------\n"
+            f"time=1\nmem_heap_B={n * n}\nmem_heap_extra_B=0\nmem_stacks_B=0\nheap_tree=peak\n"
+            f"n1: {n * n} (heap allocation functions) malloc/new/new[], --alloc-fns, etc.\n"
+            f" n0: {n * n} 0x1139: table (app.c:3)\n")
+        linelight("archive", f"out.{n}", f"heap.{n}", "-o", f"{n}.zip", cwd=tmp_path)
+    found = findings(*(f"{n}.zip" for n in SIZES), "--sizes", LIST, "--event", "peak-bytes",
+                     cwd=tmp_path)
+    hints = {each["line"]: each["hint"] for each in found if each["kind"] == "growth"}
+    assert sorted(hints) == [3, 20]
+    assert "append in place" in hints[3] and "hash set" in hints[20]

@@ -86,6 +86,16 @@ bool inquiry_has_trait(const struct inquiry *inquiry, const struct measure *meas
     return profile_has(inquiry->tally->columns.at[measure->column].profile, traits);
 }
 
+bool inquiry_is_of_heap(const struct inquiry *inquiry, const struct measure *measure)
+{
+    ARRAY_EACH (event, inquiry->tally->columns.at[measure->column].profile->events) {
+        enum event_role role = event_type_of(span_of(event->name))->role;
+        if (role == ROLE_HEAP || role == ROLE_HEAP_PEAK)
+            return true;
+    }
+    return false;
+}
+
 struct spot inquiry_own_spot(const struct inquiry *inquiry, uint32_t function, uint32_t line)
 {
     return (struct spot){function, causes_line_is_own(&inquiry->causes, line) ? line : UNKNOWN};

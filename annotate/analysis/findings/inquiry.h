@@ -59,5 +59,7 @@ bool inquiry_within_skid(const struct inquiry *inquiry, uint32_t line, uint32_t 
 /* Whether the measure's producer has any of the traits. */
 bool inquiry_has_trait(const struct inquiry *inquiry, const struct measure *measure,
                        unsigned traits);
+/* Whether the measure is from a profile of the heap. */
+bool inquiry_is_of_heap(const struct inquiry *inquiry, const struct measure *measure);
 /* The spot of a call that the user's function makes, without the line if that is a library's. */
 struct spot inquiry_own_spot(const struct inquiry *inquiry, uint32_t function, uint32_t line);

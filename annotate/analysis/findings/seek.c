@@ -13,15 +13,8 @@ static const struct rule *const rules[] = {RULES(POINT_TO_RULE)};
 /* Memory and waiting have rules of its own. */
 static bool is_cost(const struct inquiry *inquiry, const struct measure *measure)
 {
-    if (!inquiry_has_shares(inquiry, measure) ||
-        inquiry_has_trait(inquiry, measure, TRAIT_TIMES_CALLS))
-        return false;
-    ARRAY_EACH (event, inquiry->tally->columns.at[measure->column].profile->events) {
-        enum event_role role = event_type_of(span_of(event->name))->role;
-        if (role == ROLE_HEAP || role == ROLE_HEAP_PEAK)
-            return false;
-    }
-    return true;
+    return inquiry_has_shares(inquiry, measure) && !inquiry_is_of_heap(inquiry, measure) &&
+           !inquiry_has_trait(inquiry, measure, TRAIT_TIMES_CALLS);
 }
 
 static bool has_named_event(const struct selection *selection)

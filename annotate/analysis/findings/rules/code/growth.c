@@ -6,16 +6,27 @@ enum {
     MOST_NAMED = 2,
 };
 
-static void seek(struct inquiry *inquiry)
+static const char *hint_for(const struct inquiry *inquiry, const struct measure *measure)
 {
-    const struct measure *measure = growth_measure(inquiry->selection);
+    if (inquiry_is_of_heap(inquiry, measure))
+        return "If it copies all items for each item, append in place; if it keeps a table of all "
+               "pairs, keep only the rows in use.";
+    if (inquiry_has_trait(inquiry, measure, TRAIT_TIMES_CALLS))
+        return "If it reads or writes all items for each item, do that once, or only for what "
+               "changed.";
+    return inquiry->rule->hint;
+}
+
+static void seek_in(struct inquiry *inquiry, const struct measure *measure)
+{
     if (!inquiry_has_shares(inquiry, measure))
         return;
     AUTO_FREE struct prospects prospects = outlook_of(inquiry->tally, measure);
     uint32_t named = 0;
     ARRAY_EACH (prospect, prospects) {
         struct spot spot = {prospect->function, prospect->line};
-        if (!outlook_is_steep(prospect) || named == MOST_NAMED)
+        if (!outlook_is_steep(prospect) || named == MOST_NAMED ||
+            inquiry_is_explained(inquiry, spot))
             continue;
         named++;
         const char *later = sentence_percent(inquiry, prospect->later_share);
@@ -24,7 +35,22 @@ static void seek(struct inquiry *inquiry)
             sentence_share(inquiry, measure, prospect->share), *later == '>' ? "" : "about ",
             later);
         inquiry_add(inquiry, prospect->share, spot);
+        inquiry->found.at[inquiry->found.count - 1].hint = hint_for(inquiry, measure);
         ARRAY_PUSH(inquiry->explained, (struct explained){.spot = spot});
+    }
+}
+
+/* Waiting or memory may rank today, and computing still overtake it at a larger size. */
+static void seek(struct inquiry *inquiry)
+{
+    const struct measure *shown = growth_measure(inquiry->selection);
+    seek_in(inquiry, shown);
+    ARRAY_EACH (measure, inquiry->measures->all) {
+        if (measure->type->role != ROLE_INSTRUCTIONS || !growth_is_known(inquiry->tally, measure))
+            continue;
+        if (measure != shown)
+            seek_in(inquiry, measure);
+        break;
     }
 }
 
