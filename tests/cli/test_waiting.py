@@ -75,6 +75,20 @@ def test_waits_add_up_but_a_wake_is_none():
                                  "20% of the run")]
 
 
+def test_a_trace_has_one_heading():
+    shown = linelight("summary", trace(call(1, 0, 300, SLEEP, "usleep", "nap"))).stdout
+    assert shown.split("\n").count("strace") == 1 and "\n  traced " in shown
+
+
+def test_a_wait_for_a_traced_child_is_no_longer_than_the_run():
+    counted = Path(stat(600, 50))
+    counted.write_text(counted.read_text().replace("clock\n", "clock\n  550 msec blocked\n"))
+    name = trace(call(1, 0, 1800, READ, "read", "load"),
+                 call(2, 1300, 1800, SLEEP, "usleep", "nap"), threads=2, length=2000)
+    # 1800 ms of the 2000 traced, in a run of 600.
+    assert dict(said(name, "stat"))["io"].startswith("load (absent) waits about 540 ms")
+
+
 def test_a_lock_shares_each_moment_with_the_threads_that_run():
     name = trace(joining(), *[call(tid, 0, 800, LOCK, "pthread_mutex_lock", "work")
                               for tid in (3, 4, 5)], threads=5)

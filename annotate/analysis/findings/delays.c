@@ -57,9 +57,15 @@ static void seek_in_trace(struct inquiry *inquiry, enum wait_kind kind, struct w
         if (charge != delays.charges.at && share < LEAST_SHARE)
             break;
         double seconds = share_like(&waits, charge) * waiting_seconds(inquiry->tally, &wait);
+        bool overlaps = kind == WAIT_LOCK || seconds > waiting->traced;
+        /* A wait for a traced child lasts as long as tracing makes the child. */
+        double scale = !overlaps && waiting->length > 0 &&
+                               seconds * shrinkage > WAITING_DRAWN_OUT * waiting->length
+                           ? waiting->length / waiting->traced
+                           : shrinkage;
         add(inquiry, words,
-            (struct delayed){charge, share, seconds * shrinkage, waiting->is_of_run, shrinkage < 1,
-                             kind == WAIT_LOCK || seconds > waiting->traced});
+            (struct delayed){charge, share, seconds * scale, waiting->is_of_run, scale < 1,
+                             overlaps});
     }
 }
 

@@ -3,8 +3,6 @@
 #include "annotate/analysis/query/counters.h"
 #include "parsers/text/units.h"
 
-static const double DRAWN_OUT = 1.5;
-
 static double sum_of(const struct profile *profile, const char *counter)
 {
     double seconds = 0;
@@ -73,7 +71,7 @@ static void share_out(struct waiting *waiting, const struct measures *measures, 
         waiting->shares[kind] = seconds[kind] / length;
     }
     double stalled = seconds[WAIT_SLEEP] + seconds[WAIT_IO];
-    if (waiting->length > 0 && stalled > DRAWN_OUT * waiting->blocked)
+    if (waiting->length > 0 && stalled > WAITING_DRAWN_OUT * waiting->blocked)
         waiting->shrinkage = waiting->blocked / stalled;
     waiting->traced = length;
     for (enum wait_kind kind = 0; kind < WAIT_CAUSES; kind++) {

@@ -6,6 +6,8 @@
 
 /* From this share on, a run mostly waits. */
 #define WAITING_MOSTLY 0.5
+/* Times that a trace makes so much longer are scaled down. */
+#define WAITING_DRAWN_OUT 1.5
 
 /* What callgrind's --collect-systime shows. It includes Valgrind's own loading of symbols. */
 struct system_calls {

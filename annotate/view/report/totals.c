@@ -145,12 +145,10 @@ static const char *joined(struct arena *arena, const char *remark, const char *m
     return more ? arena_printf(arena, "%s%s%s", remark, *remark ? "; " : "", more) : remark;
 }
 
-static void add_events(struct value *runs, const struct measures *measures, const struct part *part,
-                       const struct metrics *spread)
+static void add_events(struct grid *grid, struct arena *arena, const struct measures *measures,
+                       const struct part *part, const struct metrics *spread)
 {
     const struct tally *tally = measures->tally;
-    struct arena *arena = value_arena(runs);
-    struct grid *grid = start_run(runs, part->profile, 1, false);
     ARRAY_EACH (measure, measures->all) {
         const char *figure = number_of_measure(arena, measure, tally->totals, true);
         if (tally_part_of(tally, measure->column) == part && (figure || measure_adds_up(measure)))
@@ -159,14 +157,11 @@ static void add_events(struct value *runs, const struct measures *measures, cons
                            spread_words(arena, spread, part->profile, measure->name)),
                     measure->kind != MEASURE_EVENT);
     }
-    grid_finish(grid);
 }
 
-static void add_counters(struct value *runs, const struct profile *profile, struct counter_run run,
-                         const struct metrics *spread)
+static void add_counters(struct grid *grid, struct arena *arena, const struct profile *profile,
+                         struct counter_run run, const struct metrics *spread)
 {
-    struct arena *arena = value_arena(runs);
-    struct grid *grid = start_run(runs, profile, run.at->run, run.count < profile->counters.count);
     ARRAY_EACH (counter, run) {
         const char *remark = counter->unit;
         if (is_multiplexed(counter))
@@ -192,7 +187,29 @@ static void add_counters(struct value *runs, const struct profile *profile, stru
                              ratio->under->name),
                 true);
     free(ratios.at);
-    grid_finish(grid);
+}
+
+/* The counters of a profile's only run stand under the same heading as its events. */
+static void add_part(struct value *runs, const struct measures *measures, const struct part *part,
+                     const struct metrics *spread)
+{
+    const struct profile *profile = part->profile;
+    struct arena *arena = value_arena(runs);
+    struct grid *grid = NULL;
+    if (profile->events.count) {
+        grid = start_run(runs, profile, 1, false);
+        add_events(grid, arena, measures, part, spread);
+    }
+    for (struct counter_run run = {0}; counter_next_run(profile, &run);) {
+        bool numbered = run.count < profile->counters.count;
+        if (grid && numbered)
+            grid_finish(grid);
+        if (!grid || numbered)
+            grid = start_run(runs, profile, run.at->run, numbered);
+        add_counters(grid, arena, profile, run, spread);
+    }
+    if (grid)
+        grid_finish(grid);
 }
 
 void totals_tables(struct value *to, const struct measures *measures)
@@ -201,10 +218,7 @@ void totals_tables(struct value *to, const struct measures *measures)
     AUTO_FREE struct metrics spread = spread_of(measures->tally->study);
     bool lacks_counters = false;
     ARRAY_EACH (part, measures->tally->parts) {
-        if (part->profile->events.count)
-            add_events(runs, measures, part, &spread);
-        for (struct counter_run run = {0}; counter_next_run(part->profile, &run);)
-            add_counters(runs, part->profile, run, &spread);
+        add_part(runs, measures, part, &spread);
         ARRAY_EACH (counter, part->profile->counters)
             lacks_counters = lacks_counters || counter->state != COUNTER_COUNTED;
     }

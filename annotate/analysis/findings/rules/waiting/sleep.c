@@ -9,6 +9,7 @@ static void seek(struct inquiry *inquiry)
 
 const struct rule rule_sleep = {
     .kind = "sleep",
-    .hint = "Sleep less, or block until the event itself: on a condition variable, or in poll.",
+    .hint = "Sleep less, or let the event itself end the wait, through a condition variable or a "
+            "file descriptor.",
     .seek = seek,
 };
