@@ -163,6 +163,7 @@ def test_the_heap_goes_through_archives_diff_check_and_history(folder, tmp_path)
         check = ["check", "--own", "--budgets", tmp_path / "rules", "--baseline", old]
         linelight(*check, new, status=status)
         linelight(*check, old)
+    assert "(bytes)" not in linelight("diff", old, new).stdout
     assert "2.87M" in linelight("history", old, new, "--own", "--event", "peak-bytes").stdout
 
 

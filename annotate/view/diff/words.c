@@ -72,6 +72,7 @@ const char *diff_with_unit(const struct wording *wording, const char *title)
 {
     const char *unit = wording->metric->unit;
     bool shows = !*unit || strcmp(unit, wording->metric->name) == 0 ||
+                 (strcmp(unit, "bytes") == 0 && strstr(wording->metric->name, unit)) ||
                  (!wording->look.exact && strcmp(unit, "ns") == 0);
     return shows ? title : arena_printf(wording->arena, "%s (%s)", title, unit);
 }
