@@ -68,6 +68,17 @@ def test_the_finding_looks_ahead(tmp_path):
                              "about 64% at ten times the size")
 
 
+def test_uneven_growth_is_named_by_its_bound(tmp_path):
+    costs = dict(zip(SIZES, [2.6e6, 11.5e6, 29.4e6, 144e6]))
+    inputs = write_profiles(tmp_path, {**CHEAP_SQUARE, "search": (20, costs.get)})
+    # log2(29.4 / 11.5) is 1.35, and 144 * 10^1.35 is 83% beside 680.
+    assert findings(*inputs, cwd=tmp_path)[0]["text"] == (
+        "app.c:20 grows as n^1.3 or faster: 68% of instructions now, "
+        "at least 83% at ten times the size")
+    assert table("top", *inputs, cwd=tmp_path)[0]["growth"] == ""
+    assert "or faster  line  app.c:20" in check(tmp_path, inputs, "Ir n^1.2 function search", 1)
+
+
 def test_a_sum_with_a_square_in_it_is_not_n_log_n(tmp_path):
     inputs = write_profiles(tmp_path, {**CHEAP_SQUARE, "search": (20, lambda n: square(n) * 0.7)})
     assert table("top", *inputs, "--by", "file", cwd=tmp_path)[0]["growth_words"] == "n^1.1"
@@ -80,8 +91,9 @@ def test_a_cheap_line_leads_and_is_listed(tmp_path):
     assert "statement_30" in linelight("annotate", *inputs, cwd=tmp_path).stdout
 
 
-@pytest.mark.parametrize("cost", [lambda n: 900 * n * math.log2(n), lambda n: n * n / 1e4])
-def test_no_finding_for_sorting_or_what_stays_tiny(tmp_path, cost):
+@pytest.mark.parametrize("cost", [lambda n: 900 * n * math.log2(n), lambda n: n * n / 1e4,
+                                  lambda n: 900 * n * (30 if n > 3000 else 1)])
+def test_no_finding_for_sorting_a_step_or_what_stays_tiny(tmp_path, cost):
     inputs = write_profiles(tmp_path, {**CHEAP_SQUARE, "search": (20, cost)})
     assert "growth" not in [each["kind"] for each in findings(*inputs, cwd=tmp_path)]
 

@@ -99,7 +99,8 @@ static void find_culprits(struct exponent_outcome *outcome, const struct covered
         bool is_covered =
             rule->scope == BUDGET_TOTAL || rule->inclusive ||
             (each->line ? covered->lines[each->line] : covered->functions[each->function]);
-        if (is_covered && each->growth.is_good && is_above(each->growth.exponent, rule) &&
+        double exponent = each->growth.is_good ? each->growth.exponent : each->growth.uneven;
+        if (is_covered && is_above(exponent, rule) &&
             growth_project(&each->growth, later_size) >= least &&
             outcome->culprit_count < EXPONENT_MOST_CULPRITS)
             outcome->culprits[outcome->culprit_count++] = *each;

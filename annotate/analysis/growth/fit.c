@@ -13,6 +13,7 @@ static const double NEAR_CLASS = 0.1, AT_CLASS = 0.04;
 static const double WIDEST_COUNTED = 0.5, WIDEST_MEASURED = 0.8; /* Intervals of the exponent. */
 /* A table that doubles costs between one and two units for each item. */
 static const double MOST_STEP = 2.1;
+static const double ABOVE_SORTING = 1.2;
 
 struct series {
     const struct growth_point *at;
@@ -182,6 +183,19 @@ static double proven_exponent(const struct series *series)
     return proven;
 }
 
+/* One step, however high, is no growth: a library may change its method at some size. */
+static double uneven_exponent(const struct series *series, double proven)
+{
+    double least = fmin(proven, MOST_EXPONENT);
+    for (uint32_t i = 1; i < series->count; i++) {
+        const struct growth_point *from = &series->at[i - 1], *to = &series->at[i];
+        if (from->cost <= 0 || to->cost <= 0)
+            return 0;
+        least = fmin(least, log(to->cost / from->cost) / log(to->size / from->size));
+    }
+    return least > ABOVE_SORTING ? least : 0;
+}
+
 static void fit_power(const struct series *series, struct growth *growth)
 {
     const double two_errors = 4;
@@ -200,6 +214,8 @@ static void fit_power(const struct series *series, struct growth *growth)
         growth->high - growth->low <= (series->is_counted ? WIDEST_COUNTED : WIDEST_MEASURED);
     growth->may_be_steps = is_narrow && may_be_steps(series, growth, misfit);
     growth->is_good = is_narrow && !growth->may_be_steps;
+    if (!growth->is_good && series->is_counted)
+        growth->uneven = uneven_exponent(series, growth->at_least);
 }
 
 /* Whether the costs lie within this part of each other. Measured ones must do so within their
@@ -238,15 +254,16 @@ struct growth growth_fit(const struct growth_point *points, uint32_t count)
 
 bool growth_is_steep(const struct growth *growth)
 {
-    const double steep = 1.4, surely_above = 1.2;
-    return growth->is_good && growth->exponent >= steep && growth->low > surely_above;
+    const double steep = 1.4;
+    return growth->is_good ? growth->exponent >= steep && growth->low > ABOVE_SORTING
+                           : growth->uneven > 0;
 }
 
 double growth_project(const struct growth *growth, double size)
 {
     double ratio = size / growth->size;
     if (!growth->is_good)
-        return growth->cost * ratio;
+        return growth->cost * pow(ratio, fmax(growth->uneven, 1));
     return growth->cost + growth->slope * power_of(ratio, growth->exponent);
 }
 
@@ -262,4 +279,11 @@ const char *growth_words(struct arena *arena, const struct growth *growth)
     if (!growth->is_good)
         return NULL;
     return growth->named ? words[growth->named] : arena_printf(arena, "n^%.1f", growth->exponent);
+}
+
+const char *growth_words_or_bound(struct arena *arena, const struct growth *growth)
+{
+    return growth->uneven > 0 && !growth->is_good
+               ? arena_printf(arena, "n^%.1f or faster", floor(growth->uneven * 10) / 10)
+               : growth_words(arena, growth);
 }

@@ -28,8 +28,11 @@ struct growth {
     bool may_be_steps; /* It would be good, if a table that doubles could not look the same. */
     enum growth_class named;
     double exponent;
-    double low, high;         /* Where the exponent lies, with about 95% confidence. */
-    double at_least;          /* What the bare costs prove of it, whatever their shape. */
+    double low, high; /* Where the exponent lies, with about 95% confidence. */
+    double at_least;  /* What the bare costs prove of it, whatever their shape. */
+    /* Where the fit is not good but each size costs more than sorting would: the least exponent
+     * between two of them. Otherwise 0. */
+    double uneven;
     double size, cost, slope; /* Of the largest point; the slope is by the logarithm of the size. */
 };
 
@@ -39,8 +42,11 @@ struct growth growth_fit(const struct growth_point *points, uint32_t count);
 /* Whether it surely grows faster than sorting does. */
 bool growth_is_steep(const struct growth *growth);
 
-/* The cost at another size. Where the fit is not good, it is taken to grow as n. */
+/* The cost at another size. Where the fit is not good, it is taken to grow as n, or by
+ * `uneven`. */
 double growth_project(const struct growth *growth, double size);
 
 /* "n log n", "n²" or "n^1.5"; NULL unless the fit is good. The result lives in the arena. */
 const char *growth_words(struct arena *arena, const struct growth *growth);
+/* The same, but "n^1.5 or faster" where it is uneven. */
+const char *growth_words_or_bound(struct arena *arena, const struct growth *growth);

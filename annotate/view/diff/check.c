@@ -157,7 +157,7 @@ static void add_steep(struct blame *blame, const struct tally *tally, const stru
     const struct tally_function *function = &tally->functions.at[steep->function];
     uint32_t file = steep->line ? tally->lines.at[steep->line].file : function->file;
     uint32_t line = steep->line ? tally->lines.at[steep->line].number : function->line;
-    const char *words = growth_words(arena, &steep->growth);
+    const char *words = growth_words_or_bound(arena, &steep->growth);
     const char *name = wording_function(arena, tally, steep->function, width);
     const char *place = wording_place(arena, tally, file, line);
     AUTO(quotes) quotes = {.tally = tally};

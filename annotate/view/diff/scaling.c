@@ -15,13 +15,14 @@ static void add_note(struct value *notes, enum side side, const struct tally *ta
     struct growth total = growth_of_row(tally, measure, BY_FUNCTION, NO_ID);
     AUTO(buffer) text = {0};
     buffer_printf(&text, "Growth with the size %s: %s in all", side == SIDE_OLD ? "before" : "now",
-                  total.is_good ? growth_words(arena, &total) : "unclear");
+                  total.is_good || total.uneven > 0 ? growth_words_or_bound(arena, &total)
+                                                    : "unclear");
     AUTO_FREE struct prospects prospects = outlook_of(tally, measure);
     uint32_t named = 0;
     ARRAY_EACH (each, prospects) {
         const struct tally_line *line = &tally->lines.at[each->line];
         if (outlook_is_steep(each) && named++ < MOST_NAMED)
-            buffer_printf(&text, "; %s in %s", growth_words(arena, &each->growth),
+            buffer_printf(&text, "; %s in %s", growth_words_or_bound(arena, &each->growth),
                           each->line ? wording_place(arena, tally, line->file, line->number)
                                      : wording_function_briefly(arena, tally, each->function));
     }

@@ -31,8 +31,12 @@ static void seek_in(struct inquiry *inquiry, const struct measure *measure)
         named++;
         const char *later = sentence_percent(inquiry, prospect->later_share);
         SAY(inquiry, "%s grows as %s: %s now, %s%s at " OUTLOOK_WORDS,
-            sentence_spot(inquiry, spot, true), growth_words(inquiry->arena, &prospect->growth),
-            sentence_share(inquiry, measure, prospect->share), *later == '>' ? "" : "about ",
+            sentence_spot(inquiry, spot, true),
+            growth_words_or_bound(inquiry->arena, &prospect->growth),
+            sentence_share(inquiry, measure, prospect->share),
+            *later == '>'              ? ""
+            : prospect->growth.is_good ? "about "
+                                       : "at least ",
             later);
         inquiry_add(inquiry, prospect->share, spot);
         inquiry->found.at[inquiry->found.count - 1].hint = hint_for(inquiry, measure);
