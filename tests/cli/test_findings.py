@@ -166,6 +166,12 @@ def test_misses_that_do_not_matter(find, body):
     assert find(cachegrind(body, CACHE), kind="cache-misses") == []
 
 
+def test_a_function_is_named_where_no_line_of_it_has_enough_misses(find):
+    body = missing(misses=1_200_000, others=400_000) + f"fn=sum\n15 {M} {M} 800000 0\n"
+    (text,) = find(cachegrind(body, CACHE), kind="cache-misses")
+    assert text.startswith("sum (p.c:14) has 20% of D1 read misses")
+
+
 def test_two_simulators_make_one_finding(find):
     body = missing(far=400_000)
     assert kinds(find(callgrind(body, CACHE), cachegrind(body, CACHE))) == ["cache-misses"]
@@ -180,6 +186,13 @@ def test_perf_blames_the_line_and_cachegrind_tells_why(find, line, ending):
                     perf((120, f"sum:{line}"), *spread_samples(4)))
     assert (found["kind"], found["line"], found["share"]) == ("cache-misses", 14, 0.6)
     assert found["text"].endswith(ending)
+
+
+def test_the_clock_shows_that_cheap_looking_misses_matter(find):
+    cheap = missing(misses=100_000, others=0)
+    assert find(cachegrind(cheap, CACHE), sampled(60, "sum:14"), kind="cache-misses")
+    busy = cheap.replace(f"14 {2 * M}", f"14 {40 * M}")  # 29% of the instructions, 30% of the time.
+    assert not find(cachegrind(busy, CACHE), sampled(60, "sum:14"), kind="cache-misses")
 
 
 def test_an_inlined_function_is_not_repeated_after_its_misses(find):
@@ -247,6 +260,13 @@ def test_cheap_calls(find):
         "mostly from p.c:7")
     assert find(calling(M, 80 * M), kind="cheap-calls") == []
     assert find(calling(1000, 8000), kind="cheap-calls") == []
+
+
+def test_calls_that_stall_are_not_cheap(find):
+    counted = callgrind(own("main", call("add", 7, M, 8 * M, mine=True)) + own("add", f"2 {8 * M}")
+                        + spread(98 * M // 5))  # add has 2% of the instructions.
+    assert not find(counted, sampled(60, "add:2"), kind="cheap-calls")
+    assert find(calling(M, 8 * M), sampled(60, "add:2"), kind="cheap-calls")
 
 
 def test_cheap_calls_by_gprof(find):

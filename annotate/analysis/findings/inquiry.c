@@ -73,6 +73,16 @@ bool inquiry_is_trusted_time(const struct inquiry *inquiry, const struct measure
            samples >= TRUSTED_SAMPLES;
 }
 
+bool inquiry_stalls(const struct inquiry *inquiry, const struct measure *instructions,
+                    const int64_t *row)
+{
+    const double least_factor = 5;
+    return instructions && instructions->type->role == ROLE_INSTRUCTIONS &&
+           inquiry_is_trusted_time(inquiry, inquiry->cost) &&
+           measure_share(inquiry->cost, inquiry->tally, row) >=
+               least_factor * measure_share(instructions, inquiry->tally, row);
+}
+
 bool inquiry_within_skid(const struct inquiry *inquiry, uint32_t line, uint32_t other)
 {
     const struct tally_line *a = &inquiry->tally->lines.at[line],

@@ -54,6 +54,10 @@ bool inquiry_has_shares(const struct inquiry *inquiry, const struct measure *mea
 bool inquiry_is_solid(const struct inquiry *inquiry, const struct measure *measure, double share);
 /* Whether it is time or cycles, from TRUSTED_SAMPLES at least. */
 bool inquiry_is_trusted_time(const struct inquiry *inquiry, const struct measure *measure);
+/* Whether code with these self costs has far more of the sampled time than of the instructions,
+ * so that the processor must be waiting there. `instructions` may be NULL. */
+bool inquiry_stalls(const struct inquiry *inquiry, const struct measure *instructions,
+                    const int64_t *row);
 /* Whether samples of one line may land on the other. */
 bool inquiry_within_skid(const struct inquiry *inquiry, uint32_t line, uint32_t other);
 /* Whether the measure's producer has any of the traits. */

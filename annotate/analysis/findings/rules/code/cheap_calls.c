@@ -37,10 +37,10 @@ static void say_caller(struct inquiry *inquiry, uint32_t function, int64_t calls
 static void weigh(struct inquiry *inquiry, const struct measure *measure, struct spot spot)
 {
     const struct tally *tally = inquiry->tally;
-    double share =
-        measure_share(inquiry->cost, tally, costs_read(&tally->function_self, spot.function));
+    const int64_t *self = costs_read(&tally->function_self, spot.function);
+    double share = measure_share(inquiry->cost, tally, self);
     int64_t calls = tally_call_count(tally, &tally->function_calls, spot.function, measure->column);
-    if (calls < LEAST_CALLS || share < LEAST_SHARE ||
+    if (calls < LEAST_CALLS || share < LEAST_SHARE || inquiry_stalls(inquiry, measure, self) ||
         !inquiry_is_solid(inquiry, inquiry->cost, share) || inquiry_is_explained(inquiry, spot))
         return;
     const int64_t *inclusive = costs_read(&tally->function_inclusive, spot.function);

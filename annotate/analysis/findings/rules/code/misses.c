@@ -100,7 +100,10 @@ static void weigh(const struct inquiry *inquiry, struct stalls *stalls,
         stall.share = MIN(stall.penalty / count_in(by->cycles, inquiry->tally->totals), 1);
     if (far < near)
         stall.by.deeper = NULL;
-    if (stall.share < LEAST_CYCLE_SHARE ||
+    /* The simulated cache may be kinder than the real one, which the clock then shows. */
+    bool is_seen = by->misses->type->role == ROLE_CACHE_MISSES &&
+                   inquiry_stalls(inquiry, by->instructions, row);
+    if ((stall.share < LEAST_CYCLE_SHARE && !is_seen) ||
         MAX(part, share_in(inquiry, stall.by.deeper, row)) < LEAST_PART)
         return;
     /* A simulated miss may cost nothing on a real processor, which fetches ahead. */
@@ -112,8 +115,8 @@ static void weigh(const struct inquiry *inquiry, struct stalls *stalls,
     offer(stalls, &stall);
 }
 
-/* A function is weighed as a whole unless one line has most of its misses. A library's branches
- * are not the user's to change, though the data that it is given is. */
+/* A function is weighed as a whole unless one line has most of its misses, and enough to be named.
+ * A library's branches are not the user's to change, though the data that it is given is. */
 static void weigh_spots(const struct inquiry *inquiry, struct stalls *stalls,
                         const struct measure *misses)
 {
@@ -135,8 +138,9 @@ static void weigh_spots(const struct inquiry *inquiry, struct stalls *stalls,
             (causes[function] != CAUSE_OWN && causes[function] != CAUSE_NO_SYMBOLS))
             continue;
         const int64_t *row = costs_read(&tally->line_self, line);
-        narrowed[function] |= 2 * count_in(misses, row) >
-                              count_in(misses, costs_read(&tally->function_self, function));
+        narrowed[function] |= share_in(inquiry, misses, row) >= LEAST_PART &&
+                              2 * count_in(misses, row) >
+                                  count_in(misses, costs_read(&tally->function_self, function));
         weigh(inquiry, stalls, &by, (struct spot){function, line}, row);
     }
     bool libraries_too = type->role == ROLE_CACHE_MISSES;
