@@ -84,6 +84,21 @@ def test_a_library_function_links_to_the_line_that_calls_it(runs, tmp_path):
     assert re.search(r'<a href="#f\d+-5-5">order</a>', page(tmp_path, "diff", *runs[:2]))
 
 
+def test_long_files_do_not_crowd_out_the_links_of_a_further_event(tmp_path):
+    files = {name: "step();\n" * 3000 for name in ("long.c", "longer.c", "short.c")}
+
+    def run_with(factor):
+        costs = "".join(f"{line} {100 * factor} {100 * factor}\n" for line in range(10, 3000, 12))
+        return saved(tmp_path / str(factor), files,
+                     f"# callgrind format\nevents: Ir Dr\nfl=long.c\nfn=spread\n{costs}"
+                     f"fl=longer.c\nfn=wide\n{costs}"
+                     f"fl=short.c\nfn=brief\n7 {9000 * factor} {9000 * factor}\n")
+    text = page(tmp_path, "diff", run_with(1), run_with(2))
+    assert re.search(r'<a href="#e1-f\d+-7-7">brief</a>', text)
+    further = text[text.index('id="e1-lines"'):text.index('id="e1-source"')]
+    assert len(re.findall(r'<a href="#e1-[^"]*">\w+\.c:\d+</a>', further)) == 15
+
+
 def test_a_constant_in_a_header_is_an_edit(runs, tmp_path):
     rows = ["- limits.h:1 #define LIMIT 40", "+ limits.h:1 . . #define LIMIT 80"]
     assert lead(*runs[1:]) == rows

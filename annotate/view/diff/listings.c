@@ -13,6 +13,7 @@
 enum {
     CONTEXT_ROWS = 3,
     SHORTEST_FOLD = 4,
+    ROWS_OF_A_LINK = 4, /* The line, one on each side, and a fold. */
     /* These keep the page small enough to open and to mail. */
     MOST_EDITS = 10000,
     MOST_OPEN_ROWS = 4000,
@@ -30,6 +31,7 @@ struct lister {
     uint32_t edits;        /* Those of a lower rank are open, whatever else there is room for. */
     uint32_t edit_context; /* Rows on each side of one. */
     uint32_t open_room, folded_room; /* For the other rows. A stretch takes an open one. */
+    struct link_rows linked;         /* From the tables. They are open, like the edits. */
     struct strings anchors;          /* Of the rows that have been added. */
 
     struct sheets sheets;
@@ -125,21 +127,34 @@ static void want_around(struct weights *rows, uint32_t middle, uint32_t context,
         ARRAY_PUSH(*rows, (struct weighed){.id = row});
 }
 
+/* Whether a table links to this row of the sheet, or with NULL to any. */
+static bool is_linked(const struct lister *lister, const struct sheet_row *row)
+{
+    ARRAY_EACH (link, lister->linked)
+        if (link->file == lister->sheet->id &&
+            (!row || (link->line[SIDE_OLD] == row->line[SIDE_OLD].number &&
+                      link->line[SIDE_NEW] == row->line[SIDE_NEW].number)))
+            return true;
+    return false;
+}
+
 /* The caller frees `at`. */
 static struct folds fold_rows(struct lister *lister)
 {
-    uint32_t count = lister->rows.count, for_edits = 0;
+    uint32_t count = lister->rows.count, reserved = 0;
     AUTO_FREE struct weights others = {0};
     AUTO_FREE struct weights wanted = {0};
     for (uint32_t row = 0, reached = 0; row < count; row++) {
-        if (lister->rows.at[row].rank < lister->edits) {
-            want_around(&wanted, row, lister->edit_context, count);
-            uint32_t first = MAX(row - MIN(row, lister->edit_context), reached);
-            reached = MIN(row + lister->edit_context + 1, count);
-            for_edits += reached - first;
-        } else if (interest_of(lister, &lister->rows.at[row]) > 0) {
-            ARRAY_PUSH(others, (struct weighed){interest_of(lister, &lister->rows.at[row]), row});
+        bool is_edit = lister->rows.at[row].rank < lister->edits;
+        if (is_edit || is_linked(lister, &lister->rows.at[row])) {
+            uint32_t context = is_edit ? lister->edit_context : MIN(lister->edit_context, 1U);
+            want_around(&wanted, row, context, count);
+            uint32_t first = MAX(row - MIN(row, context), reached);
+            reached = MAX(MIN(row + context + 1, count), reached);
+            reserved += reached - first;
         }
+        if (!is_edit && interest_of(lister, &lister->rows.at[row]) > 0)
+            ARRAY_PUSH(others, (struct weighed){interest_of(lister, &lister->rows.at[row]), row});
     }
     weights_sort(&others);
     ARRAY_EACH (other, others)
@@ -147,8 +162,8 @@ static struct folds fold_rows(struct lister *lister)
     struct folds folds =
         folds_of(count, wanted,
                  (struct fold_rule){.shortest = lister->edit_context ? SHORTEST_FOLD : 2,
-                                    .room = for_edits + lister->open_room * 3 / 4});
-    lister->open_room -= MIN(folds.opened - for_edits + folds.count, lister->open_room);
+                                    .room = reserved + lister->open_room * 3 / 4});
+    lister->open_room -= MIN(folds.opened - reserved + folds.count, lister->open_room);
     return folds;
 }
 
@@ -218,6 +233,9 @@ static void share_room(struct lister *lister, uint32_t most_rows)
     /* Each may bring a fold too. */
     uint32_t taken = lister->edits * (2 * lister->edit_context + 2);
     lister->open_room = MIN(most_rows - MIN(taken, most_rows), (uint32_t)MOST_OPEN_ROWS);
+    if (lister->sheets.count && lister->open_room)
+        lister->linked = links_wanted(lister->view, lister->open_room / 2 / ROWS_OF_A_LINK);
+    lister->open_room -= lister->linked.count * ROWS_OF_A_LINK;
     lister->folded_room = most_rows == DIFF_WHOLE_PAGE ? MOST_FOLDED_ROWS : 0;
 }
 
@@ -236,7 +254,8 @@ void diff_page(struct value *to, struct diff_view view, uint32_t most_rows)
     uint32_t left_out = 0;
     ARRAY_EACH (sheet, lister.sheets) {
         lister.sheet = sheet;
-        if (sheet->rank < lister.edits || lister.open_room > 2 * CONTEXT_ROWS)
+        if (sheet->rank < lister.edits || is_linked(&lister, NULL) ||
+            lister.open_room > 2 * CONTEXT_ROWS)
             add_listing(value_add_object(list, NULL), &lister);
         else
             left_out++;
@@ -252,5 +271,6 @@ void diff_page(struct value *to, struct diff_view view, uint32_t most_rows)
     view.function_anchors = value_is_true(list) ? links_of_functions(arena, &view) : NULL;
     diff_tables(to, &view);
     strings_free(&lister.anchors);
+    free(lister.linked.at);
     sheet_release(&lister.sheets);
 }

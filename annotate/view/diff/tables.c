@@ -219,6 +219,14 @@ static uint32_t choose_shown(struct movers *movers, const struct metric *metric,
     return count;
 }
 
+struct movers diff_shown_movers(const struct diff_view *view, enum mover_kind kind)
+{
+    const struct run_diff *diff = view->diff;
+    struct movers movers = run_diff_movers(diff->comparison, &diff->chosen.at[0].changes, kind);
+    movers.count = choose_shown(&movers, diff->chosen.at[0].metric, view->limit);
+    return movers;
+}
+
 static void add_rest(struct grid *grid, const struct wording *wording, const struct movers *movers,
                      uint32_t shown, const char *noun)
 {

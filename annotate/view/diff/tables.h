@@ -26,6 +26,9 @@ struct diff_view {
 /* Adds the headline, the two sides, and grids of the totals, functions and lines. */
 void diff_tables(struct value *to, const struct diff_view *view);
 
+/* Those that get a row in the table of functions or of lines. The caller frees `at`. */
+struct movers diff_shown_movers(const struct diff_view *view, enum mover_kind kind);
+
 /* Adds a list of the texts of the messages of one severity, from the `first` on. */
 void diff_add_messages(struct value *to, const char *key, const struct diag *diag, uint32_t first,
                        enum severity severity);
