@@ -19,7 +19,10 @@
     pageState.set("event", select.selectedIndex ? select.value : "");
     show();
     // Files are numbered afresh for each tool, so only a section can be kept in view.
-    if (scrolled) (counterpart(passed?.id ?? "change") ?? counterpart("change")).scrollIntoView();
+    const section = counterpart(passed?.id ?? "change") ?? counterpart("change");
+    if (scrolled) section.scrollIntoView();
+    // The fragment named a place in the page that is now hidden.
+    if (location.hash) pageState.setFragment(scrolled ? section.id : "");
   });
 
   pageState.watch(() => {

@@ -28,11 +28,13 @@ window.pageState = (() => {
 
   const remember = () => attempt(() => sessionStorage.setItem(MEMORY, JSON.stringify(CARRIED.map(get))));
 
+  const rewrite = (parts) => attempt(() => history.replaceState(null, "", Object.assign(new URL(location.href), parts)));
+  const setFragment = (hash) => rewrite({ hash });
+
   function set(name, value) {
     if (get(name) === (value || "")) return;
     query = withValue(query, name, value);
-    const address = Object.assign(new URL(location.href), { search: query });
-    attempt(() => history.replaceState(null, "", address));
+    rewrite({ search: query });
     if (CARRIED.includes(name)) remember();
   }
 
@@ -70,5 +72,5 @@ window.pageState = (() => {
   window.addEventListener("popstate", restore);
   window.addEventListener("pageshow", (show) => show.persisted && restore());
   ["click", "auxclick", "contextmenu"].forEach((type) => document.addEventListener(type, carry, true));
-  return { get, list, set, watch };
+  return { get, list, set, setFragment, watch };
 })();

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { PHONE, choose, chosen, folder, href, linelight, setUp, visit } from "./setup.mjs";
+import { PHONE, choose, chosen, folder, href, linelight, print, setUp, visit } from "./setup.mjs";
 
 function edit(name, change) {
   fs.writeFileSync(path.join(folder, name), change(fs.readFileSync(path.join(folder, name), "utf8")));
@@ -19,6 +19,12 @@ setUp("browser/interpreter.py", () => {
 });
 
 const headline = (page) => page.locator(".headline:visible").innerText();
+
+async function copyLink(page) {
+  const address = await href(page);
+  await page.goto("about:blank");
+  await page.goto(address);
+}
 
 // Whether its middle is on the screen, with nothing over it.
 const isInView = (locator) => locator.evaluate((element) => {
@@ -48,9 +54,7 @@ test("the event is kept in the address", () => visit("diff.html", async (page) =
   await choose(page, second);
   assert.ok(await isInView(page.locator("#e1-functions")));
   await page.locator(".edits:visible .new a").click();
-  const address = await href(page);
-  await page.goto("about:blank");
-  await page.goto(address);
+  await copyLink(page);
   assert.equal(await chosen(page), second);
   assert.match(await headline(page), /200,000 to 240,000/);
   assert.ok(await isInView(page.locator(".pair.changed:target")));
@@ -64,4 +68,38 @@ test("without scripts, the page has its first event and no dead control", () => 
 test("a jump leads to its edit inside the folded step", () => visit("history.html", async (page) => {
   await page.locator(".jumps .edits .new a").click();
   assert.ok(await isInView(page.locator(".pair.changed:target")));
+}));
+
+test("after a choice of event, a copied link leads to the section in view", () => visit("diff.html", async (page) => {
+  await page.locator(".sections:visible").getByText("Source").click();
+  await page.selectOption("#event", { index: 1 });
+  await copyLink(page);
+  assert.ok(await isInView(page.locator("#e1-source")));
+}));
+
+for (const name of ["diff", "history"]) {
+  test(`a copied link to a ${name} has its open folds`, () => visit(`${name}.html`, async (page) => {
+    const folded = page.locator(".sheet details, .step").first();
+    await folded.locator("summary").first().click();
+    await page.waitForFunction("location.search");
+    await copyLink(page);
+    assert.ok(await folded.evaluate((details) => details.open));
+    assert.equal(await page.locator("details[open]").count(), 1);
+  }));
+}
+
+test("the focus on a fold is not under its file's heading", () => visit("diff.html", async (page) => {
+  const folds = page.locator("summary.fold:visible");
+  await folds.nth(1).evaluate((fold) => {
+    scrollBy(0, fold.getBoundingClientRect().top - 50);
+    fold.scrollIntoView({ block: "nearest" });
+  });
+  assert.ok(await isInView(folds.nth(1)));
+}));
+
+test("on paper, each sheet of source names its file, and folds say that they are cut", () => visit("diff.html", async (page) => {
+  const sheets = (await print(page, { width: "210mm", height: "110mm" })).filter((sheet) => /\d+ +for \(int at/.test(sheet));
+  assert.ok(sheets.length > 1);
+  sheets.forEach((sheet) => assert.match(sheet, /\.c .*→[^]*old +new +change/));
+  assert.match(sheets.join(""), /unchanged lines, not printed/);
 }));

@@ -1,15 +1,9 @@
 // What comes out on paper, as pdftotext reads it.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { report, setUp, visit } from "./setup.mjs";
+import { print, report, setUp, visit } from "./setup.mjs";
 
 setUp("browser/interpreter.py", () => report("all/", "--event", "all"));
-
-async function print(page, options) {
-  const text = execFileSync("pdftotext", ["-layout", "-", "-"], { input: await page.pdf(options), encoding: "utf8" });
-  return text.split("\f").slice(0, -1);
-}
 
 test("a table repeats its headings, and says what is cut", () => visit("all/index.html?functions.filter=helper&functions.rows=150", async (page) => {
   const sheets = await print(page);

@@ -62,6 +62,12 @@ export async function visit(address, steps, { base = `${pathToFileURL(folder)}/`
   assert.deepEqual(faults, []);
 }
 
+// The text of each sheet of paper.
+export async function print(page, options) {
+  const text = execFileSync("pdftotext", ["-layout", "-", "-"], { input: await page.pdf(options), encoding: "utf8" });
+  return text.split("\f").slice(0, -1);
+}
+
 // These ask the page. page.url() is Playwright's copy, which a later message from the browser
 // updates, so just after a key or a click it may still hold the earlier address.
 export const hash = (page) => page.evaluate("location.hash");

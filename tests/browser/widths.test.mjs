@@ -75,9 +75,27 @@ test("on a phone, a diff's totals stand under no other heading", () => visit("di
   })));
   assert.ok(totals.right < heading.left);
   const table = page.locator(".diff-table:visible").last();
-  assert.deepEqual(await table.locator("th:visible").allInnerTexts(), ["old", "new", "change", "event"]);
-  assert.deepEqual(await table.locator("tbody tr").first().locator("td:visible").allInnerTexts(), ["100,000", "120,000", "+20,000", "Ir"]);
+  assert.deepEqual(await table.locator("th:visible").allInnerTexts(), ["old", "new", "change", "%"]);
+  const cells = table.locator("tbody tr").first().locator("td:visible");
+  assert.deepEqual(await cells.allInnerTexts(), ["100,000", "120,000", "+20,000", "+20.0%", "Ir"]);
+  const edges = (some) => some.evaluateAll((all) => all.slice(0, 4).map((cell) => Math.round(cell.getBoundingClientRect().right)));
+  assert.deepEqual(await edges(cells), await edges(table.locator("th:visible")));
+  assert.ok((await edges(cells))[3] <= 360);
+  const colour = (at) => cells.nth(at).evaluate((cell) => getComputedStyle(cell).color);
+  assert.notEqual(await colour(2), await colour(1));
 }, PHONE));
+
+test("at 700 px, a function's place is not split, and its callees are in sight", () => visit("site/index.html", async (page) => {
+  assert.equal(await page.locator("#functions .place", { hasText: "tables.c:400" }).evaluate((cell) => {
+    const range = document.createRange();
+    range.selectNodeContents(cell);
+    return range.getClientRects().length;
+  }), 1);
+  await page.locator("#functions .name a", { hasText: "execute" }).click();
+  await page.click("#fn-execute summary");
+  const diagram = await page.locator("#fn-execute .diagram").boundingBox();
+  assert.ok(diagram.x + diagram.width <= 700);
+}, { viewport: { width: 700, height: 700 } }));
 
 for (const [name, options] of [["a desktop", {}], ["a phone", PHONE]]) {
   test(`a chart's labels keep the words in which they differ, on ${name}`, () => visit("timings.html", async (page) => {

@@ -163,7 +163,8 @@ def test_html_stands_alone(edit, tmp_path):
     followed(edit, "-o", f"{tmp_path}/site/", "--title", "A <b> title")
     page = (tmp_path / "site/index.html").read_text()
     run("tidy", "-q", "-e", tmp_path / "site/index.html")
-    assert "<script" not in page and "</script" not in page and "A &lt;b&gt; title" in page
+    assert page.count("<script") == page.count("</script") == page.count("<script>") == 1
+    assert "A &lt;b&gt; title" in page
     assert "b.c (was a.c)" in page and page.count('class="pair changed"') == 2
     links = set(re.findall(r'href="#([^"]*)"', page))
     assert links and links <= set(re.findall(r' id="([^"]*)"', page))

@@ -141,7 +141,7 @@ def test_page_follows_a_renamed_function_and_shows_each_diff(edits, tmp_path):
     assert page.html.count('<details class="step">') == 2
     assert "return whirl(300000) == 1;" in page.text
     assert any(link.startswith("#step-3-") for link in page.links)
-    assert "script" not in page.tags
+    assert " src=" not in page.html
     assert "Error" not in run("tidy", "-q", "-e", tmp_path / "history.html", status=None).stderr
 
 
@@ -267,7 +267,8 @@ def test_labels_stay_text(tmp_path):
     runs = [archive(profile, 1, "--label", label)
             for profile in series(tmp_path, {"<img>": 1}, {"<img>": 9})]
     page = page_of(tmp_path, *runs)
-    assert not {"script", "img"} & page.tags and label[:22] in page.chart("Ir")["titles"][0]
+    assert page.html.count("<script") == 1 and "img" not in page.tags
+    assert label[:22] in page.chart("Ir")["titles"][0]
     assert "\x1b" not in linelight("history", *runs).stdout
     assert "\"'=<" in linelight("history", *runs, "--format", "csv").stdout
     markdown = linelight("history", *runs, "--format", "md").stdout
