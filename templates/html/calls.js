@@ -3,6 +3,7 @@
   "use strict";
   const { figures } = window;
   const THICKEST_EDGE = 12;
+  const LIMIT = "To keep the page small, only a tool's first event and those with a column have a graph;";
   const graphs = [...document.querySelectorAll(".graph[data-event]")];
 
   function shareText(element, event) {
@@ -51,7 +52,7 @@
       graphs.find((graph) => eventOf(graph).tool === chosen.tool) || graphs[0];
     graphs.forEach((graph) => { graph.hidden = graph !== shown; });
     document.querySelector("#call-graph .status").textContent = eventOf(shown) === chosen ? ""
-      : figures.excuse(eventOf(shown)) + (chosen.knowsCalls ? ` A report with --event ${chosen.tool}:${chosen.name} has it.` : "");
+      : figures.excuse(eventOf(shown)) + (chosen.knowsCalls && chosen.total > 0 ? ` ${LIMIT} --event ${chosen.tool}:${chosen.name} draws this one.` : "");
     // Where the graph is wider than the screen, its left edge is mostly blank.
     const root = shown.querySelector(".node")?.getBoundingClientRect();
     if (root) shown.scrollLeft += root.left + root.width / 2 - shown.getBoundingClientRect().left - shown.clientWidth / 2;

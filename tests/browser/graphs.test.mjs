@@ -45,6 +45,8 @@ test("the call graph follows the event, and shows no inner names", () => visit("
   assert.match(await graph.textContent(), /55\.0%, self 55\.0%/);
   await choose(page, "cachegrind Dr");
   assert.match(await page.innerText("#call-graph .status"), /cachegrind profile has no call data/);
+  await choose(page, "callgrind Dr");
+  assert.match(await page.innerText("#call-graph .status"), /shows callgrind Ir\. To keep the page small.*--event callgrind:Dr draws/);
 }));
 
 test("callers have figures, and follow the event", () => visit("site/source/src-vm.c.html", async (page) => {
