@@ -75,6 +75,9 @@ static bool add_user_file(struct templates *templates, const char *path, const c
     };
     buffer_free(&bytes);
     struct template_file *replaced = find_file(templates, path, "");
+    /* A script of the user's also replaces the template that gathers several under its name. */
+    if (!replaced && span_ends(span_of(path), ".js"))
+        replaced = find_file(templates, path, ENDING);
     file.built_in = replaced != NULL;
     if (replaced)
         *replaced = file;

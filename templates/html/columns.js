@@ -1,6 +1,6 @@
 // The columns of events in tables and listings. The chosen event always has one, and the others
 // give way where the source or the names would be left without room.
-window.columns = (() => {
+(() => {
   "use strict";
   const { figures, pageState } = window;
   const MOST_PRINTED = 7;
@@ -132,5 +132,5 @@ window.columns = (() => {
   });
   window.addEventListener("beforeprint", fitPaper);
   window.addEventListener("afterprint", fit);
-  return { prepare };
+  figures.prepare = prepare;
 })();

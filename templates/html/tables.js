@@ -1,7 +1,7 @@
 // Sorting and filtering. Only the rows on show are in the page, so a long table stays quick.
 document.querySelectorAll(".ranking").forEach((ranking) => {
   "use strict";
-  const { columns, figures, pageState } = window;
+  const { figures, pageState } = window;
   const table = ranking.querySelector("table");
   const body = table.tBodies[0];
   const filter = ranking.querySelector(".filter");
@@ -143,7 +143,7 @@ document.querySelectorAll(".ranking").forEach((ranking) => {
   table.parentElement.before(status);
   ranking.append(more, unprinted);
   figures.watch(() => {
-    heads = columns.prepare(table, [...rows, ...footRows]);
+    heads = figures.prepare(table, [...rows, ...footRows]);
     sort();
   });
   pageState.watch(() => {

@@ -2,7 +2,7 @@
 // callers and callees.
 (() => {
   "use strict";
-  const { columns, figures, pageState } = window;
+  const { figures, pageState } = window;
   const listings = [...document.querySelectorAll(".listing")];
   const foldsOf = (scope) => [...scope.querySelectorAll(".cold")];
   const isOpen = (fold) => fold.classList.contains("open");
@@ -68,7 +68,7 @@
   figures.watch(() => {
     for (const table of document.querySelectorAll(".source")) {
       const rows = [...table.tBodies].flatMap((section) => [...section.rows]);
-      const heads = columns.prepare(table, rows);
+      const heads = figures.prepare(table, rows);
       rows.forEach((row) => figures.paintRow(row, heads));
     }
   });
