@@ -85,6 +85,11 @@ test("on a phone, a diff's totals stand under no other heading", () => visit("di
   assert.notEqual(await colour(2), await colour(1));
 }, PHONE));
 
+test("on a phone, callees' names keep their room", () => visit("site/source/src-vm.c.html?calls=fn-execute", async (page) => {
+  assert.equal(await page.locator("#fn-execute td a", { hasText: "compare" }).first().evaluate((link) => link.getClientRects().length), 1);
+  assert.equal(await pageWidth(page), 360);
+}, PHONE));
+
 test("at 700 px, a function's place is not split, and its callees are in sight", () => visit("site/index.html", async (page) => {
   assert.equal(await page.locator("#functions .place", { hasText: "tables.c:400" }).evaluate((cell) => {
     const range = document.createRange();
