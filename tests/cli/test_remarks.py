@@ -128,6 +128,8 @@ def test_a_call_is_shown_unless_it_was_inlined_or_goes_to_a_library(here):
     ("not vectorized: number of iterations cannot be computed.", "one exit"),
     ("not vectorized, possible dependence between data-refs *_1 and *_9", "restrict"),
     ("not vectorized: not suitable for scatter store *_14 = -1;", "one element after"),
+    ("not vectorized: control flow in loop.", "need -fno-math-errno"),
+    ("not vectorized: library call cannot be vectorized. Try -fno-math-errno", "reads errno"),
     ("something new", "counted loop")])
 def test_the_hint_fits_the_reason(here, reason, words):
     (here / "remarks").write_text(f"{MISS.splitlines()[0]}\np.c:5:1: missed: {reason}\n")

@@ -13,6 +13,11 @@ enum {
 #define HINT_REORDER                                                                               \
     "Let the sum be reordered: -ffast-math, or '#pragma omp simd' with -fopenmp-simd."
 #define HINT_EXITS "Give the loop a count that is known at its start, one exit, and no switch."
+/* gcc's check of errno after sqrt is such a branch. */
+#define HINT_BRANCHES                                                                              \
+    "Give the loop one exit, no switch, and only branches that choose a value; sqrt and the like " \
+    "need -fno-math-errno."
+#define HINT_ERRNO "Build with -fno-math-errno, unless the program reads errno after such a call."
 #define HINT_OVERLAP                                                                               \
     "Do not read what an earlier pass wrote; if the arrays never overlap, declare them restrict."
 #define HINT_ORDER                                                                                 \
@@ -33,10 +38,11 @@ static const struct {
     {"floating-point", HINT_REORDER},
     {"no vectype", HINT_MASKED},
     {"data-type", HINT_MASKED},
+    {"math-errno", HINT_ERRNO},
     {"call", HINT_CALL},
     {"exception", HINT_CALL},
     {"iterations", HINT_EXITS},
-    {"control flow", HINT_EXITS},
+    {"control flow", HINT_BRANCHES},
     {"exit", HINT_EXITS},
     {"switch", HINT_EXITS},
     {"gather", HINT_ORDER},
