@@ -40,9 +40,10 @@ def trace(*calls, threads=1, length=1000, stamp=lambda ms: f"{1700000000 + ms / 
     return "trace"
 
 
-def stat(elapsed, cpu):
+def stat(elapsed, cpu, blocked=None):
+    more = f"  {blocked} msec blocked\n" if blocked else ""
     Path("stat").write_text(" Performance counter stats for './absent':\n\n"
-                            f"  {cpu} msec task-clock\n\n"
+                            f"  {cpu} msec task-clock\n{more}\n"
                             f"  {elapsed / 1000} seconds time elapsed\n")
     return "stat"
 
@@ -81,12 +82,18 @@ def test_a_trace_has_one_heading():
 
 
 def test_a_wait_for_a_traced_child_is_no_longer_than_the_run():
-    counted = Path(stat(600, 50))
-    counted.write_text(counted.read_text().replace("clock\n", "clock\n  550 msec blocked\n"))
     name = trace(call(1, 0, 1800, READ, "read", "load"),
                  call(2, 1300, 1800, SLEEP, "usleep", "nap"), threads=2, length=2000)
     # 1800 ms of the 2000 traced, in a run of 600.
-    assert dict(said(name, "stat"))["io"].startswith("load (absent) waits about 540 ms")
+    assert "load (absent) waits about 540 ms" in dict(said(name, stat(600, 50, 550)))["io"]
+
+
+def test_shares_from_two_runs_do_not_exceed_the_whole():
+    name = trace(call(1, 0, 1000, SLEEP, "usleep", "nap"),
+                 call(2, 0, 1000, LOCK, "pthread_mutex_lock", "enter"), threads=2)
+    found = findings(name, stat(600, 50, 550))
+    assert sorted(each["kind"] for each in found) == ["lock", "sleep"]
+    assert sum(each["share"] for each in found) == pytest.approx(1, abs=0.001)
 
 
 def test_a_lock_shares_each_moment_with_the_threads_that_run():

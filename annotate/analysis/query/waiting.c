@@ -78,8 +78,12 @@ static void share_out(struct waiting *waiting, const struct measures *measures, 
         if (kind != WAIT_LOCK && stalled > 0 && waiting->length > 0)
             waiting->shares[kind] =
                 seconds[kind] / stalled * MIN(stalled / waiting->length, waiting->share);
-        waiting->placed = MIN(waiting->placed + waiting->shares[kind], 1);
+        waiting->placed += waiting->shares[kind];
     }
+    /* The shares come from two runs, and may overlap. */
+    for (enum wait_kind kind = 0; kind < WAIT_CAUSES; kind++)
+        waiting->shares[kind] /= MAX(waiting->placed, 1);
+    waiting->placed = MIN(waiting->placed, 1);
 }
 
 struct waiting waiting_of(const struct measures *measures)
