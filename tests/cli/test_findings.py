@@ -333,6 +333,17 @@ def test_library_calls(find):
     assert find(with_rest(2 * M)) == []
 
 
+@pytest.mark.parametrize("callee, kind", [
+    ("pthread_mutex_lock", "lock"), ("__pthread_mutex_unlock_usercnt", "lock"),
+    ("std::lock_guard<std::mutex>::lock_guard(std::mutex&)", "lock"), ("clock", "library"),
+    ("std::condition_variable::wait(std::unique_lock<std::mutex>&)", "library")])
+def test_cost_in_taking_a_lock_is_about_the_lock(find, callee, kind):
+    (found,) = find(callgrind(own("main", call(callee, 6, 70, 4 * M)) + libc(callee, f"0 {4 * M}")
+                              + spread(300_000)))
+    assert (found["kind"], found["line"]) == (kind, 6)
+    assert ("Take the lock" in found["hint"]) == (kind == "lock")
+
+
 def test_library_code_that_nothing_traces(find):
     body = "".join(libc(f"step{i}", f"0 {M + (i == 3) * M}") for i in range(15)) + spread(200_000)
     assert find(callgrind(body), kind="library") == [

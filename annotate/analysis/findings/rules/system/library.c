@@ -20,8 +20,27 @@ static bool is_explained(const struct inquiry *inquiry, const struct charge *cha
     return false;
 }
 
+/* A lock that is held briefly costs CPU time, though its takers seldom sleep. */
+static void recognise_lock(struct inquiry *inquiry, const struct charge *charge)
+{
+    struct span callee = span_of(sentence_function(inquiry, charge->callee));
+    static const char *const parts[] = {"mutex_unlock",     "pthread_spin_",   "mutex::lock",
+                                        "mutex::unlock",    "std::lock_guard", "std::unique_lock",
+                                        "std::scoped_lock", "std::shared_lock"};
+    bool is_lock = wait_is_for_lock(callee);
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        is_lock |= span_contains(callee, parts[i]);
+    if (!is_lock)
+        return;
+    struct finding *finding = &inquiry->found.at[inquiry->found.count - 1];
+    finding->kind = rule_lock.kind;
+    finding->hint = "Take the lock once for many items, or give each thread its own data and "
+                    "combine it afterwards.";
+}
+
 static void seek(struct inquiry *inquiry)
 {
+    bool is_named = false;
     ARRAY_EACH (charge, inquiry->ledger.charges) {
         if (charge->cause != CAUSE_LIBRARY || charge->share < LEAST_SHARE ||
             !spending_is_notable(inquiry, charge->share) || is_explained(inquiry, charge))
@@ -29,8 +48,9 @@ static void seek(struct inquiry *inquiry)
         double share = ledger_call_share(&inquiry->ledger, charge);
         spending_say(inquiry, charge, sentence_share(inquiry, inquiry->cost, share));
         inquiry_add(inquiry, share, ledger_spot(charge));
+        recognise_lock(inquiry, charge);
+        is_named = true;
     }
-    bool is_named = inquiry_has_found(inquiry, &rule_library);
     ARRAY_EACH (known, inquiry->explained)
         is_named |= known->in_library;
     if (!is_named)

@@ -28,8 +28,9 @@ static void seek(struct inquiry *inquiry)
 {
     const struct waiting *waiting = &inquiry->waiting;
     ARRAY_EACH (finding, inquiry->found)
-        if (finding->kind == rule_lock.kind || finding->kind == rule_sleep.kind ||
-            (finding->kind == rule_slow_io.kind && !finding->is_of_cpu))
+        if (!finding->is_of_cpu &&
+            (finding->kind == rule_lock.kind || finding->kind == rule_sleep.kind ||
+             finding->kind == rule_slow_io.kind))
             return;
     if (waiting->length <= 0) {
         seek_in_bare_counters(inquiry);
