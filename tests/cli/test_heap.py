@@ -151,6 +151,14 @@ def test_xtrees_rank_by_what_matters_but_scripts_keep_their_event(folder):
     assert own_lines("leaks.kcg", event="DB", cwd=folder) == {"lost": 400000}
 
 
+def test_an_xtree_is_not_told_to_use_callgrinds_flags():
+    text = ("# callgrind format\ncreator: xtree-1\nevents: curB totB\nfl=a.c\nfn=main\n3 0 10\n"
+            "cfn=grow\ncalls=0 0\n4 0 10\nfi=/usr/include/c++/12/vector\n9 0 90\n"
+            "fl=a.c\nfn=grow\n8 0 10\n")
+    shown = linelight("summary", "-", stdin=text).stdout
+    assert "--with dhat" in shown and "--dump-instr" not in shown
+
+
 def test_the_heap_goes_through_archives_diff_check_and_history(folder, tmp_path):
     old, new = tmp_path / "1.tar.gz", tmp_path / "2.tar.gz"
     linelight("archive", "dhat", "-o", old, cwd=folder)

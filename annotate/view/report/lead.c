@@ -66,7 +66,10 @@ static const char *on_unplaced(struct arena *arena, const struct selection *sele
         return "";
     const char *advice = !part->has_inclusive           ? part->profile->producer->stack_advice
                          : has_addresses(part->profile) ? NULL
-                                                        : part->profile->producer->inline_advice;
+                         : selection->rank->type->role == ROLE_HEAP
+                             ? "an xtree loses the callers of inlined code, and 'linelight record "
+                               "--with dhat' keeps them"
+                             : part->profile->producer->inline_advice;
     return arena_printf(arena, "%s leads to no line of yours%s%s.", number_percent(arena, share),
                         advice ? "; " : "", advice ? advice : "");
 }
