@@ -71,12 +71,17 @@ def test_the_finding_looks_ahead(tmp_path):
 def test_uneven_growth_is_named_by_its_bound(tmp_path):
     costs = dict(zip(SIZES, [2.6e6, 11.5e6, 29.4e6, 144e6]))
     inputs = write_profiles(tmp_path, {**CHEAP_SQUARE, "search": (20, costs.get)})
-    # log2(29.4 / 11.5) is 1.35, and 144 * 10^1.35 is 83% beside 680.
+    # log2(29.4 / 11.5) is 1.35.
     assert findings(*inputs, cwd=tmp_path)[0]["text"] == (
-        "app.c:20 grows as n^1.3 or faster: 68% of instructions now, "
-        "at least 83% at ten times the size")
+        "app.c:20 grows as n^1.3 or faster: 68% of instructions now")
     assert table("top", *inputs, cwd=tmp_path)[0]["growth"] == ""
     assert "or faster  line  app.c:20" in check(tmp_path, inputs, "Ir n^1.2 function search", 1)
+
+
+def test_of_lines_that_explode_the_costliest_is_named(tmp_path):
+    functions = {"fib": (4, lambda n: 50 * 1.5 ** n), "enter": (3, lambda n: 1.55 ** n)}
+    first = findings(*write_profiles(tmp_path, functions, [20, 30, 40, 50]), cwd=tmp_path)[0]
+    assert (first["kind"], first["line"]) == ("growth", 4) and "remember" in first["hint"]
 
 
 def test_a_sum_with_a_square_in_it_is_not_n_log_n(tmp_path):

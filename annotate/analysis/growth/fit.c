@@ -14,6 +14,8 @@ static const double WIDEST_COUNTED = 0.5, WIDEST_MEASURED = 0.8; /* Intervals of
 /* A table that doubles costs between one and two units for each item. */
 static const double MOST_STEP = 2.1;
 static const double ABOVE_SORTING = 1.2;
+/* In a projection. Among costs that explode, a slightly higher bound must not outweigh the cost. */
+static const double MOST_UNEVEN = 3;
 
 struct series {
     const struct growth_point *at;
@@ -263,7 +265,7 @@ double growth_project(const struct growth *growth, double size)
 {
     double ratio = size / growth->size;
     if (!growth->is_good)
-        return growth->cost * pow(ratio, fmax(growth->uneven, 1));
+        return growth->cost * pow(ratio, fmin(fmax(growth->uneven, 1), MOST_UNEVEN));
     return growth->cost + growth->slope * power_of(ratio, growth->exponent);
 }
 

@@ -4,10 +4,14 @@
 
 enum {
     MOST_NAMED = 2,
+    EXPLOSIVE = 4, /* An exponent that nested loops seldom pass. */
 };
 
-static const char *hint_for(const struct inquiry *inquiry, const struct measure *measure)
+static const char *hint_for(const struct inquiry *inquiry, const struct measure *measure,
+                            const struct growth *growth)
 {
+    if ((growth->is_good ? growth->exponent : growth->uneven) > EXPLOSIVE)
+        return "If it solves the same smaller problem again and again, remember the results.";
     if (inquiry_is_of_heap(inquiry, measure))
         return "If it copies all items for each item, append in place; if it keeps a table of all "
                "pairs, keep only the rows in use.";
@@ -30,16 +34,14 @@ static void seek_in(struct inquiry *inquiry, const struct measure *measure)
             continue;
         named++;
         const char *later = sentence_percent(inquiry, prospect->later_share);
-        SAY(inquiry, "%s grows as %s: %s now, %s%s at " OUTLOOK_WORDS,
-            sentence_spot(inquiry, spot, true),
+        SAY(inquiry, "%s grows as %s: %s now", sentence_spot(inquiry, spot, true),
             growth_words_or_bound(inquiry->arena, &prospect->growth),
-            sentence_share(inquiry, measure, prospect->share),
-            *later == '>'              ? ""
-            : prospect->growth.is_good ? "about "
-                                       : "at least ",
-            later);
+            sentence_share(inquiry, measure, prospect->share));
+        if (prospect->growth.is_good)
+            SAY(inquiry, ", %s%s at " OUTLOOK_WORDS, *later == '>' ? "" : "about ", later);
         inquiry_add(inquiry, prospect->share, spot);
-        inquiry->found.at[inquiry->found.count - 1].hint = hint_for(inquiry, measure);
+        inquiry->found.at[inquiry->found.count - 1].hint =
+            hint_for(inquiry, measure, &prospect->growth);
         ARRAY_PUSH(inquiry->explained, (struct explained){.spot = spot});
     }
 }
