@@ -529,6 +529,15 @@ def test_hot_path_goes_through_an_interpreter_that_is_entered_again(find):
     assert "28% is under call" in found[0]["text"]
 
 
+def test_the_path_to_everything_does_not_crowd_out_a_real_one(find):
+    start = ["interpret:12", "protect:60", "script:70", "protect:60", "main:3"]
+    found = find(perf(*[(19, f"less{i}:{30 + i}", "sort:22", *start) for i in range(4)],
+                      *[(6, f"op{i}:{100 + i}", *start) for i in range(20)],
+                      (4, "open:80", "protect:60", "main:3")))
+    assert [(each["kind"], each["line"], each["share"]) for each in found] == [
+        ("hot-path", 12, 0.38)]
+
+
 def test_a_function_that_dominates_is_no_path(find):
     assert kinds(find(perf((150, "less:31", "sort:22", "main:3"), (50, "main:4")))) == [
         "hot-line", "hot-line"]

@@ -69,7 +69,7 @@ static bool is_explained(const struct walk *walk, uint32_t function)
     const struct inquiry *inquiry = walk->inquiry;
     double share = inclusive(walk, function), explained = 0;
     ARRAY_EACH (finding, inquiry->found) {
-        if (finding->kind != inquiry->rule->kind && share >= NEARLY_ALL)
+        if (share >= NEARLY_ALL)
             return true;
         if (inquiry_lies_in(inquiry, finding->place, function) ||
             hosts(inquiry->tally, finding->place, function))
