@@ -462,3 +462,7 @@ def test_the_example(tmp_path):
     assert {key: row["runs"] for key, row in found.items()} == {
         ("by columns", "wall"): "9", ("by rows", "wall"): "9"}
     assert "by rows" in (folder / "out" / "timings.html").read_text()
+
+
+def test_an_interval_that_says_nothing_is_not_spelt_out():
+    assert "too few runs" in shown("a: 100 ms\na: 300 ms\nb: 120 ms\nb: 900 ms\n").stdout

@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-#define SAME_WITHIN 1.005 /* It would be written as 1.00x. */
+#define SAME_WITHIN 1.005  /* It would be written as 1.00x. */
+#define WIDEST_SHOWN 100.0 /* An interval past this on both sides says nothing. */
 
 static const struct unit {
     const char *name;
@@ -87,6 +88,8 @@ const char *timing_interval_text(struct arena *arena, const struct timing_row *r
     double low = row->interval.low, high = row->interval.high;
     if (!(low > 0 && isfinite(high)))
         return NULL;
+    if (low < 1 / WIDEST_SHOWN && high > WIDEST_SHOWN)
+        return "too few runs";
     if (low < 1 && high >= 1)
         return arena_printf(arena, "%s to %s", ratio_text(arena, low), ratio_text(arena, high));
     return arena_printf(arena, "%s to %s", factor_text(arena, low >= 1 ? low : high),
