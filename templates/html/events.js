@@ -73,8 +73,9 @@ window.figures = (() => {
   }
 
   function paintShare(cell, row, event) {
-    const part = share(event, row.dataset.counts);
-    const samples = part && event.sampling.length ? apply(event.sampling, row.dataset.counts) : null;
+    const counts = row.dataset.own || row.dataset.counts;
+    const part = share(event, counts);
+    const samples = part && event.sampling.length ? apply(event.sampling, counts) : null;
     cell.textContent = marked(row, event, percentText(part));
     cell.classList.toggle("few", samples !== null && samples < FEW_SAMPLES);
     setBar(cell, part);

@@ -118,3 +118,16 @@ def test_a_filter_says_why_it_loses_the_threads_of_callgrind(here):
     assert table("top", name, "--by", "thread")[0]["tid"] == "2"
     assert "leave out the filter" in linelight("top", name, "--by", "thread", "--own",
                                                status=2).stderr
+
+
+def test_a_page_gives_a_line_the_share_of_the_library_code_that_it_calls(here):
+    step = Function("step", "/usr/include/c++/12/iterator", 7, MAIN.object)
+    slight = Sample((Frame(((MAIN, 2), (step, 8))),), M, 1)
+    run = [sample(900 * M, (MAIN, 3), (FREE, 3301)), sample(299 * M, (MAIN, 2)), slight]
+    names = inputs(here, timed(run))
+    for options in [], ["--full"]:
+        linelight("report", *names, "-o", "page.html", *options)
+        page = (here / "page.html").read_text()
+        assert re.search(r'<tr id="app.cpp:3"[^>]*><td class="share"[^>]*>75.0% ', page)
+        assert "100% of perf cpu-clock with the library code" in page
+        assert bool(re.search(r'class="callee">[^\n]*step', page)) == bool(options)

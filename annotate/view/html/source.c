@@ -13,6 +13,7 @@
 
 enum {
     MOST_CALLS = 30,
+    SLIGHT_ONE_IN = 1000,
 };
 
 struct layout {
@@ -34,6 +35,17 @@ static struct value *open_section(struct layout *layout)
     return section;
 }
 
+/* An iterator's operator++ and its like would stand under most lines of C++. */
+static bool is_clutter(const struct plan *plan, const struct neighbour *callee)
+{
+    const struct tally *tally = plan->tally;
+    bool is_slight =
+        !plan->options.full && callee->inlined && !tally->functions.at[callee->function].is_own;
+    for (uint32_t i = 0; is_slight && i < tally->columns.count; i++)
+        is_slight = llabs(callee->costs[i]) <= llabs(tally->totals[i]) / SLIGHT_ONE_IN;
+    return is_slight;
+}
+
 static void add_calls(struct layout *layout, struct value *to, const struct annotated_line *row)
 {
     const struct plan *plan = layout->plan;
@@ -41,6 +53,8 @@ static void add_calls(struct layout *layout, struct value *to, const struct anno
         layout->arena, &plan->annotator, row, plan->options.full ? UINT32_MAX : MOST_CALLS);
     struct value *calls = callees.count ? value_add_list(to, "calls") : NULL;
     ARRAY_EACH (callee, callees) {
+        if (is_clutter(plan, callee))
+            continue;
         struct value *call = value_add_object(calls, NULL);
         figures_add_call(call, layout->columns, callee);
         card_add_link(call, plan, callee->function);
@@ -95,6 +109,8 @@ static void add_costs(struct layout *layout, struct value *line, const struct an
     value_add_int(cost, "own_heat", number_heat(row->share));
     value_add_text(cost, "own_counts",
                    causes_more ? figures_counts(layout->arena, layout->tally, own) : "");
+    if (causes_more)
+        figures_add_share(value_add_object(cost, "own"), plan, own);
     add_calls(layout, line, row);
     if (number_heat(row->share) > 1)
         add_mark(layout, row);
@@ -159,11 +175,27 @@ static void add_stretch(struct layout *layout, struct stretch stretch)
         layout->lines = NULL;
 }
 
+static void add_own_total(struct layout *layout, struct value *listing)
+{
+    const struct measure *rank = layout->plan->selection->rank;
+    const int64_t *self = costs_read(&layout->tally->file_self, layout->file);
+    double share = 0;
+    ARRAY_EACH (row, layout->rows)
+        share += row->share;
+    bool is_more = share - measure_share(rank, layout->tally, self) >= 1.0 / SLIGHT_ONE_IN;
+    value_add_text(listing, "own_total",
+                   is_more ? arena_printf(layout->arena, "%s of %s",
+                                          number_percent(layout->arena, share),
+                                          number_title(layout->arena, rank, layout->tally))
+                           : NULL);
+}
+
 static void add_heading(struct layout *layout, struct value *listing)
 {
     static const char *const absent[] = {
         "cards",
         "cost",
+        "own",
         "calls",
         "instructions",
         "note",
@@ -193,6 +225,7 @@ static void add_heading(struct layout *layout, struct value *listing)
         phrases_of_shares(layout->arena, plan->selection,
                           costs_read(&layout->tally->file_self, layout->file), plan->options.look);
     value_add_texts(listing, "totals", phrases.at, phrases.count);
+    add_own_total(layout, listing);
     figures_add_head(listing, layout->columns, 3);
 }
 
