@@ -129,5 +129,5 @@ def test_a_page_gives_a_line_the_share_of_the_library_code_that_it_calls(here):
         linelight("report", *names, "-o", "page.html", *options)
         page = (here / "page.html").read_text()
         assert re.search(r'<tr id="app.cpp:3"[^>]*><td class="share"[^>]*>75.0% ', page)
-        assert "100% of perf cpu-clock with the library code" in page
+        assert "100% of cpu-clock with the library code" in page
         assert bool(re.search(r'class="callee">[^\n]*step', page)) == bool(options)
