@@ -111,6 +111,7 @@ static void forget_edited(struct profile *profile, struct diag *diag)
                      "compared; give that program's sources with --old-source-dir");
         *file = (struct source_file){.path = file->path,
                                      .state = SOURCE_MISSING,
+                                     .found_as = "",
                                      .problem = "edited after the program was built"};
     }
 }
