@@ -6,6 +6,8 @@
 #include "parsers/base/cycles.h"
 #include "parsers/model/builder.h"
 
+#include <assert.h>
+
 struct sum {
     /* The key. */
     uint32_t component;
@@ -196,6 +198,9 @@ static bool hand_up(struct splicer *splicer)
              next < splicer->entries.count && splicer->entries.at[next].component == component;
              next++)
             scale.count++;
+        if (!splicer->first_sum[component])
+            continue;
+        assert(splicer->sums.at);
         weigh(splicer, component, &scale);
         for (uint32_t at = splicer->first_sum[component]; at; at = splicer->sums.at[at - 1].next) {
             splicer->estimated |= scale.count > 1 && splicer->sums.at[at - 1].next;

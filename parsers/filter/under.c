@@ -2,6 +2,8 @@
 
 #include "parsers/base/cycles.h"
 
+#include <assert.h>
+
 /* The calls between components of the call graph, and what each component costs in all. As nothing
  * tells how cost went round a cycle, its functions count as one. */
 struct graph {
@@ -34,6 +36,7 @@ static double *new_table(const struct profile *profile)
 static void add_row(const struct profile *profile, double *sum, const int64_t *costs,
                     const double *shares)
 {
+    assert(sum);
     for (uint32_t event = 0; event < profile->events.count; event++)
         sum[event] += (double)MAX(costs[event], 0) * (shares ? shares[event] : 1);
 }

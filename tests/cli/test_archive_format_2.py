@@ -43,6 +43,7 @@ def test_its_heap_and_waiting():
 def test_its_doubt_remarks_and_snapshots(tmp_path):
     assert {row["tool"] for row in table("summary", ARCHIVE) if row["partial"] == "true"} == {
         "cachegrind"}
-    listing = linelight("annotate", ARCHIVE, "--event", "Ir", cwd=tmp_path).stdout
+    listing = linelight("annotate", ARCHIVE, "--event", "Ir", "--width", "200",
+                        cwd=tmp_path).stdout
     assert "sink = sink * 31 + 1;" in listing and "not vectorised: volatile type" in listing
     assert "<snapshots>" in linelight("export", ARCHIVE, "--to", "xml").stdout

@@ -30,7 +30,9 @@ static void link_partials(struct mustache *template, const struct mustache *part
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const struct mustache_options ways[] = {
-        {escape_html, false}, {escape_markdown, true}, {escape_text, true}};
+        {.escape = escape_html, .hides_homes = true},
+        {.escape = escape_markdown, .lenient = true},
+        {.escape = escape_text, .guards_commands = true, .lenient = true}};
     struct span rest = fuzz_bytes(data, size);
     struct mustache *page = mustache_parse("page", span_take_field(&rest, '\f'));
     struct mustache *partial = mustache_parse("partial", rest);

@@ -25,8 +25,8 @@ struct budget_rule {
     enum budget_limit kind;
     const char *event;
     struct decimal limit;
-    bool is_floor; /* More is better, as for IPC: the limit is the least, or the largest fall. */
     enum budget_scope scope;
+    bool is_floor; /* More is better, as for IPC: the limit is the least, or the largest fall. */
     bool inclusive;
     const char *glob; /* NULL for the total. */
 };

@@ -4,6 +4,8 @@
 #include "annotate/analysis/matching/pairing.h"
 #include "parsers/base/path.h"
 
+#include <assert.h>
+
 /* A path of one part, or a joined row. */
 struct spelling {
     const char *path;  /* Normalised. */
@@ -74,6 +76,7 @@ static uint32_t claim(struct spellings *among, uint32_t id, const struct spellin
         ARRAY_PUSH(among->all, *spelling);
         index_add(&among->index, hash_of(spelling->path), id);
     }
+    assert(among->all.at);
     struct spelling *entry = &among->all.at[id];
     entry->claimed_by = spelling->claimed_by;
     if (has_text(spelling) && (is_new || !has_text(entry))) {
@@ -196,6 +199,7 @@ static const char *last_components(const char *path, uint32_t count)
 static const char *label_for(const struct suffixes *suffixes, const struct spelling *row)
 {
     uint32_t id = suffixes_find(suffixes, row->path, 0);
+    assert(id == NO_ID || suffixes->all.at);
     while (id != NO_ID && suffixes->all.at[id].paths == 1)
         id = suffixes->all.at[id].shorter;
     uint32_t shared = id == NO_ID ? 0 : suffixes->all.at[id].components;

@@ -2,6 +2,7 @@
 
 #include "parsers/base/path.h"
 
+#include <assert.h>
 #include <math.h>
 
 static bool has_text(const struct compared_file *file, enum side side)
@@ -127,8 +128,10 @@ struct sheet_rows sheet_rows(const struct run_diff *diff, const struct sheets *s
                              .moved = pair.moved,
                              .rank = NO_ID});
     }
-    ARRAY_EACH (edit, sheet->edits)
+    ARRAY_EACH (edit, sheet->edits) {
+        assert(edit->index < rows.count);
         rows.at[edit->index].rank = edit->row.rank;
+    }
     ARRAY_EACH (id, sheet->lines) {
         const struct compared_line *line = &diff->comparison->lines.at[*id];
         enum side side = line->line[SIDE_NEW] ? SIDE_NEW : SIDE_OLD;
