@@ -172,6 +172,15 @@ static void lsprof_gives_files_with_fi(void **state)
     assert_string_equal(profile->events.at[0].unit, "ns");
 }
 
+static void a_function_in_pieces_starts_at_its_lowest_address(void **state)
+{
+    const struct profile *profile = read_whole(
+        *state, "positions: instr line\nevents: Ir\nfl=a.c\nfn=f\n50 6 1\nfn=g\n90 20 1\n"
+                "fn=f\n40 7 1\nfn=g\n95 5 1\n");
+    assert_int_equal(profile->functions.at[1].line, 7);
+    assert_int_equal(profile->functions.at[2].line, 20);
+}
+
 static void each_detail_keeps_the_start_and_the_files(void **state)
 {
     static const char text[] = "positions: instr line\nevents: Ir\nfl=a.c\nfn=f\n1 0 1\nfi=b.h\n"
@@ -402,6 +411,7 @@ int main(void)
         TEST(a_callee_is_found_despite_its_file_and_object),
         TEST(a_callee_without_cost_is_not_its_namesake),
         TEST(lsprof_gives_files_with_fi),
+        TEST(a_function_in_pieces_starts_at_its_lowest_address),
         TEST(each_detail_keeps_the_start_and_the_files),
         TEST(facts_and_units),
         TEST(joined_files_may_reuse_numbers),

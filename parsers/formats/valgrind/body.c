@@ -239,6 +239,7 @@ bool valgrind_read_counting(struct reading *reading, struct id_list *lines)
     header_free(&body.header);
     names_free(&body.names);
     calls_free(&body.calls);
+    free(body.starts.at);
     return ok;
 }
 

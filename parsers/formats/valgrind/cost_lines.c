@@ -85,15 +85,20 @@ void cost_lines_enter_function(struct body *body)
 }
 
 /* Code is written in the order of its addresses, so a function's first line is where it starts.
- * The lowest line might belong to something that was inlined. */
-static void note_start(struct body *body, uint32_t line)
+ * The lowest line might belong to something that was inlined. callgrind's sorting now and then
+ * leaves a function in several pieces, of which the one with the lowest address counts. */
+static void note_start(struct body *body, uint32_t line, uint64_t address)
 {
     struct function function = body->profile->functions.at[body->function];
     if (!line || function.file != body->named[SLOT_FILE].id)
         return;
-    function.line = line;
-    build_function_from(body->profile, function);
     body->seeks_start = false;
+    while (body->starts.count <= body->function)
+        ARRAY_PUSH(body->starts, UINT64_MAX);
+    uint64_t *start = &body->starts.at[body->function];
+    if (address < *start || (address == *start && line < function.line))
+        body->profile->functions.at[body->function].line = line;
+    *start = MIN(*start, address);
 }
 
 static enum address_kind address_kind(const struct body *body)
@@ -109,7 +114,7 @@ static bool move_to(struct body *body, const struct position *position, bool is_
     if (body->function == NO_ID)
         cost_lines_enter_function(body);
     if (body->seeks_start && is_self)
-        note_start(body, line);
+        note_start(body, line, address);
     body->fresh[SLOT_FILE] = body->fresh[SLOT_FUNCTION] = false;
 
     struct location place = {

@@ -44,6 +44,7 @@ struct body {
     struct names names;
     struct calls calls;
     struct id_list *lines;
+    ARRAY(uint64_t) starts; /* By function: the address that gave it its line. */
 
     struct name named[SLOT_COUNT];
     bool fresh[SLOT_COUNT]; /* Named since the last line that used it. */
