@@ -160,6 +160,7 @@ static bool share_out(struct splicer *splicer, uint32_t id, const struct scale *
     int64_t whole[LIMIT_EVENTS], share[LIMIT_EVENTS], from[LIMIT_EVENTS], calls = sum.calls;
     memcpy(whole, costs_read(&splicer->costs, id), splicer->width * sizeof *whole);
     memset(from, 0, splicer->width * sizeof *from);
+    memset(share, 0, splicer->width * sizeof *share);
     for (uint32_t i = 0; i <= scale->count; i++) {
         bool uncalled = i == scale->count;
         for (uint32_t event = 0; event < splicer->width; event++) {

@@ -48,7 +48,7 @@ def many_files(folder, count, lines=60):
 def test_a_site_has_a_page_for_each_source_with_an_anchor_for_each_line(folder):
     site = report(folder, "deep/er/site/")
     page = read_page(site / "source/src-orchard.c.html")
-    assert page.rows["L12"][:2] == ["40.0%", "400"]
+    assert page.rows["L12"][:2] == ["44.0%", "400"]  # With 40 in a library.
     assert page.rows["L12"][-1].strip() == "sum += weigh(tree) + carry(tree);"
     assert {f"L{n}" for n in range(1, SOURCE.count("\n") + 1)} | {"fn-pick"} <= set(page.ids)
     assert read_page(site / "source/src-basket.h.html").rows["L3"][1] == "100"
