@@ -44,7 +44,7 @@ AGAIN = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 # Tests and the demo compile programs to profile. Our own flags, a sanitizer's above all, must
 # not reach those.
 OUTSIDE = env -u MAKEFLAGS -u MFLAGS -u MAKELEVEL -u BUILD -u CC -u CFLAGS -u CPPFLAGS \
-    -u LDFLAGS -u LDLIBS -u PREFIX -u DESTDIR LINELIGHT='$(abspath $(BUILD)/linelight)'
+    -u LDFLAGS -u LDLIBS -u PREFIX -u DESTDIR -u SANITIZERS LINELIGHT='$(abspath $(BUILD)/linelight)'
 
 .PHONY: all packages demo clean
 .DELETE_ON_ERROR:

@@ -11,6 +11,9 @@ FUZZ_SUPPORT = $(patsubst %.c,$(BUILD)/obj/%.o, \
 BROWSER_MODULES = tests/browser/node_modules/.package-lock.json
 
 SANITIZE = -O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+# Thousands of short runs start sooner where the sanitizers' tables need no relocation.
+SANITIZED = BUILD=$(BUILD)/asan CFLAGS='$(SANITIZE)' LDFLAGS='$(LDFLAGS) -no-pie'
+TESTED = $(if $(filter yes,$(SANITIZERS)),$(SANITIZED))
 # A file's tests stay with one worker, so that what they share is built and recorded once.
 RUN_PYTEST = $(OUTSIDE) PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=tests/cli \
     $(PYTEST) -q -rsfE -p no:cacheprovider --timeout=$(TEST_SECONDS) -n $(JOBS) --dist=loadfile
@@ -19,7 +22,7 @@ run_each = set -e; for program in $(filter $1,$^); do \
     $(OUTSIDE) timeout --foreground --verbose --kill-after=10 $(TEST_SECONDS) $2 $$program; done
 
 .PHONY: test test-programs test-unit test-cli test-browser test-sanitized test-races test-install
-.PHONY: run-races fuzz fuzz-run bench
+.PHONY: test-limits run-races fuzz fuzz-run bench
 .SECONDARY: $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/unit/*.c tests/fuzz/*.c)) \
     $(UNIT_SUPPORT) $(FUZZERS:%=$(BUILD)/%)
 
@@ -29,8 +32,8 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(UNIT_SUPPORT) $(LIBRARY)
 
 test:
 	@$(PACKAGES) install build test
-	@$(MAKE) -s $(AGAIN) test-programs
-	@$(MAKE) --no-print-directory -j1 test-unit test-cli test-browser
+	@$(MAKE) -s $(AGAIN) $(TESTED) test-programs
+	@$(MAKE) --no-print-directory -j1 $(TESTED) test-unit test-cli test-browser
 
 test-programs: $(BUILD)/linelight $(UNIT_TESTS)
 
@@ -47,14 +50,18 @@ $(BROWSER_MODULES): tests/browser/package.json tests/browser/package-lock.json
 	cd tests/browser && npm ci --no-audit --no-fund --ignore-scripts
 
 # A sanitizer exits with 1 unless told otherwise, and some tests expect that status.
-test-sanitized: export ASAN_OPTIONS = exitcode=99
-test-sanitized: export UBSAN_OPTIONS = exitcode=99:print_stacktrace=1
-# Thousands of short runs start sooner where the sanitizers' tables need no relocation.
-test-sanitized: SANITIZED = BUILD=$(BUILD)/asan CFLAGS='$(SANITIZE)' LDFLAGS='$(LDFLAGS) -no-pie'
+test test-sanitized: export ASAN_OPTIONS = exitcode=99
+test test-sanitized: export UBSAN_OPTIONS = exitcode=99:print_stacktrace=1
 test-sanitized:
 	@$(PACKAGES) install build test
 	@$(MAKE) -s $(AGAIN) $(SANITIZED) test-programs
 	@$(MAKE) --no-print-directory -j1 $(SANITIZED) test-unit test-cli
+
+# The files with tests of work and memory, which a sanitized build has to skip.
+test-limits:
+	@$(PACKAGES) install build test
+	@$(MAKE) -s $(AGAIN) all
+	@$(RUN_PYTEST) tests/cli/test_growth.py tests/cli/test_limits.py
 
 # ThreadSanitizer over each path that has threads. Unoptimised code is built the soonest.
 test-races: export TSAN_OPTIONS = exitcode=99:halt_on_error=1

@@ -15,7 +15,7 @@ def contents(folder):
 def once(fill):
     """Turns fill(folder, *arguments) into a function of the arguments that returns the folder.
 
-    The plain and the sanitized run share the folder. So `fill` runs compilers and profilers, but
+    Runs of several builds can share the folder. So `fill` runs compilers and profilers, but
     never linelight, and tests only read what it left.
     """
     @functools.wraps(fill)
