@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 enum {
-    TICK_MS = 20,
+    TICK_MS = 10,
     ORPHAN_SECONDS = 2, /* How long those that outlive the program are waited for. */
     TERM_SECONDS = 3,   /* How long after being asked to stop a process gets SIGTERM, */
     KILL_SECONDS = 15,  /* and SIGKILL. */

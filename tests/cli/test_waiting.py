@@ -156,13 +156,14 @@ def test_kinds_of_call(text, result, kind):
     assert [found for found, _ in said(name)] == [kind] * bool(kind)
 
 
-@pytest.mark.parametrize("kind, text", [("sleep", SLEEP), ("io", READ), ("lock", LOCK)])
-def test_a_wait_needs_a_tenth_of_the_run_and_50_ms(kind, text):
+@pytest.mark.parametrize("kind, text, least",
+                         [("sleep", SLEEP, 50), ("io", READ, 50), ("lock", LOCK, 10)])
+def test_a_wait_needs_a_tenth_of_the_run_and_some_milliseconds(kind, text, least):
     def fires(ms, length):
         name = trace(call(1, 0, ms, text, "mutex_lock", "main"), length=length)
         return [found for found, _ in said(name)] == [kind]
     assert fires(101, 1000) and not fires(99, 1000)
-    assert fires(51, 100) and not fires(49, 100)
+    assert fires(least + 1, 2 * least) and not fires(least - 1, 2 * least)
 
 
 def test_brief_calls_are_not_waiting():

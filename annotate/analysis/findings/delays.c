@@ -4,7 +4,8 @@
 #include "annotate/symbols/names/spelling.h"
 
 static const double LEAST_SHARE = 0.1;
-static const double LEAST_DELAY = 0.05; /* In seconds. */
+/* In seconds. A short run waits for a disk by chance, but hardly for a lock. */
+static const double LEAST_DELAY = 0.05, LEAST_LOCK_DELAY = 0.01;
 
 struct words {
     const char *verb, *purpose;
@@ -46,8 +47,9 @@ static void seek_in_trace(struct inquiry *inquiry, enum wait_kind kind, struct w
     struct measure delay = waiting_measure(inquiry->measures, waiting, wait_delay_event(kind)),
                    wait = waiting_measure(inquiry->measures, waiting, wait_time_event(kind));
     double shrinkage = kind == WAIT_LOCK ? 1 : waiting->shrinkage;
+    double least = kind == WAIT_LOCK ? LEAST_LOCK_DELAY : LEAST_DELAY;
     if (waiting->shares[kind] < LEAST_SHARE ||
-        waiting_seconds(inquiry->tally, &delay) * shrinkage < LEAST_DELAY ||
+        waiting_seconds(inquiry->tally, &delay) * shrinkage < least ||
         !inquiry_has_shares(inquiry, &delay) || !inquiry_has_shares(inquiry, &wait))
         return;
     AUTO(ledger) delays = ledger_of(&inquiry->causes, &delay);
