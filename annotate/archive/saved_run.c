@@ -12,8 +12,8 @@ bool saved_run_recognise(struct span magic)
            xml_has_root(magic, MANIFEST_ROOT);
 }
 
-static bool read_members(struct members *members, const char *name, struct study *study,
-                         struct diag *diag)
+bool saved_run_read_members(struct members *members, const char *name, struct study *study,
+                            struct diag *diag)
 {
     struct span model = buffer_span(&members_find(members, MODEL_MEMBER)->bytes);
     struct input *input =
@@ -33,12 +33,24 @@ bool saved_run_read(struct input *input, const char *path, struct study *study)
         return model_read(input, NULL, study);
     AUTO(members) members = {0};
     return unpack_input(input, path, UNPACK_TO_READ, &members) &&
-           read_members(&members, input->name, study, input->diag);
+           saved_run_read_members(&members, input->name, study, input->diag);
+}
+
+bool saved_run_unpack(const char *path, struct members *members)
+{
+    AUTO(diag) quiet = {0};
+    struct input *input = input_open(path, &quiet);
+    if (!input)
+        return false;
+    bool ok = container_recognise(input_peek_magic(input)) &&
+              unpack_input(input, path, UNPACK_TO_READ, members);
+    input_close(input);
+    return ok && !quiet.messages.count;
 }
 
 bool saved_folder_read(const char *path, struct study *study, struct diag *diag)
 {
     AUTO(members) members = {0};
     return unpack_folder(path, UNPACK_TO_READ, &members, diag) &&
-           read_members(&members, path, study, diag);
+           saved_run_read_members(&members, path, study, diag);
 }

@@ -5,6 +5,7 @@
  * whole; the study is then only to be freed. */
 #pragma once
 
+#include "annotate/archive/manifest.h"
 #include "parsers/input/lines.h"
 #include "parsers/model/study.h"
 
@@ -13,6 +14,12 @@ bool saved_run_recognise(struct span magic);
 
 /* `path` is the one that the input was opened from, and may be "-". */
 bool saved_run_read(struct input *input, const char *path, struct study *study);
+
+/* saved_run_read in two halves, of which the first can run on a thread of its own. It says nothing,
+ * and is false unless the file is an archive without a fault. The caller frees the members. */
+bool saved_run_unpack(const char *path, struct members *members);
+bool saved_run_read_members(struct members *members, const char *name, struct study *study,
+                            struct diag *diag);
 
 /* A folder that `record` wrote, or an unpacked archive. */
 bool saved_folder_read(const char *path, struct study *study, struct diag *diag);

@@ -169,6 +169,8 @@ static bool read_path(struct loader *loader, const char *path)
     struct diag *diag = loader->diag;
     loader->path = path;
     progress_phase(loader->load->progress, "reading", path_basename(path));
+    if (loader->load->unpacked)
+        return saved_run_read_members(loader->load->unpacked, path, loader->study, diag);
     if (file_is_folder(path) && !(path = perf_data_in_folder(path, &loader->study->arena)))
         return saved_folder_read(loader->path, loader->study, diag);
     struct input *input = input_open(path, diag);

@@ -7,10 +7,13 @@
 #include "annotate/symbols/resolve/binaries.h"
 
 /* Everything in it is borrowed. */
+struct members;
+
 struct load {
     struct string_list inputs;
     const struct run_key *keys;  /* The run of each plain input; or NULL if they are of one run. */
     const struct decimal *sizes; /* In place of keys: the size of each input, plain or saved. */
+    struct members *unpacked;    /* Of the one input, from saved_run_unpack; or NULL. */
     enum detail detail;          /* DETAIL_INSTRUCTIONS also disassembles, and keeps labels. */
     struct labelling labelling;
     bool wants_sources;   /* They are sought anyway where they help to join several inputs. */

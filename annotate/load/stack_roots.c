@@ -178,11 +178,11 @@ void stack_roots_check_unwound(struct profile *profile, const struct costs *ends
 }
 
 /* These start a program or thread, and do next to nothing themselves. */
-static bool only_starts(const char *name)
+static bool only_starts(struct span name)
 {
-    return strcmp(name, "_start") == 0 || strcmp(name, "start_thread") == 0 ||
-           fnmatch("__libc_start_*", name, 0) == 0 || fnmatch("*clone3", name, 0) == 0 ||
-           fnmatch("*__clone", name, 0) == 0;
+    return span_is(name, "_start") || span_is(name, "start_thread") ||
+           span_starts(name, "__libc_start_") || span_ends(name, "clone3") ||
+           span_ends(name, "__clone");
 }
 
 bool stack_roots_come_first(const struct profile *profile)
@@ -198,7 +198,7 @@ bool stack_roots_come_first(const struct profile *profile)
         const uint32_t *frames = &profile->frames.at[stack.first];
         uint32_t first = profile_outermost(profile, frames[0])->function;
         uint32_t second = profile_outermost(profile, frames[1])->function;
-        if (only_starts(profile->functions.at[first].name) &&
+        if (only_starts(span_of(profile->functions.at[first].name)) &&
             (stack.depth > 2 || strcmp(profile->functions.at[second].name, "main") == 0))
             reversed += decimal_magnitude(costs_read(&profile->stack_costs, id)[samples]);
     }

@@ -35,6 +35,17 @@ def test_scanning_text_and_reading_units():
     assert "unit19.c" in exported(text, 4) == exported(text, 1)
 
 
+def test_a_history_of_archives(tmp_path):
+    for n in range(1, 6):
+        (tmp_path / "run.folded").write_text(f"main;work {n * 100}\n")
+        linelight("archive", "run.folded", "-o", f"{n}.tar.gz", cwd=tmp_path)
+    names = sorted(path.name for path in tmp_path.glob("*.tar.gz"))
+    shown = [linelight("history", *names, "--jobs", jobs, cwd=tmp_path).stdout for jobs in (4, 1)]
+    assert shown[0] == shown[1] and "500" in shown[0]
+    (tmp_path / names[3]).write_bytes((tmp_path / names[3]).read_bytes()[:-200])
+    assert names[3] in linelight("history", *names, "--jobs", 4, cwd=tmp_path, status=2).stderr
+
+
 def test_writing_a_site(tmp_path):
     require("gcc")
     pages = []

@@ -1,11 +1,13 @@
 /* Reads the runs two at a time, for their dates and totals and to compare each with the one before.
  * Their order and the ranking event are only known at the end, so some may be read again. */
+#include "annotate/archive/saved_run.h"
 #include "annotate/cli/arguments.h"
 #include "annotate/cli/commands.h"
 #include "annotate/cli/input.h"
 #include "annotate/cli/options.h"
 #include "annotate/cli/output.h"
 #include "annotate/host/files.h"
+#include "annotate/host/parallel.h"
 #include "annotate/view/history/charts.h"
 #include "annotate/view/history/step.h"
 #include "annotate/view/history/tables.h"
@@ -79,10 +81,13 @@ static bool read_threshold(struct invocation *invocation, double *threshold)
 }
 
 /* No sources are sought: those on the disk belong to one run at most. */
-static bool load_run(struct invocation *invocation, const char *path, struct study *study)
+static bool load_run(struct invocation *invocation, const char *path, struct members *unpacked,
+                     struct study *study)
 {
-    struct load load = {
-        .inputs = {.at = &path, .count = 1}, .detail = DETAIL_LINES, .old_side = true};
+    struct load load = {.inputs = {.at = &path, .count = 1},
+                        .unpacked = unpacked,
+                        .detail = DETAIL_LINES,
+                        .old_side = true};
     return input_load(invocation, load, study);
 }
 
@@ -119,7 +124,7 @@ static bool reload_run(struct invocation *invocation, const char *path, struct s
 {
     struct diag *heard = invocation->diag, quiet = {0};
     invocation->diag = &quiet;
-    bool ok = load_run(invocation, path, study);
+    bool ok = load_run(invocation, path, NULL, study);
     invocation->diag = heard;
     pass_on_errors(&quiet, path, heard);
     diag_free(&quiet);
@@ -255,30 +260,71 @@ static bool is_earlier(const struct study *study, const struct study *other)
     return date && other_date && strcmp(date, other_date) < 0;
 }
 
+struct survey {
+    struct walk *walk;
+    bool wants_steps;
+    uint32_t run;
+    struct study before;
+    struct unpacked {
+        struct members members;
+        bool is_whole;
+    } current, next;
+};
+
+static bool survey_run(struct survey *survey)
+{
+    struct walk *walk = survey->walk;
+    struct invocation *invocation = walk->invocation;
+    uint32_t run = survey->run;
+    const char *path = invocation->operands.at[run];
+    struct members *unpacked = survey->current.is_whole ? &survey->current.members : NULL;
+    struct study after = {0};
+    bool ok = (can_be_read_twice(path) ||
+               diag_error(invocation->diag, path, 0,
+                          "history may read a run twice, so it cannot be a pipe; give a file")) &&
+              load_run(invocation, path, unpacked, &after) &&
+              stands_alone(&after, path, invocation->diag);
+    if (ok)
+        history_add_run(&walk->history, path, &after);
+    if (ok && survey->wants_steps && run == 0)
+        start_early_course(walk, path, &after);
+    struct pair pair = {{run ? run - 1 : NO_ID, run}, &survey->before, &after, 0};
+    if (ok && walk->course.event && (is_earlier(&after, &survey->before) || !take_step(walk, pair)))
+        walk->course.event = NULL;
+    study_free(&survey->before);
+    survey->before = after;
+    return ok && !walk->failed;
+}
+
+/* Unpacking is half of the work, so the next archive is unpacked beside this run. libxml2 must
+ * have set itself up before two threads use it, so that starts with the second archive. */
+static bool survey_task(void *context, uint32_t index)
+{
+    struct survey *survey = context;
+    if (index == 0)
+        return survey_run(survey);
+    const char *path = survey->walk->invocation->operands.at[survey->run + 1];
+    survey->next.is_whole =
+        can_be_read_twice(path) && saved_run_unpack(path, &survey->next.members);
+    return true;
+}
+
 static bool survey(struct walk *walk, bool wants_steps)
 {
     struct invocation *invocation = walk->invocation;
-    struct study before = {0};
-    bool ok = true;
-    for (uint32_t run = 0; ok && run < invocation->operands.count; run++) {
-        const char *path = invocation->operands.at[run];
-        struct study after = {0};
-        ok = (can_be_read_twice(path) ||
-              diag_error(invocation->diag, path, 0,
-                         "history may read a run twice, so it cannot be a pipe; give a file")) &&
-             load_run(invocation, path, &after) && stands_alone(&after, path, invocation->diag);
-        if (ok)
-            history_add_run(&walk->history, path, &after);
-        if (ok && wants_steps && run == 0)
-            start_early_course(walk, path, &after);
-        struct pair pair = {{run ? run - 1 : NO_ID, run}, &before, &after, 0};
-        if (ok && walk->course.event && (is_earlier(&after, &before) || !take_step(walk, pair)))
-            walk->course.event = NULL;
-        ok = ok && !walk->failed;
-        study_free(&before);
-        before = after;
+    struct survey survey = {.walk = walk, .wants_steps = wants_steps};
+    uint32_t count = invocation->operands.count;
+    unsigned jobs;
+    bool ok = input_jobs(invocation, &jobs);
+    for (; ok && survey.run < count; survey.run++) {
+        ok = parallel_for(survey.run + 1 < count ? 2 : 1, survey.current.is_whole ? jobs : 1,
+                          survey_task, &survey);
+        members_free(&survey.current.members);
+        survey.current = survey.next;
+        survey.next = (struct unpacked){0};
     }
-    study_free(&before);
+    members_free(&survey.current.members);
+    study_free(&survey.before);
     return ok && finish(invocation, &walk->history, invocation->diag);
 }
 
