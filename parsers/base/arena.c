@@ -5,6 +5,7 @@
 
 enum {
     BLOCK_BYTES = 64 * 1024 - 64,
+    FIRST_BLOCK_BYTES = 4 * 1024, /* Most arenas need no more, and a block is cleared whole. */
     ALIGNMENT = 8,
 };
 
@@ -31,8 +32,8 @@ void *arena_alloc(struct arena *arena, size_t count, size_t size)
         /* A large request gets a block of its own, so that the current one is not wasted. */
         if (bytes > BLOCK_BYTES / 4)
             return add_block(arena, bytes);
-        arena->next = add_block(arena, BLOCK_BYTES);
-        arena->left = BLOCK_BYTES;
+        arena->left = arena->next || bytes > FIRST_BLOCK_BYTES ? BLOCK_BYTES : FIRST_BLOCK_BYTES;
+        arena->next = add_block(arena, arena->left);
     }
     char *start = arena->next;
     arena->next += bytes;
