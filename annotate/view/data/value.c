@@ -20,19 +20,10 @@ struct value *value_new_list(struct arena *arena)
     return new_container(arena, VALUE_LIST);
 }
 
-static uint16_t mark_of(const char *key)
-{
-    unsigned mark = 0;
-    for (size_t i = 0; key && i < 3 && key[i]; i++)
-        mark = mark * 37 + (unsigned char)key[i];
-    return (uint16_t)mark;
-}
-
 static struct value *append(struct value *to, const char *key, enum value_kind kind)
 {
     struct value *value = new_container(to->members.arena, kind);
     value->key = key;
-    value->key_mark = mark_of(key);
     *(to->members.last ? &to->members.last->next : &to->members.first) = value;
     to->members.last = value;
     return value;
@@ -131,7 +122,6 @@ void value_add(struct value *to, const char *key, const struct value *value)
     if (value) {
         *copy = *value;
         copy->key = key;
-        copy->key_mark = mark_of(key);
         copy->next = NULL;
     }
 }
@@ -146,9 +136,8 @@ struct value *value_get(const struct value *object, const char *key)
 {
     if (object->kind != VALUE_OBJECT)
         return NULL;
-    uint16_t mark = mark_of(key);
     VALUE_EACH (member, object)
-        if (member->key_mark == mark && strcmp(member->key, key) == 0)
+        if (member->key[0] == key[0] && strcmp(member->key, key) == 0)
             return member;
     return NULL;
 }

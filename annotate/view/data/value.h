@@ -20,8 +20,7 @@ struct value {
     const char *key;
     struct value *next; /* In the list or object that holds it. */
     enum value_kind kind;
-    bool is_source;    /* Text from a listing, which a page shows as it is. */
-    uint16_t key_mark; /* Tells most keys apart without a look at them. */
+    bool is_source; /* Text from a listing, which a page shows as it is. */
     union {
         bool truth;
         struct decimal number;
