@@ -141,6 +141,7 @@ def test_page_follows_a_renamed_function_and_shows_each_diff(edits, tmp_path):
     assert page.html.count('<details class="step">') == 2
     assert "return whirl(300000) == 1;" in page.text
     assert any(link.startswith("#step-3-") for link in page.links)
+    assert page.html.count("<script") == page.html.count("<script>") == 1
     assert " src=" not in page.html
     assert "Error" not in run("tidy", "-q", "-e", tmp_path / "history.html", status=None).stderr
 
