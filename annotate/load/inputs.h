@@ -6,9 +6,9 @@
 #include "annotate/source/finder/sources.h"
 #include "annotate/symbols/resolve/binaries.h"
 
-/* Everything in it is borrowed. */
 struct members;
 
+/* Everything in it is borrowed. */
 struct load {
     struct string_list inputs;
     const struct run_key *keys;  /* The run of each plain input; or NULL if they are of one run. */

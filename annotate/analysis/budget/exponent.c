@@ -99,8 +99,7 @@ static void find_culprits(struct exponent_outcome *outcome, const struct covered
         bool is_covered =
             rule->scope == BUDGET_TOTAL || rule->inclusive ||
             (each->line ? covered->lines[each->line] : covered->functions[each->function]);
-        double exponent = each->growth.is_good ? each->growth.exponent : each->growth.uneven;
-        if (is_covered && is_above(exponent, rule) &&
+        if (is_covered && is_above(growth_exponent_or_bound(&each->growth), rule) &&
             growth_project(&each->growth, later_size) >= least &&
             outcome->culprit_count < EXPONENT_MOST_CULPRITS)
             outcome->culprits[outcome->culprit_count++] = *each;

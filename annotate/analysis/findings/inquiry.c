@@ -2,12 +2,13 @@
 
 #include "annotate/analysis/findings/rule.h"
 
-void inquiry_add(struct inquiry *inquiry, double share, struct spot place)
+struct finding *inquiry_add(struct inquiry *inquiry, double share, struct spot place)
 {
     const char *text = arena_copy(inquiry->arena, buffer_span(&inquiry->sentence));
     ARRAY_PUSH(inquiry->found, (struct finding){inquiry->rule->kind, MIN(share, 1), place, text,
                                                 .hint = inquiry->rule->hint});
     inquiry->sentence.size = 0;
+    return &inquiry->found.at[inquiry->found.count - 1];
 }
 
 bool inquiry_has_found(const struct inquiry *inquiry, const struct rule *rule)

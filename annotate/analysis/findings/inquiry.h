@@ -39,8 +39,9 @@ struct inquiry {
     struct findings found;
 };
 
-/* Makes the sentence so far a finding of the running rule, with that rule's hint. */
-void inquiry_add(struct inquiry *inquiry, double share, struct spot place);
+/* Makes the sentence so far a finding of the running rule, with that rule's hint. The result is
+ * for a rule that knows a better one, and lasts until the next call. */
+struct finding *inquiry_add(struct inquiry *inquiry, double share, struct spot place);
 bool inquiry_has_found(const struct inquiry *inquiry, const struct rule *rule);
 /* Whether the spot lies in a function, be that the real one or one that is inlined there. */
 bool inquiry_lies_in(const struct inquiry *inquiry, struct spot spot, uint32_t function);

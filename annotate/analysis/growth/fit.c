@@ -261,6 +261,11 @@ bool growth_is_steep(const struct growth *growth)
                            : growth->uneven > 0;
 }
 
+double growth_exponent_or_bound(const struct growth *growth)
+{
+    return growth->is_good ? growth->exponent : growth->uneven;
+}
+
 double growth_project(const struct growth *growth, double size)
 {
     double ratio = size / growth->size;

@@ -42,6 +42,9 @@ struct growth growth_fit(const struct growth_point *points, uint32_t count);
 /* Whether it surely grows faster than sorting does. */
 bool growth_is_steep(const struct growth *growth);
 
+/* The exponent of a good fit, and otherwise `uneven`. */
+double growth_exponent_or_bound(const struct growth *growth);
+
 /* The cost at another size. Where the fit is not good, it is taken to grow as n, or by
  * `uneven`. */
 double growth_project(const struct growth *growth, double size);

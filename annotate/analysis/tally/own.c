@@ -115,8 +115,12 @@ static void add_part(struct tally *tally, struct part *part)
 {
     AUTO(library_code) library = library_code_of(part->profile);
     mark_owners(tally, part, &library);
-    if (part->profile->stacks.count || !part->profile->arcs.count) {
-        (part->profile->stacks.count ? add_stacks : add_flat)(tally, part, &library);
+    if (part->profile->stacks.count) {
+        add_stacks(tally, part, &library);
+        return;
+    }
+    if (!part->profile->arcs.count) {
+        add_flat(tally, part, &library);
         return;
     }
     struct profile *own = filter_hide_by_line(part->profile, library.functions, library.locations,

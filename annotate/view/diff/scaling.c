@@ -13,10 +13,10 @@ static void add_note(struct value *notes, enum side side, const struct tally *ta
 {
     struct arena *arena = value_arena(notes);
     struct growth total = growth_of_row(tally, measure, BY_FUNCTION, NO_ID);
+    const char *words = growth_words_or_bound(arena, &total);
     AUTO(buffer) text = {0};
     buffer_printf(&text, "Growth with the size %s: %s in all", side == SIDE_OLD ? "before" : "now",
-                  total.is_good || total.uneven > 0 ? growth_words_or_bound(arena, &total)
-                                                    : "unclear");
+                  words ? words : "unclear");
     AUTO_FREE struct prospects prospects = outlook_of(tally, measure);
     uint32_t named = 0;
     ARRAY_EACH (each, prospects) {

@@ -27,11 +27,6 @@ static struct span path_of(const struct tally *tally, uint32_t file)
     return span_of(tally->files.at[file].source->path);
 }
 
-static bool lies_in(struct span path, struct span folder)
-{
-    return path.size >= folder.size && memcmp(path.at, folder.at, folder.size) == 0;
-}
-
 struct files {
     const struct tally *tally;
     double *shares; /* Of the user's lines, with the library code that they cause. */
@@ -44,7 +39,7 @@ static double share_of_headers(const struct files *files, struct span folder)
     double share = 0;
     for (uint32_t file = 1; file < files->tally->files.count; file++) {
         struct span path = path_of(files->tally, file);
-        if (!files->is_own[file] || !lies_in(path, folder))
+        if (!files->is_own[file] || !span_equal(span_head(path, folder.size), folder))
             continue;
         if (!is_header(path))
             return 0;

@@ -89,15 +89,15 @@ void cost_lines_enter_function(struct body *body)
  * leaves a function in several pieces, of which the one with the lowest address counts. */
 static void note_start(struct body *body, uint32_t line, uint64_t address)
 {
-    struct function function = body->profile->functions.at[body->function];
-    if (!line || function.file != body->named[SLOT_FILE].id)
+    struct function *function = &body->profile->functions.at[body->function];
+    if (!line || function->file != body->named[SLOT_FILE].id)
         return;
     body->seeks_start = false;
     while (body->starts.count <= body->function)
         ARRAY_PUSH(body->starts, UINT64_MAX);
     uint64_t *start = &body->starts.at[body->function];
-    if (address < *start || (address == *start && line < function.line))
-        body->profile->functions.at[body->function].line = line;
+    if (address < *start || (address == *start && line < function->line))
+        function->line = line;
     *start = MIN(*start, address);
 }
 

@@ -10,7 +10,7 @@ enum {
 static const char *hint_for(const struct inquiry *inquiry, const struct measure *measure,
                             const struct growth *growth)
 {
-    if ((growth->is_good ? growth->exponent : growth->uneven) > EXPLOSIVE)
+    if (growth_exponent_or_bound(growth) > EXPLOSIVE)
         return "If it solves the same smaller problem again and again, remember the results.";
     if (inquiry_is_of_heap(inquiry, measure))
         return "If it copies all items for each item, append in place; if it keeps a table of all "
@@ -39,8 +39,7 @@ static void seek_in(struct inquiry *inquiry, const struct measure *measure)
             sentence_share(inquiry, measure, prospect->share));
         if (prospect->growth.is_good)
             SAY(inquiry, ", %s%s at " OUTLOOK_WORDS, *later == '>' ? "" : "about ", later);
-        inquiry_add(inquiry, prospect->share, spot);
-        inquiry->found.at[inquiry->found.count - 1].hint =
+        inquiry_add(inquiry, prospect->share, spot)->hint =
             hint_for(inquiry, measure, &prospect->growth);
         ARRAY_PUSH(inquiry->explained, (struct explained){.spot = spot});
     }

@@ -68,13 +68,12 @@ static bool is_explained(const struct walk *walk, uint32_t function)
 {
     const struct inquiry *inquiry = walk->inquiry;
     double share = inclusive(walk, function), explained = 0;
-    ARRAY_EACH (finding, inquiry->found) {
-        if (share >= NEARLY_ALL)
-            return true;
+    if (share >= NEARLY_ALL && inquiry->found.count)
+        return true;
+    ARRAY_EACH (finding, inquiry->found)
         if (inquiry_lies_in(inquiry, finding->place, function) ||
             hosts(inquiry->tally, finding->place, function))
             explained += finding->share;
-    }
     return explained >= EXPLAINED_PART * share;
 }
 

@@ -87,10 +87,10 @@ static void weigh(struct inquiry *inquiry, const struct hot_remarks *remarks,
         tally->files.at[loop->file].label, remark->line,
         sentence_share(inquiry, inquiry->cost, share), remark->origin, span_of(cause).at,
         remark->stale ? ANNOTATION_STALE : "");
-    inquiry_add(inquiry, share, (struct spot){owners[hottest], hottest});
+    struct finding *finding = inquiry_add(inquiry, share, (struct spot){owners[hottest], hottest});
     for (size_t i = COUNT_OF(hints); i-- > 0;)
         if (span_contains(span_of(cause), hints[i].words))
-            inquiry->found.at[inquiry->found.count - 1].hint = hints[i].hint;
+            finding->hint = hints[i].hint;
     ARRAY_EACH (line, lines)
         ARRAY_PUSH(inquiry->explained, (struct explained){.spot = {owners[*line], *line}});
 }

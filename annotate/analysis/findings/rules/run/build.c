@@ -16,7 +16,8 @@ static bool *functions_with(const struct tally *tally, enum function_build build
 
 /* What unoptimised code calls in libraries costs what it should. A sanitizer's own library, and the
  * calls that it intercepts, do not. */
-static bool report(struct inquiry *inquiry, enum function_build build, const char *how)
+static void report(struct inquiry *inquiry, enum function_build build, const char *how,
+                   const char *hint)
 {
     const struct tally *tally = inquiry->tally;
     AUTO_FREE bool *marked = functions_with(tally, build);
@@ -33,23 +34,21 @@ static bool report(struct inquiry *inquiry, enum function_build build, const cha
     }
     share = build == BUILD_SANITIZED ? MAX(share, caused) : share;
     if (!largest || share < LEAST_SHARE || !inquiry_is_solid(inquiry, inquiry->cost, share))
-        return false;
+        return;
     SAY(inquiry, "Code that was compiled %s, such as %s, has %s", how,
         sentence_function(inquiry, largest->function),
         sentence_share(inquiry, inquiry->cost, MIN(share, 1)));
-    inquiry_add(inquiry, share, (struct spot){largest->function, UNKNOWN});
-    return true;
+    inquiry_add(inquiry, share, (struct spot){largest->function, UNKNOWN})->hint = hint;
 }
 
 static void seek(struct inquiry *inquiry)
 {
     if (!inquiry->cost)
         return;
-    if (report(inquiry, BUILD_SANITIZED, "with a sanitizer"))
-        inquiry->found.at[inquiry->found.count - 1].hint =
-            "Its checks distort the profile: build with -O2 and without -fsanitize, and profile "
-            "again.";
-    report(inquiry, BUILD_UNOPTIMISED, "without optimisation (-O0)");
+    report(inquiry, BUILD_SANITIZED, "with a sanitizer",
+           "Its checks distort the profile: build with -O2 and without -fsanitize, and profile "
+           "again.");
+    report(inquiry, BUILD_UNOPTIMISED, "without optimisation (-O0)", inquiry->rule->hint);
 }
 
 const struct rule rule_build = {

@@ -21,9 +21,8 @@ static bool is_explained(const struct inquiry *inquiry, const struct charge *cha
 }
 
 /* A lock that is held briefly costs CPU time, though its takers seldom sleep. */
-static void recognise_lock(struct inquiry *inquiry, const struct charge *charge)
+static void recognise_lock(struct finding *finding, struct span callee)
 {
-    struct span callee = span_of(sentence_function(inquiry, charge->callee));
     static const char *const parts[] = {"mutex_unlock",     "pthread_spin_",   "mutex::lock",
                                         "mutex::unlock",    "std::lock_guard", "std::unique_lock",
                                         "std::scoped_lock", "std::shared_lock"};
@@ -32,7 +31,6 @@ static void recognise_lock(struct inquiry *inquiry, const struct charge *charge)
         is_lock |= span_contains(callee, parts[i]);
     if (!is_lock)
         return;
-    struct finding *finding = &inquiry->found.at[inquiry->found.count - 1];
     finding->kind = rule_lock.kind;
     finding->hint = "Take the lock once for many items, or give each thread its own data and "
                     "combine it afterwards.";
@@ -47,8 +45,8 @@ static void seek(struct inquiry *inquiry)
             continue;
         double share = ledger_call_share(&inquiry->ledger, charge);
         spending_say(inquiry, charge, sentence_share(inquiry, inquiry->cost, share));
-        inquiry_add(inquiry, share, ledger_spot(charge));
-        recognise_lock(inquiry, charge);
+        struct finding *finding = inquiry_add(inquiry, share, ledger_spot(charge));
+        recognise_lock(finding, span_of(sentence_function(inquiry, charge->callee)));
         is_named = true;
     }
     ARRAY_EACH (known, inquiry->explained)

@@ -11,7 +11,7 @@ static void seek(struct inquiry *inquiry)
     /* What --own could give to no line has lost its name, and did not lack one. */
     const char *filter =
         profile_fact(tally_part_of(inquiry->tally, inquiry->cost->column)->profile, FACT_FILTER);
-    if (!filter || !span_starts(span_of(filter), "--own"))
+    if (!span_starts(span_of(filter), "--own"))
         spending_seek(inquiry, CAUSE_NO_SYMBOLS, LEAST_SHARE, "Code without symbols has");
 }
 

@@ -5,8 +5,7 @@ static const double LEAST_WAIT = 0.25; /* In seconds. */
 
 static void add(struct inquiry *inquiry, double share, const char *hint)
 {
-    inquiry_add(inquiry, share, (struct spot){0});
-    inquiry->found.at[inquiry->found.count - 1].hint = hint;
+    inquiry_add(inquiry, share, (struct spot){0})->hint = hint;
 }
 
 static void seek_in_bare_counters(struct inquiry *inquiry)
